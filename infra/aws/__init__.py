@@ -1,0 +1,1 @@
+"""The SAM template, and building and deploying it."""

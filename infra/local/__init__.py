@@ -1,0 +1,1 @@
+"""The whole service on loopback: moto, a carrier, a function router and scenes."""

@@ -1,0 +1,1 @@
+"""Map layers, their packed geometry, the queue they wait in, and saved maps."""

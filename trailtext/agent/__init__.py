@@ -1,0 +1,1 @@
+"""The two brains, and the turn that takes a text to its reply."""

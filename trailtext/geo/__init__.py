@@ -1,0 +1,1 @@
+"""Positions, distances and trail miles. Pure."""

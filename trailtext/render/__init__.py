@@ -1,0 +1,1 @@
+"""Drawing layers over a base map."""

@@ -1,0 +1,1 @@
+"""Reading a text, shaping a reply, and the carriers that take it."""

@@ -1,0 +1,1 @@
+"""One typed contract per tool, and the means to call them."""
