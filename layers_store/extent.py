@@ -1,0 +1,37 @@
+"""Points and boxes on the globe, with named fields so that no two numbers can be swapped."""
+
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Point(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    latitude: float = Field(ge=-90, le=90)
+    longitude: float = Field(ge=-180, le=180)
+
+    def __str__(self) -> str:
+        return f"{self.latitude:.4f}, {self.longitude:.4f}"
+
+
+class Bounds(BaseModel):
+    """Degrees. `west <= east` always: a box across the antimeridian has `east` over 180."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    west: float
+    south: float
+    east: float
+    north: float
+
+    @classmethod
+    def of(cls, point: Point) -> Self:
+        return cls(
+            west=point.longitude, south=point.latitude, east=point.longitude, north=point.latitude
+        )
+
+    @property
+    def center(self) -> Point:
+        longitude = ((self.west + self.east) / 2 + 180) % 360 - 180
+        return Point(latitude=(self.south + self.north) / 2, longitude=longitude)

@@ -1,0 +1,138 @@
+"""GeoJSON in and out of `Features`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+
+from layers_store.features import Features, Floats, Kind, children, offsets, project, unproject
+from layers_store.rings import regroup
+
+Ring = list[list[float]]
+Part = list[Ring]
+_KINDS = {"Point": Kind.POINT, "LineString": Kind.LINE, "Polygon": Kind.POLYGON}
+
+
+class InvalidGeometry(ValueError):
+    """Not GeoJSON in degrees."""
+
+
+def from_geojson(features: Iterable[Mapping[str, Any]]) -> Features:
+    """Read features, regrouping polygons' rings. One with no geometry is left out."""
+    try:
+        shapes = [
+            (kind, parts, feature.get("properties") or {})
+            for feature in features
+            for kind, parts in _shapes(feature["geometry"])
+        ]
+        parts = [part for _, own_parts, _ in shapes for part in own_parts]
+        rings = list(chain.from_iterable(parts))
+        ring_offsets = offsets([len(ring) for ring in rings])
+        lonlat = _coordinates(rings, int(ring_offsets[-1]))
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
+        raise InvalidGeometry(f"malformed GeoJSON: {error!r}") from error
+    if not (np.abs(lonlat) <= (360, 90)).all():
+        raise InvalidGeometry("coordinates are not longitude and latitude in degrees")
+    beyond = np.abs(lonlat[:, 0]) > 180
+    lonlat[beyond, 0] -= np.copysign(360, lonlat[beyond, 0])
+
+    ring_order: list[int] = []
+    part_lengths: list[int] = []
+    feature_lengths = []
+    for _, own_parts, _ in shapes:
+        parts_before = len(part_lengths)
+        for part in own_parts:
+            first = len(ring_order)
+            ends = ring_offsets[first : first + len(part) + 1]
+            groups = (
+                [[0]]
+                if len(part) == 1
+                else regroup(_unwrapped(lonlat[ends[0] : ends[-1]]), ends - ends[0])
+            )
+            ring_order += (first + ring for group in groups for ring in group)
+            part_lengths += map(len, groups)
+        feature_lengths.append(len(part_lengths) - parts_before)
+    vertices, ring_offsets = children(ring_offsets, np.array(ring_order, np.int64))
+    return Features(
+        project(lonlat).take(vertices, 0),
+        ring_offsets,
+        offsets(part_lengths),
+        offsets(feature_lengths),
+        np.array([kind for kind, _, _ in shapes], np.uint8),
+        [properties for _, _, properties in shapes],
+    )
+
+
+def to_geojson(features: Features, decimals: int = 6) -> dict[str, Any]:
+    """A FeatureCollection. Six decimals are about 10 cm."""
+    points = unproject(features.xy).round(decimals).tolist()
+    rings = [points[start:end] for start, end in pairwise(features.ring_offsets.tolist())]
+    parts = [rings[start:end] for start, end in pairwise(features.part_offsets.tolist())]
+    spans = pairwise(features.feature_offsets.tolist())
+    return {
+        "type": "FeatureCollection",
+        "features": [
+            {
+                "type": "Feature",
+                "properties": row,
+                "geometry": _geometry(Kind(kind), parts[start:end]),
+            }
+            for (start, end), kind, row in zip(
+                spans, features.kinds, features.properties, strict=True
+            )
+        ],
+    }
+
+
+def _geometry(kind: Kind, parts: list[Part]) -> dict[str, Any]:
+    name = list(_KINDS)[kind]
+    each: list[Any] = parts
+    if kind is not Kind.POLYGON:
+        each = [ring if kind is Kind.LINE else ring[0] for (ring,) in parts]
+    if len(each) == 1:
+        return {"type": name, "coordinates": each[0]}
+    return {"type": f"Multi{name}", "coordinates": each}
+
+
+def _shapes(geometry: Mapping[str, Any] | None) -> Iterator[tuple[Kind, list[Part]]]:
+    if geometry is None:
+        return
+    if geometry["type"] == "GeometryCollection":
+        for member in geometry["geometries"]:
+            yield from _shapes(member)
+        return
+    kind = _KINDS[geometry["type"].removeprefix("Multi")]
+    coordinates = geometry["coordinates"] or []
+    members = coordinates if geometry["type"].startswith("Multi") else [coordinates]
+    if parts := [part for member in members if member and (part := _rings(kind, member))]:
+        yield kind, parts
+
+
+def _rings(kind: Kind, member: Any) -> Part:
+    """A shape that has collapsed still marks a place, so it is padded and not dropped."""
+    if kind is Kind.POINT:
+        return [[member]]
+    if kind is Kind.LINE:
+        return [member if len(member) > 1 else member * 2]
+    return [
+        ring
+        if len(ring) > 3 and ring[0] == ring[-1]
+        else [*ring, *[ring[0]] * max(1, 4 - len(ring))]
+        for ring in member
+        if ring
+    ]
+
+
+def _coordinates(rings: list[Ring], count: int) -> Floats:
+    flat = np.fromiter(chain.from_iterable(chain.from_iterable(rings)), float)
+    if len(flat) != 2 * count:  # some have elevations
+        flat = np.array([(point[0], point[1]) for ring in rings for point in ring], float)
+    return flat.reshape(-1, 2)
+
+
+def _unwrapped(lonlat: Floats) -> Floats:
+    """The same points with no jump at the antimeridian."""
+    if np.ptp(lonlat[:, 0]) <= 180:
+        return lonlat
+    return np.stack([lonlat[:, 0] % 360, lonlat[:, 1]], 1)

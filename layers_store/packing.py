@@ -1,0 +1,50 @@
+"""The stored form of `Features`. `docs/storage.md` describes it."""
+
+import struct
+
+import numpy as np
+import orjson
+import zstandard
+
+from layers_store.features import Features, offsets
+
+MAGIC = b"TTF"
+VERSION = 1
+_COUNTS = struct.Struct("<4I")  # vertices, rings, parts, features
+
+
+class UnreadableGeometry(ValueError):
+    """The bytes are damaged, or were written by a newer release."""
+
+
+def pack(features: Features) -> bytes:
+    # Neighbouring vertices are close, so the high bytes of their differences are runs of zeros.
+    steps = np.diff(features.xy.T, axis=1, prepend=np.uint32(0)).view(np.int32)
+    zigzag = np.ascontiguousarray((steps << 1) ^ (steps >> 31), "<i4")
+    levels = (features.ring_offsets, features.part_offsets, features.feature_offsets)
+    sections = [
+        _COUNTS.pack(len(features.xy), *(len(level) - 1 for level in levels)),
+        *(np.diff(level).astype("<u4").tobytes() for level in levels),
+        features.kinds.tobytes(),
+        zigzag.view(np.uint8).reshape(-1, 4).T.tobytes(),
+        orjson.dumps(features.properties),
+    ]
+    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+    return MAGIC + bytes([VERSION]) + compressor.compress(b"".join(sections))
+
+
+def unpack(blob: bytes) -> Features:
+    if blob[:4] != MAGIC + bytes([VERSION]):
+        raise UnreadableGeometry(f"not packed geometry of version {VERSION}")
+    try:
+        body = zstandard.decompress(memoryview(blob)[4:])
+    except zstandard.ZstdError as error:
+        raise UnreadableGeometry(f"packed geometry is damaged: {error}") from error
+    vertices, rings, parts, count = _COUNTS.unpack_from(body)
+    ends = np.cumsum([_COUNTS.size, 4 * rings, 4 * parts, 4 * count, count, 8 * vertices])
+    _, *lengths, kinds, planes, properties = np.split(np.frombuffer(body, np.uint8), ends)
+    zigzag = np.stack(list(planes.reshape(4, -1)), 1).view("<u4").reshape(2, -1)
+    xy = np.stack(list(((zigzag >> 1) ^ -(zigzag & 1)).cumsum(1, dtype=np.uint32)), 1)
+    ring_offsets, part_offsets, feature_offsets = (offsets(one.view("<u4")) for one in lengths)
+    rows = orjson.loads(properties.data)
+    return Features(xy, ring_offsets, part_offsets, feature_offsets, kinds.copy(), rows)

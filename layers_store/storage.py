@@ -1,0 +1,194 @@
+"""The only two places where state lives: one DynamoDB table and one S3 bucket."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+
+from botocore.exceptions import ClientError
+from pydantic import BaseModel, ConfigDict
+
+if TYPE_CHECKING:
+    from types_boto3_dynamodb import DynamoDBClient
+    from types_boto3_s3 import S3Client
+
+
+class Record(BaseModel):
+    """The body of an item. A subclass whose format changes overrides `version` and migrates."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    version: Literal[1] = 1
+
+
+R = TypeVar("R", bound=Record)
+Item = dict[str, Any]
+
+
+class Key(NamedTuple):
+    partition: str
+    sort: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """Records that expire. DynamoDB deletes up to two days late, so every read checks the time."""
+
+    client: DynamoDBClient
+    name: str
+    clock: Callable[[], datetime]
+
+    def get(self, key: Key, kind: type[R]) -> R | None:
+        item = self._get(key)
+        return kind.model_validate_json(item["body"]["S"]) if item else None
+
+    def query(self, partition: str, prefix: str, kind: type[R]) -> list[R]:
+        """The records whose sort key starts with `prefix`, in key order."""
+        items = filter(self._alive, self._items(partition, prefix))
+        return [kind.model_validate_json(item["body"]["S"]) for item in items]
+
+    def put(self, key: Key, record: Record, keep_for: timedelta) -> None:
+        self.client.put_item(TableName=self.name, Item=self._item(key, record, keep_for))
+
+    def put_new(self, key: Key, record: Record, keep_for: timedelta) -> bool:
+        """Store `record` unless the key is taken. False if it was."""
+        condition = "attribute_not_exists(pk) OR expiresAt <= :now"
+        now = {":now": {"N": str(self._now_s())}}
+        return self._put_if(self._item(key, record, keep_for), condition, now)
+
+    def add(self, key: Key, amount: int, keep_for: timedelta) -> int:
+        """Add to a counter atomically and return its new total."""
+        response = self.client.update_item(
+            TableName=self.name,
+            Key=_key(key),
+            UpdateExpression="ADD tally :amount SET expiresAt = :expires, version = :version",
+            ExpressionAttributeValues={
+                ":amount": {"N": str(amount)},
+                ":expires": self._expiry(keep_for),
+                ":version": {"N": "1"},
+            },
+            ReturnValues="ALL_NEW",
+        )
+        return int(response["Attributes"]["tally"]["N"])
+
+    def total(self, key: Key) -> int:
+        item = self._get(key)
+        return int(item["tally"]["N"]) if item else 0
+
+    def delete(self, key: Key) -> None:
+        self.client.delete_item(TableName=self.name, Key=_key(key))
+
+    def delete_all(self, partition: str, prefix: str = "") -> None:
+        for item in list(self._items(partition, prefix)):
+            self.delete(Key(partition, item["sk"]["S"]))
+
+    def _get(self, key: Key) -> Item | None:
+        response = self.client.get_item(TableName=self.name, Key=_key(key), ConsistentRead=True)
+        item = response.get("Item")
+        return item if item and self._alive(item) else None
+
+    def _items(self, partition: str, prefix: str) -> Iterator[Item]:
+        condition, values = "pk = :pk", {":pk": {"S": partition}}
+        if prefix:
+            condition += " AND begins_with(sk, :prefix)"
+            values[":prefix"] = {"S": prefix}
+        for page in self.client.get_paginator("query").paginate(
+            TableName=self.name,
+            KeyConditionExpression=condition,
+            ExpressionAttributeValues=values,
+            ConsistentRead=True,
+        ):
+            yield from page["Items"]
+
+    def _put_if(self, item: Item, condition: str, values: Item) -> bool:
+        try:
+            self.client.put_item(
+                TableName=self.name,
+                Item=item,
+                ConditionExpression=condition,
+                ExpressionAttributeValues=values,
+            )
+        except self.client.exceptions.ConditionalCheckFailedException:
+            return False
+        return True
+
+    def _item(self, key: Key, record: Record, keep_for: timedelta) -> Item:
+        body = {"S": record.model_dump_json()}
+        return {**_key(key), "expiresAt": self._expiry(keep_for), "body": body}
+
+    def _expiry(self, keep_for: timedelta) -> Item:
+        return {"N": str(self._now_s() + int(keep_for.total_seconds()))}
+
+    def _alive(self, item: Item) -> bool:
+        return int(item["expiresAt"]["N"]) > self._now_s()
+
+    def _now_s(self) -> int:
+        return int(self.clock().timestamp())
+
+
+def _key(key: Key) -> Item:
+    return {"pk": {"S": key.partition}, "sk": {"S": key.sort}}
+
+
+class Blob(NamedTuple):
+    body: bytes
+    metadata: Mapping[str, str]
+    etag: str
+
+
+@dataclass(frozen=True)
+class Bucket:
+    """Objects expire by the bucket's lifecycle rules, later than any record that names them."""
+
+    client: S3Client
+    name: str
+
+    def get(self, key: str, held: Blob | None = None) -> Blob | None:
+        """The object, or None. If `held` is still current it is returned, with no download."""
+        unless: Item = {"IfNoneMatch": held.etag} if held else {}
+        try:
+            response = self.client.get_object(Bucket=self.name, Key=key, **unless)
+        except ClientError as error:
+            code = error.response["Error"]["Code"]
+            if code == "304":
+                return held
+            if code == "NoSuchKey":
+                return None
+            raise
+        return Blob(response["Body"].read(), response["Metadata"], response["ETag"])
+
+    def put(
+        self,
+        key: str,
+        body: bytes,
+        content_type: str = "application/octet-stream",
+        metadata: Mapping[str, str] | None = None,
+    ) -> Blob:
+        response = self.client.put_object(
+            Bucket=self.name, Key=key, Body=body, ContentType=content_type, Metadata=metadata or {}
+        )
+        return Blob(body, metadata or {}, response["ETag"])
+
+    def keys(self, prefix: str) -> list[str]:
+        paginator = self.client.get_paginator("list_objects_v2")
+        pages = paginator.paginate(Bucket=self.name, Prefix=prefix)
+        return [entry["Key"] for page in pages for entry in page.get("Contents", [])]
+
+    def delete_all(self, prefix: str) -> None:
+        for key in self.keys(prefix):
+            self.client.delete_object(Bucket=self.name, Key=key)
+
+    def uri(self, key: str) -> str:
+        return f"s3://{self.name}/{key}"
+
+
+def conversation_partition(conversation_id: str) -> str:
+    """Every item of a conversation lives here, which is what lets FORGET find them all."""
+    return f"conversation#{conversation_id}"
+
+
+def conversation_folder(conversation_id: str) -> str:
+    """Likewise for its objects."""
+    return f"conversations/{conversation_id}/"

@@ -1,0 +1,125 @@
+"""One conversation's layers, the queue they wait in, and its saved maps."""
+
+import re
+import secrets
+import string
+from dataclasses import dataclass
+from datetime import timedelta
+
+from layers_store.layer import Layer, SavedMap
+from layers_store.storage import (
+    Bucket,
+    Key,
+    Record,
+    Table,
+    conversation_folder,
+    conversation_partition,
+)
+
+QUEUE_KEPT_FOR = timedelta(minutes=30)
+LAYER_ID = re.compile(r"[a-z]{1,30}-\d{1,9}")
+MAP_ID = re.compile(r"[A-Za-z0-9]{14}")
+
+
+class GeometryGone(LookupError):
+    """The layer's geometry has expired or been erased."""
+
+
+class MapPointer(Record):
+    conversation_id: str
+    map_id: str
+
+
+def new_map_id() -> str:
+    """83 random bits, in characters that every phone and satellite messenger carries."""
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(14))
+
+
+@dataclass(frozen=True)
+class LayerStore:
+    """Every key starts with the conversation's id, so no id can reach another conversation."""
+
+    table: Table
+    bucket: Bucket
+    conversation_id: str
+    keep_for: timedelta
+
+    def take_numbers(self, count: int) -> range:
+        end = self.table.add(self._key("counter#layers"), count, self.keep_for)
+        return range(end - count, end)
+
+    def enqueue(self, attempt_id: str, layer: Layer, packed_geometry: bytes) -> None:
+        """A repeat writes the same keys again, so a retried call queues nothing twice."""
+        self.bucket.put(self._geometry_key(layer), packed_geometry)
+        self.table.put(self._key(f"layer#{layer.id}"), layer, self.keep_for)
+        self.table.put(self._queue_key(attempt_id, layer), layer, QUEUE_KEPT_FOR)
+
+    def queued(self, attempt_id: str) -> list[Layer]:
+        return self.table.query(*self._key(f"queue#{attempt_id}#"), Layer)
+
+    def drain(self, attempt_id: str, layers: list[Layer]) -> None:
+        for layer in layers:
+            self.table.delete(self._queue_key(attempt_id, layer))
+
+    def layer(self, layer_id: str) -> Layer | None:
+        if not LAYER_ID.fullmatch(layer_id):
+            return None
+        return self.table.get(self._key(f"layer#{layer_id}"), Layer)
+
+    def packed_geometry(self, layer: Layer) -> bytes:
+        blob = self.bucket.get(self._geometry_key(layer))
+        if blob is None:
+            raise GeometryGone(layer.id)
+        return blob.body
+
+    def save_map(self, call_id: str, saved: SavedMap, jpeg: bytes) -> SavedMap:
+        """Store a map, and return the one that stands for this call: a retry may have won."""
+        pointer = MapPointer(conversation_id=self.conversation_id, map_id=saved.id)
+        self.bucket.put(self.image_key(saved.id), jpeg, "image/jpeg")
+        self.table.put(self._key(f"map#{saved.id}"), saved, self.keep_for)
+        self.table.put(_link_key(saved.id), pointer, self.keep_for)
+        self.table.put(self._key("last-map"), pointer, self.keep_for)
+        if self.table.put_new(self._key(f"made#{call_id}"), pointer, QUEUE_KEPT_FOR):
+            return saved
+        return self.map_made_by(call_id) or saved
+
+    def map_made_by(self, call_id: str) -> SavedMap | None:
+        return self._follow(f"made#{call_id}")
+
+    def last_map(self) -> SavedMap | None:
+        return self._follow("last-map")
+
+    def map(self, map_id: str) -> SavedMap | None:
+        if not MAP_ID.fullmatch(map_id):
+            return None
+        return self.table.get(self._key(f"map#{map_id}"), SavedMap)
+
+    def remove_links(self) -> None:
+        """Links are the only items kept outside the conversation's partition."""
+        for saved in self.table.query(*self._key("map#"), SavedMap):
+            self.table.delete(_link_key(saved.id))
+
+    def image_key(self, map_id: str) -> str:
+        return f"{conversation_folder(self.conversation_id)}maps/{map_id}.jpg"
+
+    def _follow(self, sort: str) -> SavedMap | None:
+        pointer = self.table.get(self._key(sort), MapPointer)
+        return self.map(pointer.map_id) if pointer else None
+
+    def _geometry_key(self, layer: Layer) -> str:
+        return f"{conversation_folder(self.conversation_id)}layers/{layer.id}"
+
+    def _queue_key(self, attempt_id: str, layer: Layer) -> Key:
+        return self._key(f"queue#{attempt_id}#{layer.number:09}")
+
+    def _key(self, sort: str) -> Key:
+        return Key(conversation_partition(self.conversation_id), sort)
+
+
+def follow_link(table: Table, map_id: str) -> MapPointer | None:
+    """Whose map a short link names. Knowing the id is the permission to see it."""
+    return table.get(_link_key(map_id), MapPointer) if MAP_ID.fullmatch(map_id) else None
+
+
+def _link_key(map_id: str) -> Key:
+    return Key(f"link#{map_id}", "map")
