@@ -1,0 +1,28 @@
+"""Builds the library's upstream adapters from the function's environment."""
+
+from functools import cache
+
+from functions import _aws
+from trailtext.clock import Deadline, real_now
+from trailtext.settings import Settings
+from trailtext.sources.addresses import Addresses
+from trailtext.sources.cache import Cache
+from trailtext.sources.http import Http, new_client
+from trailtext.sources.snapshots import Snapshots
+from trailtext.sources.sources import Sources
+from trailtext.sources.upstream import Upstream
+
+
+class SourceSettings(Settings):
+    contact: str = ""  # an address at which a provider can reach the operator
+
+
+_client = cache(new_client)
+
+
+def sources(deadline: Deadline) -> Sources:
+    http = Http(_client(SourceSettings.from_environment().contact), deadline)
+    upstream = Upstream(http, Addresses.from_environment(), _aws.now())
+    bucket = _aws.bucket()
+    snapshots = Snapshots(upstream, bucket, leases=_aws.table(real_now))
+    return Sources(upstream, snapshots, Cache(bucket, upstream.now))

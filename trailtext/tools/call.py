@@ -1,0 +1,76 @@
+"""What travels to a tool's function and back, beside the arguments and result."""
+
+from typing import Any, Literal, Self
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+
+from layers_store.extent import Bounds, Point
+from trailtext.tools.contract import Shape
+
+ROWS_FOR_THE_MODEL = 8
+
+
+class Envelope(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Hiker(Envelope):
+    """What we remember of the person asking."""
+
+    position: Point | None = None
+    positioned_at: AwareDatetime | None = None
+    direction: Literal["nobo", "sobo"] | None = None
+    units: Literal["imperial", "metric"] = "imperial"
+
+
+class Context(Envelope):
+    """Set by the caller's own code. The model can neither see nor change it."""
+
+    conversation_id: str = Field(pattern=r"^[\w-]{1,64}$")
+    attempt_id: str = Field(pattern=r"^[\w-]{1,64}$")
+    keep_for_s: int  # how long this conversation's items are kept
+    call_id: str = ""  # the same on every retry of one call
+    layer_number: int = 0  # for a tool that queues a layer
+    hiker: Hiker = Hiker()
+    earlier_areas: list[Bounds] = Field(default=[])  # what this turn's earlier calls were about
+    max_rows: int = ROWS_FOR_THE_MODEL  # lists are cut here, with a count of the rest
+    time_left_s: float | None = None  # how long the caller will wait
+
+
+class Request(Envelope):
+    context: Context
+    arguments: dict[str, Any]
+
+
+class Picture(Envelope):
+    key: str  # in the bucket
+    url: str
+
+
+class Outcome(Envelope):
+    """Only `result` is for the model."""
+
+    result: dict[str, Any]
+    area: Bounds | None = None  # the place that the call turned out to be about
+    picture: Picture | None = None  # to send to the hiker
+    shown: Picture | None = None  # for the model to look at
+    inner_steps: list["Step"] = Field(default=[])  # calls that this call made in turn
+
+    @classmethod
+    def of(cls, result: Shape, area: Bounds | None = None, picture: Picture | None = None) -> Self:
+        return cls(result=result.to_json(), area=area, picture=picture)
+
+    @property
+    def status(self) -> str:
+        return str(self.result["status"])
+
+
+class Call(Envelope):
+    name: str
+    arguments: Any  # whatever the model wrote; checked before it is used
+
+
+class Step(Call):
+    """A finished call."""
+
+    outcome: Outcome

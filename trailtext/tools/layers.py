@@ -1,0 +1,74 @@
+"""Tools that queue a layer for the next map."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from trailtext.tools.contract import (
+    DEFAULT_RADIUS_MILES,
+    Arguments,
+    Location,
+    Mile,
+    Moment,
+    RadiusMiles,
+    Role,
+    Shape,
+    Tool,
+    TrailName,
+)
+
+
+class Around(Arguments):
+    location: Location
+    radius_miles: RadiusMiles = DEFAULT_RADIUS_MILES
+
+
+class Stretch(Arguments):
+    trail_name: TrailName
+    from_mile: Mile | None = None
+    to_mile: Mile | None = None
+
+
+class Queued(Shape):
+    status: Literal["queued", "empty"]
+    layer_id: str
+    feature_count: int
+    as_of: Moment | None = None
+    message: str | None = None
+    unavailable: list[str] = Field(default=[])
+
+
+def _hazard_layer(name: str, what: str) -> Tool[Around, Queued]:
+    description = f"Queue {what} around a location for the next map. Returns a count, not facts."
+    return Tool(name, description, Around, Queued, Role.QUEUES_LAYER)
+
+
+RETRIEVE_WILDFIRE_LAYER = _hazard_layer("retrieve_wildfire_layer", "fires and their perimeters")
+RETRIEVE_HOTSPOT_LAYER = _hazard_layer("retrieve_hotspot_layer", "48 hours of satellite hotspots")
+RETRIEVE_HEATMAP_LAYER = _hazard_layer("retrieve_heatmap_layer", "a heatmap of fire intensity")
+RETRIEVE_CLOSURE_LAYER = _hazard_layer("retrieve_closure_layer", "Forest Service fire closures")
+RETRIEVE_SMOKE_LAYER = _hazard_layer("retrieve_smoke_layer", "smoke plumes seen from above")
+RETRIEVE_TRAIL_LAYER = Tool(
+    "retrieve_trail_layer",
+    "Queue a trail, or a stretch of it, for the next map. Call it after the hazards, to be on top.",
+    Stretch,
+    Queued,
+    Role.QUEUES_LAYER,
+)
+RETRIEVE_SATELLITE_BASE = Tool(
+    "retrieve_satellite_base",
+    "Draw the next map on aerial imagery, which is years old and shows no current fire.",
+    Arguments,
+    Queued,
+    Role.QUEUES_LAYER,
+)
+
+TOOLS = (
+    RETRIEVE_WILDFIRE_LAYER,
+    RETRIEVE_TRAIL_LAYER,
+    RETRIEVE_HOTSPOT_LAYER,
+    RETRIEVE_HEATMAP_LAYER,
+    RETRIEVE_CLOSURE_LAYER,
+    RETRIEVE_SMOKE_LAYER,
+    RETRIEVE_SATELLITE_BASE,
+)

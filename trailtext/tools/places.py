@@ -1,0 +1,55 @@
+"""Tools that say where something is."""
+
+from typing import Literal
+
+from trailtext.tools.contract import Arguments, Location, Shape, Tool
+
+
+class At(Arguments):
+    location: Location
+
+
+class Located(Shape):
+    status: Literal["ok"]
+    name: str
+    latitude: float
+    longitude: float
+    extent: bool = False  # a trail or a region: the coordinates are only its middle
+    assumption: str | None = None
+    trail: str | None = None
+    mile: float | None = None
+
+
+class PlaceSearch(At):
+    kind: Literal["town", "lake", "summit", "pass", "spring"] = "town"
+
+
+class NearPlace(Shape):
+    name: str
+    distance_miles: float
+    bearing: str
+
+
+class NearPlaces(Shape):
+    status: Literal["ok", "empty"]
+    place: str
+    places: list[NearPlace]
+    assumption: str | None = None
+    message: str | None = None
+
+
+LOCATE = Tool(
+    "locate",
+    "Turn a location into coordinates, and a trail mile if it is on the PCT. Other tools do this "
+    "themselves, so call it only when the position is the question.",
+    At,
+    Located,
+)
+NEAREST_PLACES = Tool(
+    "nearest_places",
+    "The nearest named places of a kind, by straight line. It knows no roads or side trails.",
+    PlaceSearch,
+    NearPlaces,
+)
+
+TOOLS = (LOCATE, NEAREST_PLACES)

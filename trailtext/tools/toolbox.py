@@ -1,0 +1,141 @@
+"""Runs one attempt's tool calls: side by side where it can, and always stacked in call order."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from pydantic import ValidationError
+
+from layers_store.store import LAYER_ID
+from trailtext.clock import Deadline
+from trailtext.errors import Unavailable
+from trailtext.tools.call import Call, Context, Outcome, Request, Step
+from trailtext.tools.contract import Failure, Role, Tool
+from trailtext.tools.invoker import Invoker
+
+MAX_SIDE_BY_SIDE = 10
+TRIES = 2  # every tool is safe to repeat with the same context
+
+
+@dataclass
+class Toolbox:
+    tools: Mapping[str, Tool[Any, Any]]
+    invoker: Invoker
+    take_layer_numbers: Callable[[int], range]
+    context: Context
+    deadline: Deadline
+    steps: list[Step] = field(default_factory=list)
+    _call_numbers: Iterator[int] = field(default_factory=count)
+
+    def call(self, name: str, arguments: Any) -> Step:
+        return self.run([Call(name=name, arguments=arguments)])[0]
+
+    def run(self, calls: Sequence[Call]) -> list[Step]:
+        """One step per call, in order. A failure is a result; it is never raised."""
+        done: list[Step] = []
+        for group in self._groups(calls):
+            steps = self._run_group(group)
+            self.steps += steps
+            done += steps
+        return done
+
+    def _groups(self, calls: Sequence[Call]) -> Iterator[list[Call]]:
+        group: list[Call] = []
+        for call in calls:
+            alone = self._role(call) is Role.READS_LAYERS
+            if group and (alone or _names_a_layer(call)):
+                yield group
+                group = []
+            group.append(call)
+            if alone:
+                yield group
+                group = []
+        if group:
+            yield group
+
+    def _run_group(self, calls: list[Call]) -> list[Step]:
+        refusals = [self._refusal(call) for call in calls]
+        contexts = self._contexts(calls, refusals)
+        outcomes = {index: refusal for index, refusal in enumerate(refusals) if refusal}
+
+        def invoke_all(indices: list[int]) -> None:
+            known = [*(step.outcome for step in self.steps), *outcomes.values()]
+            areas = {"earlier_areas": [outcome.area for outcome in known if outcome.area]}
+            pool = ThreadPoolExecutor(MAX_SIDE_BY_SIDE)
+            futures = {
+                index: pool.submit(
+                    self._invoke, calls[index], contexts[index].model_copy(update=areas)
+                )
+                for index in indices
+            }
+            for index, future in futures.items():
+                try:
+                    outcomes[index] = future.result(self.deadline.remaining_s)
+                except TimeoutError:
+                    outcomes[index] = _unavailable(calls[index], "timed out")
+            pool.shutdown(wait=False, cancel_futures=True)
+
+        invoke_all([index for index in range(len(calls)) if index not in outcomes])
+        if any(outcome.area for outcome in outcomes.values()):  # which may settle a neighbour
+            invoke_all([index for index, one in outcomes.items() if one.status == "ambiguous"])
+        return [
+            Step(name=call.name, arguments=call.arguments, outcome=outcomes[index])
+            for index, call in enumerate(calls)
+        ]
+
+    def _contexts(self, calls: list[Call], refusals: list[Outcome | None]) -> list[Context]:
+        """Numbers are taken before any call starts, so the order of finishing cannot matter."""
+        queues = [
+            not refusal and self._role(call) is Role.QUEUES_LAYER
+            for call, refusal in zip(calls, refusals, strict=True)
+        ]
+        numbers = iter(self.take_layer_numbers(sum(queues)) if any(queues) else ())
+        parent = self.context.call_id or self.context.attempt_id
+        return [
+            self.context.model_copy(
+                update={
+                    "call_id": f"{parent}.{next(self._call_numbers)}",
+                    "layer_number": next(numbers) if queuing else 0,
+                }
+            )
+            for queuing in queues
+        ]
+
+    def _refusal(self, call: Call) -> Outcome | None:
+        if call.name not in self.tools:
+            message = f"There is no such tool. Use one of: {', '.join(self.tools)}."
+            return Outcome.of(Failure(status="invalid", message=message))
+        try:
+            self.tools[call.name].arguments.model_validate(call.arguments)
+        except ValidationError as error:
+            return Outcome.of(Failure.of_arguments(error))
+        return None
+
+    def _invoke(self, call: Call, context: Context) -> Outcome:
+        reason = "timed out"
+        for _ in range(TRIES):
+            if self.deadline.passed:
+                break
+            context = context.model_copy(update={"time_left_s": self.deadline.remaining_s})
+            request = Request(context=context, arguments=call.arguments)
+            try:
+                reply = self.invoker.invoke(call.name, request.model_dump_json())
+                return Outcome.model_validate_json(reply)
+            except Unavailable as error:
+                reason = error.reason
+        return _unavailable(call, reason)
+
+    def _role(self, call: Call) -> Role | None:
+        return self.tools[call.name].role if call.name in self.tools else None
+
+
+def _names_a_layer(call: Call) -> bool:
+    location = call.arguments.get("location") if isinstance(call.arguments, dict) else None
+    return isinstance(location, str) and LAYER_ID.fullmatch(location.strip()) is not None
+
+
+def _unavailable(call: Call, reason: str) -> Outcome:
+    message = f"{call.name} failed ({reason}), so nothing is known either way. Try again later."
+    return Outcome.of(Failure(status="unavailable", message=message))
