@@ -1,0 +1,42 @@
+"""Answers to single questions (a place name, a tile, a forecast), shared through S3."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from hashlib import sha256
+from typing import NamedTuple
+
+from layers_store.storage import Bucket
+from trailtext.errors import Unavailable
+
+FOLDER = "cache/v1/"
+
+
+class Cached(NamedTuple):
+    body: bytes
+    fetched_at: datetime
+    stale: bool
+
+
+@dataclass(frozen=True)
+class Cache:
+    bucket: Bucket
+    now: datetime
+
+    def get(self, question: str, fresh_for: timedelta, fetch: Callable[[], bytes]) -> Cached:
+        """`fetch` raises `Unavailable` for a bad answer, and then the last good one is served."""
+        key = FOLDER + sha256(question.encode()).hexdigest()  # a question may hold a position
+        stored = None
+        if blob := self.bucket.get(key):
+            fetched_at = datetime.fromisoformat(blob.metadata["fetched-at"])
+            stored = Cached(blob.body, fetched_at, stale=self.now - fetched_at > fresh_for)
+            if not stored.stale:
+                return stored
+        try:
+            body = fetch()
+        except Unavailable:
+            if stored:
+                return stored
+            raise
+        self.bucket.put(key, body, metadata={"fetched-at": self.now.isoformat()})
+        return Cached(body, self.now, stale=False)

@@ -1,0 +1,110 @@
+"""The one way out to an upstream: identified, bounded in time and size, and quiet about keys."""
+
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import httpx2
+import orjson
+
+from trailtext.clock import Deadline
+from trailtext.errors import Unavailable
+
+USER_AGENT = "TrailText/0.1 (self-hosted SMS assistant for hikers)"
+CONNECT_TIMEOUT_S = 3.0
+MAX_BODY_BYTES = 200 << 20
+RETRY_PAUSE_S = 0.2
+PASSING_FAULTS = (500, 502, 503)
+
+Parameters = Mapping[str, str | int | float]
+
+
+class Response(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+def new_client(contact: str = "") -> httpx2.Client:
+    """Some providers refuse a stock User-Agent, and ask for a way to reach the operator."""
+    return httpx2.Client(headers={"User-Agent": f"{USER_AGENT} {contact}".strip()})
+
+
+@dataclass(frozen=True)
+class Http:
+    """Any failure is `Unavailable(source)`. Its text never holds the URL, which may hold a key."""
+
+    client: httpx2.Client
+    deadline: Deadline
+
+    def request(
+        self,
+        source: str,
+        url: str,
+        parameters: Parameters | None = None,
+        *,
+        form: Parameters | None = None,
+        timeout_s: float = 10,
+        accept: Collection[int] = (200,),
+        tries: int = 2,
+        follow_redirects: bool = True,
+    ) -> Response:
+        """GET, or POST if there is a `form`. `timeout_s` covers every try and the whole body."""
+        deadline = self.deadline.within(timeout_s)
+        while True:
+            response = self._once(source, url, parameters, form, follow_redirects, deadline)
+            tries -= 1
+            if response.status in accept:
+                return response
+            if response.status not in PASSING_FAULTS or tries <= 0:
+                raise Unavailable(source, f"HTTP {response.status}")
+            time.sleep(min(RETRY_PAUSE_S, deadline.remaining_s))
+
+    def json(
+        self, source: str, url: str, parameters: Parameters | None = None, *, timeout_s: float = 10
+    ) -> Any:
+        return parse_json(source, self.request(source, url, parameters, timeout_s=timeout_s).body)
+
+    def _once(
+        self,
+        source: str,
+        url: str,
+        parameters: Parameters | None,
+        form: Parameters | None,
+        follow_redirects: bool,
+        deadline: Deadline,
+    ) -> Response:
+        if deadline.passed:
+            raise Unavailable(source, "timed out")
+        left_s = deadline.remaining_s
+        try:
+            with self.client.stream(
+                "GET" if form is None else "POST",
+                url,
+                params=parameters,
+                data=form,
+                timeout=httpx2.Timeout(left_s, connect=min(left_s, CONNECT_TIMEOUT_S)),
+                follow_redirects=follow_redirects,
+            ) as response:
+                body = bytearray()
+                for chunk in response.iter_bytes():  # the client's timeout restarts at each read
+                    body += chunk
+                    if deadline.passed:
+                        raise Unavailable(source, "timed out")
+                    if len(body) > MAX_BODY_BYTES:
+                        raise Unavailable(source, "answer too large")
+                return Response(response.status_code, response.headers, bytes(body))
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
+            raise Unavailable(source, "no connection") from None
+        except httpx2.TimeoutException:
+            raise Unavailable(source, "timed out") from None
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            raise Unavailable(source, type(error).__name__) from None
+
+
+def parse_json(source: str, body: bytes) -> Any:
+    try:
+        return orjson.loads(body)
+    except orjson.JSONDecodeError:
+        raise Unavailable(source, "unreadable answer") from None
