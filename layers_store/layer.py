@@ -4,16 +4,24 @@ from typing import Any
 
 from pydantic import AwareDatetime
 
-from layers_store.extent import Bounds
+from layers_store.extent import Bounds, Point
 from layers_store.storage import Record
+
+StyleLayer = dict[str, Any]  # as the Mapbox style specification has it
 
 
 class Layer(Record):
     type: str  # "wildfires"
     number: int  # from the conversation's one counter; layers stack in this order
-    descriptor: list[dict[str, Any]]  # style layers, as the Mapbox style specification has them
+    descriptor: list[StyleLayer]
     feature_count: int
+    vertex_count: int = 0
+    noun: str = ""  # what a hiker calls its features: "fires"
+    frames_nearest: int = 0  # how many of its first features a fitted view reaches for
     subject: Bounds | None = None  # the place that was asked about
+    title: str = ""  # that place's name
+    radius_miles: float | None = None  # how far around it features were looked for
+    note: str = ""  # printed on the map
     as_of: AwareDatetime | None = None
     credit: str = ""
 
@@ -27,3 +35,12 @@ class SavedMap(Record):
     conversation_id: str
     made_at: AwareDatetime
     layers: list[Layer]
+    center: Point = Point(latitude=0, longitude=0)
+    zoom: float = 0
+    focus: Point | None = None  # what zooming in moves toward; None keeps the center
+    style: str = "topo"
+    title: str = ""
+    label: str = ""  # of a replay
+    data_times: tuple[str, ...] = ()  # as printed: "Fires Oct 20, 7:00 PM PDT"
+    credits: tuple[str, ...] = ()
+    message: str | None = None  # what the caller was told beside the link

@@ -1,0 +1,249 @@
+"""How each kind of layer looks, in the Mapbox style specification. `docs/maps.md` has the subset.
+
+Sizes are for a 1024 px picture seen on a phone. Things differ in lightness or in form as well as in
+hue, so that no reader depends on telling red from green. Zooms here are the specification's, one
+below a tile's.
+"""
+
+from typing import Any
+
+from layers_store.layer import StyleLayer
+
+INK, PAPER = "#1b1b1f", "#ffffff"
+FIRE, FIRE_EDGE = "#f0421c", "#9c1206"
+PRESCRIBED, PRESCRIBED_EDGE = "#e0b04a", "#6b4a08"
+TRAIL_BLUE, FLAME_YELLOW, CLOSURE_PURPLE, RESULT_TEAL = "#123fb8", "#ffe11a", "#6a1b7a", "#00665c"
+
+_ROUND = {"line-cap": "round", "line-join": "round"}
+_POINT = ["==", ["geometry-type"], "Point"]
+_POLYGON = ["==", ["geometry-type"], "Polygon"]
+_TOO_SMALL_TO_SEE = ["<", ["get", "sizePx"], 14]
+
+
+def _is(name: str, value: str) -> list[Any]:
+    return ["==", ["get", name], value]
+
+
+def _number(name: str, otherwise: float) -> list[Any]:
+    return ["coalesce", ["get", name], otherwise]
+
+
+def _legend(*entries: tuple[str, dict[str, Any]]) -> dict[str, Any]:
+    """Each entry is a label and the properties of a sample feature to draw beside it."""
+    return {"legend": [{"label": label, "sample": sample} for label, sample in entries]}
+
+
+def _style(kind: str, name: str, paint: dict[str, Any], **rest: Any) -> StyleLayer:
+    paint = {f"{kind}-{key}": value for key, value in paint.items()}
+    return {"id": name, "type": kind, "paint": paint, **rest}
+
+
+def _label(name: str, text: Any, color: Any, size: int, rank: Any, **rest: Any) -> StyleLayer:
+    """The label of lowest `rank` gets the first pick of the room."""
+    return {
+        "id": name,
+        "type": "symbol",
+        "layout": {
+            "text-field": text,
+            "text-font": ["Source Sans Pro Bold" if size >= 26 else "Source Sans Pro Semibold"],
+            "text-size": size,
+            "symbol-sort-key": rank,
+        },
+        "paint": {"text-color": color, "text-halo-color": PAPER, "text-halo-width": 3},
+        **rest,
+    }
+
+
+def _dot(radius: Any, color: Any, ring: Any, ring_width: Any) -> dict[str, Any]:
+    return {"radius": radius, "color": color, "stroke-color": ring, "stroke-width": ring_width}
+
+
+def _fires(name: str, noun: str, which: list[Any], color: str, edge: str) -> list[StyleLayer]:
+    outlined = ["all", which, ["!", _TOO_SMALL_TO_SEE]]
+    small = ["all", which, _TOO_SMALL_TO_SEE]
+    return [
+        _style(
+            "fill",
+            f"{name}-area",
+            {"color": color, "opacity": 0.45},
+            filter=outlined,
+            metadata=_legend((noun, {"kind": name, "sizePx": 99})),
+        ),
+        _style("line", f"{name}-edge", {"color": edge, "width": 2}, filter=outlined, layout=_ROUND),
+        _style("circle", f"{name}-halo", {"radius": 11, "color": PAPER}, filter=small),
+        _style(
+            "circle",
+            f"{name}-marker",
+            _dot(6, color, edge, 3),
+            filter=small,
+            metadata=_legend((f"{noun}, not to scale", {"kind": name, "sizePx": 0})),
+        ),
+    ]
+
+
+_PRESCRIBED = _is("kind", "prescribed")
+_ACRES = ["number-format", ["round", ["get", "acres"]], {"locale": "en-US"}]
+_SIZE = ["case", [">=", _number("acres", 0), 1.5], ["concat", "\n", _ACRES, " acres"], ""]
+WILDFIRES = [
+    *_fires("prescribed", "Planned burn", _PRESCRIBED, PRESCRIBED, PRESCRIBED_EDGE),
+    *_fires("wildfire", "Fire", ["!", _PRESCRIBED], FIRE, FIRE_EDGE),
+    _label(
+        "name",
+        ["format", ["to-string", ["get", "name"]], {}, _SIZE, {"font-scale": 0.75}],
+        ["case", _PRESCRIBED, PRESCRIBED_EDGE, "#7d0d04"],
+        28,
+        ["-", ["min", _number("distanceMiles", 0), 50], ["ln", ["max", 1, _number("acres", 0)]]],
+    ),
+]
+
+_LINE = ["!", _POINT]
+_CLOSED, _BURNING = _is("role", "closed"), _is("role", "burning")
+_TICK_EVERY = ["step", ["zoom"], 500, 5, 100, 6, 50, 8, 10, 10, 5, 11, 1]
+_TICK = ["all", _is("role", "mile"), [">=", _number("every", 1), _TICK_EVERY]]
+TRAIL = [
+    _style("line", "casing", {"color": PAPER, "width": 9}, filter=_LINE, layout=_ROUND),
+    _style(
+        "line",
+        "tread",
+        {"color": TRAIL_BLUE, "width": 4.5},
+        filter=["all", _LINE, ["!", _CLOSED], ["!", _BURNING]],
+        layout=_ROUND,
+        metadata=_legend(("Trail", {"role": "trail"})),
+    ),
+    _style("line", "closed-bed", {"color": INK, "width": 10}, filter=_CLOSED, layout=_ROUND),
+    _style(
+        "line",
+        "closed",
+        {"color": PAPER, "width": 5, "dasharray": [1.6, 1.6]},
+        filter=_CLOSED,
+        metadata=_legend(("Trail closed", {"role": "closed"})),
+    ),
+    _style("line", "burning-bed", {"color": INK, "width": 12}, filter=_BURNING, layout=_ROUND),
+    _style(
+        "line",
+        "burning",
+        {"color": FLAME_YELLOW, "width": 6.5},
+        filter=_BURNING,
+        layout=_ROUND,
+        metadata=_legend(("Trail in fire", {"role": "burning"})),
+    ),
+    _style(
+        "circle",
+        "tick",
+        _dot(4, PAPER, TRAIL_BLUE, 3),
+        filter=_TICK,
+        metadata=_legend(("Trail mile", {"role": "mile", "every": 1000})),
+    ),
+    _label("mile", ["to-string", ["get", "mile"]], TRAIL_BLUE, 23, 100, filter=_TICK),
+    _label("name", ["get", "name"], TRAIL_BLUE, 26, 200, filter=_is("role", "trail")),
+]
+
+_AGE = _number("ageHours", 0)
+_HOTSPOT_RADIUS = ["interpolate", ["linear"], ["zoom"], 6, 3, 9, 4.5, 12, 9]
+HOTSPOTS = [
+    _style(
+        "circle",
+        "spot",
+        _dot(
+            _HOTSPOT_RADIUS,
+            ["step", _AGE, FLAME_YELLOW, 12, "#f59a23", 24, "#a8836b"],
+            "#3d1500",
+            1.5,
+        )
+        | {
+            "opacity": ["step", _AGE, 1, 12, 0.9, 24, 0.7],
+            "stroke-opacity": ["step", _AGE, 1, 12, 0.7, 24, 0.4],
+        },
+        layout={"circle-sort-key": ["step", _AGE, 2, 12, 1, 24, 0]},
+        metadata=_legend(
+            ("Hotspot, under 12 h", {"ageHours": 0}),
+            ("12-24 h", {"ageHours": 12}),
+            ("Older", {"ageHours": 24}),
+        ),
+    )
+]
+
+_HEAT_COLORS = [
+    *(0, "rgba(255, 237, 130, 0)"),
+    *(0.06, "rgba(255, 225, 80, 0.7)"),
+    *(0.3, "#fb9b1f"),
+    *(0.6, "#d2323c"),
+    *(1, "#4a0c5c"),
+]
+HEATMAP = [
+    _style(
+        "heatmap",
+        "heat",
+        {
+            # One faint detection still shows, and one fierce one does not drown the rest.
+            "weight": ["interpolate", ["linear"], _number("frpMw", 0), 0, 0.2, 100, 0.6, 1000, 2],
+            "radius": ["interpolate", ["linear"], ["zoom"], 5, 18, 9, 34, 12, 110],
+            "color": ["interpolate", ["linear"], ["heatmap-density"], *_HEAT_COLORS],
+            "opacity": 0.85,
+        },
+        metadata=_legend(("Fire heat, low to high", {})),
+    )
+]
+
+CLOSURES = [
+    _style(
+        "fill",
+        "area",
+        {"color": CLOSURE_PURPLE, "opacity": 0.16},
+        metadata=_legend(("Closure", {"sizePx": 99})),
+    ),
+    _style("line", "edge", {"color": CLOSURE_PURPLE, "width": 3.5, "dasharray": [3.5, 2]}),
+    _style("circle", "marker", _dot(5, PAPER, CLOSURE_PURPLE, 4), filter=_TOO_SMALL_TO_SEE),
+    _label("name", ["get", "name"], CLOSURE_PURPLE, 23, 150),
+]
+
+_SMOKE_OPACITY = ["match", ["get", "density"], "heavy", 0.42, "medium", 0.28, 0.16]
+SMOKE = [
+    _style(
+        "fill",
+        "plume",
+        {"color": "#5d5a60", "opacity": _SMOKE_OPACITY},
+        metadata=_legend(
+            ("Smoke: light", {"density": "light"}),
+            ("Medium", {"density": "medium"}),
+            ("Heavy", {"density": "heavy"}),
+        ),
+    ),
+    _style("line", "edge", {"color": "#5d5a60", "width": 1.5, "opacity": 0.8}),
+]
+
+SATELLITE = [_style("raster", "imagery", {}, source="satellite")]
+
+COMPUTED = [
+    _style(
+        "fill",
+        "area",
+        {"color": "#00a896", "opacity": 0.25},
+        metadata=_legend(("Computed area", {"sizePx": 99})),
+    ),
+    _style("line", "casing", {"color": PAPER, "width": 7}, layout=_ROUND),
+    _style("line", "edge", {"color": RESULT_TEAL, "width": 3}, filter=_POLYGON, layout=_ROUND),
+    _style(
+        "line",
+        "line",
+        {"color": RESULT_TEAL, "width": 4, "dasharray": [3, 1.5]},
+        filter=["!", _POLYGON],
+        metadata=_legend(("Computed line", {"sizePx": 99})),
+    ),
+    _style(
+        "circle",
+        "point",
+        _dot(8, RESULT_TEAL, PAPER, 3),
+        filter=_TOO_SMALL_TO_SEE,
+        metadata=_legend(("Computed point", {"sizePx": 0})),
+    ),
+    _label("name", ["to-string", ["get", "name"]], RESULT_TEAL, 26, 60),
+]
+
+_YOU = _is("role", "hiker")
+POSITIONS = [
+    _style("circle", "halo", {"radius": 17, "color": PAPER}),
+    _style("circle", "ring", _dot(10, ["case", _YOU, "#19c3ff", PAPER], INK, 4)),
+    _style("circle", "center", {"radius": 4, "color": INK}),
+    _label("name", ["get", "name"], INK, 28, -1000),
+]
