@@ -1,12 +1,8 @@
-"""Every tool, by name. Each has a function of the same name."""
+"""Every tool that the model may call, by name. Each has a function of the same name."""
 
 from typing import Any
 
-from trailtext.tools import conditions, hazards, layers, maps, places
+from trailtext.tools.code import CALLABLE_FROM_CODE, RUN_CODE
 from trailtext.tools.contract import Tool
 
-TOOLS: dict[str, Tool[Any, Any]] = {
-    tool.name: tool
-    for module in (layers, maps, hazards, places, conditions)
-    for tool in module.TOOLS
-}
+TOOLS: dict[str, Tool[Any, Any]] = {**CALLABLE_FROM_CODE, RUN_CODE.name: RUN_CODE}
