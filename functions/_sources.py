@@ -3,6 +3,7 @@
 from functools import cache
 
 from functions import _aws
+from functions._secrets import secret
 from trailtext.clock import Deadline, real_now
 from trailtext.settings import Settings
 from trailtext.sources.addresses import Addresses
@@ -22,7 +23,7 @@ _client = cache(new_client)
 
 def sources(deadline: Deadline) -> Sources:
     http = Http(_client(SourceSettings.from_environment().contact), deadline)
-    upstream = Upstream(http, Addresses.from_environment(), _aws.now())
+    upstream = Upstream(http, Addresses.from_environment(), _aws.now(), secret)
     bucket = _aws.bucket()
     snapshots = Snapshots(upstream, bucket, leases=_aws.table(real_now))
     return Sources(upstream, snapshots, Cache(bucket, upstream.now))

@@ -5,7 +5,7 @@ from typing import Any
 
 from layers_store.extent import Bounds
 from trailtext.errors import Unavailable
-from trailtext.sources.http import Http
+from trailtext.sources.http import Http, parse_json
 
 MAX_PAGES = 50
 
@@ -41,11 +41,11 @@ def query(
     features: list[dict[str, Any]] = []
     for _ in range(MAX_PAGES):
         parameters["resultOffset"] = len(features)
-        page = http.json(source, f"{layer_url}/query", parameters, timeout_s=page_timeout_s)
+        body = http.download(source, f"{layer_url}/query", parameters, silence_s=page_timeout_s)
+        page = parse_json(source, body)
         received = _features(source, page)
         features += received
-        # Servers differ on where they put the flag.
-        if not any(at.get("exceededTransferLimit") for at in (page, page.get("properties") or {})):
+        if not _has_more(page):
             return features
         if not received:
             break
@@ -55,6 +55,12 @@ def query(
 def quoted(text: str) -> str:
     """`text` as a string literal in a `where` clause."""
     return "'" + text.replace("'", "''") + "'"
+
+
+def _has_more(page: dict[str, Any]) -> bool:
+    """Servers differ on where they put the flag."""
+    places = (page, page.get("properties"))
+    return any(isinstance(at, dict) and at.get("exceededTransferLimit") for at in places)
 
 
 def _features(source: str, page: Any) -> list[dict[str, Any]]:

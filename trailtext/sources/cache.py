@@ -27,7 +27,7 @@ class Cache:
         """`fetch` raises `Unavailable` for a bad answer, and then the last good one is served."""
         key = FOLDER + sha256(question.encode()).hexdigest()  # a question may hold a position
         stored = None
-        if blob := self.bucket.get(key):
+        if (blob := self.bucket.get(key)) and "fetched-at" in blob.metadata:
             fetched_at = datetime.fromisoformat(blob.metadata["fetched-at"])
             stored = Cached(blob.body, fetched_at, stale=self.now - fetched_at > fresh_for)
             if not stored.stale:

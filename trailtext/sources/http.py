@@ -1,5 +1,6 @@
 """The one way out to an upstream: identified, bounded in time and size, and quiet about keys."""
 
+import logging
 import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from trailtext.errors import Unavailable
 
 USER_AGENT = "TrailText/0.1 (self-hosted SMS assistant for hikers)"
 CONNECT_TIMEOUT_S = 3.0
+DOWNLOAD_TIMEOUT_S = 45.0
 MAX_BODY_BYTES = 200 << 20
 RETRY_PAUSE_S = 0.2
 PASSING_FAULTS = (500, 502, 503)
@@ -26,8 +28,13 @@ class Response(NamedTuple):
     body: bytes
 
 
+class _HungUp(Exception):
+    """As a kept-alive connection does when a frozen function thaws. Worth another try."""
+
+
 def new_client(contact: str = "") -> httpx2.Client:
     """Some providers refuse a stock User-Agent, and ask for a way to reach the operator."""
+    logging.getLogger("httpx2").setLevel(logging.WARNING)  # it logs URLs: keys and positions
     return httpx2.Client(headers={"User-Agent": f"{USER_AGENT} {contact}".strip()})
 
 
@@ -46,20 +53,40 @@ class Http:
         *,
         form: Parameters | None = None,
         timeout_s: float = 10,
+        silence_s: float | None = None,
         accept: Collection[int] = (200,),
         tries: int = 2,
         follow_redirects: bool = True,
     ) -> Response:
-        """GET, or POST if there is a `form`. `timeout_s` covers every try and the whole body."""
+        """GET, or POST if there is a `form`. `timeout_s` covers every try and the whole body.
+
+        `silence_s` gives up sooner on a server that has stopped sending.
+        """
         deadline = self.deadline.within(timeout_s)
         while True:
-            response = self._once(source, url, parameters, form, follow_redirects, deadline)
             tries -= 1
+            wait_s = min(silence_s or timeout_s, deadline.remaining_s)
+            try:
+                response = self._once(
+                    source, url, parameters, form, follow_redirects, deadline, wait_s
+                )
+            except _HungUp:
+                if tries <= 0:
+                    raise Unavailable(source, "connection lost") from None
+                continue
             if response.status in accept:
                 return response
             if response.status not in PASSING_FAULTS or tries <= 0:
                 raise Unavailable(source, f"HTTP {response.status}")
             time.sleep(min(RETRY_PAUSE_S, deadline.remaining_s))
+
+    def download(
+        self, source: str, url: str, parameters: Parameters | None = None, *, silence_s: float = 10
+    ) -> bytes:
+        """For a body of megabytes, which may take long so long as it keeps coming."""
+        return self.request(
+            source, url, parameters, timeout_s=DOWNLOAD_TIMEOUT_S, silence_s=silence_s
+        ).body
 
     def json(
         self, source: str, url: str, parameters: Parameters | None = None, *, timeout_s: float = 10
@@ -74,17 +101,17 @@ class Http:
         form: Parameters | None,
         follow_redirects: bool,
         deadline: Deadline,
+        wait_s: float,
     ) -> Response:
         if deadline.passed:
             raise Unavailable(source, "timed out")
-        left_s = deadline.remaining_s
         try:
             with self.client.stream(
                 "GET" if form is None else "POST",
                 url,
                 params=parameters,
                 data=form,
-                timeout=httpx2.Timeout(left_s, connect=min(left_s, CONNECT_TIMEOUT_S)),
+                timeout=httpx2.Timeout(wait_s, connect=min(wait_s, CONNECT_TIMEOUT_S)),
                 follow_redirects=follow_redirects,
             ) as response:
                 body = bytearray()
@@ -99,6 +126,8 @@ class Http:
             raise Unavailable(source, "no connection") from None
         except httpx2.TimeoutException:
             raise Unavailable(source, "timed out") from None
+        except (httpx2.ReadError, httpx2.WriteError, httpx2.RemoteProtocolError):
+            raise _HungUp from None
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise Unavailable(source, type(error).__name__) from None
 

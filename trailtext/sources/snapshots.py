@@ -1,16 +1,19 @@
 """National feeds, fetched once for everyone and kept in S3, so load does not grow with hikers."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import partial
+from typing import NamedTuple
+
+from pydantic import AwareDatetime
 
 from layers_store.features import Features
 from layers_store.packing import pack, unpack
 from layers_store.storage import Blob, Bucket, Key, Record, Table
 from trailtext.errors import Unavailable
-from trailtext.sources.upstream import Upstream, reading
+from trailtext.sources.upstream import Upstream, reading, side_by_side
 
 FOLDER = "feeds/v1/"
 REST_AFTER_FAILURE = timedelta(seconds=60)  # what ArcGIS asks for when its quota is spent
@@ -19,13 +22,26 @@ SUSPECT_EMPTYING_FROM = 5  # features; in winter a feed may go from a handful to
 SUSPECT_EMPTYING_FOR = timedelta(hours=24)
 
 
+class Caveat(NamedTuple):
+    text: str  # a sentence for the hiker
+    state: str | None = None  # "WA", if it matters only there
+
+
+class Flawed(NamedTuple):
+    """What a fetch returns when its features are usable but are not the whole story."""
+
+    features: Features
+    caveats: Sequence[Caveat]
+
+
 @dataclass(frozen=True)
 class Feed:
     key: str  # "perimeters"
     name: str  # as a hiker reads it: "fire perimeters"
     credit: str
     refresh_every: timedelta
-    fetch: Callable[[Upstream], Features]
+    fetch: Callable[[Upstream], Features | Flawed]
+    usable_for: timedelta = timedelta.max  # an older snapshot would mislead, even with its age
 
 
 @dataclass(frozen=True)
@@ -33,14 +49,27 @@ class Snapshot:
     features: Features  # the same object until the feed changes, so it can key a cache
     fetched_at: datetime
     stale: bool  # the feed should have been refreshed since, and could not be
+    caveats: tuple[Caveat, ...] = ()
 
 
 class Lease(Record):
     failure: str | None = None  # None while its holder is fetching
 
 
-_held: dict[tuple[str, str], Blob] = {}  # what this process last read; S3 confirms it by ETag
-_unpack_once = lru_cache(maxsize=8)(unpack)
+class Header(Record):
+    """A stored snapshot is this as one line of JSON, and then its packed geometry."""
+
+    fetched_at: AwareDatetime
+    caveats: tuple[Caveat, ...]
+
+
+class _Opened(NamedTuple):
+    blob: Blob
+    header: Header
+    features: Features
+
+
+_held: dict[tuple[str, str], _Opened] = {}  # what this process last read; S3 confirms it by ETag
 
 
 @dataclass(frozen=True)
@@ -50,48 +79,86 @@ class Snapshots:
     leases: Table  # on the real clock
 
     def read(self, feed: Feed) -> Snapshot:
-        """The feed as last fetched. Raises `Unavailable` only if it has never been."""
-        stored = self._load(feed)
+        """The feed as last fetched. Raises `Unavailable` only if no usable copy can be had."""
+        stored = self.stored(feed)
         if stored and not stored.stale:
             return stored
         try:
             return self._refresh_once(feed, stored)
         except Unavailable:
-            if stored:
+            if stored and self._usable(feed, stored):
                 return stored
             raise
 
+    def read_each(self, feeds: Sequence[Feed]) -> dict[Feed, Snapshot | Unavailable]:
+        """Side by side, so that feeds which time out cost one wait between them."""
+        results = side_by_side([partial(self.read, feed) for feed in feeds])
+        return dict(zip(feeds, results, strict=True))
+
     def refresh_if_due(self, feed: Feed) -> Snapshot:
         """For the schedule, which fires a little early or late."""
-        stored = self._load(feed)
+        stored = self.stored(feed)
         if stored and self.upstream.now - stored.fetched_at < feed.refresh_every * 0.8:
             return stored
         return self._refresh_once(feed, stored)
+
+    def stored(self, feed: Feed) -> Snapshot | None:
+        """What S3 holds, however old. A copy that cannot be read is as good as none."""
+        held = _held.get((self.bucket.name, feed.key))
+        blob = self.bucket.get(FOLDER + feed.key, held.blob if held else None)
+        if blob is None:
+            return None
+        if held and blob is held.blob:
+            return self._hold(feed, held)
+        header, _, packed = blob.body.partition(b"\n")
+        try:
+            opened = _Opened(blob, Header.model_validate_json(header), unpack(packed))
+        except ValueError:
+            return None
+        return self._hold(feed, opened)
 
     def _refresh_once(self, feed: Feed, stored: Snapshot | None) -> Snapshot:
         key = Key(f"feed#{feed.key}", "lease")
         held_for = timedelta(seconds=self.upstream.http.deadline.remaining_s + 5)
         if not self.leases.put_new(key, Lease(), held_for):
-            return stored or self._wait_for_holder(feed, key)
+            if stored and self._usable(feed, stored):
+                return stored
+            self._wait_for_holder(feed, key)
+            return self.read(feed)
+        failure: str | None = "could not be stored"
         try:
             fresh = self._fetch(feed, stored)
+            failure = None
         except Unavailable as error:
-            self.leases.put(key, Lease(failure=error.reason), REST_AFTER_FAILURE)
+            # A caller that ran out of time has learned nothing about the upstream.
+            failure = None if self.upstream.http.deadline.passed else error.reason
             raise
-        self.leases.delete(key)
+        finally:
+            if failure:
+                self.leases.put(key, Lease(failure=failure), REST_AFTER_FAILURE)
+            else:
+                self.leases.delete(key)
         return fresh
 
-    def _wait_for_holder(self, feed: Feed, key: Key) -> Snapshot:
-        while lease := self.leases.get(key, Lease):
-            if lease.failure or self.upstream.http.deadline.passed:
-                raise Unavailable(feed.name, lease.failure or "timed out")
+    def _wait_for_holder(self, feed: Feed, key: Key) -> None:
+        while True:
+            lease = self.leases.get(key, Lease)
+            if lease and lease.failure:
+                raise Unavailable(feed.name, lease.failure)
+            if self.upstream.http.deadline.passed:
+                raise Unavailable(feed.name, "timed out")
+            if not lease:
+                return
             time.sleep(POLL_S)
-        return self._load(feed) or self._refresh_once(feed, None)
 
     def _fetch(self, feed: Feed, stored: Snapshot | None) -> Snapshot:
         now = self.upstream.now
+        latest = self.stored(feed)
+        if latest and (not stored or latest.fetched_at > stored.fetched_at):
+            return latest  # the last holder finished between our read and our lease
         with reading(feed.name):
-            features = feed.fetch(self.upstream)
+            fetched = feed.fetch(self.upstream)
+        features, caveats = fetched if isinstance(fetched, Flawed) else (fetched, ())
         if (
             stored
             and not features
@@ -100,16 +167,15 @@ class Snapshots:
         ):
             raise Unavailable(feed.name, "suddenly empty")
         # The time is in the body, so that fetching unchanged data still changes the ETag.
-        body = now.isoformat().encode() + b"\n" + pack(features)
-        return self._open(feed, self.bucket.put(FOLDER + feed.key, body))
+        header = Header(fetched_at=now, caveats=tuple(caveats))
+        body = header.model_dump_json().encode() + b"\n" + pack(features)
+        return self._hold(feed, _Opened(self.bucket.put(FOLDER + feed.key, body), header, features))
 
-    def _load(self, feed: Feed) -> Snapshot | None:
-        blob = self.bucket.get(FOLDER + feed.key, _held.get((self.bucket.name, feed.key)))
-        return self._open(feed, blob) if blob else None
-
-    def _open(self, feed: Feed, blob: Blob) -> Snapshot:
-        _held[self.bucket.name, feed.key] = blob
-        stamp, _, packed = blob.body.partition(b"\n")
-        fetched_at = datetime.fromisoformat(stamp.decode())
+    def _hold(self, feed: Feed, opened: _Opened) -> Snapshot:
+        _held[self.bucket.name, feed.key] = opened
+        fetched_at = opened.header.fetched_at
         stale = self.upstream.now - fetched_at > 2 * feed.refresh_every
-        return Snapshot(_unpack_once(packed), fetched_at, stale)
+        return Snapshot(opened.features, fetched_at, stale, opened.header.caveats)
+
+    def _usable(self, feed: Feed, snapshot: Snapshot) -> bool:
+        return self.upstream.now - snapshot.fetched_at <= feed.usable_for

@@ -1,13 +1,17 @@
 """What a source module needs in order to fetch."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 from trailtext.errors import Unavailable
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.http import Http
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,7 @@ class Upstream:
     http: Http
     addresses: Addresses
     now: datetime
+    secret: Callable[[str], str | None] = lambda variable: None
 
 
 @contextmanager
@@ -24,3 +29,16 @@ def reading(source: str) -> Iterator[None]:
         yield
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise Unavailable(source, "unreadable answer") from error
+
+
+def side_by_side(fetches: Sequence[Callable[[], T]]) -> list[T | Unavailable]:
+    """Each one's result, or the reason that it has none."""
+
+    def attempt(fetch: Callable[[], T]) -> T | Unavailable:
+        try:
+            return fetch()
+        except Unavailable as error:
+            return error
+
+    with ThreadPoolExecutor(max(len(fetches), 1)) as pool:
+        return list(pool.map(attempt, fetches))

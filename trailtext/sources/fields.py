@@ -1,0 +1,55 @@
+"""Values as people typed them into an agency's form, made fit to store and to send."""
+
+import math
+import re
+from typing import Any
+
+MAX_NAME_LENGTH = 48
+_LAST_SECOND = 253_402_300_799  # of the year 9999
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
+_CAPITALS = re.compile(r"US|USA|USFS|BLM|BIA|WMA|[IVX]+|[NS]E|[^AEIOUY]+|.*\d.*")
+_SHORTENED = frozenset({"RD", "ST", "MT", "MTN", "DR", "LN", "CRK", "CK", "FT", "PT", "LK", "BLVD"})
+
+
+def plain_text(value: Any, max_length: int) -> str | None:
+    """One line, with no control or invisible characters. None if nothing is left."""
+    if not isinstance(value, str | int):
+        return None
+    printable = "".join(c if c.isprintable() else " " for c in str(value)[: 4 * max_length])
+    text = " ".join(printable.split())
+    if len(text) > max_length:
+        text = text[: max_length - 3].rsplit(" ", 1)[0] + "..."
+    return text or None
+
+
+def tidy_name(value: Any) -> str | None:
+    """Turns "BOLT CREEK FIRE" into "Bolt Creek". A name in mixed case keeps its case."""
+    name = plain_text(value, MAX_NAME_LENGTH)
+    if name is None:
+        return None
+    name = re.sub(r"(?i)(?<=\S) (wild)?fire$", "", name)
+    if name.isupper() or name.islower():
+        return _WORD.sub(lambda word: _capitalised(word[0].upper()), name)
+    return name
+
+
+def quantity(value: Any, most: float = math.inf) -> float | None:
+    """A number from zero to `most`. Anything else is unknown."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        return None
+    return number if math.isfinite(number) and 0 <= number <= most else None
+
+
+def epoch_seconds(milliseconds: Any) -> int | None:
+    number = quantity(milliseconds, _LAST_SECOND * 1000)
+    return int(number // 1000) if number else None
+
+
+def _capitalised(word: str) -> str:
+    if word not in _SHORTENED and _CAPITALS.fullmatch(word):
+        return word
+    if word.startswith(("MC", "O'")):
+        return word[:2].capitalize() + word[2:].capitalize()
+    return word.capitalize()

@@ -1,0 +1,163 @@
+"""Hot pixels seen by satellite, from NASA FIRMS.
+
+Points with `seenAt` (epoch seconds), `confidence` ("low", "nominal" or "high"), `frpMw` (or null)
+and `pixelMiles`, the length of the ground that the pixel covered.
+"""
+
+import csv
+from collections.abc import Mapping, Sequence
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from layers_store.extent import Bounds, Point
+from layers_store.features import Features
+from trailtext.errors import Unavailable
+from trailtext.geo.earth import METRES_PER_MILE
+from trailtext.sources.fields import quantity
+from trailtext.sources.snapshots import Caveat, Feed, Flawed
+from trailtext.sources.upstream import Upstream, side_by_side
+
+NAME = "hotspots"
+KEY_VARIABLE = "TRAILTEXT_FIRMS_KEY"
+WINDOW = timedelta(hours=48)
+_DAYS = 3  # the area API counts UTC calendar days, and 48 hours touch three
+_SATELLITES = {  # as the area API names each, and the start of its bulk files' path
+    "VIIRS_NOAA20_NRT": "noaa-20-viirs-c2/csv/J1_VIIRS_C2",
+    "VIIRS_NOAA21_NRT": "noaa-21-viirs-c2/csv/J2_VIIRS_C2",
+    "MODIS_NRT": "modis-c6.1/csv/MODIS_C6_1",
+}
+_CONFIDENCE = {"l": "low", "n": "nominal", "h": "high"}
+
+
+class Region(NamedTuple):
+    name: str  # in the bulk files' paths
+    bounds: Bounds
+    ever_quiet: bool  # whether two days can pass without a detection
+
+
+class Detection(NamedTuple):
+    longitude: float
+    latitude: float
+    seen_at: int
+    confidence: str
+    frp_mw: float | None
+    pixel_miles: float
+
+
+class Listing(NamedTuple):
+    detections: list[Detection]
+    unreadable_rows: int
+
+
+def read_listing(body: bytes) -> Listing:
+    """Errors come as plain text, sometimes under HTTP 200."""
+    text = body.decode("utf-8-sig", "replace")
+    if not text.startswith("latitude,"):
+        raise Unavailable(NAME, "unreadable answer")
+    detections, unreadable = [], 0
+    try:
+        rows = list(csv.DictReader(text.splitlines()))
+    except csv.Error:
+        raise Unavailable(NAME, "unreadable answer") from None
+    for row in rows:
+        try:
+            detections.append(_detection(row))
+        except (KeyError, TypeError, ValueError):
+            unreadable += 1
+    if unreadable > len(detections):
+        raise Unavailable(NAME, "unreadable answer")
+    return Listing(detections, unreadable)
+
+
+def recent(hotspots: Features, now: datetime) -> Features:
+    """A snapshot ages, so the window is applied again each time that it is read."""
+    seen_at = np.array([row["seenAt"] for row in hotspots.properties])
+    return hotspots.take(np.flatnonzero(seen_at >= (now - WINDOW).timestamp()))
+
+
+def _detection(row: Mapping[str, str]) -> Detection:
+    point = Point(latitude=float(row["latitude"]), longitude=float(row["longitude"]))
+    hour, minute = divmod(int(row["acq_time"]), 100)  # the area API does not pad it
+    seen_at = datetime.combine(date.fromisoformat(row["acq_date"]), time(hour, minute), UTC)
+    pixel_km = max(quantity(row.get(side), 10) or 0 for side in ("scan", "track"))
+    return Detection(
+        point.longitude,
+        point.latitude,
+        int(seen_at.timestamp()),
+        _confidence(row.get("confidence") or ""),
+        quantity(row.get("frp")),
+        round(pixel_km * 1000 / METRES_PER_MILE, 2),
+    )
+
+
+def _confidence(given: str) -> str:
+    """VIIRS gives a word or its first letter, and MODIS a percentage."""
+    percent = quantity(given, 100)
+    if percent is None:
+        return _CONFIDENCE.get(given.strip()[:1].lower(), "nominal")
+    return "low" if percent < 30 else "nominal" if percent < 80 else "high"
+
+
+def _fetch(region: Region, upstream: Upstream) -> Flawed:
+    root = upstream.addresses.firms_url
+    if key := upstream.secret(KEY_VARIABLE):
+        box = region.bounds
+        area = f"{box.west:g},{box.south:g},{box.east:g},{box.north:g}"
+        urls = [f"{root}/api/area/csv/{key}/{name}/{area}/{_DAYS}" for name in _SATELLITES]
+        try:
+            return _fetch_files(region, upstream, urls)
+        except Unavailable as error:
+            if error.reason == "timed out":  # the bulk files are on the same host
+                raise
+    urls = [f"{root}/data/active_fire/{at}_{region.name}_48h.csv" for at in _SATELLITES.values()]
+    return _fetch_files(region, upstream, urls)
+
+
+def _fetch_files(region: Region, upstream: Upstream, urls: Sequence[str]) -> Flawed:
+    def fetch(url: str) -> Listing:
+        return read_listing(upstream.http.download(NAME, url))
+
+    results = side_by_side([partial(fetch, url) for url in urls])
+    listings = [each for each in results if isinstance(each, Listing)]
+    failures = [each for each in results if isinstance(each, Unavailable)]
+    since = (upstream.now - WINDOW).timestamp()
+    found = dict.fromkeys(row for one in listings for row in one.detections if row.seen_at >= since)
+    if not found and failures:  # a retired satellite's file is a header alone
+        raise failures[0]
+    if not found and not region.ever_quiet:
+        raise Unavailable(NAME, "suspiciously empty")
+    caveats = []
+    if len(listings) == 1:
+        caveats.append(Caveat("Hotspots are from one satellite source of three."))
+    if unreadable := sum(listing.unreadable_rows for listing in listings):
+        caveats.append(Caveat(f"{unreadable} of the nation's hotspots could not be read."))
+    properties = [
+        {
+            "seenAt": row.seen_at,
+            "confidence": row.confidence,
+            "frpMw": row.frp_mw,
+            "pixelMiles": row.pixel_miles,
+        }
+        for row in found
+    ]
+    lonlat = [(row.longitude, row.latitude) for row in found]
+    return Flawed(Features.points(lonlat, properties), caveats)
+
+
+def _feed(key: str, region: Region) -> Feed:
+    every, usable_for = timedelta(minutes=30), timedelta(hours=24)
+    return Feed(key, NAME, "NASA FIRMS", every, partial(_fetch, region), usable_for)
+
+
+_CONTIGUOUS = Region(
+    "USA_contiguous_and_Hawaii", Bounds(west=-161, south=18, east=-66, north=50), ever_quiet=False
+)
+_ALASKA = Region("Alaska", Bounds(west=-180, south=51, east=-129, north=72), ever_quiet=True)
+
+# Two feeds, so that one region's files cannot stand in for the other's.
+HOTSPOTS = _feed("hotspots", _CONTIGUOUS)
+ALASKA_HOTSPOTS = _feed("hotspots-alaska", _ALASKA)
+COVERAGE = {HOTSPOTS: _CONTIGUOUS.bounds, ALASKA_HOTSPOTS: _ALASKA.bounds}

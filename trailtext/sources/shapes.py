@@ -1,0 +1,19 @@
+"""Reading a feed's geometry one record at a time, so that a bad record costs only itself."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from layers_store.features import Features, Properties
+from layers_store.geojson import InvalidGeometry, from_geojson
+
+
+def shape_of(geometry: Any, properties: Properties) -> Features | None:
+    """None if the GeoJSON geometry is missing or unreadable."""
+    try:
+        return from_geojson([{"geometry": geometry, "properties": properties}]) or None
+    except InvalidGeometry:
+        return None
+
+
+def gathered(shapes: Sequence[Features]) -> Features:
+    return Features.concatenate(Features.points([], []), *shapes)

@@ -1,0 +1,91 @@
+"""Smoke plumes that NOAA's analysts trace from satellite pictures, in one file a day.
+
+Polygons with `density` ("light", "medium" or "heavy") and `seenAt` (epoch seconds, or null).
+"""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from xml.etree import ElementTree
+
+from layers_store.extent import Bounds
+from layers_store.features import Features
+from trailtext.errors import Unavailable
+from trailtext.sources.shapes import gathered, shape_of
+from trailtext.sources.snapshots import Caveat, Feed, Flawed
+from trailtext.sources.upstream import Upstream
+
+COVERAGE = Bounds(west=-180, south=10, east=-50, north=75)  # North America
+_DENSITY = re.compile(r"(?i)(?:Smoke_|Density:\s*)(light|medium|heavy)")
+_END_TIME = re.compile(r"End Time:\s*(\d{7} \d{4})")
+
+
+def read_plumes(kml: bytes) -> Flawed:
+    try:
+        root = ElementTree.fromstring(kml)
+    except ElementTree.ParseError:
+        raise Unavailable(SMOKE.name, "unreadable answer") from None
+    if root.tag.rpartition("}")[2] != "kml":
+        raise Unavailable(SMOKE.name, "unreadable answer")
+    plumes = [
+        _plume(placemark)
+        for placemark in root.iterfind(".//{*}Placemark")
+        if placemark.find(".//{*}Polygon") is not None
+    ]
+    readable = [plume for plume in plumes if plume]
+    if plumes and not readable:
+        raise Unavailable(SMOKE.name, "unreadable answer")
+    lost = len(plumes) - len(readable)
+    caveats = [Caveat(f"{lost} of the smoke plumes could not be read.")] if lost else []
+    return Flawed(gathered(readable), caveats)
+
+
+def _plume(placemark: ElementTree.Element) -> Features | None:
+    words = " ".join(placemark.itertext())
+    density, end = _DENSITY.search(words), _END_TIME.search(words)
+    if not density:
+        return None
+    try:
+        polygons = [
+            [_ring(ring.text or "") for ring in polygon.iterfind(".//{*}coordinates")]
+            for polygon in placemark.iterfind(".//{*}Polygon")
+        ]
+        seen = datetime.strptime(end[1], "%Y%j %H%M").replace(tzinfo=UTC) if end else None
+    except ValueError:
+        return None
+    properties = {"density": density[1].lower(), "seenAt": int(seen.timestamp()) if seen else None}
+    return shape_of({"type": "MultiPolygon", "coordinates": polygons}, properties)
+
+
+def _ring(coordinates: str) -> list[list[float]]:
+    points = re.sub(r",\s+", ",", coordinates).split()
+    return [[float(number) for number in point.split(",")[:2]] for point in points]
+
+
+def _fetch_day(upstream: Upstream, day: date) -> Flawed | None:
+    url = f"{upstream.addresses.smoke_url}/{day:%Y/%m}/hms_smoke{day:%Y%m%d}.kml"
+    response = upstream.http.request(SMOKE.name, url, accept=(200, 404))
+    return read_plumes(response.body) if response.status == 200 else None
+
+
+def _fetch(upstream: Upstream) -> Flawed:
+    """A day's file is missing or bare until its first analysis, late in the Eastern morning."""
+    day = upstream.now.astimezone(UTC).date()
+    today = _fetch_day(upstream, day)
+    if today and today.features:
+        return today
+    if yesterday := _fetch_day(upstream, day - timedelta(days=1)):
+        caveat = Caveat("Smoke is from yesterday's analysis; today's is not out yet.")
+        return Flawed(yesterday.features, [caveat, *yesterday.caveats])
+    if today:
+        return today
+    raise Unavailable(SMOKE.name, "HTTP 404")
+
+
+SMOKE: Feed = Feed(
+    key="smoke",
+    name="smoke",
+    credit="NOAA HMS",
+    refresh_every=timedelta(hours=1),
+    fetch=_fetch,
+    usable_for=timedelta(hours=24),
+)

@@ -1,0 +1,135 @@
+"""Fires from NIFC's WFIGS: mapped perimeters, and the incident reports that come before them.
+
+Both feeds give features the same properties. A property that is unknown is absent:
+`ids`, `name`, `kind`, `state`, `partOf`, `acres`, `mappedAcres`, `percentContained`, and in epoch
+seconds `discoveredAt`, `reportedAt` and `mappedAt`.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+
+from layers_store.features import Features, Kind, Properties, offsets
+from trailtext.errors import Unavailable
+from trailtext.sources import arcgis
+from trailtext.sources.fields import epoch_seconds, plain_text, quantity, tidy_name
+from trailtext.sources.shapes import gathered, shape_of
+from trailtext.sources.snapshots import Caveat, Feed, Flawed
+from trailtext.sources.upstream import Upstream
+
+UNNAMED = "Unnamed"
+_KINDS = {"RX": "prescribed", "CX": "complex"}  # anything else is taken for a wildfire
+_PERIMETERS_PER_PAGE = 500  # an outline can run to megabytes
+
+
+def read_fires(source: str, records: Sequence[Mapping[str, Any]]) -> Flawed:
+    """One feature for each fire. A record that cannot be placed becomes a caveat."""
+    shapes: list[Features] = []
+    caveats = []
+    for record in records:
+        fields = _fields(record.get("properties") or {})
+        fire = _fire(fields)
+        origin = [fields.get("InitialLongitude"), fields.get("InitialLatitude")]
+        shape = shape_of(record.get("geometry"), fire) or shape_of(
+            {"type": "Point", "coordinates": origin}, fire
+        )
+        if shape:
+            shapes.append(shape)
+        else:
+            text = f"A fire listed as {fire['name']} could not be placed on the map."
+            caveats.append(Caveat(text, fire.get("state")))
+    if records and not shapes:
+        raise Unavailable(source, "unreadable answer")
+    return Flawed(_one_per_fire(gathered(shapes)), caveats)
+
+
+def _fields(properties: Mapping[str, Any]) -> dict[str, Any]:
+    return {name.removeprefix("attr_"): value for name, value in properties.items()}
+
+
+def _fire(fields: Mapping[str, Any]) -> Properties:
+    get = fields.get
+    ids = (get("IrwinID") or get("poly_IRWINID"), get("UniqueFireIdentifier"))
+    state = (plain_text(get("POOState"), 8) or "").removeprefix("US-")
+    fire = {
+        "ids": [key for each in ids if (key := (plain_text(each, 64) or "").strip("{}").upper())],
+        "name": tidy_name(get("IncidentName")) or tidy_name(get("poly_IncidentName")) or UNNAMED,
+        "kind": _KINDS.get(str(get("IncidentTypeCategory")), "wildfire"),
+        "state": state if len(state) == 2 else None,
+        "partOf": tidy_name(get("CpxName")) if get("IsCpxChild") else None,
+        "acres": _acres(get("IncidentSize")),
+        "mappedAcres": _acres(get("poly_GISAcres")) or _acres(get("poly_Acres_AutoCalc")),
+        "percentContained": quantity(get("PercentContained"), 100),
+        "discoveredAt": epoch_seconds(get("FireDiscoveryDateTime")),
+        "reportedAt": epoch_seconds(get("ModifiedOnDateTime_dt")),
+        "mappedAt": epoch_seconds(get("poly_PolygonDateTime") or get("poly_DateCurrent")),
+    }
+    return {name: value for name, value in fire.items() if value is not None}
+
+
+def _acres(value: Any) -> float | None:
+    """No fire has an area of zero: that is a form left blank."""
+    acres = quantity(value)
+    return max(round(acres, 0 if acres >= 10 else 2), 0.01) if acres else None
+
+
+def _one_per_fire(shapes: Features) -> Features:
+    """A fire may be listed twice. Its newest record speaks for it, and every outline counts."""
+    rows = shapes.properties
+    records_of: dict[int, list[int]] = {}
+    first_with: dict[str, int] = {}
+    for index, fire in enumerate(rows):
+        first = next((first_with[key] for key in fire["ids"] if key in first_with), index)
+        first_with |= dict.fromkeys(fire["ids"], first)
+        records_of.setdefault(first, []).append(index)
+    if len(records_of) == len(shapes):
+        return shapes
+
+    def recency(index: int) -> tuple[int, int]:
+        return rows[index].get("mappedAt", 0), rows[index].get("reportedAt", 0)
+
+    groups = []
+    for records in records_of.values():
+        records.sort(key=recency, reverse=True)
+        groups.append([at for at in records if shapes.kinds[at] == Kind.POLYGON] or records[:1])
+    ordered = shapes.take(np.concatenate(groups))
+    newest = [group[0] for group in groups]
+    return Features(
+        ordered.xy,
+        ordered.ring_offsets,
+        ordered.part_offsets,
+        ordered.feature_offsets[offsets([len(group) for group in groups])],
+        shapes.kinds[newest],
+        [rows[index] for index in newest],
+    )
+
+
+def _fetch_perimeters(upstream: Upstream) -> Flawed:
+    url = upstream.addresses.perimeters_url
+    records = arcgis.query(upstream.http, PERIMETERS.name, url, page_size=_PERIMETERS_PER_PAGE)
+    return read_fires(PERIMETERS.name, records)
+
+
+def _fetch_incidents(upstream: Upstream) -> Flawed:
+    records = arcgis.query(upstream.http, INCIDENTS.name, upstream.addresses.incidents_url)
+    return read_fires(INCIDENTS.name, records)
+
+
+PERIMETERS: Feed = Feed(
+    key="perimeters",
+    name="fire perimeters",
+    credit="NIFC",
+    refresh_every=timedelta(minutes=10),
+    fetch=_fetch_perimeters,
+    usable_for=timedelta(hours=48),
+)
+INCIDENTS: Feed = Feed(
+    key="incidents",
+    name="fire incidents",
+    credit="NIFC",
+    refresh_every=timedelta(minutes=10),
+    fetch=_fetch_incidents,
+    usable_for=timedelta(hours=48),
+)
