@@ -1,0 +1,100 @@
+"""Parting what a hiker typed from what their satellite messenger appended."""
+
+import re
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from layers_store.extent import Point
+from trailtext.sms.emergency import emergency_language
+
+Device = Literal["inreach", "zoleo"]
+
+_START = r"(?:https?://)?(?:www\.)?"
+_LATITUDE = r"(?P<latitude>[-+−]?\d{1,3}(?:\.\d{1,15})?)"
+_LONGITUDE = r"(?P<longitude>[-+−]?\d{1,3}(?:\.\d{1,15})?)"
+
+_LINKS: dict[Device, re.Pattern[str]] = {
+    "inreach": re.compile(
+        rf"{_START}(?:(?:inreachlink\.com|\binr\.ch)/[\w-]*"
+        r"|(?:\b\w{2,4}\.)?(?:explore|inreach)\.garmin\.com/textmessage/[\w/?&=%.@+-]+)",
+        re.IGNORECASE,
+    ),
+    "zoleo": re.compile(rf"{_START}sms2zoleo\.com/[\w-]*", re.IGNORECASE),
+}
+_NAME = r"-\s(?P<name>[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,3})"
+_SIGNATURE = re.compile(rf"\s*{_NAME}\s*(?=$|[(\[])")
+_BRACKETED_POSITION = re.compile(rf"\s*\(\s*{_LATITUDE},\s*{_LONGITUDE}\s*\)")
+_CUT_POSITION = re.compile(r"\s*\([-+−\d., ]*$")  # its last figure may be missing digits
+_SENT_FROM = re.compile(
+    rf"\s*(?:[^\n]{{1,60}} sent this message from:?\s*)?Lat:? {_LATITUDE},? Lon:? {_LONGITUDE}"
+)
+_CHECK_IN = re.compile(
+    rf"(?:\b(?:my|the) )?(?:current )?\blocation(?: is|:) {_LATITUDE}, ?{_LONGITUDE}"
+    r"\.?\s*(?:map(?: link)?:?\s*)?$",
+    re.IGNORECASE,
+)
+_BOILERPLATE = re.compile(
+    r"View the location or send a reply to [^:\n]{1,60}:"
+    r"|Do not reply directly to this message\.?"
+    r"|This message was sent to you using the inReach[^.]{0,80}\.?"
+    r"|To learn more, visit \S{0,30}garmin\.com\S*"
+    r"|(?:- )?\bsent (?:from|via|using|with) (?:my )?(?:garmin )?(?P<device>inreach|zoleo)\W*$",
+    re.IGNORECASE,
+)
+
+
+class Reading(BaseModel):
+    """`position` is where the device is. A position that the hiker typed stays in `text`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    text: str
+    device: Device | None = None
+    position: Point | None = None
+    link: str | None = None  # worth following only when there is no `position`
+
+
+def read_text(body: str) -> Reading:
+    links = [(link, device) for device, form in _LINKS.items() for link in form.finditer(body)]
+    if not links:
+        signed = next((each for each in _BOILERPLATE.finditer(body) if each["device"]), None)
+        if not signed:
+            return Reading(text=body.strip())
+        return Reading(
+            text=body[: signed.start()].strip(),
+            device="zoleo" if signed["device"].lower() == "zoleo" else "inreach",
+        )
+
+    link, device = max(links, key=lambda each: each[0].start())
+    before, after = body[: link.start()], _without_signature(body[link.end() :])
+    if stated := _BRACKETED_POSITION.match(after) or _SENT_FROM.match(after):
+        after = _without_signature(after[stated.end() :])
+    elif _CUT_POSITION.match(after):
+        after = ""
+    elif device == "zoleo" and (stated := _CHECK_IN.search(before)):
+        before = before[: stated.start()]
+
+    # The joined parts of a split text may each have brought a tail.
+    earlier = read_text(before) if len(links) > 1 else Reading(text=before)
+    pieces = (_BOILERPLATE.sub("", piece).strip() for piece in (earlier.text, after))
+    return Reading(
+        text=" ".join(piece for piece in pieces if piece.strip(".")),
+        device=device,
+        position=_position(stated) if stated else earlier.position,
+        link=None if link[0].endswith("/") else link[0],
+    )
+
+
+def _without_signature(after: str) -> str:
+    signature = _SIGNATURE.match(after)
+    if not signature or emergency_language(signature["name"]):
+        return after
+    return after[signature.end() :]
+
+
+def _position(stated: re.Match[str]) -> Point | None:
+    latitude, longitude = (float(stated[n].replace("−", "-")) for n in ("latitude", "longitude"))
+    if abs(latitude) > 90 or abs(longitude) > 180 or latitude == longitude == 0:  # 0, 0 is no fix
+        return None
+    return Point(latitude=latitude, longitude=longitude)
