@@ -1,0 +1,1 @@
+"""Base tiles shaded from a scene's terrain, water and places."""

@@ -1,0 +1,83 @@
+"""Writes the demo's files into the cache, once."""
+
+import shutil
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import orjson
+
+from infra.local.scenes.files import BadScene, cache_folder, digest
+from infra.local.scenes.scene import Scene, load_scene
+
+SEED = 2396
+LOCAL_NOW = datetime(2026, 8, 14, 15, tzinfo=ZoneInfo("America/Los_Angeles"))
+
+
+def demo_scene() -> Scene:
+    # Named for the code that makes it, so that a new release never serves an old demo.
+    folder = cache_folder() / f"demo-{digest(sorted(Path(__file__).parent.glob('*.py')))}"
+    try:
+        return load_scene(folder / "scene.json")
+    except BadScene:
+        try:
+            _publish(folder)
+        except OSError as error:
+            cause = f"cannot write the demo to {folder.parent}: {error.strerror}"
+            raise BadScene(f"{cause}. Set XDG_CACHE_HOME to another folder.") from None
+        return load_scene(folder / "scene.json")
+
+
+def _publish(folder: Path) -> None:
+    """Each file is renamed into place and the scene goes last, so two processes may race."""
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = Path(tempfile.mkdtemp(dir=folder))
+    try:
+        for name, content in demo_files().items():
+            (draft / name).write_bytes(content)
+            (draft / name).replace(folder / name)
+    finally:
+        shutil.rmtree(draft)
+
+
+def demo_files() -> dict[str, bytes]:
+    # Most runs find the demo in the cache, and need not pay for these imports.
+    from numpy.random import default_rng
+
+    from infra.local.scenes.demo import conditions, fires, geography
+
+    now, trail = LOCAL_NOW.astimezone(UTC), geography.sketch_trail(default_rng(SEED))
+    rng = default_rng(SEED + 1)
+    burning = fires.invent_fires(trail, rng)
+    files: dict[str, bytes] = {}
+
+    def add(name: str, content: Any) -> str:
+        if not isinstance(content, bytes):
+            content = content.encode() if isinstance(content, str) else orjson.dumps(content)
+        files[name] = content
+        return name
+
+    scene = {
+        "label": "DEMO",
+        "now": now,
+        "credit": "Invented fires, weather and relief. Not for navigation.",
+        "perimeters": add("perimeters.geojson", fires.perimeters(burning, now)),
+        "incidents": add("incidents.geojson", fires.incidents(burning, now)),
+        "closures": add("closures.geojson", fires.closures(trail, now)),
+        "hotspots": add("hotspots.csv", fires.hotspots_csv(burning, now, rng)),
+        "smoke": add("smoke.kml", fires.smoke_kml(now, rng)),
+        "weather": add("forecast.json", conditions.forecast(LOCAL_NOW)),
+        "alerts": add("alerts.json", conditions.alerts(LOCAL_NOW)),
+        "airQuality": add("air.json", conditions.air_quality(LOCAL_NOW)),
+        "avalanche": add("avalanche.geojson", conditions.avalanche()),
+        "trail": {
+            "centerline": add("centerline.geojson", geography.centerline(trail)),
+            "markers": add("markers.csv", geography.markers_csv(trail)),
+        },
+        "osmTrails": add("side_trail.json", geography.side_trail(rng)),
+        "places": add("places.csv", geography.places_csv()),
+    }
+    add("scene.json", scene)
+    return files

@@ -1,0 +1,135 @@
+"""A scene: a JSON file that names the data to serve, the time, and any faults."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+)
+from pydantic.alias_generators import to_camel
+
+from infra.local.scenes.files import BadScene, cache_folder, digest, read_json, read_utf8
+
+__all__ = ["BadScene", "Fault", "FeedKey", "Scene", "cache_folder", "load_scene"]
+
+Fault = Literal["http-500", "error-200", "garbage", "timeout"]
+FeedKey = Literal[
+    "perimeters",
+    "incidents",
+    "closures",
+    "smoke",
+    "hotspots",
+    "weather",
+    "alerts",
+    "airQuality",
+    "avalanche",
+    "trail",
+    "osmTrails",
+    "places",
+    "terrain",
+]
+HGT_NAME = re.compile(r"([NS])(\d\d)([EW])(\d{3})", re.IGNORECASE)
+
+
+def _file(kind: str, opening: str = "", name: re.Pattern[str] | None = None) -> AfterValidator:
+    """Looks only at how a file opens: reading it all waits until its feed is asked for."""
+
+    def check(path: Path, info: ValidationInfo) -> Path:
+        path = (Path(info.context or "") / path.expanduser()).absolute()
+        head = read_utf8(path, 4096).decode(errors="replace")
+        if not re.match(opening, head) or (name and not name.match(path.name)):
+            raise BadScene(f"{path}: not {kind}")
+        return path
+
+    return AfterValidator(check)
+
+
+def _csv(*columns: str) -> AfterValidator:
+    header = "".join(rf"(?=.*\b{column}\b)" for column in columns)
+    return _file(f"CSV with the columns {', '.join(columns)}", header)
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str | Path) else value or ()
+
+
+JsonFile = Annotated[Path, _file("JSON", r'\s*(\[|\{\s*["}])')]
+KmlFile = Annotated[Path, _file("KML", r"\s*<")]
+HotspotFile = Annotated[Path, _csv("latitude", "longitude", "acq_date", "acq_time")]
+MarkerFile = Annotated[Path, _csv("mile", "lon", "lat")]
+PlaceFile = Annotated[Path, _csv("name", "kind", "state", "latitude", "longitude")]
+HgtFile = Annotated[Path, _file("named for its corner, like N47W122.hgt", name=HGT_NAME)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", alias_generator=to_camel, populate_by_name=True
+    )
+
+
+class TrailFiles(_Strict):
+    centerline: JsonFile
+    markers: MarkerFile
+
+
+class Scene(_Strict):
+    label: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+    now: AwareDatetime
+    credit: str = ""
+    perimeters: JsonFile | None = None
+    incidents: JsonFile | None = None
+    closures: JsonFile | None = None
+    smoke: KmlFile | None = None
+    hotspots: Annotated[tuple[HotspotFile, ...], BeforeValidator(_listed)] = ()
+    weather: JsonFile | None = None
+    alerts: JsonFile | None = None
+    air_quality: JsonFile | None = None
+    avalanche: JsonFile | None = None
+    trail: TrailFiles | None = None
+    osm_trails: Annotated[tuple[JsonFile, ...], BeforeValidator(_listed)] = ()
+    places: PlaceFile | None = None
+    terrain: Annotated[tuple[HgtFile, ...], BeforeValidator(_listed)] = ()
+    water: JsonFile | None = None
+    faults: dict[FeedKey, Fault] = Field(default={})
+
+    def fingerprint(self) -> str:
+        """Changes when any key does, or the content of any file."""
+        return digest(_paths(self), salt=self.model_dump_json())
+
+
+def _paths(value: object) -> Iterator[Path]:
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, BaseModel | tuple):
+        for part in value:
+            yield from _paths(part)
+
+
+def load_scene(path: Path | str) -> Scene:
+    path = Path(path)
+    content = read_json(path)
+    if not isinstance(content, dict):
+        raise BadScene(f"{path}: a scene is a JSON object")
+    try:
+        return Scene.model_validate(content, context=path.parent)
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing, and is the better clue.
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        key = ".".join(str(part) for part in fault["loc"] if part != "[key]")
+        cause = {
+            "extra_forbidden": "unknown key",
+            "missing": "missing",
+            "path_type": "should be a file's path",
+            "tuple_type": "should be a file's path, or a list of them",
+        }.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+        raise BadScene(" ".join(f"{path}: {key}: {cause}".split())) from None

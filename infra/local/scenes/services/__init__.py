@@ -1,0 +1,1 @@
+"""One stand-in for each upstream, as strict about requests as the real service."""

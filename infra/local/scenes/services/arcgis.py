@@ -1,0 +1,172 @@
+"""An ArcGIS layer's `query`: SQL filters, named fields, pages, and errors under HTTP 200."""
+
+import re
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from threading import Lock
+from typing import Any
+from urllib.parse import parse_qsl
+
+import orjson
+
+from infra.local.server import HttpRequest, HttpResponse
+
+Feature = Mapping[str, Any]
+Box = tuple[float, float, float, float]
+
+MAX_RECORD_COUNT = 2000
+# What ArcGIS calls standardized queries allow, of the functions that SQLite has.
+_FUNCTIONS = {"abs", "coalesce", "like", "lower", "nullif", "round", "substring", "trim", "upper"}
+_LITERAL = re.compile(r"(?:\b(?:DATE|TIMESTAMP)\s*'([^']*)')|'(?:[^']|'')*'", re.IGNORECASE)
+_ORDER = re.compile(r"\s*(\w+)(?:\s+(ASC|DESC))?\s*", re.IGNORECASE)
+
+
+def error(code: int, message: str, *details: str) -> HttpResponse:
+    return HttpResponse.json({"error": {"code": code, "message": message, "details": details}})
+
+
+class Layer:
+    """`schema` lists fields that the real layer has; those that the features lack are null."""
+
+    def __init__(
+        self,
+        features: Sequence[Feature],
+        schema: Iterable[str] = (),
+        *,
+        appears_at: str | None = None,
+        max_record_count: int = MAX_RECORD_COUNT,
+    ) -> None:
+        self._rows = [feature.get("properties") or {} for feature in features]
+        # Kept as text: millions of small lists would slow every garbage collection.
+        self._geometries = [orjson.dumps(feature["geometry"]) for feature in features]
+        names = ["OBJECTID", *sorted(set[str]().union(*self._rows)), *schema]
+        self._fields: dict[str, str] = {name.lower(): name for name in reversed(names)}
+        self._appears_at = appears_at  # a date field; a row is hidden until then
+        self._max_record_count = max_record_count
+        self._lock = Lock()
+
+    def query(self, request: HttpRequest, now: datetime) -> HttpResponse:
+        given = request.query | dict(parse_qsl(request.body.decode(errors="replace")))
+        try:
+            return HttpResponse(200, self._page(given, now), {"Content-Type": "application/json"})
+        except (ValueError, OverflowError, sqlite3.Error) as fault:
+            return error(400, "Cannot perform query. Invalid query parameters.", str(fault))
+
+    def _page(self, given: Mapping[str, str], now: datetime) -> bytes:
+        if given.get("f", "").lower() != "geojson" or given.get("outSR", "4326") != "4326":
+            raise ValueError("a scene serves only f=geojson in outSR=4326")
+        fields = self._out_fields(given.get("outFields", ""))
+        found = [index for index in self._select(given) if self._has_appeared(index, now)]
+        if "geometry" in given:
+            box = _envelope(given)
+            found = [index for index in found if _overlap(self._boxes[index], box)]
+        if given.get("returnCountOnly") == "true":
+            return orjson.dumps({"type": "FeatureCollection", "properties": {"count": len(found)}})
+        offset = int(given.get("resultOffset", 0))
+        count = min(int(given.get("resultRecordCount", 1 << 30)), self._max_record_count)
+        if offset < 0 or count < 1:
+            raise ValueError("'resultOffset' or 'resultRecordCount' is invalid")
+        shaped = given.get("returnGeometry") != "false"
+        page: dict[str, Any] = {
+            "type": "FeatureCollection",
+            "features": [self._feature(at, fields, shaped) for at in found[offset:][:count]],
+        }
+        if len(found) > offset + count:
+            page["properties"] = {"exceededTransferLimit": True}
+        return orjson.dumps(page)
+
+    def _feature(self, index: int, fields: Sequence[str], shaped: bool) -> Feature:
+        row = {**self._rows[index], "OBJECTID": index + 1}
+        return {
+            "type": "Feature",
+            "id": index + 1,
+            "geometry": orjson.Fragment(self._geometries[index]) if shaped else None,
+            "properties": {name: row.get(name) for name in fields},
+        }
+
+    def _has_appeared(self, index: int, now: datetime) -> bool:
+        at_ms = self._rows[index].get(self._appears_at)
+        return not isinstance(at_ms, int | float) or at_ms <= now.timestamp() * 1000
+
+    def _out_fields(self, listed: str) -> list[str]:
+        if listed.strip() == "*":
+            return list(self._fields.values())
+        return [self._field(name) for name in listed.split(",") if name]
+
+    def _field(self, name: str) -> str:
+        try:
+            return self._fields[name.strip().lower()]
+        except KeyError:
+            raise ValueError(f"Invalid field: {name}") from None
+
+    def _select(self, given: Mapping[str, str]) -> list[int]:
+        if not given.get("where") and "geometry" not in given:
+            raise ValueError("'where' parameter is required")
+        order = []
+        for term in filter(None, given.get("orderByFields", "").split(",")):
+            if not (parts := _ORDER.fullmatch(term)):
+                raise ValueError("'orderByFields' parameter is invalid")
+            order.append(f"{self._field(parts[1])} {parts[2] or ''}")
+        where = _LITERAL.sub(_date_as_milliseconds, given.get("where") or "1=1")
+        sql = f"SELECT OBJECTID - 1 FROM layer WHERE ({where}) ORDER BY {','.join([*order, '1'])}"
+        with self._lock:
+            return [index for (index,) in self._database.execute(sql)]
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        names = [name for name in self._fields.values() if name.isidentifier()]
+        names.remove("OBJECTID")
+        database = sqlite3.connect(":memory:", check_same_thread=False)
+        database.execute("PRAGMA case_sensitive_like = ON")
+        columns = "".join(f", [{name}]" for name in names)
+        database.execute(f"CREATE TABLE layer (OBJECTID INTEGER PRIMARY KEY{columns})")
+        database.executemany(
+            f"INSERT INTO layer VALUES (NULL{', ?' * len(names)})",
+            (tuple(map(row.get, names)) for row in self._rows),
+        )
+        database.set_authorizer(_only_reading)
+        return database
+
+    @cached_property
+    def _boxes(self) -> list[Box | None]:
+        return [_box(orjson.loads(geometry)) for geometry in self._geometries]
+
+
+def _only_reading(action: int, _: str | None, name: str | None, *__: str | None) -> int:
+    allowed = action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ) or (
+        action == sqlite3.SQLITE_FUNCTION and name in _FUNCTIONS
+    )
+    return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
+
+
+def _date_as_milliseconds(literal: re.Match[str]) -> str:
+    if literal[1] is None:
+        return literal[0]
+    return str(int(datetime.fromisoformat(literal[1]).replace(tzinfo=UTC).timestamp() * 1000))
+
+
+def _envelope(given: Mapping[str, str]) -> Box:
+    if given.get("geometryType", "esriGeometryEnvelope") != "esriGeometryEnvelope":
+        raise ValueError("a scene filters only by esriGeometryEnvelope")
+    if given.get("inSR") != "4326":  # the real layer would read degrees as its own metres
+        raise ValueError("'inSR' must be 4326")
+    west, south, east, north = map(float, given["geometry"].split(","))
+    return west, south, east, north
+
+
+def _box(geometry: Feature | None) -> Box | None:
+    points: list[Any] = [geometry.get("coordinates")] if geometry else []
+    while points and points[0] and isinstance(points[0][0], list):
+        points = [inner for outer in points for inner in outer]
+    if not points or not points[0]:
+        return None
+    longitudes, latitudes = [point[0] for point in points], [point[1] for point in points]
+    return min(longitudes), min(latitudes), max(longitudes), max(latitudes)
+
+
+def _overlap(one: Box | None, other: Box) -> bool:
+    return one is not None and (
+        one[0] <= other[2] and one[2] >= other[0] and one[1] <= other[3] and one[3] >= other[1]
+    )

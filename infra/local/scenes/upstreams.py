@@ -1,0 +1,155 @@
+"""Every upstream on one loopback server, at `/<real host>/<real path>`."""
+
+import logging
+from collections.abc import Callable, Iterator
+from datetime import UTC
+from functools import partial
+from threading import Event
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from infra.local.scenes.basemap.tiles import Tiles
+from infra.local.scenes.files import once, read_rows
+from infra.local.scenes.scene import Fault, FeedKey, Scene
+from infra.local.scenes.services import arcgis, conditions, layers
+from infra.local.scenes.services.firms import Firms
+from infra.local.scenes.services.osm import Osm
+from infra.local.server import HttpRequest, HttpResponse
+from trailtext.clock import Clock
+from trailtext.sources.addresses import Addresses
+
+LONGEST_STALL_S = 120  # beyond any function's deadline
+NOT_SERVED = 501  # a status that no source retries, or takes to mean "nothing here"
+
+_REAL = Addresses()
+_GARBAGE = HttpResponse(200, b"\x00\x9c<html><title>Sign in to continue</tit\xff\xfe")
+_ARCGIS_ERROR = arcgis.error(429, "Unable to perform query. Too many requests.", "Retry in 60 s.")
+_NWS_ERROR = HttpResponse(200, conditions.nws_problem(500, "UnexpectedProblem", "Try again.").body)
+_ERRORS_UNDER_200: dict[FeedKey, HttpResponse] = {
+    "hotspots": HttpResponse(200, b"Exceeding allowed transaction limit."),
+    "smoke": HttpResponse(200, b"<html><body><h1>Service Unavailable</h1></body></html>"),
+    "weather": _NWS_ERROR,
+    "alerts": _NWS_ERROR,
+    "airQuality": HttpResponse.json({"error": True, "reason": "The service is overloaded"}),
+    "avalanche": HttpResponse.json({"error": "Server Error"}),
+    "osmTrails": HttpResponse.json({"elements": [], "remark": "runtime error: Query timed out"}),
+}
+
+logger = logging.getLogger(__name__)
+
+Service = Callable[[str, HttpRequest], HttpResponse]  # given the path below its address
+
+
+class _Route(NamedTuple):
+    feed: FeedKey
+    url: str
+    service: Service
+
+
+def addresses(base_url: str) -> dict[str, str]:
+    """The settings that point every source, and every shared link, at the server on `base_url`."""
+    return {
+        Addresses.variable(field): url.replace("https:/", base_url, 1) or base_url
+        for field, url in _REAL
+    }
+
+
+class SceneUpstreams:
+    """An `App`. No file is read until its feed is asked for."""
+
+    def __init__(self, scene: Scene, clock: Clock) -> None:
+        self.requests: list[HttpRequest] = []
+        self.faults: dict[FeedKey, Fault] = dict(scene.faults)
+        self._closed = Event()
+        self._routes = [
+            *_layer_routes(scene, clock),
+            *_condition_routes(scene, clock),
+            *_other_routes(scene, clock),
+        ]
+
+    def close(self) -> None:
+        """Let go of the requests that a `timeout` fault is holding."""
+        self._closed.set()
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        self.requests.append(request)
+        url = "https:/" + unquote(request.path)
+        route = next((at for at in self._routes if f"{url}/".startswith(f"{at.url}/")), None)
+        if not route:
+            return HttpResponse(NOT_SERVED, b"This scene has no such feed.")
+        if fault := self.faults.get(route.feed):
+            return self._fail(route.feed, fault)
+        try:
+            return route.service(url.removeprefix(route.url), request)
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            logger.warning("The scene's %s cannot be read: %s", route.feed, error)
+            return HttpResponse(NOT_SERVED, f"This scene's {route.feed} is unreadable.".encode())
+
+    def _fail(self, feed: FeedKey, fault: Fault) -> HttpResponse:
+        match fault:
+            case "http-500":
+                return HttpResponse(500, b"Internal Server Error")
+            case "error-200":
+                return _ERRORS_UNDER_200.get(feed, _ARCGIS_ERROR)
+            case "garbage":
+                return _GARBAGE
+            case "timeout":
+                self._closed.wait(LONGEST_STALL_S)
+                return HttpResponse(504, b"Gateway Timeout")
+
+
+def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
+    def route(feed: FeedKey, url: str, load: Callable[[], arcgis.Layer]) -> _Route:
+        layer = once(load)
+        return _Route(feed, f"{url}/query", lambda _, request: layer().query(request, clock()))
+
+    if scene.perimeters:
+        yield route(
+            "perimeters", _REAL.perimeters_url, partial(layers.perimeters, scene.perimeters)
+        )
+    if scene.incidents:
+        yield route("incidents", _REAL.incidents_url, partial(layers.incidents, scene.incidents))
+    if trail := scene.trail:
+        yield route("trail", _REAL.pct_centerline_url, partial(layers.centerline, trail.centerline))
+        yield route("trail", _REAL.pct_markers_url, partial(layers.markers, trail.markers))
+    if scene.closures:
+        for number in range(3):
+            closures = partial(layers.closures, scene.closures, number)
+            yield route("closures", f"{_REAL.closures_url}/{number}", closures)
+    if scene.places:
+        places = once(partial(read_rows, scene.places))
+        for number in layers.GNIS_LAYERS:
+            names = partial(layers.gazetteer, places, number)
+            yield route("places", f"{_REAL.places_url}/{number}", names)
+
+
+def _condition_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
+    if scene.smoke:
+        day = scene.now.astimezone(UTC).date()
+        yield _Route("smoke", _REAL.smoke_url, partial(conditions.smoke, scene.smoke, day, clock))
+    if scene.alerts:
+        alerts = partial(conditions.alerts, scene.alerts, clock)
+        yield _Route("alerts", f"{_REAL.weather_url}/alerts/active", alerts)
+    if scene.weather:
+        forecast = partial(conditions.forecast, scene.weather)
+        yield _Route("weather", f"{_REAL.weather_url}/points", conditions.grid_cell)
+        yield _Route("weather", f"{_REAL.weather_url}/gridpoints", forecast)
+    if scene.air_quality:
+        air = partial(conditions.air_quality, scene.air_quality)
+        yield _Route("airQuality", _REAL.air_quality_url, air)
+    if scene.avalanche:
+        zones = partial(conditions.avalanche, scene.avalanche)
+        yield _Route("avalanche", _REAL.avalanche_url, zones)
+
+
+def _other_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
+    if scene.hotspots:
+        firms = once(partial(Firms, scene.hotspots))
+        yield _Route("hotspots", _REAL.firms_url, lambda path, _: firms().answer(path, clock()))
+    if scene.osm_trails:
+        osm = once(partial(Osm, scene.osm_trails))
+        yield _Route("osmTrails", _REAL.trail_search_url, lambda *asked: osm().search(*asked))
+        yield _Route("osmTrails", _REAL.overpass_url, lambda _, request: osm().interpret(request))
+    tiles = Tiles(scene)
+    yield _Route("terrain", _REAL.topo_tiles_url.partition("/{")[0], tiles.topo)
+    yield _Route("terrain", _REAL.imagery_tiles_url.partition("/{")[0], tiles.imagery)
