@@ -22,6 +22,13 @@ def to_space(lonlat: ArrayLike) -> Floats:
     return np.stack([ring * np.cos(longitude), ring * np.sin(longitude), height], -1)
 
 
+def to_lonlat(space: Floats) -> Floats:
+    """The reverse of `to_space`, for points on or near the surface."""
+    x, y, z = space[..., 0], space[..., 1], space[..., 2]
+    latitude = np.arctan2(z, (1 - ECCENTRICITY_SQUARED) * np.hypot(x, y))
+    return np.stack([np.degrees(np.arctan2(y, x)), np.degrees(latitude)], -1)
+
+
 def chord_to_miles(chord_miles: ArrayLike) -> Floats:
     """Bend a straight line back onto the surface."""
     half = np.minimum(np.asarray(chord_miles, float) / (2 * MEAN_RADIUS_MILES), 1)

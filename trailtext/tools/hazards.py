@@ -68,6 +68,7 @@ class Hazards(Shape):
     unavailable: list[str] = Field(default=[])  # feeds missing from this answer
     stale: dict[str, Moment] = Field(default={})  # feeds that are down, and their last good time
     not_covered: list[str] = Field(default=[])  # feeds that say nothing about this place
+    caveats: list[str] = Field(default=[])  # sentences on what else the data lacks
     message: str | None = None
 
 

@@ -1,0 +1,23 @@
+"""Keeps the snapshots fresh, on a schedule, so that no hiker waits for an upstream."""
+
+from typing import Any
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from functions import _aws, _sources
+from functions._telemetry import count, discreet, logger
+from trailtext.sources.feeds import refresh_all
+
+WRAP_UP_S = 10
+
+
+@discreet
+def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
+    sources = _sources.sources(_aws.deadline(lambda_context).leaving(WRAP_UP_S))
+    statuses = refresh_all(sources.snapshots)
+    for feed, status in statuses.items():
+        if status.age_minutes is not None:
+            count("FeedAgeMinutes", status.age_minutes, feed=feed)
+        if status.reason or status.caveats:
+            logger.warning("Feed is unwell", feed=feed, reason=status.reason, gaps=status.caveats)
+    return {"feeds": {feed: status.to_json() for feed, status in statuses.items()}}

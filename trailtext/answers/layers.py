@@ -1,0 +1,201 @@
+"""The layers of hazards and of the trail.
+
+A layer is queued even if it is empty, or its feed is down. The map then shows the place and says
+what is missing, and cannot be taken for a map of a place with no fires.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from layers_store.features import Features, Properties
+from layers_store.store import LayerStore
+from trailtext.answers import layer_types
+from trailtext.answers.area import Area
+from trailtext.answers.fires import acres_of
+from trailtext.answers.hazard_rows import rounded_miles
+from trailtext.answers.layer_types import LayerType, mile_ticks, queue_layer
+from trailtext.answers.surroundings import Readings, Surroundings
+from trailtext.geo.nearest import Contact, joined
+from trailtext.geo.trail import Trail
+from trailtext.sources import closures, smoke
+from trailtext.sources.snapshots import Feed
+from trailtext.sources.sources import Sources
+from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
+from trailtext.tools.call import Context
+from trailtext.tools.contract import Failure
+from trailtext.tools.layers import Queued
+
+_ON_THE_TRAIL_MILES = 0.1
+
+
+@dataclass(frozen=True)
+class HazardLayer:
+    type: LayerType
+    subject: str  # "fire", as in "No fire data"
+    coverage: str
+    feeds: Callable[[Surroundings], Sequence[Feed]]  # the main one first; none if not covered
+    features: Callable[[Readings], Features]
+    properties: Callable[[Properties, Contact, datetime], Properties]
+
+
+def _fire(row: Properties, contact: Contact, now: datetime) -> Properties:
+    return {
+        "name": row["name"],
+        "acres": acres_of(row),
+        "percentContained": row.get("percentContained"),
+        "kind": row["kind"],
+        "distanceMiles": rounded_miles(contact.distance_miles),
+    }
+
+
+def _hotspot(row: Properties, contact: Contact, now: datetime) -> Properties:
+    age_hours = max(now.timestamp() - row["seenAt"], 0) / 3600
+    return {"ageHours": round(age_hours, 1), "frpMw": row["frpMw"], "confidence": row["confidence"]}
+
+
+def _hotspot_feeds(around: Surroundings) -> list[Feed]:
+    return around.hotspot_feeds() if around.states else []
+
+
+WILDFIRES = HazardLayer(
+    layer_types.WILDFIRES,
+    "fire",
+    "the US",
+    lambda around: [PERIMETERS, INCIDENTS] if around.states else [],
+    Readings.fires,
+    _fire,
+)
+HOTSPOTS = HazardLayer(
+    layer_types.HOTSPOTS, "hotspot", "the 50 states", _hotspot_feeds, Readings.hotspots, _hotspot
+)
+HEATMAP = HazardLayer(
+    layer_types.HEATMAP, "hotspot", "the 50 states", _hotspot_feeds, Readings.hotspots, _hotspot
+)
+CLOSURES = HazardLayer(
+    layer_types.CLOSURES,
+    "closure",
+    "national forests in WA and OR",
+    lambda around: [closures.CLOSURES] if around.states & closures.STATES else [],
+    Readings.closures,
+    lambda row, contact, now: {"name": row["name"]},
+)
+SMOKE = HazardLayer(
+    layer_types.SMOKE,
+    "smoke",
+    "North America",
+    lambda around: [smoke.SMOKE] if around.reaches(smoke.COVERAGE) else [],
+    lambda readings: readings.features(smoke.SMOKE),
+    lambda row, contact, now: {"density": row["density"]},
+)
+
+
+def retrieve_hazard_layer(
+    sources: Sources, store: LayerStore, context: Context, kind: HazardLayer, around: Surroundings
+) -> Queued | Failure:
+    feeds = kind.feeds(around)
+    readings = Readings.take(sources, feeds)
+    every = kind.features(readings)
+    contacts = around.contacts(every)
+    found = every.take(
+        [each.feature for each in contacts],
+        [kind.properties(every.properties[each.feature], each, readings.now) for each in contacts],
+    )
+    blind = not found and (not feeds or feeds[0] in readings.failures)
+    as_of = None if blind else _as_of(readings, feeds)
+    layer = queue_layer(
+        store,
+        context,
+        kind.type,
+        found,
+        subject=around.area.bounds,
+        as_of=as_of,
+        credit="" if blind else feeds[0].credit,
+        title=around.area.name,
+        note=f"No {kind.subject} data" if blind else _missing(readings),
+        radius_miles=around.radius_miles,
+    )
+    if blind:
+        return _failure(kind, around, readings)
+    sentences = [] if found else [f"No {kind.type.noun} listed {around}."]
+    if readings.stale:
+        sentences.append("Feed is down; this is its last good copy.")
+    if kind is CLOSURES and (not found or around.states - closures.STATES):
+        sentences.append(f"Only {kind.coverage} are covered. Unlisted does not mean open.")
+    if around.area.assumption:
+        sentences.append(around.area.assumption)
+    return Queued(
+        status="queued" if found else "empty",
+        layer_id=layer.id,
+        feature_count=len(found),
+        as_of=as_of,
+        message=" ".join(sentences + readings.caveats(around.states_in_reach)) or None,
+        unavailable=readings.unavailable,
+    )
+
+
+def retrieve_trail_layer(
+    sources: Sources, store: LayerStore, context: Context, area: Area
+) -> Queued:
+    trail = area.trail
+    assert trail, "the area must be a stretch of trail"
+    around = Surroundings(area, _ON_THE_TRAIL_MILES)
+    feeds = [PERIMETERS, *around.closure_feeds()] if around.states else []
+    readings = Readings.take(sources, feeds)
+    line = _lines([trail], "trail")
+    features = Features.concatenate(
+        line,
+        _lines(_covered(trail, around.contacts(readings.closures())), "closed"),
+        _lines(_covered(trail, around.contacts(readings.fires())), "burning"),
+        mile_ticks(trail),
+    )
+    layer = queue_layer(
+        store,
+        context,
+        layer_types.TRAIL,
+        features,
+        subject=area.bounds,
+        as_of=None,
+        credit=trail.credit,
+        title=area.name,
+        note=_missing(readings),
+    )
+    return Queued(
+        status="queued",
+        layer_id=layer.id,
+        feature_count=len(line),
+        unavailable=readings.unavailable,
+    )
+
+
+def _covered(trail: Trail, contacts: Sequence[Contact]) -> list[Trail]:
+    spans = joined(span for contact in contacts for span in contact.crossings)
+    return [trail.stretch(start, end) for start, end in spans]
+
+
+def _lines(stretches: Sequence[Trail], role: str) -> Features:
+    pieces = [(piece, each.name) for each in stretches for piece in each.pieces()]
+    rows = [{"role": role, "name": name} for _, name in pieces]
+    return Features.lines([piece for piece, _ in pieces], rows)
+
+
+def _as_of(readings: Readings, feeds: Sequence[Feed]) -> datetime | None:
+    """Smoke is traced hours before it is fetched, and it moves."""
+    seen = [row["seenAt"] for row in readings.features(smoke.SMOKE).properties if row["seenAt"]]
+    if seen:
+        return min(datetime.fromtimestamp(max(seen), UTC), readings.now)
+    return readings.as_of(feeds)
+
+
+def _missing(readings: Readings) -> str:
+    return f"No data on {' or '.join(readings.unavailable)}" if readings.failures else ""
+
+
+def _failure(kind: HazardLayer, around: Surroundings, readings: Readings) -> Failure:
+    data, unknown = f"{kind.subject.capitalize()} data", f"This does not mean no {kind.type.noun}."
+    if not readings.failures:
+        message = f"{data} covers only {kind.coverage}, not {around.area.name}. {unknown}"
+        return Failure(status="not_covered", message=message)
+    reason = next(iter(readings.failures.values())).reason
+    message = f"{data} unavailable ({reason}). {unknown} Try again later."
+    return Failure(status="unavailable", message=message, unavailable=readings.unavailable)

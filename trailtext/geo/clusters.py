@@ -1,0 +1,27 @@
+"""Grouping points that lie near one another."""
+
+import numpy as np
+import shapely
+
+from layers_store.features import WORLD_UNITS, Features, Indices, unproject
+from trailtext.geo.earth import EQUATOR_RADIUS_MILES, to_space
+
+
+def cluster_labels(points: Features, link_miles: float) -> Indices:
+    """Two points get the same label if steps of about `link_miles` or less lead between them."""
+    lonlat = unproject(points.xy)
+    # A large fire is thousands of points, so one stands for each small cell.
+    cells = np.floor(to_space(lonlat) / (link_miles / 8))
+    _, chosen, cell_of = np.unique(cells, axis=0, return_index=True, return_inverse=True)
+    places = np.asarray(shapely.points(points.xy[chosen].astype(float)))
+    world_miles = 2 * np.pi * EQUATOR_RADIUS_MILES * np.cos(np.radians(lonlat[chosen, 1]))
+    one, other = shapely.STRtree(places).query(
+        places, "dwithin", distance=link_miles * WORLD_UNITS / world_miles
+    )
+    labels = np.arange(len(chosen))
+    while (labels[one] != labels[other]).any():
+        lowest = np.minimum(labels[one], labels[other])
+        np.minimum.at(labels, one, lowest)
+        np.minimum.at(labels, other, lowest)
+        labels = labels[labels]
+    return labels[cell_of]

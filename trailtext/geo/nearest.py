@@ -1,0 +1,167 @@
+"""How far features are from a place, and where they cover a trail."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from layers_store.features import WORLD_UNITS, Features, Floats, Indices, Kind, offsets, unproject
+from trailtext.geo.earth import bearing_degrees, miles_between, to_lonlat
+from trailtext.geo.inside import covered, covering
+from trailtext.geo.segments import Segments, Spots, measure
+from trailtext.geo.trail import Trail
+
+JOIN_GAPS_UNDER_MILES = 0.25  # nobody can use an unburned stretch this short
+SAME_LINE_MILES = 0.05  # two surveys of one trail differ by up to this much
+_SAMPLE_MILES = 0.02
+
+Span = tuple[float, float]
+
+
+class Contact(NamedTuple):
+    """Where one feature comes nearest to a target."""
+
+    feature: int
+    distance_miles: float  # 0 if either is inside the other
+    on_feature: Floats
+    on_target: Floats
+    mile: float | None  # these two if the target is a trail
+    crossings: list[Span]
+
+    @property
+    def bearing_degrees(self) -> float | None:
+        return bearing_degrees(self.on_target, self.on_feature) if self.distance_miles else None
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """What distances are measured from."""
+
+    edges: Segments
+    line_starts: Indices
+    interior: Features | None = None
+    trail: Trail | None = None
+
+    @classmethod
+    def of_features(cls, features: Features) -> Self:
+        return cls(_edges(features), features.ring_offsets[:-1], interior=features)
+
+    @classmethod
+    def of_trail(cls, trail: Trail) -> Self:
+        starts = np.append(0, np.flatnonzero(np.diff(trail.miles) == 0) + 1)
+        edges = Segments.of(trail.lonlat, np.append(starts, len(trail.miles)))
+        return cls(edges, starts, trail=trail)
+
+    def contacts(self, features: Features, within_miles: float) -> list[Contact]:
+        """The features within that distance, nearest first."""
+        candidates = self._candidates(features, within_miles)
+        if not len(candidates):
+            return []
+        near = features.take(candidates)
+        edges = _edges(near)
+        nearest, cuts = measure(edges, near.vertex_offsets, self.edges, within_miles)
+        rows = zip(
+            nearest.shapes.tolist(),
+            nearest.miles.tolist(),
+            to_lonlat(edges.between(edges.space, *nearest.on_shape)),
+            to_lonlat(self.edges.between(self.edges.space, *nearest.on_target)),
+            self._miles(nearest.on_target),
+            strict=True,
+        )
+        found = {row[0]: Contact(*row, []) for row in rows}
+        found |= self._enclosed(near, edges) | self._enclosing(near)
+        if self.trail:
+            cut_miles = self.edges.between(self.trail.miles, *cuts.on_target)
+            for index, contact in found.items():
+                spans = self._crossings(self.trail, near, contact, cut_miles[cuts.shapes == index])
+                if spans:
+                    found[index] = contact._replace(
+                        distance_miles=0.0, mile=spans[0][0], crossings=spans
+                    )
+        contacts = [each._replace(feature=int(candidates[at])) for at, each in found.items()]
+        return sorted(contacts, key=lambda each: (each.distance_miles, each.mile, each.feature))
+
+    def _candidates(self, features: Features, within_miles: float) -> Indices:
+        """Judged by their boxes, which spares reading the vertices of most of a national feed."""
+        boxes = features.boxes.astype(float)
+        centers = unproject((boxes[:, :2] + boxes[:, 2:]) / 2)
+        corners = np.stack([unproject(boxes[:, :2]), unproject(boxes[:, 2:])])
+        reach = miles_between(centers, corners).max(0) * 1.01
+        reach[boxes[:, 2] - boxes[:, 0] > WORLD_UNITS / 4] = np.inf  # across the antimeridian
+        each = np.arange(len(features) + 1)
+        nearest, _ = measure(Segments.of(centers, each), each, self.edges, within_miles + reach)
+        return np.union1d(nearest.shapes, self._inside(centers))
+
+    def _inside(self, lonlat: Floats) -> Indices:
+        covers = covering(self.interior, lonlat).values() if self.interior else ()
+        return np.concatenate([np.empty(0, np.int64), *covers])
+
+    def _enclosed(self, features: Features, edges: Segments) -> dict[int, Contact]:
+        """Features with a part inside the target, which their edges need not touch."""
+        starts = edges.lonlat[features.ring_offsets[features.part_offsets[:-1]]]
+        parts = self._inside(starts)
+        owners = np.searchsorted(features.feature_offsets, parts, "right") - 1
+        return {
+            owner: Contact(owner, 0.0, start, start, None, [])
+            for owner, start in zip(owners.tolist(), starts[parts], strict=True)
+        }
+
+    def _enclosing(self, features: Features) -> dict[int, Contact]:
+        """Features with a part of the target inside them."""
+        starts = self.edges.lonlat[self.line_starts]
+        miles = self._miles(Spots(self.line_starts, np.zeros(len(starts))))
+        return {
+            index: Contact(index, 0.0, starts[first], starts[first], miles[first], [])
+            for index, (first, *_) in covering(features, starts).items()
+        }
+
+    def _miles(self, spots: Spots) -> list[float] | list[None]:
+        if self.trail is None:
+            return [None] * len(spots.segments)
+        miles: list[float] = self.edges.between(self.trail.miles, *spots).tolist()
+        return miles
+
+    def _crossings(
+        self, trail: Trail, features: Features, contact: Contact, cut_miles: Floats
+    ) -> list[Span]:
+        kind = features.kinds[contact.feature]
+        if kind == Kind.LINE and contact.distance_miles <= SAME_LINE_MILES:
+            return self._shared_miles(trail, features.take([contact.feature]))
+        if kind != Kind.POLYGON or contact.distance_miles > 0:
+            return []
+        bounds = np.unique([*cut_miles, *trail.miles[self.line_starts], trail.last_mile])
+        if len(bounds) == 1:  # a stretch of no length
+            return [(trail.last_mile, trail.last_mile)]
+        inside = covered(features, contact.feature, trail.lonlat_at((bounds[:-1] + bounds[1:]) / 2))
+        return joined(zip(bounds[:-1][inside].tolist(), bounds[1:][inside].tolist(), strict=True))
+
+    def _shared_miles(self, trail: Trail, line: Features) -> list[Span]:
+        """Where a line runs along the trail. A road that only crosses it shares nothing."""
+        edges = _edges(line)
+        lengths = edges.walked[edges.ends] - edges.walked
+        counts = (lengths / _SAMPLE_MILES).astype(np.int64) + 1
+        segments = np.repeat(np.arange(len(counts)), counts)
+        shares = (np.arange(len(segments)) - offsets(counts)[segments]) / counts[segments]
+        samples = to_lonlat(edges.between(edges.space, segments, shares))
+        each = np.arange(len(samples) + 1)
+        nearest, _ = measure(Segments.of(samples, each), each, self.edges, SAME_LINE_MILES)
+        miles = self.edges.between(trail.miles, *nearest.on_target).tolist()
+        shortest = min(JOIN_GAPS_UNDER_MILES, (trail.last_mile - trail.first_mile) / 2)
+        spans = joined(zip(miles, miles, strict=True))
+        return [(start, end) for start, end in spans if end - start >= shortest]
+
+
+def joined(spans: Iterable[Span]) -> list[Span]:
+    """In order, with those that overlap or nearly touch made one."""
+    result: list[Span] = []
+    for start, end in sorted(spans):
+        if result and start - result[-1][1] < JOIN_GAPS_UNDER_MILES:
+            result[-1] = (result[-1][0], max(end, result[-1][1]))
+        else:
+            result.append((start, end))
+    return result
+
+
+def _edges(features: Features) -> Segments:
+    return Segments.of(unproject(features.xy), features.ring_offsets)
