@@ -8,7 +8,6 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
-from aws_lambda_powertools import Logger
 from aws_lambda_powertools.utilities.typing import LambdaContext
 from botocore.config import Config
 from botocore.session import Session
@@ -19,8 +18,6 @@ from trailtext.clock import Clock, Deadline, real_now
 from trailtext.settings import ReplaySettings, StackSettings
 from trailtext.tools.call import Context
 from trailtext.tools.invoker import LambdaInvoker
-
-logger = Logger(service="trailtext")
 
 _QUICK = Config(
     connect_timeout=2,

@@ -4,7 +4,7 @@ import os
 import time
 
 from functions import _aws
-from trailtext.settings import Settings
+from trailtext.settings import BadSetting, Settings
 
 REREAD_AFTER_S = 300
 
@@ -27,3 +27,9 @@ def secret(variable: str) -> str | None:
         found = _aws.client("ssm").get_parameters(Names=[name], WithDecryption=True)["Parameters"]
         _read[name] = (time.monotonic(), found[0]["Value"] if found else None)
     return _read[name][1]
+
+
+def required_secret(variable: str) -> str:
+    if value := secret(variable):
+        return value
+    raise BadSetting(f"{variable}: the secret is not set")

@@ -8,14 +8,15 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from pydantic import ValidationError
 
 from functions import _aws
+from functions._telemetry import Handler, discreet, logger
 from trailtext.clock import Deadline
 from trailtext.errors import TrailTextError
-from trailtext.tools.call import Context, Outcome, Request
+from trailtext.state.parcels import wrap
+from trailtext.tools.call import ROWS_FOR_THE_MODEL, Context, Outcome, Request
 from trailtext.tools.contract import A, Failure, Tool
 
 WRAP_UP_S = 2  # to say that an upstream was too slow, before the caller stops waiting
 
-Handler = Callable[[dict[str, Any], LambdaContext], dict[str, Any]]
 Answer = Callable[[A, Context, Deadline], Outcome]
 
 
@@ -31,13 +32,17 @@ def tool_function(tool: Tool[A, Any]) -> Callable[[Answer[A]], Handler]:
             except TrailTextError as error:
                 return Outcome.of(Failure.of(error))
 
+        @discreet
         def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
             request = parse(event, Request)
             deadline = _aws.deadline(lambda_context)
             if request.context.time_left_s is not None:
                 deadline = deadline.within(request.context.time_left_s)
             outcome = run(request, deadline.leaving(WRAP_UP_S))
-            _aws.logger.info("Tool finished", tool=tool.name, status=outcome.status)
+            if request.context.max_rows > ROWS_FOR_THE_MODEL:  # code asked, and may get a lot
+                parcel = wrap(outcome.result, _aws.bucket(), request.context.conversation_id)
+                outcome = outcome.model_copy(update={"result": parcel})
+            logger.info("Tool finished", tool=tool.name, status=outcome.status)
             return outcome.model_dump(mode="json")
 
         return handler

@@ -34,6 +34,7 @@ class Context(Envelope):
     hiker: Hiker = Hiker()
     earlier_areas: list[Bounds] = Field(default=[])  # what this turn's earlier calls were about
     max_rows: int = ROWS_FOR_THE_MODEL  # lists are cut here, with a count of the rest
+    variables_scope: str = Field(default="conversation", pattern=r"^[\w-]{1,64}$")  # for `run_code`
     time_left_s: float | None = None  # how long the caller will wait
 
 

@@ -62,7 +62,10 @@ class Toolbox:
 
         def invoke_all(indices: list[int]) -> None:
             known = [*(step.outcome for step in self.steps), *outcomes.values()]
-            areas = {"earlier_areas": [outcome.area for outcome in known if outcome.area]}
+            areas = {
+                "earlier_areas": self.context.earlier_areas
+                + [one.area for one in known if one.area]
+            }
             pool = ThreadPoolExecutor(MAX_SIDE_BY_SIDE)
             futures = {
                 index: pool.submit(

@@ -1,0 +1,201 @@
+"""The whole service on this computer, running the same handlers that are deployed."""
+
+import logging
+import os
+import secrets
+import sys
+import uuid
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, Self
+
+from functions import _aws
+from functions._telemetry import logger
+from infra.aws.template import functions, resolve
+from infra.local import events
+from infra.local.aws import LocalAws
+from infra.local.carrier import Carrier
+from infra.local.cloud import OFFLINE_AWS, name_resources
+from infra.local.environment import borrowed_environment
+from infra.local.router import InvocationFailed, Router
+from infra.local.scenes.scene import Scene
+from infra.local.scenes.upstreams import SceneUpstreams, addresses
+from infra.local.server import HttpRequest, HttpResponse, serving
+from layers_store.storage import Bucket, Table
+from trailtext.clock import Deadline
+from trailtext.settings import StackSettings
+from trailtext.sms.numbers import conversation_id_of
+from trailtext.state.outbox import Outbox
+from trailtext.tools.call import Call, Context, Step
+from trailtext.tools.registry import TOOLS
+from trailtext.tools.toolbox import Toolbox
+
+HIKER = "+12065550123"
+
+# Nobody pays for a local text or waits on a radio. The shell's own values still win.
+LOCAL_DEFAULTS = {
+    "TRAILTEXT_MESSAGES_PER_SECOND": "1000",
+    "TRAILTEXT_RECIPIENT_GAP_S": "0",
+    "TRAILTEXT_SPLIT_WAIT_S": "0",
+    "TRAILTEXT_SENDER_TEXTS_PER_DAY": "100000",
+    "TRAILTEXT_SERVICE_TEXTS_PER_DAY": "100000",
+    "POWERTOOLS_METRICS_DISABLED": "true",
+    "POWERTOOLS_LOG_LEVEL": "ERROR",
+}
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One text, and what came back."""
+
+    text: str
+    replies: list[str]
+    jpeg: bytes | None
+    brain: str
+    steps: list[Step]
+
+
+class LocalStack:
+    """With no scene the data is live. One stack runs at a time, as it borrows the environment."""
+
+    def __init__(self, scene: Scene | None, settings: Mapping[str, str] | None = None) -> None:
+        self.scene = scene
+        self._settings = dict(settings or {})
+        self._running = ExitStack()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as running:
+            self.web_url = running.enter_context(serving(self._serve_web))
+            aws_url = running.enter_context(serving(lambda request: self.aws(request)))
+            self.known = name_resources(self.web_url)
+            self.overrides = self._overrides(aws_url, self._serve_scene(running))
+            deployed = {
+                name: str(resolve(value, self.known))
+                for function in functions().values()
+                for name, value in function.variables.items()
+            }
+            # A variable that the template leaves at a default may be set from the shell.
+            own = {name: value for name, value in deployed.items() if name not in os.environ}
+            running.enter_context(borrowed_environment(own | self.overrides))
+            self.router = Router(os.environ["TRAILTEXT_FUNCTION_PREFIX"])
+            self.carrier = Carrier(
+                self._read_object, int(os.environ["TRAILTEXT_MESSAGES_PER_SECOND"])
+            )
+            self.aws = LocalAws(aws_url, self.known, self.router, self.carrier)
+            running.callback(self.aws.close)
+            _log_to_standard_error()
+            self._running = running.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._running.close()
+
+    @property
+    def table(self) -> Table:
+        return Table(self.aws.own_client("dynamodb"), self.known["Table"], _aws.now)
+
+    @property
+    def bucket(self) -> Bucket:
+        return Bucket(self.aws.own_client("s3"), self.known["Bucket"])
+
+    def set_now(self, now: datetime) -> None:
+        os.environ["TRAILTEXT_NOW"] = self.overrides["TRAILTEXT_NOW"] = now.isoformat()
+
+    def conversation_id(self, sender: str = HIKER) -> str:
+        return conversation_id_of(sender, os.environ["TRAILTEXT_HASH_KEY"])
+
+    def text(self, body: str, sender: str = HIKER, message_id: str | None = None) -> Exchange:
+        """Send a text as the carrier would, and wait for all that follows from it."""
+        message_id = message_id or str(uuid.uuid4())
+        already_sent = len(self.carrier.sent)
+        self.aws.publish(self.known["InboundTopic"], events.inbound_text(sender, body, message_id))
+        self.aws.settle()
+        sent = [one for one in self.carrier.sent[already_sent:] if one.to == sender]
+        reply = Outbox.of_conversation(self.table, self.conversation_id(sender)).get(message_id)
+        return Exchange(
+            text=body,
+            replies=[one.text for one in sent if one.text],
+            jpeg=next((one.image for one in sent if one.image), None),
+            brain=reply.brain if reply else "none",
+            steps=reply.steps if reply else [],
+        )
+
+    def call(self, *calls: tuple[str, Any], sender: str = HIKER) -> list[Step]:
+        """Call tools in order, as one turn."""
+        return self.toolbox(sender).run([Call(name=name, arguments=given) for name, given in calls])
+
+    def toolbox(self, sender: str = HIKER) -> Toolbox:
+        keep_for = timedelta(days=StackSettings.from_environment().keep_days)
+        context = Context(
+            conversation_id=self.conversation_id(sender),
+            attempt_id=uuid.uuid4().hex,
+            keep_for_s=int(keep_for.total_seconds()),
+        )
+        take_numbers = _aws.layer_store(context).take_numbers
+        return Toolbox(TOOLS, _aws.invoker(), take_numbers, context, Deadline.after(600))
+
+    def picture(self, step: Step) -> bytes:
+        picture = step.outcome.picture or step.outcome.shown
+        blob = self.bucket.get(picture.key) if picture else None
+        if blob is None:
+            raise LookupError(f"{step.name} made no picture: {step.outcome.result}")
+        return blob.body
+
+    def _overrides(self, aws_url: str, scene: Mapping[str, str]) -> dict[str, str | None]:
+        """What every function's environment holds here, on top of the template's variables."""
+        elsewhere = ("AWS_ENDPOINT_URL_", "AWS_IGNORE_CONFIGURED", "AWS_USE_")
+        no_proxy = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
+        return {
+            **{name: os.environ.get(name, value) for name, value in LOCAL_DEFAULTS.items()},
+            **{name: None for name in os.environ if name.startswith(elsewhere)},
+            **OFFLINE_AWS,
+            "AWS_ENDPOINT_URL": aws_url,
+            "no_proxy": f"127.0.0.1,{no_proxy}".rstrip(","),
+            "TRAILTEXT_TABLE": self.known["Table"],
+            "TRAILTEXT_BUCKET": self.known["Bucket"],
+            "TRAILTEXT_PHONE_NUMBER": self.known["PhoneNumber"],
+            "TRAILTEXT_CARRIER": "aws",  # never Twilio's real one, unless asked for in `settings`
+            "TRAILTEXT_SECRETS_PATH": "",
+            "TRAILTEXT_HASH_KEY": secrets.token_hex(16),
+            **scene,
+            **self._settings,
+        }
+
+    def _serve_scene(self, running: ExitStack) -> dict[str, str]:
+        if self.scene is None:
+            return {}
+        self.upstreams = SceneUpstreams(self.scene, _aws.now)
+        running.callback(self.upstreams.close)
+        return addresses(running.enter_context(serving(self.upstreams))) | {
+            "TRAILTEXT_LABEL": self.scene.label,
+            "TRAILTEXT_CREDIT": self.scene.credit,
+            "TRAILTEXT_NOW": self.scene.now.isoformat(),
+        }
+
+    def _serve_web(self, request: HttpRequest) -> HttpResponse:
+        try:
+            reply = self.router.invoke("web", events.function_url_event(request))
+        except InvocationFailed:
+            return HttpResponse(502, b"Internal Server Error")
+        return events.function_url_response(reply)
+
+    def _read_object(self, address: str) -> bytes | None:
+        prefix = self.bucket.uri("")
+        blob = self.bucket.get(address.removeprefix(prefix)) if address.startswith(prefix) else None
+        return blob.body if blob else None
+
+
+class _StandardError:
+    """Follows `sys.stderr`, which a progress display replaces for a while."""
+
+    def write(self, text: str) -> None:
+        sys.stderr.write(text)
+
+
+def _log_to_standard_error() -> None:
+    """Lambda collects standard output. Here that belongs to the command."""
+    if isinstance(handler := logger.registered_handler, logging.StreamHandler):
+        handler.setStream(_StandardError())
+    logger.setLevel(os.environ["POWERTOOLS_LOG_LEVEL"])
