@@ -1,0 +1,1 @@
+"""The services that carry a reply to a phone, behind one interface."""
