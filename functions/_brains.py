@@ -1,0 +1,50 @@
+"""Builds the brains, and the toolbox for one attempt at a turn."""
+
+from dataclasses import dataclass
+from uuid import uuid4
+
+from trailtext.agent.answer import Answer, answer
+
+from functions import _aws, _code
+from functions._claude import claude
+from trailtext.agent.occasion import Occasion
+from trailtext.clock import Deadline
+from trailtext.line.turn import Question
+from trailtext.settings import ReplaySettings
+from trailtext.tools.call import Context, Picture, Step
+from trailtext.tools.registry import TOOLS
+from trailtext.tools.toolbox import Toolbox
+
+
+@dataclass(frozen=True)
+class DeployedBrains:
+    deadline: Deadline
+
+    @property
+    def has_model(self) -> bool:
+        return claude() is not None
+
+    def answer(self, question: Question, *, use_model: bool) -> tuple[Answer, list[Step]]:
+        context = Context(
+            conversation_id=question.conversation_id,
+            attempt_id=uuid4().hex,
+            keep_for_s=int(question.keep_for.total_seconds()),
+        )
+        take_numbers = _aws.layer_store(context).take_numbers
+        toolbox = Toolbox(TOOLS, _aws.invoker(), take_numbers, context, self.deadline)
+        occasion = Occasion(
+            now=_aws.now(),
+            label=ReplaySettings.from_environment().label,
+            pictures_arrive=question.pictures_arrive,
+            read_picture=_read_picture,
+            variables=_code.notes(context, self.deadline) if use_model else "",
+        )
+        model = claude() if use_model else None
+        return answer(
+            question.reading, question.conversation, toolbox, model, occasion
+        ), toolbox.steps
+
+
+def _read_picture(picture: Picture) -> bytes:
+    blob = _aws.bucket().get(picture.key)
+    return blob.body if blob else b""

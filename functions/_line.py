@@ -1,0 +1,63 @@
+"""Builds the SMS line from the function's environment."""
+
+from datetime import timedelta
+from typing import Literal
+
+from pydantic import Field
+
+from functions import _aws
+from functions._budgets import budgets
+from functions._secrets import required_secret
+from functions._telemetry import count
+from trailtext.clock import Deadline, real_now
+from trailtext.line.courier import Courier, PaceSettings
+from trailtext.line.line import Line
+from trailtext.settings import ReplaySettings, Settings, StackSettings
+from trailtext.sms.carriers.aws import EndUserMessaging, SnsPublish
+from trailtext.sms.carriers.carrier import Carrier
+from trailtext.sms.carriers.twilio import Twilio
+from trailtext.sms.numbers import PHONE_NUMBER
+
+
+class CarrierSettings(Settings):
+    carrier: Literal["aws", "sns", "twilio"] = "aws"
+    phone_number: str = Field(pattern=PHONE_NUMBER)
+    configuration_set: str
+    public_url: str
+    twilio_url: str = "https://api.twilio.com"
+
+
+def line(deadline: Deadline) -> Line:
+    real_time = _aws.table(real_now)
+    return Line(
+        table=_aws.table(),
+        bucket=_aws.bucket(),
+        leases=real_time,
+        courier=Courier(_carrier(), real_time, PaceSettings.from_environment(), deadline, count),
+        budgets=budgets(),
+        keep_for=timedelta(days=StackSettings.from_environment().keep_days),
+        label=ReplaySettings.from_environment().label,
+        count=count,
+    )
+
+
+def hash_key() -> str:
+    return required_secret("TRAILTEXT_HASH_KEY")
+
+
+def _carrier() -> Carrier:
+    settings = CarrierSettings.from_environment()
+    if settings.carrier == "sns":
+        return SnsPublish(_aws.client("sns"), settings.phone_number)
+    if settings.carrier == "twilio":
+        return Twilio(
+            settings.twilio_url,
+            required_secret("TRAILTEXT_TWILIO_ACCOUNT_SID"),
+            required_secret("TRAILTEXT_TWILIO_AUTH_TOKEN"),
+            settings.phone_number,
+            status_url=f"{settings.public_url.rstrip('/')}/twilio/status",
+        )
+    client = _aws.client("pinpoint-sms-voice-v2")
+    return EndUserMessaging(
+        client, settings.phone_number, settings.configuration_set, _aws.bucket()
+    )

@@ -1,0 +1,41 @@
+"""The public address: map links and Twilio's webhooks."""
+
+from functools import partial
+from typing import Any
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+from starlette.applications import Starlette
+
+from functions import _aws
+from functions._asgi import serve
+from functions._secrets import secret
+from functions._telemetry import discreet
+from trailtext.settings import Settings
+from trailtext.sms.notifications import Notification
+from trailtext.web.maps import MapPages
+from trailtext.web.twilio import TwilioWebhooks
+
+_SIGNING_KEYS = {"sha1": "TRAILTEXT_TWILIO_AUTH_TOKEN", "sha256": "TRAILTEXT_TWILIO_SHARED_KEY"}
+
+
+class WebSettings(Settings):
+    inbound_topic: str
+    delivery_topic: str
+
+
+@discreet
+def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
+    settings = WebSettings.from_environment()
+    twilio = TwilioWebhooks(
+        lambda algorithm: secret(_SIGNING_KEYS[algorithm]),
+        partial(_publish, settings.inbound_topic),
+        partial(_publish, settings.delivery_topic),
+    )
+    routes = [*MapPages(_aws.table(), _aws.bucket()).routes(), *twilio.routes()]
+    return serve(Starlette(routes=routes), event, lambda_context)
+
+
+def _publish(topic_arn: str, notification: Notification) -> None:
+    _aws.client("sns").publish(
+        TopicArn=topic_arn, Message=notification.model_dump_json(by_alias=True)
+    )

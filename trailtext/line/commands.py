@@ -1,0 +1,50 @@
+"""The keywords that wait their turn in the queue. STOP, START and HELP do not: see `intake`."""
+
+from layers_store.storage import conversation_folder, conversation_partition
+from layers_store.store import LayerStore
+from trailtext.line import phrases
+from trailtext.line.line import Line
+from trailtext.line.pairing import Pairings
+from trailtext.line.replies import fit
+from trailtext.sms.keywords import Keyword
+from trailtext.state.conversations import load_conversation
+from trailtext.state.outbox import Effects, Reply
+from trailtext.state.senders import Sender
+
+_SWITCHES = {
+    Keyword.TEXT_ONLY: ({"text_only": True}, phrases.TEXT_ONLY),
+    Keyword.MAPS_ON: ({"text_only": False}, phrases.MAPS_ON),
+    Keyword.SHORT: ({"short_texts": True}, phrases.SHORT),
+    Keyword.LONG: ({"short_texts": False}, phrases.LONG),
+}
+
+
+def obey(keyword: Keyword, sender: Sender, line: Line) -> Reply:
+    if keyword is Keyword.FORGET:
+        return Reply(texts=line.texts(phrases.FORGOTTEN), effects=Effects())
+    if keyword is Keyword.MORE:
+        texts, sender = fit(sender.unsent or phrases.NO_MORE, sender, line.label)
+    else:
+        change, confirmation = _SWITCHES[keyword]
+        texts, sender = line.texts(confirmation), sender.model_copy(update=change)
+    return Reply(texts=texts, effects=Effects(sender=sender))
+
+
+def forget(conversation_id: str, line: Line) -> None:
+    """What points into the conversation goes first, so that a retry can still find it."""
+    LayerStore(line.table, line.bucket, conversation_id, line.keep_for).remove_links()
+    Pairings(line.table).revoke(conversation_id)
+    line.bucket.delete_all(conversation_folder(conversation_id))
+    line.table.delete_all(conversation_partition(conversation_id))
+
+
+def pair(code: str | None, conversation_id: str, sender: Sender, line: Line) -> Reply:
+    pairings = Pairings(line.table)
+    if code is None:
+        text = phrases.pairing_code(pairings.new_code(conversation_id, line.keep_for))
+        return Reply(texts=line.texts(text), effects=Effects(sender=sender))
+    earlier = pairings.conversation_of(code)
+    if earlier is None:
+        return Reply(texts=line.texts(phrases.UNKNOWN_CODE), effects=Effects())
+    effects = Effects(conversation=load_conversation(line.table, earlier), sender=sender)
+    return Reply(texts=line.texts(phrases.PAIRED), effects=effects)

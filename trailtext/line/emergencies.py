@@ -1,0 +1,51 @@
+"""The fixed answer to a text that sounds like an emergency. No budget or opt-out holds it back."""
+
+from contextlib import suppress
+
+from botocore.exceptions import BotoCoreError, ClientError
+
+from layers_store.extent import Point
+from trailtext.errors import TrailTextError
+from trailtext.geo.positions import find_position
+from trailtext.line.incoming import Incoming
+from trailtext.line.line import Line
+from trailtext.sms.emergency import emergency_language, emergency_reply
+from trailtext.state.conversations import load_conversation
+from trailtext.state.outbox import Outbox
+from trailtext.state.senders import Sender
+
+REPLIES_PER_DAY = 50  # beyond any person, and still a limit on two machines in a loop
+STORAGE_TRIES = 2
+
+
+def answer_emergency(text: Incoming, line: Line, per_day: int = REPLIES_PER_DAY) -> None:
+    language = emergency_language(text.reading.text)
+    if language is None:
+        return
+    line.count("Emergencies")
+    position, age = _position_in(text), None
+    for _ in range(STORAGE_TRIES):
+        with suppress(BotoCoreError, ClientError):
+            if position is None:
+                hiker = load_conversation(line.table, text.conversation_id).hiker
+                if hiker.position and hiker.positioned_at:
+                    position, age = hiker.position, line.table.clock() - hiker.positioned_at
+            if line.budgets.take("emergencies", text.conversation_id, per_day):
+                keep_for = Sender(device=text.reading.device).keep_for(line.keep_for)
+                outbox = Outbox.of_conversation(line.table, text.conversation_id, keep_for)
+                texts = line.texts(emergency_reply(language, position, age))
+                line.send_once(outbox, f"emergency#{text.id}", texts, text.number)
+            return
+    # The table is down, and this reply is better sent twice than not at all.
+    for part in line.texts(emergency_reply(language, position, age)):
+        line.courier.carrier.send_text(text.number, part)
+
+
+def _position_in(text: Incoming) -> Point | None:
+    """It may be read out to a dispatcher, so a position that took a guess is left out."""
+    if text.reading.position:
+        return text.reading.position
+    with suppress(TrailTextError):
+        found = find_position(text.reading.text)
+        return found.point if found and not found.assumption else None
+    return None

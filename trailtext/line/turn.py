@@ -1,0 +1,159 @@
+"""One queued text, from the queue to the last part of its reply. Safe to run again at any point."""
+
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from typing import Protocol
+
+from trailtext.agent.answer import Answer
+from trailtext.clock import Deadline
+from trailtext.line import commands, pairing, phrases
+from trailtext.line.echoes import is_echo, note_text
+from trailtext.line.incoming import Incoming
+from trailtext.line.line import Line
+from trailtext.line.parts import Part, Parts, join
+from trailtext.line.replies import reply_of
+from trailtext.sms.keywords import Keyword, keyword_of
+from trailtext.sms.noise import split_part
+from trailtext.sms.reading import Reading
+from trailtext.state.conversations import Conversation, load_conversation, save_conversation
+from trailtext.state.outbox import Effects, Outbox, Reply
+from trailtext.state.senders import Sender
+from trailtext.tools.call import Step
+
+POLL_S = 0.5
+
+
+@dataclass(frozen=True)
+class Question:
+    conversation_id: str
+    reading: Reading
+    conversation: Conversation
+    keep_for: timedelta
+    pictures_arrive: bool
+
+
+class Brains(Protocol):
+    @property
+    def has_model(self) -> bool: ...
+
+    def answer(self, question: Question, *, use_model: bool) -> tuple[Answer, list[Step]]: ...
+
+
+@dataclass(frozen=True)
+class Turn:
+    text: Incoming
+    line: Line
+    brains: Brains
+    split_wait_s: float
+
+    def take(self) -> None:
+        reply = self._outbox.get(self.text.id)
+        if reply is None:
+            reply = self._compose()
+            self._outbox.put(self.text.id, reply)
+        if reply.effects:
+            self._apply(reply.effects, reply.size)
+            reply = reply.model_copy(update={"effects": None})
+            self._outbox.put(self.text.id, reply)
+        if not reply.finished and not self._opted_out():
+            self.line.courier.deliver(self._outbox, self.text.id, reply, self.text.number)
+
+    def apologise(self) -> None:
+        reply = self._outbox.get(self.text.id)
+        answered = reply and reply.sent >= len(reply.texts)
+        if not answered and not self._opted_out() and self.line.budgets.has_texts(self._id):
+            self.line.notify(self._id, self.text.number, f"apology#{self.text.id}", phrases.APOLOGY)
+            self.line.budgets.spend_texts(self._id, 1)
+
+    def _compose(self) -> Reply:
+        reading = self.text.reading
+        keyword = keyword_of(reading.text)
+        if keyword is Keyword.FORGET:
+            commands.forget(self._id, self.line)
+        if self._opted_out():
+            return Reply()
+        if not self.line.budgets.has_texts(self._id):
+            self._daily_notice("TextLimitReached", phrases.OUT_OF_TEXTS)
+            return Reply()
+        if keyword:
+            return commands.obey(keyword, self._sender, self.line)
+        if request := pairing.REQUEST.fullmatch(reading.text):
+            return commands.pair(request["code"], self._id, self._sender, self.line)
+        if split := split_part(reading.text):
+            return self._answer_parts(Parts(self.line.table, self._id, split.count))
+        return self._answer(reading)
+
+    def _answer(self, reading: Reading) -> Reply:
+        sender = note_text(self._sender, reading, self.text.at)
+        if is_echo(sender):
+            self.line.count("TextsIgnored", cause="echo")
+            return Reply(effects=Effects(sender=sender))
+        use_model = self.brains.has_model
+        if use_model and not self.line.budgets.has_tokens(self._id):
+            self._daily_notice("TokenLimitReached", phrases.OUT_OF_TOKENS)
+            use_model = False
+        conversation = load_conversation(self.line.table, self._id)
+        question = Question(self._id, reading, conversation, self._keep_for, sender.takes_pictures)
+        answer, steps = self.brains.answer(question, use_model=use_model)
+        self.line.count("Answers", brain=answer.brain)
+        self.line.count("ModelFailures", answer.model_failed)
+        self.line.count("Tokens", answer.tokens)
+        return reply_of(answer, steps, sender, self.text.number, self.line)
+
+    def _answer_parts(self, parts: Parts) -> Reply:
+        arrived = self._wait_for(parts)
+        if missing := sorted(set(range(1, parts.count + 1)) - {part.index for part in arrived}):
+            others = [part.message_id for part in arrived if part.message_id != self.text.id]
+            if any(map(self._outbox.get, others)):
+                return Reply()  # an earlier part has asked already
+            texts = self.line.texts(phrases.missing_parts(missing, parts.count))
+            return Reply(texts=texts, effects=Effects())
+        reply = self._answer(join(arrived))
+        joined = [part.message_id for part in arrived]
+        effects = (reply.effects or Effects()).model_copy(update={"joined": joined})
+        return reply.model_copy(update={"effects": effects})
+
+    def _wait_for(self, parts: Parts) -> list[Part]:
+        patience = Deadline.after(self.split_wait_s)
+        while len(arrived := parts.arrived()) < parts.count and not patience.passed:
+            time.sleep(POLL_S)
+        return arrived
+
+    def _apply(self, effects: Effects, messages: int) -> None:
+        if effects.conversation:
+            save_conversation(self.line.table, self._id, effects.conversation, self._keep_for)
+        if effects.sender:
+            self.line.senders.put(self._id, effects.sender, self._keep_for)
+        if effects.joined:
+            for other in set(effects.joined) - {self.text.id}:
+                self._outbox.put(other, Reply())  # so that its own turn has nothing to do
+            Parts(self.line.table, self._id, len(effects.joined)).clear()
+        self.line.budgets.spend_tokens(self._id, effects.tokens)
+        self.line.budgets.spend_texts(self._id, messages)
+
+    def _daily_notice(self, limit: str, text: str) -> None:
+        self.line.count(limit)
+        self.line.notify(self._id, self.text.number, f"{limit}#{self.line.budgets.today}", text)
+
+    def _opted_out(self) -> bool:
+        return self.line.senders.opted_out(self._id)
+
+    @property
+    def _id(self) -> str:
+        return self.text.conversation_id
+
+    @cached_property
+    def _sender(self) -> Sender:
+        """A device's tail can be switched off for a text, so having seen it once is enough."""
+        sender = self.line.senders.get(self._id)
+        return sender.model_copy(update={"device": self.text.reading.device or sender.device})
+
+    @property
+    def _keep_for(self) -> timedelta:
+        return self._sender.keep_for(self.line.keep_for)
+
+    @property
+    def _outbox(self) -> Outbox:
+        return Outbox.of_conversation(self.line.table, self._id, self._keep_for)
