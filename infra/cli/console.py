@@ -1,0 +1,38 @@
+"""Results go to standard output. Everything else goes to standard error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Timer
+
+from rich.console import Console
+
+SLOW_S = 2
+
+_errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class Problem(Exception):
+    """Ends the command with this one line and a non-zero exit."""
+
+
+def note(line: str) -> None:
+    _errors.print(line, style="dim")
+
+
+def warn(line: str) -> None:
+    _errors.print(line, style="red")
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[None]:
+    """A spinner on a terminal. In a log, one line, and only if the step proves slow."""
+    if _errors.is_terminal:
+        with _errors.status(f"{doing}..."):
+            yield
+        return
+    timer = Timer(SLOW_S, note, [f"{doing}..."])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()

@@ -1,0 +1,40 @@
+"""The commands, and how they end."""
+
+import sys
+
+import typer
+
+from infra.cli import texting
+from infra.cli.console import Problem, warn
+from infra.cli.options import DemoOption, SceneOption, local_stack
+from trailtext.settings import BadSetting
+
+app = typer.Typer(
+    help="An SMS assistant for the backcountry. Data is live unless you give --demo or --scene.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (texting.ask, texting.chat, texting.call):
+    app.command()(command)
+
+
+@app.command()
+def mcp(demo: DemoOption = False, scene: SceneOption = None) -> None:
+    """Offer the tools to an MCP client over standard input and output."""
+    from infra.cli.mcp import serve_stdio
+
+    with local_stack(demo, scene) as stack:
+        serve_stdio(stack)
+
+
+def main() -> None:
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="trailtext", standalone_mode=False))
+    except (Problem, BadSetting) as problem:
+        warn(f"trailtext: {' '.join(str(problem).split())}")
+        sys.exit(1)
+    except typer.TyperException as misuse:
+        warn(f"trailtext: {misuse.format_message()} See --help.")
+        sys.exit(2)
+    except (typer.Abort, KeyboardInterrupt):
+        sys.exit(130)
