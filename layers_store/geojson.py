@@ -64,9 +64,14 @@ def from_geojson(features: Iterable[Mapping[str, Any]]) -> Features:
     )
 
 
-def to_geojson(features: Features, decimals: int = 6) -> dict[str, Any]:
-    """A FeatureCollection. Six decimals are about 10 cm."""
-    points = unproject(features.xy).round(decimals).tolist()
+def to_geojson(features: Features, decimals: int = 6, near_longitude: float = 0) -> dict[str, Any]:
+    """A FeatureCollection. Six decimals are about 10 cm.
+
+    Longitudes lie within 180 degrees of `near_longitude`, so a shape there is in one piece.
+    """
+    lonlat = unproject(features.xy)
+    lonlat[:, 0] -= 360 * np.round((lonlat[:, 0] - near_longitude) / 360)
+    points = lonlat.round(decimals).tolist()
     rings = [points[start:end] for start, end in pairwise(features.ring_offsets.tolist())]
     parts = [rings[start:end] for start, end in pairwise(features.part_offsets.tolist())]
     spans = pairwise(features.feature_offsets.tolist())

@@ -37,10 +37,12 @@ class SavedMap(Record):
     layers: list[Layer]
     center: Point = Point(latitude=0, longitude=0)
     zoom: float = 0
-    focus: Point | None = None  # what zooming in moves toward; None keeps the center
+    centered: bool = False  # the center was asked for, so zooming keeps it
+    pin: str = ""  # the name of the center, if it is a spot to mark
     style: str = "topo"
     title: str = ""
     label: str = ""  # of a replay
     data_times: tuple[str, ...] = ()  # as printed: "Fires Oct 20, 7:00 PM PDT"
     credits: tuple[str, ...] = ()
+    queue_numbers: tuple[int, ...] = ()  # of the layers that were waiting, drawn or not
     message: str | None = None  # what the caller was told beside the link

@@ -40,12 +40,12 @@ def regroup(points: Floats, ring_offsets: Indices) -> list[list[int]]:
         )
         if len(boxed):
             span = slice(ring_offsets[ring], ring_offsets[ring + 1])
-            votes = _inside(x[span], y[span], probe_x[boxed].ravel(), probe_y[boxed].ravel())
+            votes = contains(x[span], y[span], probe_x[boxed].ravel(), probe_y[boxed].ravel())
             parents[boxed[votes.reshape(-1, _PROBES).sum(1) * 2 > _PROBES]] = ring
     return list(outline_of.values())
 
 
-def _inside(ring_x: Floats, ring_y: Floats, x: Floats, y: Floats) -> NDArray[np.bool_]:
+def contains(ring_x: Floats, ring_y: Floats, x: Floats, y: Floats) -> NDArray[np.bool_]:
     """Ray casting, where each edge meets only the points level with it."""
     by_height = np.argsort(y)
     below = np.searchsorted(y[by_height], ring_y)

@@ -3,6 +3,7 @@
 import re
 import secrets
 import string
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -50,16 +51,20 @@ class LayerStore:
 
     def enqueue(self, attempt_id: str, layer: Layer, packed_geometry: bytes) -> None:
         """A repeat writes the same keys again, so a retried call queues nothing twice."""
-        self.bucket.put(self._geometry_key(layer), packed_geometry)
-        self.table.put(self._key(f"layer#{layer.id}"), layer, self.keep_for)
-        self.table.put(self._queue_key(attempt_id, layer), layer, QUEUE_KEPT_FOR)
+        self._put(layer, packed_geometry)
+        self.table.put(self._queue_key(attempt_id, layer.number), layer, QUEUE_KEPT_FOR)
+
+    def renew(self, layer: Layer, packed_geometry: bytes) -> None:
+        """Keep a layer for as long as a map made now. The bucket expires objects by their age."""
+        self._put(layer, packed_geometry)
+        self.take_numbers(0)  # a counter that expired first would give this number out again
 
     def queued(self, attempt_id: str) -> list[Layer]:
         return self.table.query(*self._key(f"queue#{attempt_id}#"), Layer)
 
-    def drain(self, attempt_id: str, layers: list[Layer]) -> None:
-        for layer in layers:
-            self.table.delete(self._queue_key(attempt_id, layer))
+    def drain(self, attempt_id: str, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            self.table.delete(self._queue_key(attempt_id, number))
 
     def layer(self, layer_id: str) -> Layer | None:
         if not LAYER_ID.fullmatch(layer_id):
@@ -81,7 +86,10 @@ class LayerStore:
         self.table.put(self._key("last-map"), pointer, self.keep_for)
         if self.table.put_new(self._key(f"made#{call_id}"), pointer, QUEUE_KEPT_FOR):
             return saved
-        return self.map_made_by(call_id) or saved
+        first = self.map_made_by(call_id) or saved
+        pointer = pointer.model_copy(update={"map_id": first.id})
+        self.table.put(self._key("last-map"), pointer, self.keep_for)
+        return first
 
     def map_made_by(self, call_id: str) -> SavedMap | None:
         return self._follow(f"made#{call_id}")
@@ -102,6 +110,10 @@ class LayerStore:
     def image_key(self, map_id: str) -> str:
         return f"{conversation_folder(self.conversation_id)}maps/{map_id}.jpg"
 
+    def _put(self, layer: Layer, packed_geometry: bytes) -> None:
+        self.bucket.put(self._geometry_key(layer), packed_geometry)
+        self.table.put(self._key(f"layer#{layer.id}"), layer, self.keep_for)
+
     def _follow(self, sort: str) -> SavedMap | None:
         pointer = self.table.get(self._key(sort), MapPointer)
         return self.map(pointer.map_id) if pointer else None
@@ -109,8 +121,8 @@ class LayerStore:
     def _geometry_key(self, layer: Layer) -> str:
         return f"{conversation_folder(self.conversation_id)}layers/{layer.id}"
 
-    def _queue_key(self, attempt_id: str, layer: Layer) -> Key:
-        return self._key(f"queue#{attempt_id}#{layer.number:09}")
+    def _queue_key(self, attempt_id: str, number: int) -> Key:
+        return self._key(f"queue#{attempt_id}#{number:09}")
 
     def _key(self, sort: str) -> Key:
         return Key(conversation_partition(self.conversation_id), sort)

@@ -1,0 +1,23 @@
+"""Finding a saved map, and the link to it."""
+
+from layers_store.layer import SavedMap
+from layers_store.store import LayerStore
+from trailtext.errors import NotFound
+from trailtext.settings import Settings
+from trailtext.tools.call import Picture
+
+
+class LinkSettings(Settings):
+    public_url: str
+
+
+def find_map(store: LayerStore, map_id: str) -> SavedMap:
+    is_last = map_id.casefold() == "last"
+    if saved := store.last_map() if is_last else store.map(map_id):
+        return saved
+    problem = "There is no earlier map" if is_last else "That map has expired or never existed"
+    raise NotFound(f"{problem}. Retrieve layers and draw a new one.")
+
+
+def picture_of(store: LayerStore, saved: SavedMap, public_url: str) -> Picture:
+    return Picture(key=store.image_key(saved.id), url=f"{public_url.rstrip('/')}/m/{saved.id}")

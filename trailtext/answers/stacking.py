@@ -1,0 +1,69 @@
+"""Which layers a map has, in what order, and over which base."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from layers_store.layer import Layer, SavedMap
+from trailtext.render.style import parse_descriptor
+
+DEFAULT_BASE = "topo"
+
+
+class Stack(NamedTuple):
+    layers: list[Layer]  # from the bottom up
+    base: str
+    unmatched: list[str]  # names to drop that were not on the map
+
+
+def stack_layers(
+    earlier: SavedMap | None, queued: Sequence[Layer], without: Sequence[str], style: str | None
+) -> Stack:
+    """`style` outranks a queued base, which outranks the earlier map's."""
+    layers = _merged(earlier.layers if earlier else [], queued)
+    base = earlier.style if earlier else DEFAULT_BASE
+    unmatched = []
+    for name in without:
+        dropped = _named(layers, name)
+        layers = [layer for layer in layers if layer not in dropped]
+        if base in (name.casefold(), *map(base_of, dropped)):
+            base = DEFAULT_BASE
+        elif not dropped:
+            unmatched.append(name)
+    bases = [layer for layer in layers if base_of(layer)]
+    newest = max(bases, key=lambda layer: layer.number, default=None)
+    base = style or (newest and base_of(newest)) or base
+    bottom = [newest] if newest and base_of(newest) == base else []
+    return Stack([*bottom, *(layer for layer in layers if layer not in bases)], base, unmatched)
+
+
+def base_of(layer: Layer) -> str | None:
+    """The base map that a layer is, if it is nothing but an opaque raster."""
+    styles = parse_descriptor(layer.descriptor)
+    if styles and all(style.is_opaque_raster for style in styles):
+        return str(styles[-1].source["source"])
+    return None
+
+
+def _merged(restored: Sequence[Layer], queued: Sequence[Layer]) -> list[Layer]:
+    """A newer layer of the same thing takes the old one's place in the order."""
+    layers = list(restored)
+    for new in queued:
+        same = [
+            index
+            for index, old in enumerate(layers)
+            if old in restored
+            and old.subject
+            and (old.type, old.subject) == (new.type, new.subject)
+        ]
+        if same:
+            layers[same[0]] = new
+        else:
+            layers.append(new)
+    return layers
+
+
+def _named(layers: Sequence[Layer], name: str) -> list[Layer]:
+    """By id or type, or else by what a hiker calls them."""
+    word = name.casefold().removeprefix("the ").removesuffix("s")
+    exact = [layer for layer in layers if word in (layer.id, layer.type.removesuffix("s"))]
+    return exact or [layer for layer in layers if word == layer.noun.removesuffix("s")]

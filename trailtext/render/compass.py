@@ -1,0 +1,73 @@
+"""The scale bar and the north arrow, each in the corner where it hides least."""
+
+import math
+
+import numpy as np
+
+from layers_store.features import Floats
+from trailtext.geo.earth import METRES_PER_MILE
+from trailtext.render.canvas import Canvas
+from trailtext.render.room import Room
+from trailtext.render.style import Color
+from trailtext.render.text import Font, Pen
+from trailtext.render.view import SIZE_PX, View
+
+MAX_BAR_PX = 250
+INSET_PX = 14
+FEET_PER_MILE = 5280
+_PEN = Pen(Font(25, "Semibold"), halo_px=3)
+_INK: Color = (0.1, 0.1, 0.12, 1)
+_PAPER: Color = (1, 1, 1, 1)
+_BOTTOM_LEFT, _BOTTOM_RIGHT, _TOP_RIGHT, _TOP_LEFT = (0, 1), (1, 1), (1, 0), (0, 0)
+
+
+def scale_bars(view: View) -> list[tuple[str, float]]:
+    """A round distance and its length in pixels, in US units and then in metric."""
+    miles = MAX_BAR_PX * view.miles_per_px
+    metres = miles * METRES_PER_MILE
+    us = (miles, "mi") if miles >= 0.5 else (miles * FEET_PER_MILE, "ft")
+    metric = (metres / 1000, "km") if metres >= 1000 else (metres, "m")
+    bars = []
+    for most, unit in (us, metric):
+        power = 10 ** math.floor(math.log10(most))
+        length = max(step * power for step in (1, 2, 5) if step * power <= most)
+        bars.append((f"{length:,g} {unit}", MAX_BAR_PX * length / most))
+    return bars
+
+
+def draw_scale_bar(canvas: Canvas, view: View, room: Room) -> None:
+    bars = scale_bars(view)
+    width = max(length for _, length in bars)
+    corners = [_BOTTOM_LEFT, _BOTTOM_RIGHT, _TOP_LEFT, _TOP_RIGHT]
+    left, top = _take_corner(room, (width + 12, 70), corners)
+    left, y = round(left) + 6.5, round(top) + 35.5
+    lines = [np.array([(left, y - 13), (left, y + 13)])]
+    for (text, length), side in zip(bars, (-1, 1), strict=True):
+        lines.append(np.array([(left, y), (left + length, y), (left + length, y + 13 * side)]))
+        _PEN.write(canvas.image, left + length - 8, y + 18 * side, text, align=1)
+    canvas.stroke(lines, _PAPER, 8, cap="square", join="miter")
+    canvas.stroke(lines, _INK, 3, cap="square", join="miter")
+
+
+def draw_north_arrow(canvas: Canvas, room: Room) -> None:
+    left, top = _take_corner(room, (44, 78), [_TOP_RIGHT, _TOP_LEFT, _BOTTOM_RIGHT, _BOTTOM_LEFT])
+    needle = np.array([(0, 0), (-14, 42), (0, 32), (14, 42), (0, 0)]) + np.array(
+        [left + 22, top + 31]
+    )
+    canvas.stroke([needle], _PAPER, 8, closed=True)
+    canvas.fill([[needle]], _PAPER)
+    canvas.fill([[needle[:3]]], _INK)
+    canvas.stroke([needle], _INK, 2, closed=True)
+    Pen(Font(26, "Bold"), halo_px=3).write(canvas.image, left + 22, top + 14, "N", align=0.5)
+
+
+def _take_corner(room: Room, size: tuple[float, float], corners: list[tuple[int, int]]) -> Floats:
+    """Its left and top. Where a corner is taken, the spot just inside it will do."""
+    span = SIZE_PX - 2 * INSET_PX - np.array(size)
+    starts = INSET_PX + np.array(corners) * span
+    starts = np.vstack([starts, starts - (np.array(corners) - 0.5) * (0, 120)])
+    boxes = np.hstack([starts, starts + size])
+    best = room.best(boxes, room.ink_under(boxes) + 0.003 * np.arange(len(boxes)))
+    box: Floats = boxes[0] if best is None else best
+    room.take(box)
+    return box[:2]

@@ -1,0 +1,109 @@
+"""The default renderer. It knows the types of style layer, and nothing of fires or trails."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from layers_store.features import Floats, Indices, Kind
+from trailtext.render.canvas import Canvas
+from trailtext.render.drawing import Drawing
+from trailtext.render.expressions import Subject
+from trailtext.render.heatmap import draw_heatmap
+from trailtext.render.shapes import Shapes
+from trailtext.render.style import Color, Style
+
+Renderer = Callable[[Canvas, Sequence[Drawing]], None]  # draws all but text, over the base
+Paint = Mapping[str, Any]
+
+SPECK_PX = 1  # a smaller ring has no inside to fill, and its outline is a dot
+
+
+def composite(canvas: Canvas, drawings: Sequence[Drawing]) -> None:
+    for drawing in drawings:
+        for style in drawing.styles:
+            if style.type == "heatmap":
+                draw_heatmap(canvas, drawing, style)
+            elif style.type == "raster":
+                _raster(canvas, drawing, style)
+            elif style.type != "symbol":
+                for paint, rings in _batches(drawing, style):
+                    _PAINTERS[style.type](canvas, drawing.shapes, rings, paint)
+
+
+def fill_polygons(canvas: Canvas, polygons: Sequence[Sequence[Floats]], paint: Paint) -> None:
+    canvas.fill(polygons, _faded(paint, "fill"))
+
+
+def stroke_lines(canvas: Canvas, lines: Sequence[Floats], paint: Paint, closed: bool) -> None:
+    canvas.stroke(
+        lines,
+        _faded(paint, "line"),
+        paint["line-width"],
+        closed=closed,
+        cap=paint["line-cap"],
+        join=paint["line-join"],
+        dashes=paint["line-dasharray"],
+    )
+
+
+def draw_circles(canvas: Canvas, centers: Floats, paint: Paint) -> None:
+    radius, width = paint["circle-radius"], paint["circle-stroke-width"]
+    if width:  # the stroke lies outside the radius
+        canvas.circles(centers, radius + width / 2, _faded(paint, "circle-stroke"), width)
+    canvas.dots(centers, radius + 0.3 * bool(width and radius), _faded(paint, "circle"))
+
+
+def _batches(drawing: Drawing, style: Style) -> Iterator[tuple[Paint, Indices]]:
+    """Runs of rings that look the same, in the order of drawing."""
+    rings = drawing.rings(style)
+    if not style.expressions:
+        yield style.constants, rings
+        return
+    features = drawing.shapes.feature[rings].tolist()
+    paints = {index: style.values(drawing.subjects[index]) for index in set(features)}
+    rows = [(paints[index], ring) for index, ring in zip(features, rings.tolist(), strict=True)]
+    rows.sort(key=lambda row: row[0].get("circle-sort-key", 0))
+    for paint, run in groupby(rows, lambda row: row[0]):
+        yield paint, np.array([ring for _, ring in run])
+
+
+def _fill(canvas: Canvas, shapes: Shapes, rings: Indices, paint: Paint) -> None:
+    rings = rings[shapes.extents_px[rings] >= SPECK_PX]
+    points = _points(shapes, rings)
+    starts = np.flatnonzero(np.diff(shapes.part[rings], prepend=-1, append=-1)).tolist()
+    fill_polygons(canvas, [points[start:end] for start, end in pairwise(starts)], paint)
+
+
+def _line(canvas: Canvas, shapes: Shapes, rings: Indices, paint: Paint) -> None:
+    is_speck = shapes.extents_px[rings] < SPECK_PX
+    canvas.dots(shapes.centers[rings[is_speck]], paint["line-width"] / 2, _faded(paint, "line"))
+    rings = rings[~is_speck]
+    for kind in (Kind.POLYGON, Kind.LINE):
+        lines = _points(shapes, rings[shapes.kind[rings] == kind])
+        stroke_lines(canvas, lines, paint, closed=kind == Kind.POLYGON)
+
+
+def _circle(canvas: Canvas, shapes: Shapes, rings: Indices, paint: Paint) -> None:
+    draw_circles(canvas, shapes.centers[rings], paint)
+
+
+def _raster(canvas: Canvas, drawing: Drawing, style: Style) -> None:
+    if image := drawing.rasters.get(style.source["source"]):
+        opacity = style.value("raster-opacity", Subject({}, "", drawing.style_zoom))
+        canvas.image.paste(image, mask=Image.new("L", image.size, round(255 * opacity)))
+
+
+def _points(shapes: Shapes, rings: Indices) -> list[Floats]:
+    spans = zip(shapes.offsets[rings].tolist(), shapes.offsets[rings + 1].tolist(), strict=True)
+    return [shapes.xy[start:end] for start, end in spans]
+
+
+def _faded(paint: Paint, prefix: str) -> Color:
+    red, green, blue, opacity = paint[f"{prefix}-color"]
+    return red, green, blue, opacity * paint[f"{prefix}-opacity"]
+
+
+_PAINTERS = {"fill": _fill, "line": _line, "circle": _circle}
