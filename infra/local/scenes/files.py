@@ -12,6 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import orjson
 
@@ -87,3 +88,11 @@ def cache_folder() -> Path:
     """Anything in it can be made again. It may not exist yet."""
     chosen = Path(os.environ.get("XDG_CACHE_HOME", ""))
     return (chosen if chosen.is_absolute() else Path.home() / ".cache") / "trailtext"
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Another process, reading or writing the same file, never meets half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid4().hex}")
+    draft.write_bytes(content)
+    draft.replace(path)

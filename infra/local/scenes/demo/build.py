@@ -1,7 +1,5 @@
 """Writes the demo's files into the cache, once."""
 
-import shutil
-import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -9,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import orjson
 
-from infra.local.scenes.files import BadScene, cache_folder, digest
+from infra.local.scenes.files import BadScene, cache_folder, digest, write_whole
 from infra.local.scenes.scene import Scene, load_scene
 
 SEED = 2396
@@ -23,34 +21,24 @@ def demo_scene() -> Scene:
         return load_scene(folder / "scene.json")
     except BadScene:
         try:
-            _publish(folder)
+            for name, content in demo_files().items():  # the scene last, so processes may race
+                write_whole(folder / name, content)
         except OSError as error:
             cause = f"cannot write the demo to {folder.parent}: {error.strerror}"
             raise BadScene(f"{cause}. Set XDG_CACHE_HOME to another folder.") from None
         return load_scene(folder / "scene.json")
 
 
-def _publish(folder: Path) -> None:
-    """Each file is renamed into place and the scene goes last, so two processes may race."""
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(dir=folder))
-    try:
-        for name, content in demo_files().items():
-            (draft / name).write_bytes(content)
-            (draft / name).replace(folder / name)
-    finally:
-        shutil.rmtree(draft)
-
-
 def demo_files() -> dict[str, bytes]:
     # Most runs find the demo in the cache, and need not pay for these imports.
     from numpy.random import default_rng
 
-    from infra.local.scenes.demo import conditions, fires, geography
+    from infra.local.scenes.demo import conditions, fires, geography, relief
 
     now, trail = LOCAL_NOW.astimezone(UTC), geography.sketch_trail(default_rng(SEED))
     rng = default_rng(SEED + 1)
     burning = fires.invent_fires(trail, rng)
+    terrain, water = relief.relief_files(trail, default_rng(SEED + 2))
     files: dict[str, bytes] = {}
 
     def add(name: str, content: Any) -> str:
@@ -78,6 +66,8 @@ def demo_files() -> dict[str, bytes]:
         },
         "osmTrails": add("side_trail.json", geography.side_trail(rng)),
         "places": add("places.csv", geography.places_csv()),
+        "terrain": [add(name, heights) for name, heights in terrain.items()],
+        "water": add("water.geojson", water),
     }
     add("scene.json", scene)
     return files

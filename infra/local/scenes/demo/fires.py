@@ -107,8 +107,8 @@ def closures(trail: Trail, now: datetime) -> Feature:
     enters, leaves = trail.lonlat_at(np.array([2402, 2425]))
     corners = [
         *[enters, enters + np.array([-0.014, 0.006]), (-121.385, 47.485), (-121.330, 47.512)],
-        *[(-121.250, 47.515), leaves + np.array([-0.003, 0.010]), leaves],
-        *[leaves + np.array([0.003, -0.010]), (-121.235, 47.440), (-121.300, 47.422)],
+        *[(-121.250, 47.515), leaves + np.array([-0.008, 0.008]), leaves],
+        *[leaves + np.array([0.008, -0.008]), (-121.235, 47.440), (-121.300, 47.422)],
         enters + np.array([0.014, -0.006]),
     ]
     order = {

@@ -126,11 +126,40 @@ PLACES = (
     ),
     *_places("range", ("Cascade Range", 46.853, -121.760)),
 )
+LAKE_ACRES = {
+    "Keechelus Lake": 2400,
+    "Kachess Lake": 4300,
+    "Cle Elum Lake": 4500,
+    "Lake Wenatchee": 2400,
+    "Waptus Lake": 250,
+    "Lake Dorothy": 250,
+    "Snow Lake": 150,
+    "Cooper Lake": 130,
+    "Hyas Lake": 120,
+    "Spectacle Lake": 80,
+}
+# Roughly the Skykomish, Snoqualmie, White, Yakima (with two branches) and Wenatchee, downstream.
+RIVERS = (
+    ((-121.15, 47.72), (-121.36, 47.71), (-121.56, 47.82), (-121.8, 47.87), (-123, 47.9)),
+    ((-121.46, 47.4), (-121.77, 47.48), (-121.85, 47.55), (-122.3, 47.6), (-123, 47.6)),
+    ((-121.55, 47.05), (-121.63, 47.15), (-122, 47.19), (-123, 47.25)),
+    (
+        (-121.39, 47.38),
+        (-121.33, 47.3),
+        (-121.17, 47.24),
+        (-120.95, 47.19),
+        (-120.55, 47),
+        (-120, 46.9),
+    ),
+    ((-121.26, 47.39), (-121.2, 47.26)),
+    ((-121.16, 47.49), (-121.08, 47.42), (-121.1, 47.27), (-121, 47.2)),
+    ((-120.95, 47.85), (-120.72, 47.81), (-120.66, 47.6), (-120.33, 47.44), (-120, 47.35)),
+)
 
 
 def sketch_trail(rng: Generator) -> Trail:
     waypoints = np.array(WAYPOINTS)
-    lonlat = roughen(waypoints[:, 1:], rng, (0.16, 0.22, 0.22, 0.15, 0.05))
+    lonlat = roughen(waypoints[:, 1:], rng, (0.2, 0.34, 0.36, 0.25, 0.05))
     at_waypoints = np.linspace(0, len(lonlat) - 1, len(waypoints))
     miles = np.interp(np.arange(len(lonlat)), at_waypoints, waypoints[:, 0])
     return Trail("PCT", lonlat, miles, credit="")

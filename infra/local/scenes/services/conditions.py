@@ -13,11 +13,12 @@ from shapely.geometry import shape
 
 from infra.local.scenes.files import read_features, read_json, read_utf8
 from infra.local.server import HttpRequest, HttpResponse
+from layers_store.extent import Point
 from trailtext.clock import Clock
+from trailtext.geo.states import in_united_states
 
 _NWS = "https://api.weather.gov"
 _POINT = re.compile(r"(-?\d+(?:\.(\d+))?),(-?\d+(?:\.(\d+))?)")
-_NWS_AREAS = ((-125, 24, -66, 49.4), (-180, 51, -130, 72), (-161, 18, -154, 23), (-68, 17, -64, 19))
 _GRID_CELLS_PER_DEGREE = 40
 _ALERT_PARAMETERS = {"point", "status", "message_type", "event", "severity", "urgency", "certainty"}
 _AIR_VARIABLES = {"us_aqi", "european_aqi", "pm2_5", "pm10", "ozone", "carbon_monoxide", "uv_index"}
@@ -90,7 +91,7 @@ def _nws_refusal(request: HttpRequest, parameters: set[str]) -> HttpResponse | N
 
 
 def _nws_covers(longitude: float, latitude: float) -> bool:
-    return any(w <= longitude <= e and s <= latitude <= n for w, s, e, n in _NWS_AREAS)
+    return in_united_states(Point(latitude=latitude, longitude=longitude))
 
 
 def air_quality(file: Path, _: str, request: HttpRequest) -> HttpResponse:
