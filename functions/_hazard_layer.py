@@ -2,7 +2,8 @@
 
 from functions import _aws, _sources
 from functions._locator import locator
-from functions._tool import Handler, tool_function
+from functions._telemetry import Handler
+from functions._tool import tool_function
 from trailtext.answers.layers import HazardLayer, retrieve_hazard_layer
 from trailtext.answers.surroundings import Surroundings
 from trailtext.clock import Deadline

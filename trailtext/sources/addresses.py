@@ -27,3 +27,4 @@ class Addresses(Settings):
     mapbox_url: str = "https://api.mapbox.com"
     # If set, shared links are fetched as `<this>/<host>/<path>` instead of from their own hosts.
     link_gateway_url: str = ""
+    link_hosts: str = ""  # more hosts that a shared link may pass through, comma-separated

@@ -6,7 +6,7 @@ from typing import Any
 
 MAX_NAME_LENGTH = 48
 _LAST_SECOND = 253_402_300_799  # of the year 9999
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _CAPITALS = re.compile(r"US|USA|USFS|BLM|BIA|WMA|[IVX]+|[NS]E|[^AEIOUY]+|.*\d.*")
 _SHORTENED = frozenset({"RD", "ST", "MT", "MTN", "DR", "LN", "CRK", "CK", "FT", "PT", "LK", "BLVD"})
 

@@ -1,0 +1,106 @@
+"""The functions, on the demo scene."""
+
+import json
+from datetime import timedelta
+
+import pytest
+
+from infra.local.scenes.demo import demo_scene
+from layers_store.packing import unpack
+from layers_store.store import LayerStore
+
+PASS = {"location": "47.428, -121.4135"}
+SECTION_J = {"trailName": "PCT Washington Section J"}
+FEEDS = {
+    "perimeters": "fire perimeters",
+    "incidents": "fire incidents",
+    "hotspots": "hotspots",
+    "closures": "closures",
+}
+
+
+def results(stack, *calls):
+    return [step.outcome.result for step in stack.call(*calls)]
+
+
+def stored(stack, layer_id):
+    store = LayerStore(stack.table, stack.bucket, stack.conversation_id(), timedelta(days=1))
+    layer = store.layer(layer_id)
+    return layer, unpack(store.packed_geometry(layer))
+
+
+def test_every_feed_reaches_the_answer(demo):
+    near, along = results(demo, ("hazards_near", PASS), ("hazards_along_trail", SECTION_J))
+    for result in (near, along):
+        assert not {"unavailable", "stale", "notCovered", "caveats"} & result.keys()
+        assert result["hotspots"]
+        assert result["fires"][0]["crossings"] == [
+            {"fromMile": pytest.approx(2408, abs=0.5), "toMile": pytest.approx(2411, abs=0.5)}
+        ]
+        assert result["closures"][0]["crossings"][0]["toMile"] == pytest.approx(2425, abs=0.5)
+    bearings = {fire["name"]: fire["bearing"] for fire in near["fires"]}
+    assert (bearings["Alder"], bearings["Birch"]) == ("NE", "SW")
+    assert "bearing" not in json.dumps(along)
+
+
+def test_each_layer_is_queued_with_its_place(demo):
+    kinds = ["wildfire", "hotspot", "heatmap", "closure", "smoke"]
+    calls = [(f"retrieve_{kind}_layer", PASS) for kind in kinds]
+    steps = demo.call(*calls, ("retrieve_trail_layer", SECTION_J))
+    assert [step.outcome.status for step in steps] == ["queued"] * 6
+    assert all(step.outcome.area for step in steps)
+    assert stored(demo, "wildfires-0")[1].properties[0]["name"] == "Alder"
+    roles = {row["role"] for row in stored(demo, "trail-5")[1].properties}
+    assert roles == {"trail", "closed", "burning", "mile"}
+
+
+def test_empty_and_not_covered_are_different(demo):
+    sierra, banff = {"location": "38.328, -119.637"}, {"location": "51.18, -115.57"}
+    empty, *uncovered = results(
+        demo,
+        ("retrieve_wildfire_layer", sierra),
+        ("retrieve_closure_layer", sierra),
+        ("retrieve_wildfire_layer", banff),
+        ("hazards_near", banff),
+    )
+    assert (empty["status"], empty["featureCount"]) == ("empty", 0)
+    assert "50 mi" in empty["message"]
+    assert stored(demo, empty["layerId"])[0].subject.north == pytest.approx(38.328)
+    assert [result["status"] for result in uncovered] == ["not_covered"] * 3
+
+
+@pytest.mark.parametrize("fault", ["http-500", "error-200", "garbage"])
+def test_with_the_feeds_down_only_the_trail_is_to_be_had(demo, fault):
+    demo.upstreams.faults |= dict.fromkeys([*FEEDS, "smoke"], fault)
+    fires, smoke, trail, hazards = results(
+        demo,
+        ("retrieve_wildfire_layer", PASS),
+        ("retrieve_smoke_layer", PASS),
+        ("retrieve_trail_layer", SECTION_J),
+        ("hazards_near", PASS),
+    )
+    assert [each["status"] for each in (fires, smoke, hazards)] == ["unavailable"] * 3
+    assert hazards["unavailable"] == list(FEEDS.values())
+    assert (trail["status"], trail["unavailable"]) == ("queued", ["fire perimeters", "closures"])
+    assert stored(demo, "wildfires-0")[0].note == "No fire data"
+
+
+def test_a_failed_refresh_leaves_the_last_good_copy_with_its_age(open_stack, capsys):
+    scene = demo_scene()
+    stack = open_stack(scene, POWERTOOLS_METRICS_DISABLED="false")
+    first = stack.router.invoke("refresh_feeds", {})["feeds"]
+    assert {feed["status"] for feed in first.values()} == {"ok"}
+
+    stack.set_now(scene.now + timedelta(hours=3))
+    stack.upstreams.faults["perimeters"] = "error-200"
+    capsys.readouterr()
+    second = stack.router.invoke("refresh_feeds", {})["feeds"]
+    assert [key for key, feed in second.items() if feed["status"] != "ok"] == ["perimeters"]
+    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines() if "_aws" in line]
+    ages = {line["feed"]: line["FeedAgeMinutes"][0] for line in lines}
+    assert (ages["perimeters"], ages["incidents"], ages["trail"]) == (180, 0, 180)
+
+    (result,) = results(stack, ("hazards_near", PASS))
+    assert result["fires"][0]["name"] == "Alder"
+    assert result["stale"] == {"fire perimeters": result["asOf"]}
+    assert result["asOf"] == f"{scene.now:%Y-%m-%dT%H:%MZ}"
