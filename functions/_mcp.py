@@ -1,0 +1,44 @@
+"""Builds the MCP server from the function's environment."""
+
+import logging
+import uuid
+from datetime import timedelta
+from typing import Any
+
+from mcp.server import Server
+
+from functions import _aws
+from trailtext.clock import Deadline
+from trailtext.sandbox.mcp_server import tool_server
+from trailtext.settings import ReplaySettings, StackSettings
+from trailtext.tools.call import Context, Picture, Step
+from trailtext.tools.registry import TOOLS
+from trailtext.tools.toolbox import Toolbox
+
+# Requests have no session. For a map to find the layers before it, they all share one attempt.
+CONVERSATION_ID = ATTEMPT_ID = "mcp"
+
+
+def server(call_timeout_s: float) -> Server[Any]:
+    logging.getLogger("mcp").setLevel(logging.CRITICAL)  # its errors quote requests
+    keep_for = timedelta(days=StackSettings.from_environment().keep_days)
+
+    def call(name: str, arguments: dict[str, Any]) -> Step:
+        context = Context(
+            conversation_id=CONVERSATION_ID,
+            attempt_id=ATTEMPT_ID,
+            keep_for_s=int(keep_for.total_seconds()),
+            call_id=uuid.uuid4().hex,
+        )
+        take_numbers = _aws.layer_store(context).take_numbers
+        deadline = Deadline.after(call_timeout_s)
+        return Toolbox(TOOLS, _aws.invoker(), take_numbers, context, deadline).call(name, arguments)
+
+    return tool_server(call, _read_picture, ReplaySettings.from_environment().label)
+
+
+def _read_picture(picture: Picture) -> bytes:
+    blob = _aws.bucket().get(picture.key)
+    if blob is None:
+        raise LookupError("The picture has expired")
+    return blob.body

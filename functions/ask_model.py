@@ -1,0 +1,24 @@
+"""Lets code have text read by a small model, without the model's key coming near the code."""
+
+from functions import _budgets, _claude
+from functions._tool import tool_function
+from trailtext.clock import Deadline
+from trailtext.errors import Unavailable
+from trailtext.sandbox.small_model import NAME, SmallModel
+from trailtext.settings import Settings
+from trailtext.tools.call import Context, Outcome
+from trailtext.tools.code import ASK_MODEL, Question, Reply
+
+
+class SmallModelSettings(Settings):
+    small_model: str = "claude-haiku-5-5"
+
+
+@tool_function(ASK_MODEL)
+def handler(question: Question, context: Context, deadline: Deadline) -> Outcome:
+    client = _claude.anthropic_client()
+    if client is None:
+        raise Unavailable(NAME, "no key is set")
+    name = SmallModelSettings.from_environment().small_model
+    model = SmallModel(client, name, _budgets.budgets(), context.conversation_id, deadline)
+    return Outcome.of(Reply(status="ok", data=model.ask(question)))

@@ -1,0 +1,37 @@
+"""Serves the tools over MCP at `/mcp`. It is off until the secret TRAILTEXT_MCP_TOKEN exists."""
+
+import asyncio
+import hmac
+import logging
+from typing import Any, cast
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+from mangum import Mangum
+from mcp.server.transport_security import TransportSecuritySettings
+
+from functions import _aws, _mcp, _secrets
+from functions._telemetry import discreet
+
+WRAP_UP_S = 2
+
+logging.getLogger("mangum.http").disabled = True  # its errors quote requests
+
+
+@discreet
+def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
+    token = _secrets.secret("TRAILTEXT_MCP_TOKEN")
+    if token is None:
+        return {"statusCode": 404, "body": "Not found"}
+    scheme, _, given = event["headers"].get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not hmac.compare_digest(given.encode(), token.encode()):
+        return {"statusCode": 401, "headers": {"WWW-Authenticate": "Bearer"}, "body": "No access"}
+    if event["requestContext"]["http"]["method"] != "POST":  # a GET would hold a stream open
+        return {"statusCode": 405, "headers": {"Allow": "POST"}, "body": "Use POST"}
+    # An app can be started only once, so each invocation builds its own.
+    server = _mcp.server(_aws.deadline(lambda_context).leaving(WRAP_UP_S).remaining_s)
+    own_host = TransportSecuritySettings(allowed_hosts=[event["requestContext"]["domainName"]])
+    app = server.streamable_http_app(
+        stateless_http=True, json_response=True, transport_security=own_host
+    )
+    with asyncio.Runner():  # Mangum uses the thread's event loop, and would never close its own
+        return Mangum(app)(event, cast(Any, lambda_context))

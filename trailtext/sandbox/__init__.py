@@ -1,0 +1,1 @@
+"""Runs the model's Python against the tools, so that bulk data stays out of its context."""

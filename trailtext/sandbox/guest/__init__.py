@@ -1,0 +1,1 @@
+"""Modules that are run inside the sandbox, and so keep to its subset of Python."""

@@ -1,0 +1,220 @@
+"""The functions for large data that `tools.code.HELPERS` describes to the model."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Annotated, Any, Literal, Protocol
+
+from pydantic import ConfigDict, Field, validate_call
+from pydantic.alias_generators import to_camel
+
+from layers_store.features import Features
+from layers_store.layer import Layer, SavedMap
+from layers_store.packing import pack
+from layers_store.store import LayerStore, new_map_id
+from trailtext.answers import layer_types
+from trailtext.answers.area import Area
+from trailtext.answers.map_links import picture_of
+from trailtext.clock import Deadline
+from trailtext.errors import Empty, Invalid, NotFound
+from trailtext.geo.nearest import Target
+from trailtext.geo.pct import SECTIONS
+from trailtext.render.chart import Chart, draw_chart
+from trailtext.sandbox import geometry, sql
+from trailtext.sandbox.layer_numbers import LayerNumbers
+from trailtext.sandbox.limits import Limits
+from trailtext.sandbox.tables import Data, Row, Shapes, Tables, is_id
+from trailtext.tools.call import Context, Picture
+from trailtext.tools.contract import DEFAULT_RADIUS_MILES, RadiusMiles, Text
+from trailtext.tools.layers import Queued
+
+NAMES = (
+    "sql",
+    "add_distance",
+    "keep_within",
+    "add_trail_mile",
+    "buffer_shapes",
+    "intersect_shapes",
+    "queue_layer",
+    "chart",
+)
+
+Title = Annotated[str, Field(max_length=80)]
+Numbers = list[float | None]
+
+_checked = validate_call(
+    config=ConfigDict(alias_generator=to_camel, populate_by_name=True, defer_build=True)
+)
+
+
+class Places(Protocol):
+    def resolve(self, location: str) -> Area: ...
+
+    def trail(self, trail_name: str) -> Area: ...
+
+
+@dataclass(frozen=True)
+class Publishing:
+    """What a picture is stamped with, and where its link leads."""
+
+    now: datetime
+    label: str
+    public_url: str
+
+
+@dataclass
+class Helpers:
+    tables: Tables
+    store: LayerStore
+    numbers: LayerNumbers
+    places: Places
+    context: Context
+    publishing: Publishing
+    limits: Limits
+    deadline: Deadline
+    assumptions: list[str] = field(default_factory=list)
+    picture: Picture | None = None
+
+    @_checked
+    def sql(
+        self,
+        query: Annotated[str, Field(max_length=20_000)],
+        params: tuple[str | int | float | None, ...] = (),
+        **tables: Data,
+    ) -> Any:
+        rows = {name: self.tables.rows(data) for name, data in tables.items()}
+        return self.tables.with_ids(sql.query(query, params, rows, self.limits, self.deadline))
+
+    @_checked
+    def add_distance(self, data: Data, to: Text) -> str:
+        return self._with_distances(data, to, geometry.ANYWHERE_MILES)
+
+    @_checked
+    def keep_within(self, data: Data, miles: Annotated[float, Field(ge=0)], of: Text) -> str:
+        return self._with_distances(data, of, miles)
+
+    @_checked
+    def add_trail_mile(
+        self, data: Data, trail_name: Text = "PCT", within_miles: RadiusMiles = DEFAULT_RADIUS_MILES
+    ) -> str:
+        trail = self._noted(self.places.trail(trail_name)).trail
+        if trail is None:
+            raise NotFound(f"{trail_name} is not a trail with miles.")
+        shapes = self.tables.shapes(data)
+        target = Target.of_trail(trail)
+        found = geometry.contacts(shapes.features, target, within_miles, self._geometry_deadline())
+        rows = shapes.rows([contact.feature for contact in found])
+        for row, contact in zip(rows, found, strict=True):
+            mile = contact.mile or 0
+            row["mile"] = round(mile, 2)
+            row["offTrailMiles"] = round(contact.distance_miles, 2)
+            row["section"] = _section_at(mile) if trail.name == "PCT" else None
+        return self.tables.add_rows(rows)
+
+    @_checked
+    def buffer_shapes(self, data: Data, miles: Annotated[float, Field(gt=0, le=500)]) -> str:
+        shapes = self.tables.shapes(data)
+        return self.tables.add_shapes(geometry.buffered(shapes, miles, self._geometry_deadline()))
+
+    @_checked
+    def intersect_shapes(self, data: Data, other: Text) -> str:
+        shapes, cutter = self.tables.shapes(data), self._features(other)
+        return self.tables.add_shapes(
+            geometry.intersected(shapes, cutter, self._geometry_deadline())
+        )
+
+    @_checked
+    def queue_layer(self, data: Data, title: Title = "") -> Row:
+        """Only features of a real layer, with their own attributes, are drawn in its style."""
+        features = self.tables.shapes(data).features
+        if not features:
+            raise Empty("There are no rows to draw.")
+        layer_types.refuse_if_too_large(len(features.xy))
+        match self.tables.selection(data):
+            case (Shapes(layer=Layer() as source) as shapes, indices):
+                layer = self._queue_selection(source, shapes.features.take(indices), title)
+            case _:
+                layer = self._queue_computed(features, title)
+        return Queued(
+            status="queued", layer_id=layer.id, feature_count=layer.feature_count
+        ).to_json()
+
+    @_checked
+    def chart(
+        self,
+        x: list[float] | list[str],
+        y: Numbers | dict[str, Numbers],
+        kind: Literal["line", "bar"] = "line",
+        title: Title = "",
+        x_label: Title = "",
+        y_label: Title = "",
+    ) -> Row:
+        series = y if isinstance(y, dict) else {"": y}
+        jpeg = draw_chart(Chart(kind, x, series, title, x_label, y_label, self.publishing.label))
+        saved = SavedMap(
+            id=new_map_id(),
+            conversation_id=self.store.conversation_id,
+            made_at=self.publishing.now,
+            layers=[],
+            title=title,
+            label=self.publishing.label,
+        )
+        self.store.save_map(f"chart.{saved.id}", saved, jpeg)
+        self.picture = picture_of(self.store, saved, self.publishing.public_url)
+        return {"status": "ok", "mapUrl": self.picture.url, "mapId": saved.id}
+
+    def _with_distances(self, data: Data, location: str, within_miles: float) -> str:
+        shapes, target = self.tables.shapes(data), Target.of_features(self._features(location))
+        found = geometry.contacts(shapes.features, target, within_miles, self._geometry_deadline())
+        rows = shapes.rows([contact.feature for contact in found])
+        for row, contact in zip(rows, found, strict=True):
+            row["distanceMiles"] = round(contact.distance_miles, 2)
+        return self.tables.add_rows(rows)
+
+    def _features(self, location: str) -> Features:
+        if not is_id(location):
+            return geometry.features_of(self._noted(self.places.resolve(location)).shape)
+        if not (features := self.tables.shapes(location).features):
+            raise Invalid(f"{location} is empty, so nothing can be measured against it.")
+        return features
+
+    def _queue_selection(self, source: Layer, features: Features, title: str) -> Layer:
+        selected = f"Only {len(features):,} of {source.feature_count:,} {source.noun} shown"
+        notes = (source.note, selected if len(features) < source.feature_count else "")
+        layer = source.model_copy(
+            update={
+                "number": self.numbers.take(1)[0],
+                "feature_count": len(features),
+                "vertex_count": len(features.xy),
+                "frames_nearest": len(features),
+                "title": title or source.title,
+                "note": ". ".join(filter(None, notes)),
+            }
+        )
+        self.store.enqueue(self.context.attempt_id, layer, pack(features))
+        return layer
+
+    def _queue_computed(self, features: Features, title: str) -> Layer:
+        sources = self.tables.layers_read
+        return layer_types.queue_layer(
+            self.store,
+            self.context.model_copy(update={"layer_number": self.numbers.take(1)[0]}),
+            layer_types.COMPUTED,
+            features,
+            subject=None,
+            as_of=min((layer.as_of for layer in sources if layer.as_of), default=None),
+            credit=", ".join(dict.fromkeys(layer.credit for layer in sources if layer.credit)),
+            title=title,
+        )
+
+    def _noted(self, area: Area) -> Area:
+        if area.assumption:
+            self.assumptions.append(area.assumption)
+        return area
+
+    def _geometry_deadline(self) -> Deadline:
+        return self.deadline.within(self.limits.geometry_s)
+
+
+def _section_at(mile: float) -> str:
+    section = next((one for one in SECTIONS if mile < one.end.mile), SECTIONS[-1])
+    return f"{section.state} {section.letter}"

@@ -1,0 +1,202 @@
+"""Answers the calls that code makes. Only text that we wrote goes back in an exception."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import groupby
+from typing import Any, get_args, get_origin
+
+from pydantic import ValidationError
+from pydantic.alias_generators import to_camel
+
+from trailtext.errors import TrailTextError, Unavailable
+from trailtext.sandbox import helpers
+from trailtext.sandbox.evidence import Evidence
+from trailtext.sandbox.interpreter import OUT_OF_TIME, HostCall
+from trailtext.sandbox.limits import Limits, Stopped
+from trailtext.sandbox.values import TooLarge, to_plain
+from trailtext.state import parcels
+from trailtext.state.mcp_catalogue import McpFunction
+from trailtext.tools.call import Call, Outcome, Picture, Request, Step
+from trailtext.tools.code import ASK_MODEL, MCP_CLIENT
+from trailtext.tools.contract import Failure, Shape
+from trailtext.tools.toolbox import MAX_SIDE_BY_SIDE, Toolbox
+
+MAX_TOOL_ARGUMENT_CHARACTERS = 4000
+MAX_REMOTE_ARGUMENT_CHARACTERS = 200_000
+FAILED = ("ambiguous", "not_found", "not_covered", "unavailable", "invalid")
+
+
+@dataclass
+class ToolHost:
+    toolbox: Toolbox
+    helpers: helpers.Helpers
+    mcp_functions: Mapping[str, McpFunction]
+    evidence: Evidence
+    limits: Limits
+    picture: Picture | None = None
+    _made: Counter[str] = field(default_factory=Counter)
+
+    @cached_property
+    def names(self) -> Collection[str]:
+        return {*self.toolbox.tools, *helpers.NAMES, ASK_MODEL.name, *self.mcp_functions}
+
+    def answer(self, calls: Sequence[HostCall]) -> list[Any]:
+        """Tools and helpers keep their order, since either may queue a layer or draw the queue."""
+        self._count(calls)
+        pool = ThreadPoolExecutor(MAX_SIDE_BY_SIDE)
+        try:
+            remote = {
+                index: pool.submit(self._guarded, call)
+                for index, call in enumerate(calls)
+                if call.name not in self.toolbox.tools and call.name not in helpers.NAMES
+            }
+            own = [call for index, call in enumerate(calls) if index not in remote]
+            answers: list[Any] = []
+            for are_tools, group in groupby(own, lambda call: call.name in self.toolbox.tools):
+                run = list(group)
+                answers += self._call_tools(run) if are_tools else map(self._guarded, run)
+            for index, future in remote.items():
+                answers.insert(index, self._awaited(future))
+            return answers
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _count(self, calls: Sequence[HostCall]) -> None:
+        self._made.update(call.name for call in calls)
+        to_helpers = sum(self._made[name] for name in helpers.NAMES)
+        for made, limit, what in (
+            (self._made.total() - to_helpers, self.limits.calls, "tool calls"),
+            (self._made[ASK_MODEL.name], self.limits.model_calls, "calls of ask_model"),
+            (to_helpers, self.limits.helper_calls, "calls of sql and the table functions"),
+        ):
+            if made > limit:
+                raise Stopped(f"The limit is {limit} {what} in one run. Make fewer, wider calls.")
+
+    def _call_tools(self, calls: list[HostCall]) -> list[Any]:
+        bound: list[Call | Exception] = []
+        for call in calls:
+            names = [
+                to_camel(name) for name in self.toolbox.tools[call.name].arguments.model_fields
+            ]
+            try:
+                arguments = _bind(call, names, MAX_TOOL_ARGUMENT_CHARACTERS)
+                bound.append(Call(name=call.name, arguments=arguments))
+            except TypeError as error:
+                bound.append(error)
+        steps = iter(self.toolbox.run([one for one in bound if isinstance(one, Call)]))
+        return [self._result(next(steps)) if isinstance(one, Call) else one for one in bound]
+
+    def _result(self, step: Step) -> dict[str, Any]:
+        result = self._unwrapped(step.outcome)
+        outcome = step.outcome.model_copy(update={"result": result})
+        self.evidence.steps.append(step.model_copy(update={"outcome": outcome}))
+        self.picture = outcome.picture or self.picture
+        if outcome.status not in FAILED:
+            result = _with_defaults(result, self.toolbox.tools[step.name].result)
+        shown: dict[str, Any] = self.helpers.tables.with_ids(result)
+        return shown
+
+    def _guarded(self, call: HostCall) -> Any:
+        if self.toolbox.deadline.passed:
+            raise Stopped(OUT_OF_TIME)
+        try:
+            return self._help(call) if call.name in helpers.NAMES else self._call_remote(call)
+        except _BadCall as error:
+            return TypeError(str(error))
+        except ValidationError as error:
+            return TypeError(f"{call.name}(): {Failure.of_arguments(error).message}")
+        except TrailTextError as error:
+            return RuntimeError(f"{call.name}(): {error}")
+
+    def _help(self, call: HostCall) -> Any:
+        args, kwargs = _plain(call, self.limits.argument_characters)
+        if "self" in kwargs:
+            raise _BadCall(f"{call.name}() takes no `self`")
+        answer = getattr(self.helpers, call.name)(*args, **kwargs)
+        if call.name == "chart":
+            self.picture = self.helpers.picture
+        return answer
+
+    def _call_remote(self, call: HostCall) -> Any:
+        """Tried once: the small model costs money, and an MCP tool may not be safe to repeat."""
+        if call.name == ASK_MODEL.name:
+            given = _bind(call, ["prompt", "schema"], MAX_REMOTE_ARGUMENT_CHARACTERS)
+            function = ASK_MODEL.name
+            arguments = {"answerSchema": given.pop("schema", None), **given}
+        else:
+            names = self.mcp_functions[call.name].parameters
+            function = MCP_CLIENT.name
+            given = _bind(call, names, MAX_REMOTE_ARGUMENT_CHARACTERS)
+            arguments = {"function": call.name, "arguments": given}
+        left = {"time_left_s": self.toolbox.deadline.remaining_s}
+        request = Request(context=self.toolbox.context.model_copy(update=left), arguments=arguments)
+        reply = self.toolbox.invoker.invoke(function, request.model_dump_json())
+        result = self._unwrapped(Outcome.model_validate_json(reply))
+        if result["status"] != "ok":
+            return RuntimeError(f"{call.name}(): {result['message']}")
+        return self.helpers.tables.with_ids(result["data"])
+
+    def _awaited(self, future: Future[Any]) -> Any:
+        try:
+            return future.result(self.toolbox.deadline.remaining_s)
+        except TimeoutError:
+            raise Stopped(OUT_OF_TIME) from None
+
+    def _unwrapped(self, outcome: Outcome) -> dict[str, Any]:
+        store = self.helpers.store
+        try:
+            return parcels.unwrap(outcome.result, store.bucket, store.conversation_id)
+        except Unavailable as error:
+            return Failure.of(error).to_json()
+
+
+class _BadCall(TypeError):
+    pass
+
+
+def _plain(call: HostCall, max_characters: int) -> tuple[list[Any], dict[str, Any]]:
+    try:
+        args, kwargs = to_plain((call.args, call.kwargs), max_characters)
+    except TooLarge:
+        raise _BadCall(f"{call.name}() takes {max_characters:,} characters at most") from None
+    return args, kwargs
+
+
+def _bind(call: HostCall, names: Sequence[str], max_characters: int) -> dict[str, Any]:
+    args, kwargs = _plain(call, max_characters)
+    if len(args) > len(names) or kwargs.keys() & names[: len(args)]:
+        raise _BadCall(f"{call.name}() takes each of these once: {', '.join(names)}")
+    return dict(zip(names, args, strict=False)) | kwargs
+
+
+def _with_defaults(result: dict[str, Any], kind: type[Shape]) -> dict[str, Any]:
+    """Results omit defaults, and `fire.get("kind") == "wildfire"` would then find no fires."""
+    defaults, lists = _outline(kind)
+    filled = result | {key: copy(one) for key, one in defaults.items() if key not in result}
+    for key in lists.keys() & result.keys():
+        filled[key] = [_with_defaults(row, lists[key]) for row in result[key]]
+    return filled
+
+
+@cache
+def _outline(kind: type[Shape]) -> tuple[dict[str, Any], dict[str, type[Shape]]]:
+    """A shape's defaults, and the shape of the rows in each of its lists."""
+    fields = {to_camel(name): one for name, one in kind.model_fields.items()}
+    defaults = {
+        key: one.default
+        for key, one in fields.items()
+        if not one.is_required() and one.default is not None
+    }
+    lists = {
+        key: member
+        for key, one in fields.items()
+        for member in get_args(one.annotation)[:1]
+        if get_origin(one.annotation) is list
+        and isinstance(member, type)
+        and issubclass(member, Shape)
+    }
+    return defaults, lists
