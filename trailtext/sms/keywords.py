@@ -13,6 +13,8 @@ class Keyword(Enum):
     MORE = "MORE"
     TEXT_ONLY = "TEXT ONLY"
     MAPS_ON = "MAPS ON"
+    SHORT = "SHORT"
+    LONG = "LONG"
     FORGET = "FORGET"
 
 
@@ -28,6 +30,8 @@ _WORDINGS = {
     Keyword.MORE: "more, more please, more pls, more plz, text more, mas",
     Keyword.TEXT_ONLY: "text only, texts only, txt only, text only please, maps off, solo texto",
     Keyword.MAPS_ON: "maps on, map on, maps on please",
+    Keyword.SHORT: "short, short replies",
+    Keyword.LONG: "long, long replies",
     Keyword.FORGET: "forget, forget me",
 }
 _KEYWORDS = {

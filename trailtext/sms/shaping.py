@@ -7,6 +7,7 @@ from typing import NamedTuple
 from trailtext.sms.gsm import to_gsm
 
 TEXT_LENGTH = 160
+MIN_TEXT_LENGTH = 70
 MAX_LABEL_LENGTH = 40
 MORE_CUE = " Text MORE"
 
@@ -54,13 +55,15 @@ class _Break(IntEnum):
     SENTENCE = 4
 
 
-def shape(text: str, label: str = "", max_parts: int = 3) -> Shaped:
-    """Texts of at most 160 GSM characters. Nothing is lost: what does not fit is in `rest`."""
+def shape(text: str, label: str = "", max_parts: int = 3, limit: int = TEXT_LENGTH) -> Shaped:
+    """Texts of at most `limit` GSM characters. Nothing is lost: what does not fit is in `rest`."""
     if not 1 <= max_parts <= 9:
         raise ValueError(f"max_parts must be from 1 to 9, not {max_parts}")
+    if not MIN_TEXT_LENGTH <= limit <= TEXT_LENGTH:
+        raise ValueError(f"limit must be from {MIN_TEXT_LENGTH} to {TEXT_LENGTH}, not {limit}")
     rest = to_gsm(text)
     prefix = f"{to_gsm(label)[:MAX_LABEL_LENGTH].strip()} ".lstrip()
-    room = TEXT_LENGTH - len(prefix)
+    room = limit - len(prefix)
     if len(rest) <= room:
         return Shaped([prefix + rest] if rest else [], "")
     if max_parts > 1:
