@@ -32,6 +32,10 @@ class Bounds(BaseModel):
         )
 
     @property
+    def is_point(self) -> bool:
+        return (self.west, self.south) == (self.east, self.north)
+
+    @property
     def center(self) -> Point:
         longitude = ((self.west + self.east) / 2 + 180) % 360 - 180
         return Point(latitude=(self.south + self.north) / 2, longitude=longitude)

@@ -37,8 +37,8 @@ class SavedMap(Record):
     layers: list[Layer]
     center: Point = Point(latitude=0, longitude=0)
     zoom: float = 0
-    centered: bool = False  # the center was asked for, so zooming keeps it
-    pin: str = ""  # the name of the center, if it is a spot to mark
+    centered_on: str = ""  # if the center was asked for, its name; zooming then keeps it
+    pinned: bool = False  # that center is a spot, and is marked
     style: str = "topo"
     title: str = ""
     label: str = ""  # of a replay

@@ -26,8 +26,8 @@ _FILLER = re.compile(r"^(the )?(nearest |closest )?|(^| )(wild)?fire$")
 
 class Camera(NamedTuple):
     view: View
-    centered: bool = False  # the center was asked for
-    pin: str = ""  # its name, if it is a spot that no layer marks
+    centered_on: str = ""  # if the center was asked for, its name
+    pinned: bool = False  # it is a spot that no layer marks
 
 
 def aim(
@@ -47,7 +47,7 @@ def aim(
     if not camera:
         raise Empty("No layer is of any place. Retrieve one first, or give a center.")
     zoom = (camera.view.zoom if request.zoom is None else request.zoom) + (request.zoom_by or 0)
-    if camera.centered:
+    if camera.centered_on:
         return camera._replace(view=View.at(camera.view.center, zoom))
     return camera._replace(view=zoomed(camera.view, zoom, layers))
 
@@ -60,36 +60,39 @@ def _restored(earlier: SavedMap | None, layers: Sequence[Loaded]) -> Camera | No
     known = {None, *(layer.subject for layer in earlier.layers)}
     added = [layer.subject for layer, _ in layers if layer.subject and layer.subject not in known]
     if all(shows_any_of(view, subject) for subject in added):
-        return Camera(view, earlier.centered, earlier.pin)
+        return Camera(view, earlier.centered_on, earlier.pinned)
     return None
 
 
 def _centered(name: str, camera: Camera | None, layers: Sequence[Loaded], locate: Locate) -> Camera:
     """The scale is kept, unless the thing is too large for it."""
-    bounds, pin = _on_the_map(name, layers), ""
-    if not bounds:
-        bounds, pin = locate(name)
+    drawn = _on_the_map(name, layers)
+    bounds, title = drawn or locate(name)
     whole = view_of(bounds)
-    is_spot = (bounds.west, bounds.south) == (bounds.east, bounds.north)
     zoom = camera.view.zoom if camera else whole.zoom
-    if is_spot:
-        return Camera(View.at(whole.center, zoom), centered=True, pin=pin)
-    return Camera(View.at(whole.center, min(zoom, whole.zoom)), centered=True)
+    if bounds.is_point:
+        return Camera(View.at(whole.center, zoom), title or name, pinned=not drawn)
+    return Camera(View.at(whole.center, min(zoom, whole.zoom)), title or name)
 
 
-def _on_the_map(name: str, layers: Sequence[Loaded]) -> Bounds | None:
-    """A feature, a layer or a layer's subject. "The fire" is the nearest one."""
-    wanted = _bare(name)
-    if not wanted and not fold(name).endswith("fire"):
-        return None
+def _on_the_map(name: str, layers: Sequence[Loaded]) -> Subject | None:
+    """A layer, a layer's subject or a feature. "The fire" is the nearest one."""
     for layer, features in layers:
-        if name == layer.id:
-            return layer.subject or bounds_of(features)
-        for index, row in enumerate(features.properties):
-            is_named = isinstance(row.get("name"), str) and _bare(row["name"]) == wanted
-            if layer.noun != "trail" and (is_named if wanted else layer.noun == "fires"):
-                return bounds_of(features.take([index]))
-    return next((layer.subject for layer, _ in layers if fold(layer.title) == fold(name)), None)
+        is_named = name == layer.id or fold(name) == (fold(layer.title) or None)
+        if is_named and (bounds := layer.subject or bounds_of(features)):
+            return Subject(bounds, layer.title)
+    wanted = _bare(name)
+    # A fire comes before a closure that is named for it. A trail's pieces all have its name.
+    for layer, features in sorted(layers, key=lambda one: one.layer.noun != "fires"):
+        names = [str(row.get("name") or "") for row in features.properties]
+        if wanted:
+            found = [index for index, other in enumerate(names) if other and _bare(other) == wanted]
+        else:
+            found = [0] if names and layer.noun == "fires" and "fire" in fold(name) else []
+        chosen = found[:1] if layer.frames_nearest else found
+        if bounds := bounds_of(features.take(chosen)):
+            return Subject(bounds, names[found[0]])
+    return None
 
 
 def _bare(name: str) -> str:

@@ -1,6 +1,6 @@
 """The words around a map. Bare ground must never pass for ground that is known to be clear."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -27,10 +27,10 @@ def warnings(layers: Sequence[Layer], view: View, now: datetime, metric: bool) -
     for layer in dated:
         if layer.as_of and now - layer.as_of >= OLD_AFTER:
             old.setdefault(age_in_words(now - layer.as_of), []).append(layer)
-        if layer.subject and layer.radius_miles:
-            if miles_beyond(view, layer.subject) > SEARCH_OVERRUN * layer.radius_miles:
-                place = layer.title or "the place asked about"
-                narrow.setdefault(f"{_within(layer, metric)} of {place}", []).append(layer)
+        reach_miles = SEARCH_OVERRUN * (layer.radius_miles or 0)
+        if layer.subject and miles_beyond(view, layer.subject) > reach_miles:
+            place = layer.title or "the place asked about"
+            narrow.setdefault(f"{_within(layer, metric)} of {place}", []).append(layer)
     said += [f"Data on {_nouns(group)} is {age} old." for age, group in old.items()]
     said += [f"Shows {_nouns(group)} only {where}." for where, group in narrow.items()]
     return list(dict.fromkeys(said))
@@ -46,29 +46,29 @@ def data_times(layers: Sequence[Layer], zone: ZoneInfo, metric: bool) -> list[st
 
 
 def what_is_not_seen(shown: Sequence[Shown]) -> str:
-    return " ".join(dict.fromkeys(_not_seen(shown)))
+    searched = [one for one in shown if one.layer.as_of and one.layer.radius_miles]
+    empty = [layer for layer, _ in searched if not layer.feature_count and not layer.note]
+    hidden = [
+        f"{count:,} {layer.noun.removesuffix('s') if count == 1 else layer.noun}"
+        for layer, visible_count in searched
+        if layer.frames_nearest and (count := layer.feature_count - visible_count)
+    ]
+    said = [f"No {_nouns(empty, 'or')} reported."] if empty else []
+    if hidden:
+        said.append(f"Beyond this view: {', '.join(dict.fromkeys(hidden))}.")
+    return " ".join(said)
 
 
 def local_time(moment: datetime, zone: ZoneInfo) -> str:
     local = moment.astimezone(zone)
     clock = f"{local.hour % 12 or 12}:{local:%M} {'AM' if local.hour < 12 else 'PM'}"
-    return f"{local:%b} {local.day}, {local.year}, {clock} {local:%Z}"
+    name = f"{local:%Z}" if f"{local:%Z}".isalpha() else f"UTC{local:%Z}"
+    return f"{local:%b} {local.day}, {local.year}, {clock} {name}"
 
 
 def age_in_words(age: timedelta) -> str:
     hours = int(age / timedelta(hours=1))
     return f"{hours} h" if hours < 48 else f"{hours // 24} days"
-
-
-def _not_seen(shown: Sequence[Shown]) -> Iterator[str]:
-    for layer, visible_count in shown:
-        if not layer.as_of or not layer.radius_miles:
-            continue
-        if not layer.feature_count and not layer.note:
-            yield f"No {layer.noun} reported."
-        elif layer.frames_nearest and (hidden := layer.feature_count - visible_count):
-            noun = layer.noun.removesuffix("s") if hidden == 1 else layer.noun
-            yield f"{hidden:,}{' more' * bool(visible_count)} {noun} beyond this view."
 
 
 def _within(layer: Layer, metric: bool) -> str:
@@ -78,9 +78,9 @@ def _within(layer: Layer, metric: bool) -> str:
     return f"within {round(distance, 1 if distance < 10 else 0):,g} {'km' if metric else 'mi'}"
 
 
-def _nouns(layers: Sequence[Layer]) -> str:
+def _nouns(layers: Sequence[Layer], conjunction: str = "and") -> str:
     *others, last = dict.fromkeys(layer.noun or layer.type for layer in layers)
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def _sentence(text: str) -> str:

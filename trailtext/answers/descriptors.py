@@ -17,7 +17,7 @@ TRAIL_BLUE, FLAME_YELLOW, CLOSURE_PURPLE, RESULT_TEAL = "#123fb8", "#ffe11a", "#
 _ROUND = {"line-cap": "round", "line-join": "round"}
 _POINT = ["==", ["geometry-type"], "Point"]
 _POLYGON = ["==", ["geometry-type"], "Polygon"]
-_TOO_SMALL_TO_SEE = ["<", ["get", "sizePx"], 14]
+_TOO_SMALL_TO_SEE = ["<", ["get", "sizePx"], 18]
 
 
 def _is(name: str, value: str) -> list[Any]:
@@ -26,6 +26,10 @@ def _is(name: str, value: str) -> list[Any]:
 
 def _number(name: str, otherwise: float) -> list[Any]:
     return ["coalesce", ["get", name], otherwise]
+
+
+def _by_zoom(continent: float, county: float) -> list[Any]:
+    return ["interpolate", ["linear"], ["zoom"], 3, continent, 8, county]
 
 
 def _legend(*entries: tuple[str, dict[str, Any]]) -> dict[str, Any]:
@@ -70,11 +74,11 @@ def _fires(name: str, noun: str, which: list[Any], color: str, edge: str) -> lis
             metadata=_legend((noun, {"kind": name, "sizePx": 99})),
         ),
         _style("line", f"{name}-edge", {"color": edge, "width": 2}, filter=outlined, layout=_ROUND),
-        _style("circle", f"{name}-halo", {"radius": 11, "color": PAPER}, filter=small),
+        _style("circle", f"{name}-halo", {"radius": _by_zoom(5, 11), "color": PAPER}, filter=small),
         _style(
             "circle",
             f"{name}-marker",
-            _dot(6, color, edge, 3),
+            _dot(_by_zoom(2.5, 6.5), color, edge, _by_zoom(1.5, 2.5)),
             filter=small,
             metadata=_legend((f"{noun}, not to scale", {"kind": name, "sizePx": 0})),
         ),
@@ -98,7 +102,7 @@ WILDFIRES = [
 
 _LINE = ["!", _POINT]
 _CLOSED, _BURNING = _is("role", "closed"), _is("role", "burning")
-_TICK_EVERY = ["step", ["zoom"], 500, 5, 100, 6, 50, 8, 10, 10, 5, 11, 1]
+_TICK_EVERY = ["step", ["zoom"], 500, 5, 100, 6, 50, 8, 10, 10, 5, 12, 1]
 _TICK = ["all", _is("role", "mile"), [">=", _number("every", 1), _TICK_EVERY]]
 TRAIL = [
     _style("line", "casing", {"color": PAPER, "width": 9}, filter=_LINE, layout=_ROUND),
@@ -192,6 +196,7 @@ CLOSURES = [
         {"color": CLOSURE_PURPLE, "opacity": 0.16},
         metadata=_legend(("Closure", {"sizePx": 99})),
     ),
+    _style("line", "casing", {"color": PAPER, "width": 6, "opacity": 0.7}, layout=_ROUND),
     _style("line", "edge", {"color": CLOSURE_PURPLE, "width": 3.5, "dasharray": [3.5, 2]}),
     _style("circle", "marker", _dot(5, PAPER, CLOSURE_PURPLE, 4), filter=_TOO_SMALL_TO_SEE),
     _label("name", ["get", "name"], CLOSURE_PURPLE, 23, 150),

@@ -46,12 +46,13 @@ class Cartographer:
         if self.replay.credit:
             credits = [self.replay.credit, *(base.credit for base in bases if base.credit_px)]
         titles = [subject.title for subject in main_subjects(loaded)]
+        title = camera.centered_on or ", ".join(_distinct(titles)) or str(view.center)
         positions = self._positions(loaded, camera)
         return Sheet(
             view=view,
             base=bases[0].image,
             drawings=[*drawings, Drawing(parse_descriptor(descriptors.POSITIONS), positions, view)],
-            title=camera.pin or ", ".join(_distinct(titles)) or str(view.center),
+            title=title[0].upper() + title[1:],
             stamp=self.replay.label,
             warnings=warnings + _distinct([base.warning for base in bases]),
             data_times=captions.data_times(layers, time_zone_at(view.center), metric),
@@ -73,11 +74,11 @@ class Cartographer:
         marks: list[tuple[Point, str, str]] = []
         if self.hiker.position:
             marks.append((self.hiker.position, self._hiker_name(), "hiker"))
-        if camera.pin:
-            marks.append((camera.view.center, camera.pin, "place"))
+        if camera.pinned:
+            marks.append((camera.view.center, camera.centered_on, "place"))
         for layer, _ in loaded:
-            if (at := layer.subject) and (at.west, at.south) == (at.east, at.north):
-                marks.append((at.center, layer.title, "place"))
+            if layer.subject and layer.subject.is_point:
+                marks.append((layer.subject.center, layer.title, "place"))
         lonlats: list[tuple[float, float]] = []
         rows = []
         apart_miles = SAME_SPOT_PX * camera.view.miles_per_px

@@ -41,6 +41,9 @@ class Canvas:
         """Some of these same rows, as a canvas of their own."""
         return type(self)(self.pixels[top : top + height])
 
+    def cover(self, picture: Image.Image) -> None:
+        self.image.paste(picture)
+
     def fill(self, polygons: Iterable[Sequence[Floats]], color: Color) -> None:
         """Each polygon is its rings, filled even-odd so that winding does not matter."""
         state = agg.GraphicsState(drawing_mode=agg.DrawingMode.DrawEofFill)

@@ -59,8 +59,10 @@ def draw_circles(canvas: Canvas, centers: Floats, paint: Paint) -> None:
 def _batches(drawing: Drawing, style: Style) -> Iterator[tuple[Paint, Indices]]:
     """Runs of rings that look the same, in the order of drawing."""
     rings = drawing.rings(style)
-    if not style.expressions:
-        yield style.constants, rings
+    if not len(rings):
+        return
+    if not style.varies_by_feature:
+        yield style.values(Subject({}, "", drawing.style_zoom)), rings
         return
     features = drawing.shapes.feature[rings].tolist()
     paints = {index: style.values(drawing.subjects[index]) for index in set(features)}

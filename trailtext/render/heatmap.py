@@ -42,4 +42,4 @@ def color_ramp(style: Style, zoom: float) -> NDArray[np.uint8]:
     subjects = [Subject({}, "Point", zoom, level / 255) for level in range(256)]
     ramp = np.array([style.value("heatmap-color", subject) for subject in subjects], float)
     ramp[:, 3] *= style.value("heatmap-opacity", subjects[0])
-    return (ramp * 255 + 0.5).astype(np.uint8)
+    return np.asarray(ramp * 255 + 0.5, np.uint8)

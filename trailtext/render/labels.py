@@ -12,7 +12,7 @@ from layers_store.features import Floats, Kind
 from layers_store.rings import contains
 from trailtext.render.drawing import Drawing
 from trailtext.render.room import Room
-from trailtext.render.shapes import Shapes, on_picture
+from trailtext.render.shapes import Flags, Shapes, on_picture
 from trailtext.render.style import Color, Style
 from trailtext.render.text import Font, Pen, Rgb, text_width, wrap
 from trailtext.render.view import SIZE_PX
@@ -20,7 +20,7 @@ from trailtext.render.view import SIZE_PX
 MAX_LABELS = 20  # of one style layer; more would be a page of text
 MAX_TRIES = 60
 MAX_WIDTH_PX = 330
-MARKED_UNDER_PX = 14  # a smaller feature is labelled as a point
+MARKED_UNDER_PX = 18  # a smaller feature is labelled as a point
 ANCHORS = 12  # places along an outline to try
 LEADING = 1.05
 
@@ -105,12 +105,13 @@ def _lines(drawing: Drawing, style: Style, ring: int) -> list[Line]:
 def _size(lines: list[Line]) -> Floats:
     width = max(text_width(text, pen.font) for text, pen in lines)
     height = sum(pen.font.size_px * LEADING for _, pen in lines)
-    return np.array([width, height]) + 2 * lines[0].pen.halo_px
+    halo = 2 * lines[0].pen.halo_px
+    return np.array([width + halo, height + halo])
 
 
 def _find_room(shapes: Shapes, ring: int, size: Floats, room: Room) -> Floats | None:
     if shapes.extents_px[ring] < MARKED_UNDER_PX:
-        return _beside(shapes.centers[ring : ring + 1], _POINT_GAPS_PX, size, room)
+        return _beside(shapes.centers[ring : ring + 1], np.zeros(1), _POINT_GAPS_PX, size, room)
     if shapes.kind[ring] == Kind.POLYGON and (box := _within(shapes, ring, size, room)) is not None:
         return box
     points = shapes.ring(ring)
@@ -118,15 +119,30 @@ def _find_room(shapes: Shapes, ring: int, size: Floats, room: Room) -> Floats | 
     points = points[on_picture(points)]
     if not len(points):
         return None
-    spread = ((np.arange(ANCHORS) + 0.5) / ANCHORS * len(points)).astype(int)
-    return _beside(points[spread], _OUTLINE_GAPS_PX, size, room)
+    anchors = points[((np.arange(ANCHORS) + 0.5) / ANCHORS * len(points)).astype(int)]
+    off_center = np.linalg.norm(anchors - anchors.mean(0), axis=1) / shapes.extents_px[ring]
+    doubts = 0.03 * off_center + 0.1 * _shared(shapes, ring, anchors)
+    return _beside(anchors, doubts, _OUTLINE_GAPS_PX, size, room)
 
 
-def _beside(anchors: Floats, gaps_px: Floats, size: Floats, room: Room) -> Floats | None:
+def _shared(shapes: Shapes, ring: int, anchors: Floats) -> Flags:
+    """Which anchors are so near another feature that a label there could be taken for its name."""
+    others = (shapes.feature != shapes.feature[ring]) & (shapes.kind == shapes.kind[ring])
+    left, top, right, bottom = shapes.boxes[others].T
+    x, y = anchors.T[:, :, None]
+    near = (x > left - 12) & (x < right + 12) & (y > top - 12) & (y < bottom + 12)
+    return np.asarray(near.any(1))
+
+
+def _beside(
+    anchors: Floats, doubts: Floats, gaps_px: Floats, size: Floats, room: Room
+) -> Floats | None:
     shifts = _SIDES * size / 2 + _DIRECTIONS * gaps_px[:, None, None]
     boxes = _boxes((anchors[:, None, None] + shifts).reshape(-1, 2), size)
     costs = room.ink_under(boxes).reshape(len(anchors), -1, len(_SIDES))
-    return room.best(boxes, (costs + _SIDE_COSTS + 0.0005 * gaps_px[:, None]).ravel())
+    return room.best(
+        boxes, (costs + _SIDE_COSTS + 0.001 * gaps_px[:, None] + doubts[:, None, None]).ravel()
+    )
 
 
 def _within(shapes: Shapes, ring: int, size: Floats, room: Room) -> Floats | None:
@@ -140,7 +156,7 @@ def _within(shapes: Shapes, ring: int, size: Floats, room: Room) -> Floats | Non
     probes = (centers[:, None] + np.vstack([_SIDES, (0, 0)]) * size / 2).reshape(-1, 2)
     inside = np.zeros(len(probes), bool)
     for other in np.flatnonzero((shapes.part == shapes.part[ring]) & (shapes.extents_px > 20)):
-        inside ^= contains(*shapes.ring(other).T, *probes.T)
+        inside ^= contains(*shapes.ring(int(other)).T, *probes.T)
     fits = inside.reshape(len(centers), -1).all(1)
     if not fits.any():
         return None

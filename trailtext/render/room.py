@@ -10,6 +10,8 @@ from trailtext.render.view import SIZE_PX
 
 CELL_PX = 4
 EDGE_PX = 6
+MARK_PX = 6
+CROWDED_PX = 20
 
 
 def glance(canvas: Canvas) -> NDArray[np.uint8]:
@@ -25,7 +27,7 @@ class Room:
         """Comparing a glance before and after shows what any renderer drew, and how boldly."""
         change = np.abs(drawn.astype(np.int16) - base)
         ink = np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2])
-        self._ink = _summed(ink.astype(np.int32) ** 2 // 255)
+        self._ink = _summed(np.maximum(ink.astype(np.int32) ** 2 // 255, _lettering(base)))
         self._marks = np.empty((0, 2))
         self.taken = np.empty((0, 4))
 
@@ -49,22 +51,24 @@ class Room:
     def best(self, boxes: Floats, costs: Floats) -> Floats | None:
         """The cheapest box that is on the picture and covers nothing taken or protected."""
         left, top, right, bottom = boxes.T[:, :, None]
+        low, high = boxes[:, :2].min(0) - CROWDED_PX, boxes[:, 2:].max(0) + CROWDED_PX
+        x, y = self._marks[((self._marks > low) & (self._marks < high)).all(1)].T
+        apart_px = np.maximum(np.maximum(left - x, x - right), np.maximum(top - y, y - bottom))
+        # A name beside two marks could be either's.
+        costs = costs + 0.05 * np.maximum((apart_px < CROWDED_PX).sum(1) - 1, 0)
         taken = self.taken.T
-        free = (boxes.min(1) >= EDGE_PX) & (boxes.max(1) <= SIZE_PX - EDGE_PX)
-        free &= ~(
-            (left < taken[2]) & (right > taken[0]) & (top < taken[3]) & (bottom > taken[1])
-        ).any(1)
-        x, y = self._marks.T
-        near = (
-            (x > left.min() - 8)
-            & (x < right.max() + 8)
-            & (y > top.min() - 8)
-            & (y < bottom.max() + 8)
-        )
-        x, y = x[near], y[near]
-        free &= ~((x > left - 5) & (x < right + 5) & (y > top - 5) & (y < bottom + 5)).any(1)
-        box: Floats = boxes[np.where(free, costs, np.inf).argmin()]
-        return box if free.any() else None
+        overlaps = (left < taken[2]) & (right > taken[0]) & (top < taken[3]) & (bottom > taken[1])
+        barred = overlaps.any(1) | (apart_px < MARK_PX).any(1)
+        barred |= ((boxes < EDGE_PX) | (boxes > SIZE_PX - EDGE_PX)).any(1)
+        box: Floats = boxes[np.where(barred, np.inf, costs).argmin()]
+        return None if barred.all() else box
+
+
+def _lettering(base: NDArray[np.uint8]) -> NDArray[np.int32]:
+    """A base map's own names are the specks that are much darker than what is above and below."""
+    light = base[..., 1].astype(np.int32)
+    darker = np.minimum(np.roll(light, 3, 0), np.roll(light, -3, 0)) - light
+    return np.where(darker > 55, np.int32(120), np.int32(0))
 
 
 def _summed(values: NDArray[np.int32]) -> NDArray[np.int32]:

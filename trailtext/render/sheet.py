@@ -22,9 +22,10 @@ HEADER_PX = 64
 TEXT_PX = SIZE_PX - 2 * MARGIN_PX
 SLATE: Rgb = (32, 42, 52)
 AMBER: Rgb = (255, 214, 92)
+PALE_AMBER: Rgb = (255, 236, 170)
 _TITLE = Pen(Font(36, "Bold"), PAPER)
 _STAMP = Pen(Font(27, "Bold"))
-_WARNING = Pen(Font(27, "Bold"))
+_WARNING = Pen(Font(27, "Semibold"))
 _REMARK = Pen(Font(24))
 _CREDIT = Pen(Font(19), (88, 92, 98))
 
@@ -50,7 +51,7 @@ def render(sheet: Sheet, renderer: Renderer = composite) -> bytes:
 
 
 def draw_sheet(sheet: Sheet, renderer: Renderer = composite) -> Canvas:
-    warnings = _lines(sheet.warnings, _WARNING)
+    warnings = _lines([" ".join(sheet.warnings)], _WARNING)
     legend = legend_rows(sheet.drawings, TEXT_PX)
     small_print = _lines([sheet.remark, *sheet.data_times], _REMARK)
     small_print += _lines(["; ".join(sheet.credits)], _CREDIT)
@@ -60,7 +61,7 @@ def draw_sheet(sheet: Sheet, renderer: Renderer = composite) -> Canvas:
     page = Canvas.blank(SIZE_PX, print_top + _height(small_print) + 10)
 
     _draw_header(page, sheet)
-    page.image.paste(AMBER, (0, HEADER_PX, SIZE_PX, map_top))
+    page.image.paste(PALE_AMBER, (0, HEADER_PX, SIZE_PX, map_top))
     _write(page, warnings, HEADER_PX + 6)
     draw_map(page.band(map_top, SIZE_PX), sheet, renderer)
     page.image.paste(SLATE, (0, map_top + SIZE_PX, SIZE_PX, map_top + SIZE_PX + 2))
@@ -70,7 +71,7 @@ def draw_sheet(sheet: Sheet, renderer: Renderer = composite) -> Canvas:
 
 
 def draw_map(canvas: Canvas, sheet: Sheet, renderer: Renderer = composite) -> list[Label]:
-    canvas.image.paste(sheet.base)
+    canvas.cover(sheet.base)
     bare = glance(canvas)
     renderer(canvas, sheet.drawings)
     room = Room(bare, glance(canvas))

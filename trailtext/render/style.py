@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import orjson
@@ -130,6 +130,10 @@ class Style:
     @property
     def is_opaque_raster(self) -> bool:
         return self.constants.get("raster-opacity") == 1
+
+    @cached_property
+    def varies_by_feature(self) -> bool:
+        return _reads_features(self.source.get("paint", {}) | self.source.get("layout", {}))
 
     def accepts(self, subject: Subject) -> bool:
         return self.filter is None or bool(_evaluate(self.filter, subject, False))

@@ -36,7 +36,7 @@ class Pen:
     halo_color: Rgb = PAPER
 
     def write(self, image: Image.Image, x: float, y: float, text: str, align: float = 0) -> None:
-        """One line, with its middle at `y`. `align` is 0 to start at `x`, 0.5 to center, 1 to end."""
+        """One line, its middle at `y`. `align` is 0 to start at `x`, 0.5 to center, 1 to end."""
         text = printable(text)
         left = round(x - align * text_width(text, self.font)) - _pad_px(self.font)
         top = round(y + 0.33 * self.font.size_px) - _baseline_px(self.font)

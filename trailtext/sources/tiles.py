@@ -60,7 +60,7 @@ def fetch_mapbox(
     upstream: Upstream, token: str, style: str, center: Point, zoom: float, size_px: int
 ) -> Image.Image:
     """Mapbox is told only the view. Its terms forbid caching the answer."""
-    # Its tiles are 512 px and @2x doubles them again: two zoom levels, and lettering fit for a phone.
+    # Its tiles are 512 px and @2x doubles them again: two zoom levels, and large lettering.
     view = f"{center.longitude:.7f},{center.latitude:.7f},{zoom - 2:.2f}"
     size = f"{size_px // 2}x{size_px // 2}@2x"
     url = f"{upstream.addresses.mapbox_url}/styles/v1/{style}/static/{view}/{size}"
