@@ -1,7 +1,8 @@
 """What is remembered between one sender's texts."""
 
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
@@ -22,9 +23,52 @@ class Exchange(Part):
     at: AwareDatetime
 
 
+@dataclass(frozen=True)
+class Mention:
+    """A place in a text. `location` is what the tools are given."""
+
+    location: str
+    form: Literal["position", "link", "mile", "trail", "name", "fire"]
+    from_mile: float | None = None
+    to_mile: float | None = None
+    sure: bool = True  # False for stray words that may be no place at all
+
+
+class Topic(Part):
+    """What the last answer was about, for a follow-up such as "and tomorrow?"."""
+
+    kinds: list[str]
+    places: list[Mention]  # none means wherever the hiker is
+    at: AwareDatetime
+    radius_miles: float | None = None
+    days: list[str] = Field(default=[])
+    fires: list[str] = Field(default=[])  # in the order in which they were named
+    fire: str | None = None  # the one that "it" would mean
+
+
+class Question(Part):
+    """Something that we asked, and the text that waits on the answer."""
+
+    waiting: str
+    about: str | None  # the location in doubt, or None if there was none
+    choices: list[str] = Field(default=[])
+    at: AwareDatetime
+
+
+class LastMap(Part):
+    place: str  # as a reply names it
+    location: str
+    radius_miles: float | None = None
+    layer_ids: list[str]
+    fetched_at: AwareDatetime  # when its first layers were
+
+
 class Conversation(Record):
     hiker: Hiker = Hiker()
     history: list[Exchange] = Field(default=[])  # oldest first
+    topic: Topic | None = None
+    question: Question | None = None
+    last_map: LastMap | None = None
 
     def after(self, asked: str, answered: str, at: datetime) -> Self:
         """With one more exchange, and without the oldest if there are too many."""

@@ -1,0 +1,102 @@
+"""One text in, one answer out: by Claude if it can, and otherwise by the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from trailtext.agent import memory
+from trailtext.agent.hiker import learn
+from trailtext.agent.occasion import Occasion
+from trailtext.agent.rules.brain import RuleBrain, RuleReply
+from trailtext.agent.rules.follow_ups import resume
+from trailtext.agent.rules.lookups import Lookups
+from trailtext.agent.rules.understanding import understand
+from trailtext.sms.reading import Reading
+from trailtext.state.conversations import Conversation
+from trailtext.tools.call import Picture, Step
+from trailtext.tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from trailtext.agent.claude.brain import Claude
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str  # sentences, without the label
+    picture: Picture | None
+    brain: Literal["claude", "rules"]
+    conversation: Conversation
+    tokens: int = 0
+    model_failed: bool = False
+    more: str = ""  # what did not fit, for a hiker who texts MORE
+
+
+def answer(
+    reading: Reading,
+    conversation: Conversation,
+    toolbox: Toolbox,
+    claude: Claude | None,
+    occasion: Occasion,
+) -> Answer:
+    now, earlier = occasion.now, conversation.hiker
+    near = reading.position or earlier.position
+    located = bool(reading.position or reading.link)
+    request = resume(understand(reading.text, near), conversation.question, near, now, located)
+
+    toolbox.context = toolbox.context.model_copy(
+        update={"hiker": earlier.model_copy(update={"position": near})}
+    )
+    news = learn(earlier, reading, request, Lookups(toolbox), now)
+    toolbox.context = toolbox.context.model_copy(update={"hiker": news.for_this_turn})
+    present = conversation.model_copy(update={"hiker": news.for_this_turn})
+    conversation = conversation.model_copy(update={"hiker": news.hiker})
+
+    draft = claude.draft(reading, present, toolbox, occasion) if claude else None
+    if draft and draft.text is not None:
+        steps = [one for step in toolbox.steps for one in (*step.outcome.inner_steps, step)]
+        reply = RuleReply(draft.text, topic=memory.topic_of(steps, now))
+        conversation = _remember(conversation, reading, reply, steps, occasion)
+        return Answer(draft.text, draft.picture, "claude", conversation, draft.tokens)
+
+    if draft:
+        _start_afresh(toolbox)
+    first_step = len(toolbox.steps)
+    link_unread = news.is_unplaced and reading.link is not None
+    reply = RuleBrain(present, toolbox, occasion, located, link_unread).reply(request)
+    steps = toolbox.steps[first_step:]
+    return Answer(
+        text=reply.text,
+        picture=next((step.outcome.picture for step in steps if step.outcome.picture), None),
+        brain="rules",
+        conversation=_remember(conversation, reading, reply, steps, occasion),
+        tokens=draft.tokens if draft else 0,
+        model_failed=bool(draft and draft.failed),
+        more=reply.more,
+    )
+
+
+def _start_afresh(toolbox: Toolbox) -> None:
+    """A queue belongs to an attempt, so what Claude queued is left behind with the old one."""
+    attempt_id = f"{toolbox.context.attempt_id[:58]}-rules"
+    toolbox.context = toolbox.context.model_copy(update={"attempt_id": attempt_id})
+
+
+def _remember(
+    conversation: Conversation,
+    reading: Reading,
+    reply: RuleReply,
+    steps: Sequence[Step],
+    occasion: Occasion,
+) -> Conversation:
+    before = conversation.topic
+    return conversation.after(reading.text, reply.text, occasion.now).model_copy(
+        update={
+            "topic": memory.with_fires(reply.topic, before, steps, reply.text)
+            if reply.topic
+            else before,
+            "question": reply.question,
+            "last_map": memory.last_map_of(steps, conversation.last_map, occasion.now),
+        }
+    )

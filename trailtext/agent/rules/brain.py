@@ -1,0 +1,148 @@
+"""From a request to a reply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from trailtext.agent.occasion import Occasion
+from trailtext.agent.rules.follow_ups import complete, open_topic
+from trailtext.agent.rules.lookups import Lookups
+from trailtext.agent.rules.replies import (
+    comparison,
+    conditions,
+    fires,
+    fixed,
+    maps,
+    one_fire,
+    places,
+)
+from trailtext.agent.rules.replies.inquiry import Inquiry
+from trailtext.agent.rules.request import Kind, Note, Request
+from trailtext.agent.rules.subjects import ASK_WHERE, UNREADABLE_LINK, Subjects, Unsettled
+from trailtext.sms.wording.passage import Passage, fit
+from trailtext.sms.wording.voice import Voice, sentence
+from trailtext.state.conversations import Conversation, Question, Topic
+from trailtext.tools.toolbox import Toolbox
+
+Replier = Callable[[Inquiry], list[Passage]]
+
+
+def _fires(inquiry: Inquiry) -> list[Passage]:
+    if name := one_fire.fire_meant(inquiry):
+        return one_fire.details(inquiry, name)
+    return comparison.compare(inquiry) if len(inquiry.subjects) > 1 else fires.around(inquiry)
+
+
+def _for_each_place(replier: Replier) -> Replier:
+    def reply(inquiry: Inquiry) -> list[Passage]:
+        each = [replace(inquiry, subjects=[subject]) for subject in inquiry.subjects]
+        if len(each) == 1:
+            return replier(inquiry)
+        return [part.headed(one.subject.view.name) for one in each for part in replier(one)]
+
+    return reply
+
+
+REPLIERS: dict[Kind, Replier] = {
+    Kind.BRIEFING: _fires,
+    Kind.FIRES: _fires,
+    Kind.AHEAD: _for_each_place(fires.ahead),
+    Kind.BAIL: _for_each_place(places.bail),
+    Kind.WEATHER: _for_each_place(conditions.weather),
+    Kind.AIR: _for_each_place(conditions.air),
+    Kind.AVALANCHE: _for_each_place(conditions.avalanche),
+    Kind.WHERE: _for_each_place(places.where),
+    Kind.NEAREST: _for_each_place(places.nearest),
+}
+
+
+@dataclass(frozen=True)
+class RuleReply:
+    text: str
+    more: str = ""
+    topic: Topic | None = None  # None leaves the last one standing
+    question: Question | None = None
+
+
+@dataclass(frozen=True)
+class RuleBrain:
+    conversation: Conversation
+    toolbox: Toolbox
+    occasion: Occasion
+    located: bool  # this text came with a position
+    link_unread: bool  # or with a link to one, which could not be followed
+
+    def reply(self, request: Request) -> RuleReply:
+        voice = Voice(self.occasion.now, self.conversation.hiker.units == "metric", request.spanish)
+        last_map = self.conversation.last_map if self.occasion.pictures_arrive else None
+        try:
+            if last_map and maps.refines(request):
+                return self._fitted(
+                    [maps.Refinement(request, last_map, self.toolbox, voice).reply()]
+                )
+            completed = complete(request, self.conversation, self.occasion.now, self.located)
+            return self._answer(completed, voice, asked_plainly=bool(request.kinds))
+        except Unsettled as doubt:
+            return self._ask(request, doubt, voice)
+
+    def _answer(self, request: Request, voice: Voice, asked_plainly: bool) -> RuleReply:
+        kinds = [kind for kind in Kind if kind in request.kinds]
+        if not kinds:
+            return RuleReply(fixed.small_talk(request), question=self.conversation.question)
+        if not any(kind in REPLIERS for kind in kinds):
+            return RuleReply(" ".join(fixed.FIXED[kind] for kind in kinds))
+        lookups = Lookups(self.toolbox)
+        finder = Subjects(lookups, self.toolbox.context.hiker, voice)
+        subjects = finder.of(request, self.located)
+        topic = open_topic(self.conversation, self.occasion.now)
+        inquiry = Inquiry(request, subjects, topic, lookups, finder, voice)
+        passages = []
+        if Note.EMERGENCY in request.notes and not asked_plainly:
+            passages.append(Passage.of(_emergency(request)))
+        for kind in kinds:
+            passages += (
+                REPLIERS[kind](inquiry) if kind in REPLIERS else [Passage.of(fixed.FIXED[kind])]
+            )
+        passages[1:1] = [Passage.of(sentence(one.remark)) for one in subjects if one.remark]
+        if request.map.asked or request.map.is_change:
+            can_send = self.occasion.pictures_arrive
+            passages.append(maps.draw(inquiry) if can_send else Passage.of(maps.NO_PICTURES))
+        return replace(self._fitted(passages), topic=self._topic(inquiry))
+
+    def _fitted(self, passages: list[Passage]) -> RuleReply:
+        draft = fit(passages, self.occasion.label)
+        return RuleReply(draft.text, " ".join(draft.left_out))
+
+    def _topic(self, inquiry: Inquiry) -> Topic:
+        request = inquiry.request
+        return Topic(
+            kinds=sorted(request.kinds),
+            places=[
+                replace(one.mention, sure=True)
+                for one in inquiry.subjects
+                if one.mention and not (one.view.is_reader and not self.located)
+            ],
+            at=self.occasion.now,
+            radius_miles=request.radius_miles,
+            days=list(request.days),
+        )
+
+    def _ask(self, request: Request, doubt: Unsettled, voice: Voice) -> RuleReply:
+        if Note.EMERGENCY in request.notes:
+            return RuleReply(f"{_emergency(request)} {voice.say(ASK_WHERE)}")
+        not_found = doubt.failure is not None and doubt.failure.status == "not_found"
+        is_noise = not_found and not any(place.sure for place in request.places)
+        if is_noise and not (request.kinds or request.map.asked or Note.FOLLOW_UP in request.notes):
+            return RuleReply(fixed.small_talk(request), question=self.conversation.question)
+        lines = [UNREADABLE_LINK if self.link_unread and doubt.about is None else doubt.reply]
+        lines += [fixed.FIXED[kind] for kind in Kind if kind in request.kinds & fixed.FIXED.keys()]
+        if Note.SIGHTING in request.notes:
+            lines.append(voice.say(fires.SIGHTING_ADVICE))
+        choices = doubt.failure.choices if doubt.failure else []
+        question = Question(
+            waiting=request.text, about=doubt.about, choices=choices, at=self.occasion.now
+        )
+        return RuleReply(" ".join(lines), question=question)
+
+
+def _emergency(request: Request) -> str:
+    return fixed.EMERGENCY_SPANISH if request.spanish else fixed.EMERGENCY

@@ -1,0 +1,48 @@
+"""Typed calls to the tools."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from trailtext.tools.call import Call, Step
+from trailtext.tools.contract import Failure, R, Tool
+from trailtext.tools.toolbox import Toolbox
+
+
+def call_of(tool: Tool[Any, Any], **arguments: object) -> Call:
+    given = {name: value for name, value in arguments.items() if value is not None}
+    return Call(name=tool.name, arguments=tool.arguments.model_validate(given).to_json())
+
+
+def result_of(tool: Tool[Any, R], step: Step) -> R | Failure:
+    try:
+        return tool.result.model_validate(step.outcome.result)
+    except ValidationError:
+        return Failure.model_validate(step.outcome.result)
+
+
+@dataclass(frozen=True)
+class Lookups:
+    """Facts are fetched once in a turn, however many parts of the reply need them."""
+
+    toolbox: Toolbox
+
+    def fetch(self, calls: Sequence[Call]) -> None:
+        """Side by side, for `get` to find."""
+        self.toolbox.run([call for call in calls if self._done(call) is None])
+
+    def get(self, tool: Tool[Any, R], **arguments: object) -> R | Failure:
+        return self.result(tool, call_of(tool, **arguments))
+
+    def result(self, tool: Tool[Any, R], call: Call) -> R | Failure:
+        return result_of(tool, self._done(call) or self.toolbox.run([call])[0])
+
+    def _done(self, call: Call) -> Step | None:
+        same = (
+            step
+            for step in self.toolbox.steps
+            if (step.name, step.arguments) == (call.name, call.arguments)
+        )
+        return next(same, None)

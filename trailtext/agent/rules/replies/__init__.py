@@ -1,0 +1,1 @@
+"""One replier for each kind of request: it calls the tools and returns passages."""

@@ -1,0 +1,81 @@
+"""What a text asks for."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Literal
+
+from trailtext.state.conversations import Mention
+
+
+class Kind(StrEnum):
+    """In the order in which they are answered. A new kind needs a cue and a replier."""
+
+    FAMILY = auto()
+    BRIEFING = auto()
+    FIRES = auto()
+    AHEAD = auto()
+    BAIL = auto()
+    WEATHER = auto()
+    AIR = auto()
+    AVALANCHE = auto()
+    WHERE = auto()
+    NEAREST = auto()
+    WATCH = auto()
+
+
+class Note(StrEnum):
+    """Something in the wording that changes how a kind is answered."""
+
+    CLOSURES = auto()
+    HOTSPOTS = auto()
+    SMOKE = auto()
+    SIGHTING = auto()  # they can see or smell it
+    JUDGEMENT = auto()  # "is it safe?"
+    DETAILS = auto()  # of one fire
+    PAST = auto()
+    STORMS = auto()
+    HERE = auto()
+    THERE = auto()
+    FOLLOW_UP = auto()
+    BETWEEN = auto()
+    SOMEONE_ELSE = auto()
+    BANS = auto()
+    QUESTION = auto()
+    THANKS = auto()
+    GREETING = auto()
+    EMERGENCY = auto()
+
+
+@dataclass(frozen=True)
+class MapWish:
+    asked: bool = False  # for a map in so many words
+    zoom: float | None = None
+    zoom_by: float | None = None
+    style: Literal["topo", "satellite", "plain"] | None = None
+    recenter: bool = False
+    add: tuple[str, ...] = ()  # layer types
+    drop: tuple[str, ...] = ()
+    named: tuple[str, ...] = ()  # every layer type mentioned, but for those to drop
+
+    @property
+    def is_change(self) -> bool:
+        moves = self.zoom is not None or self.zoom_by or self.recenter
+        return bool(moves or self.style or self.add or self.drop)
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    kinds: frozenset[Kind] = frozenset()
+    notes: frozenset[Note] = frozenset()
+    places: tuple[Mention, ...] = ()
+    own_place: Mention | None = None  # where the sender says that they are
+    radius_miles: float | None = None
+    days: tuple[str, ...] = ()
+    place_kind: str = "town"  # for the nearest one
+    ordinal: int | None = None  # "the second one" is 1
+    map: MapWish = field(default_factory=MapWish)
+    direction: Literal["nobo", "sobo"] | None = None
+    units: Literal["imperial", "metric"] | None = None
+    spanish: bool = False
+    is_terse: bool = False  # little or nothing besides the places

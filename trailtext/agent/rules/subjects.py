@@ -1,0 +1,149 @@
+"""Settling which places a request is about. One that cannot be settled is never swapped."""
+
+from dataclasses import dataclass, replace
+
+from trailtext.agent.rules.lookups import Lookups, call_of
+from trailtext.agent.rules.request import Note, Request
+from trailtext.sms.wording.gaps import feed_gaps
+from trailtext.sms.wording.viewpoint import Viewpoint
+from trailtext.sms.wording.voice import Voice, mile_span
+from trailtext.state.conversations import Mention
+from trailtext.tools.call import Hiker
+from trailtext.tools.contract import Failure
+from trailtext.tools.places import LOCATE, Located
+
+MAX_QUOTED_CHARACTERS = 40
+ASK_WHERE = "Where? Send coordinates, a PCT mile or a place name."
+UNREADABLE_LINK = (
+    "I could not read a position from that link. Send coordinates, a PCT mile or a place name."
+)
+
+
+class Unsettled(Exception):
+    """The place is in doubt. `reply` says why, and the next text may settle it."""
+
+    def __init__(self, reply: str, about: str | None, failure: Failure | None = None) -> None:
+        super().__init__("the place is in doubt")
+        self.reply = reply
+        self.about = about
+        self.failure = failure
+
+
+@dataclass(frozen=True)
+class Subject:
+    location: str
+    view: Viewpoint
+    mention: Mention | None  # None for wherever the hiker is
+    from_mile: float | None = None
+    to_mile: float | None = None
+    remark: str | None = None  # what was assumed
+
+    @property
+    def is_fire(self) -> bool:
+        return self.mention is not None and self.mention.form == "fire"
+
+
+def unsettled(mention: Mention, failure: Failure, voice: Voice) -> Unsettled:
+    if mention.form == "link" or "//" in mention.location:
+        return Unsettled(UNREADABLE_LINK, mention.location)
+    if failure.status == "unavailable":
+        gap = feed_gaps(failure.unavailable or ["place lookup"], {}, voice)[0]
+        reply = f"{gap} I could not check that place, so nothing is ruled out. Send coordinates."
+    elif failure.status == "not_found" and mention.form in ("name", "fire", "trail"):
+        reply = voice.say(
+            'I can\'t find "{place}". Send coordinates, a PCT mile or a nearby town and state.',
+            place=mention.location[:MAX_QUOTED_CHARACTERS],
+        )
+    else:
+        reply = failure.message
+    return Unsettled(reply, mention.location, failure)
+
+
+@dataclass(frozen=True)
+class Subjects:
+    lookups: Lookups
+    hiker: Hiker
+    voice: Voice
+
+    def of(self, request: Request, located: bool) -> list[Subject]:
+        """`located`: the text came with a position, so stray words need not hold up the answer."""
+        if not request.places:
+            return [self.the_hiker()]
+        plain = [one for one in request.places if one.form not in ("trail", "fire")]
+        self.lookups.fetch([call_of(LOCATE, location=one.location) for one in plain])
+        subjects, strays = [], []
+        for mention in request.places:
+            try:
+                subjects.append(self.named(mention, is_own=mention == request.own_place))
+            except Unsettled as doubt:
+                if mention.sure or not doubt.failure or doubt.failure.status != "not_found":
+                    raise
+                strays.append(doubt)
+        if strays and not subjects:
+            if not located:
+                raise strays[0]
+            stray = (strays[0].about or "")[:MAX_QUOTED_CHARACTERS]
+            return [replace(self.the_hiker(), remark=f'I know no place called "{stray}".')]
+        return _as_stretch(subjects) if Note.BETWEEN in request.notes else subjects
+
+    def the_hiker(self) -> Subject:
+        if self.hiker.position is None:
+            raise Unsettled(self.voice.say(ASK_WHERE), None)
+        location = str(self.hiker.position)
+        found = self.lookups.get(LOCATE, location=location)
+        view = Viewpoint(location) if isinstance(found, Failure) else self._view(found)
+        view = replace(view, name=location, is_reader=True, positioned_at=self.hiker.positioned_at)
+        return Subject(location, replace(view, direction=self.hiker.direction), None)
+
+    def named(self, mention: Mention, is_own: bool = False) -> Subject:
+        if (
+            mention.form == "trail"
+            and mention.from_mile is not None
+            and mention.to_mile is not None
+        ):
+            name = f"{mention.location} mi {mile_span(mention.from_mile, mention.to_mile)}"
+            view = Viewpoint(name, "trail")
+            return Subject(mention.location, view, mention, mention.from_mile, mention.to_mile)
+        if mention.form == "fire":
+            return self._fire(mention)
+        found = self.lookups.get(LOCATE, location=mention.location)
+        if isinstance(found, Failure):
+            raise unsettled(mention, found, self.voice)
+        view = self._view(found, mention.form == "trail")
+        if is_own and view.kind == "spot" and mention.form != "name":
+            view = replace(view, is_reader=True)
+        direction = self.hiker.direction if is_own else None
+        view = replace(view, direction=direction)
+        return Subject(mention.location, view, mention, remark=found.assumption)
+
+    def _fire(self, mention: Mention) -> Subject:
+        """The words "Leavenworth fire" may be a fire's name, or a question about Leavenworth."""
+        location = f"{mention.location} Fire"
+        found = self.lookups.get(LOCATE, location=location)
+        if not isinstance(found, Failure):
+            return Subject(location, Viewpoint(found.name, "region"), mention)
+        if found.status != "not_found":
+            raise unsettled(replace(mention, location=location), found, self.voice)
+        remark = f'I know no fire named "{mention.location[:MAX_QUOTED_CHARACTERS]}".'
+        try:
+            subject = self.named(replace(mention, form="name"))
+        except Unsettled as doubt:
+            reply = f"{remark} New fires may be unlisted. Send a place to check around it."
+            raise Unsettled(reply, mention.location, doubt.failure) from None
+        return replace(subject, remark=f"{remark} {subject.remark or ''}".strip())
+
+    def _view(self, found: Located, is_trail: bool = False) -> Viewpoint:
+        if found.extent:
+            return Viewpoint(found.name, "trail" if is_trail or found.trail else "region")
+        return Viewpoint(found.name, trail=found.trail, mile=found.mile)
+
+
+def _as_stretch(ends: list[Subject]) -> list[Subject]:
+    """Two places on one trail mean the trail between them."""
+    trails = {end.view.trail for end in ends}
+    miles = [end.view.mile for end in ends if end.view.mile is not None]
+    if len(miles) != 2 or len(trails) != 1 or not (trail := trails.pop()):
+        return ends
+    low, high = sorted(miles)
+    view = Viewpoint(f"{trail} mi {mile_span(low, high)}", "trail")
+    return [Subject(trail, view, Mention(trail, "trail", low, high), low, high)]

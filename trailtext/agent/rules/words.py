@@ -1,0 +1,99 @@
+"""A text as words, with abbreviations spelled out and typos mended."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from importlib.resources import files
+
+from trailtext.geo import states
+
+PLACE = "§"  # stands where a place was named
+MIN_TYPO_LETTERS = 5
+PLACE_PREPOSITIONS = frozenset({"near", "around", "at", "in", "outside", "de", "en"})
+
+_LISTS = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
+GRAMMAR = frozenset(_LISTS["grammar"].split())
+TOPICS = frozenset(_LISTS["topics"].split())
+NAMEABLE = frozenset(_LISTS["nameable"].split())
+PREFIXES = frozenset(_LISTS["prefixes"].split())
+GENERICS = frozenset(_LISTS["generics"].split())
+KNOWN = GRAMMAR | TOPICS | PREFIXES | GENERICS | frozenset(_LISTS["everyday"].split())
+_SPELLINGS: dict[str, str] = {
+    short: word for word, shorts in _LISTS["spellings"].items() for short in shorts.split()
+}
+_NAMES = frozenset(_LISTS["names"].split())
+_STEMS = KNOWN - GENERICS
+_STATES_THAT_ARE_WORDS = GRAMMAR | {"al", "la", "ma", "ne", "pa"}
+_MENDABLE = sorted(TOPICS | {"tomorrow", "tonight", "satellite", "nearest"})
+_TOKEN = re.compile(rf"{PLACE}|\d+(?:\.\d+)?(?![^\W\d])|[^\W_]+(?:['’][^\W\d]+)?|[,.;:?!\n]")
+_ABBREVIATION_DOT = re.compile(r"\b(mt|st|ft)\.", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Word:
+    typed: str
+    key: str  # lower case, with no accent or apostrophe, in its usual spelling
+
+    @property
+    def is_mark(self) -> bool:
+        return self.key in ",.;:?!\n"
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.key.isalpha() and not _is_known(self.key)
+
+
+def read_words(text: str) -> list[Word]:
+    text = _ABBREVIATION_DOT.sub(r"\1 ", text).replace("&", " and ").replace("@", " at ")
+    text = re.sub(r"\bhot[ -]spot", "hotspot", text, flags=re.IGNORECASE)
+    text = re.sub(r"\b(heat|wild)[ -](?=map|fire)", r"\1", text, flags=re.IGNORECASE)
+    text = re.sub(r"\b(quality|heat|uv) index", r"\1", text, flags=re.IGNORECASE)
+    tokens: list[str] = _TOKEN.findall(text)
+    keys = [plain(token) for token in tokens]
+    words = []
+    for index, (token, key) in enumerate(zip(tokens, keys, strict=True)):
+        after_preposition = index > 0 and keys[index - 1] in PLACE_PREPOSITIONS
+        before_generic = index + 1 < len(keys) and keys[index + 1] in GENERICS
+        is_name = after_preposition or (before_generic and token[0].isupper())
+        words.append(Word(token, key if is_name else _mended(key)))
+    return words
+
+
+def plain(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.lower())
+    return "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’") or "_"
+
+
+def state_code(typed: str) -> str | None:
+    """A code that is also a word counts only in capitals."""
+    if typed.lower() in _STATES_THAT_ARE_WORDS and not typed.isupper():
+        return None
+    return states.state_code(typed.lower())
+
+
+def _is_known(key: str) -> bool:
+    """As it stands, or as a known word with an ending."""
+    inflected = re.fullmatch(r"(\w{4,}?)(?:s|ed|ing|ly)", key)
+    if key in KNOWN or key in _NAMES or not inflected:
+        return key in KNOWN
+    return not _STEMS.isdisjoint((inflected[1], f"{inflected[1]}e"))
+
+
+def _mended(key: str) -> str:
+    if key in _SPELLINGS:
+        return _SPELLINGS[key]
+    if key in KNOWN | _NAMES or len(key) < MIN_TYPO_LETTERS:
+        return key
+    return next((word for word in _MENDABLE if _one_slip_apart(key, word)), key)
+
+
+def _one_slip_apart(typed: str, word: str) -> bool:
+    """One letter added, dropped or swapped with its neighbour; or changed, in a long word."""
+    shared = next((i for i, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), None)
+    if shared is None:
+        return abs(len(typed) - len(word)) == 1
+    one, other = typed[shared:], word[shared:]
+    swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
+    changed = len(word) > MIN_TYPO_LETTERS and one[1:] == other[1:]
+    return shared > 0 and (swapped or changed or one[1:] == other or one == other[1:])

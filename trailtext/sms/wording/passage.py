@@ -1,0 +1,65 @@
+"""Choosing how much to say, so that what matters most is never what gets cut."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from trailtext.sms.shaping import shape
+
+MAX_TEXTS = 3
+
+
+@dataclass(frozen=True)
+class Draft:
+    sentences: Sequence[str]
+    left_out: Sequence[str] = ()  # for a reader who texts MORE
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.sentences))
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One subject at several lengths, shortest first. Each draft is true and whole by itself."""
+
+    drafts: Sequence[Draft]
+    wanted: int = 0  # the drafts after this one are not worth another text
+
+    @classmethod
+    def of(cls, *needed: str, wanted: Sequence[str] = (), spare: Sequence[str] = ()) -> Self:
+        extras = [*wanted, *spare]
+        drafts = [Draft([*needed, *extras[:count]]) for count in range(len(extras) + 1)]
+        return cls(drafts, len(wanted))
+
+    def headed(self, place: str) -> "Passage":
+        """As one run of text under a place's name, for a reply that is about several."""
+        drafts = [Draft([f"{place}: {draft.text}" if draft.text else ""]) for draft in self.drafts]
+        return Passage(drafts, self.wanted)
+
+
+def fit(passages: Sequence[Passage], label: str) -> Draft:
+    """The wanted drafts, shortened until they fit, then lengthened into any room that is left."""
+    chosen = [passage.wanted for passage in passages]
+
+    def whole() -> Draft:
+        drafts = [passage.drafts[index] for passage, index in zip(passages, chosen, strict=True)]
+        return Draft(
+            list(dict.fromkeys(line for draft in drafts for line in draft.sentences)),
+            [line for draft in drafts for line in draft.left_out],
+        )
+
+    def texts() -> int:
+        shaped = shape(whole().text, label, MAX_TEXTS)
+        return len(shaped.parts) + bool(shaped.rest)
+
+    while texts() > MAX_TEXTS and any(chosen):
+        chosen[max(reversed(range(len(chosen))), key=chosen.__getitem__)] -= 1
+    room = min(texts(), MAX_TEXTS)
+    for position, passage in enumerate(passages):
+        best = chosen[position]
+        for chosen[position] in range(best + 1, len(passage.drafts)):
+            if texts() <= room:
+                best = chosen[position]
+        chosen[position] = best
+    return whole()

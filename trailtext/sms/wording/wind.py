@@ -1,0 +1,43 @@
+"""Whether one thing lies the way of another."""
+
+from collections.abc import Sequence
+
+from trailtext.sms.wording.hazard import hazard_name
+from trailtext.sms.wording.voice import Voice, sentence
+from trailtext.tools.conditions import Weather
+from trailtext.tools.hazards import Closure, Hazard
+
+COMPASS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split()  # noqa: SIM905
+WIND_MATTERS_MILES = 25
+
+
+def same_way(one: str | None, other: str | None) -> bool:
+    """Within 45 degrees."""
+    if one not in COMPASS or other not in COMPASS:
+        return False
+    steps = abs(COMPASS.index(one) - COMPASS.index(other))
+    return min(steps, len(COMPASS) - steps) <= 2
+
+
+def burning_nearby(hazards: Sequence[Hazard]) -> list[Hazard]:
+    return [
+        hazard
+        for hazard in hazards
+        if hazard.bearing
+        and hazard.distance_miles <= WIND_MATTERS_MILES
+        and not isinstance(hazard, Closure)
+    ]
+
+
+def wind_from_fire(hazards: Sequence[Hazard], weather: Weather, voice: Voice) -> str:
+    """Empty unless it is. Wind the other way is no comfort: it turns."""
+    if not weather.periods or not (now := weather.periods[0]).wind_mph:
+        return ""
+    for hazard in burning_nearby(hazards):
+        if same_way(hazard.bearing, now.wind_from):
+            speed = voice.speed(now.gust_mph or now.wind_mph)
+            return sentence(
+                voice.say("Wind from {name}", name=hazard_name(hazard, voice)),
+                voice.say("gusts {speed}", speed=speed) if now.gust_mph else speed,
+            )
+    return ""
