@@ -51,6 +51,7 @@ def addresses(base_url: str) -> dict[str, str]:
     return {
         Addresses.variable(field): url.replace("https:/", base_url, 1) or base_url
         for field, url in _REAL
+        if field.endswith("_url")
     }
 
 

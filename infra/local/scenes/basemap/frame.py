@@ -30,7 +30,7 @@ class Frame:
 
     @property
     def corner(self) -> Floats:
-        return np.array([self.column, self.row], float) * SIZE
+        return np.array([self.column * SIZE, self.row * SIZE], float)
 
     def axes(self) -> tuple[Floats, Floats]:
         """The longitudes and latitudes of pixel centres, with a pixel to spare on every side."""

@@ -56,7 +56,7 @@ class Water:
                         _pixels(shape, frame), 215, width, joint="curve" if width > 4 else None
                     )
         for mask, color in ((lines, style.shore), (lakes, style.water)):
-            blend(bands, color, np.asarray(mask.reduce(_OVERSAMPLE), np.float32) / 255)
+            blend(bands, color, np.asarray(mask.reduce(_OVERSAMPLE)) / np.float32(255))
 
 
 def _pixels(line: shapely.LineString, frame: Frame) -> list[float]:

@@ -1,0 +1,17 @@
+"""The `get_air_quality` tool."""
+
+from functions import _sources
+from functions._locator import locator
+from functions._tool import tool_function
+from trailtext.answers.air import air_quality
+from trailtext.clock import Deadline
+from trailtext.tools.call import Context, Outcome
+from trailtext.tools.conditions import GET_AIR_QUALITY
+from trailtext.tools.places import At
+
+
+@tool_function(GET_AIR_QUALITY)
+def handler(arguments: At, context: Context, deadline: Deadline) -> Outcome:
+    sources = _sources.sources(deadline)
+    area = locator(sources, context).resolve(arguments.location)
+    return Outcome.of(air_quality(sources, area), area.bounds)

@@ -1,0 +1,17 @@
+"""The `get_weather` tool."""
+
+from functions import _sources
+from functions._locator import locator
+from functions._tool import tool_function
+from trailtext.answers.weather import weather
+from trailtext.clock import Deadline
+from trailtext.tools.call import Context, Outcome
+from trailtext.tools.conditions import GET_WEATHER
+from trailtext.tools.places import At
+
+
+@tool_function(GET_WEATHER)
+def handler(arguments: At, context: Context, deadline: Deadline) -> Outcome:
+    sources = _sources.sources(deadline)
+    area = locator(sources, context).resolve(arguments.location)
+    return Outcome.of(weather(sources, area, context.max_rows), area.bounds)
