@@ -18,6 +18,8 @@ class Located(Shape):
     assumption: str | None = None
     trail: str | None = None
     mile: float | None = None
+    from_mile: float | None = None  # these two for a stretch of trail
+    to_mile: float | None = None
 
 
 class PlaceSearch(At):
@@ -27,13 +29,16 @@ class PlaceSearch(At):
 class NearPlace(Shape):
     name: str
     distance_miles: float
-    bearing: str
+    bearing: str | None  # null for a place that is inside the location, or is the location
+    nearest_mile: float | None = None  # when the location is a trail
 
 
 class NearPlaces(Shape):
     status: Literal["ok", "empty"]
     place: str
     places: list[NearPlace]
+    radius_miles: float | None = None  # how far the search went
+    more_places: int = 0
     assumption: str | None = None
     message: str | None = None
 

@@ -1,0 +1,34 @@
+"""Names as people type them, reduced to words that can be compared."""
+
+import re
+import unicodedata
+
+_APOSTROPHES = re.compile("['’‘ʻʼ`]")
+_FIRST_WORDS = {"mt": "mount", "ft": "fort", "n": "north", "s": "south", "e": "east", "w": "west"}
+_ANY_WORDS = {
+    "ck": "creek",
+    "crk": "creek",
+    "hwy": "highway",
+    "lk": "lake",
+    "mdw": "meadow",
+    "mdws": "meadows",
+    "mtn": "mountain",
+    "mtns": "mountains",
+    "mts": "mountains",
+    "natl": "national",
+    "pk": "peak",
+    "spgs": "springs",
+    "st": "saint",
+}
+
+
+def fold(text: str) -> str:
+    """Lower-case words, with no accents or marks, and short forms spelled out."""
+    letters = unicodedata.normalize("NFKD", _APOSTROPHES.sub("", text).replace("&", " and "))
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    words = [_ANY_WORDS.get(word, word) for word in re.findall(r"[^\W_]+", bare.casefold())]
+    # Only before a name: "MT" alone is Montana, and "Section E" is not east.
+    if len(words) > 1:
+        start = int(words[0] == "the" and len(words) > 2)
+        words[start] = _FIRST_WORDS.get(words[start], words[start])
+    return " ".join(words)

@@ -1,0 +1,71 @@
+"""Small operations on shapes in degrees of longitude and latitude."""
+
+import math
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from layers_store.extent import Bounds, Point
+from layers_store.features import Floats
+from trailtext.geo.earth import miles_between
+
+MILES_PER_DEGREE = 69.05  # of latitude, in the middle latitudes
+
+
+def spot(point: Point) -> shapely.Point:
+    return shapely.Point(point.longitude, point.latitude)
+
+
+def box(bounds: Bounds) -> BaseGeometry:
+    """In two parts, if it crosses the antimeridian."""
+    corners = [(bounds.west, bounds.south), (bounds.east, bounds.south)]
+    corners += [(bounds.east, bounds.north), (bounds.west, bounds.north)]
+    return on_the_globe(shapely.MultiPoint(corners).convex_hull)
+
+
+def on_the_globe(shape: BaseGeometry) -> BaseGeometry:
+    """Bring whatever lies beyond 180 degrees, east or west, round to the other side."""
+    west, _, east, _ = shape.bounds
+    if west >= -180 and east <= 180:
+        return shape
+    world = shapely.box(-180, -90, 180, 90)
+    turns = [shapely.transform(shape, np.array([turn, 0]).__add__) for turn in (-360, 0, 360)]
+    return shapely.union_all([part for part in shapely.intersection(turns, world) if part])
+
+
+def bounds_of(shape: BaseGeometry) -> Bounds:
+    west, south, east, north = shape.bounds
+    if east - west > 180:
+        longitudes = shapely.get_coordinates(shape)[:, 0] % 360
+        if np.ptp(longitudes) < east - west:
+            west, east = longitudes.min(), longitudes.max()
+    return Bounds(west=west, south=south, east=east, north=north)
+
+
+def widened(shape: BaseGeometry, miles: float) -> BaseGeometry:
+    """Everything within about `miles`. For rough outlines, not for measuring."""
+    scale = _miles_per_degree(shape.centroid.y)
+    flat = shapely.transform(shape, lambda lonlat: lonlat * scale).buffer(miles, quad_segs=4)
+    return on_the_globe(shapely.transform(flat, lambda xy: xy / scale))
+
+
+def rough_miles(one: BaseGeometry, other: BaseGeometry) -> float:
+    """Between two shapes, closely enough to tell near from far."""
+    start, end = shapely.get_coordinates(shapely.shortest_line(one, other))
+    return float(miles_between(start, end))
+
+
+def miles_along(line: Floats) -> Floats:
+    """How far each vertex is from the first."""
+    return np.append(0, np.cumsum(miles_between(line[:-1], line[1:])))
+
+
+def flattened(lonlat: Floats) -> Floats:
+    """On a plane that keeps angles, so that the nearest point there is the nearest."""
+    northing = np.degrees(np.arcsinh(np.tan(np.radians(lonlat[:, 1]))))
+    return np.stack([lonlat[:, 0], northing], 1)
+
+
+def _miles_per_degree(latitude: float) -> Floats:
+    return np.array([math.cos(math.radians(latitude)) * MILES_PER_DEGREE, MILES_PER_DEGREE])

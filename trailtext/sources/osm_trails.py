@@ -1,0 +1,161 @@
+"""Trails by name from OpenStreetMap: Waymarked Trails finds the route, Overpass gives its ways."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from layers_store.features import Features
+from layers_store.packing import pack, unpack
+from layers_store.storage import Key
+from trailtext.errors import NotFound, Unavailable
+from trailtext.geo.names import fold
+from trailtext.geo.stitching import Node, stitch
+from trailtext.geo.trail import Trail
+from trailtext.sources.fields import plain_text
+from trailtext.sources.http import parse_json
+from trailtext.sources.snapshots import Lease
+from trailtext.sources.sources import Sources
+from trailtext.sources.trail_packing import read_trail, trail_features
+from trailtext.sources.upstream import Upstream, reading
+
+NAME = "OpenStreetMap trails"
+CREDIT = "OpenStreetMap contributors"
+FRESH_FOR = timedelta(weeks=4)
+MAX_NAMESAKES = 10
+QUERY_TIMEOUT_S = 25
+REST_AFTER_FAILURE = timedelta(seconds=30)  # what Overpass asks for after a 429
+POLL_S = 0.25
+
+_TURN = Key("upstream#overpass", "lease")
+_NOT_THE_ROUTE = {"alternate", "alternative", "approach", "connection", "excursion", "link"}
+_DESIGNATION = re.compile(r"^the |\b(national )?(scenic|recreation(al)?|historic) (?=trail$)")
+
+Relations = dict[int, dict[str, Any]]
+
+
+class Route(NamedTuple):
+    id: int
+    trail: Trail
+
+
+def routes_named(sources: Sources, name: str) -> list[Route]:
+    """Each route whose whole name or reference is `name`, but for sections of one another."""
+    addresses = sources.upstream.addresses
+    question = f"osm trail v1 {addresses.trail_search_url} {addresses.overpass_url} {_key(name)}"
+
+    def fetch_in_turn() -> bytes:
+        with _turn(sources):  # whoever went before us may have asked the same
+            return sources.cache.get(question, FRESH_FOR, lambda: _fetch(sources, name)).body
+
+    return _routes(sources.cache.get(question, FRESH_FOR, fetch_in_turn).body)
+
+
+@lru_cache(maxsize=4)
+def _routes(packed: bytes) -> list[Route]:
+    features = unpack(packed)
+    return [
+        Route(row["id"], read_trail(features, index, row["name"], CREDIT))
+        for index, row in enumerate(features.properties)
+    ]
+
+
+def _key(name: str) -> str:
+    return _DESIGNATION.sub("", fold(name)).removesuffix(" trail")
+
+
+@contextmanager
+def _turn(sources: Sources) -> Iterator[None]:
+    """Overpass forbids parallel workers, so every function takes the same lease."""
+    leases, deadline = sources.snapshots.leases, sources.upstream.http.deadline
+    while not leases.put_new(_TURN, Lease(), timedelta(seconds=deadline.remaining_s + 5)):
+        held = leases.get(_TURN, Lease)
+        if held and held.failure:
+            raise Unavailable(NAME, held.failure)
+        if deadline.passed:
+            raise Unavailable(NAME, "timed out")
+        time.sleep(POLL_S)
+    failure = None
+    try:
+        yield
+    except Unavailable as error:
+        failure = error.reason
+        raise
+    finally:
+        if failure:
+            leases.put(_TURN, Lease(failure=failure), REST_AFTER_FAILURE)
+        else:
+            leases.delete(_TURN)
+
+
+def _fetch(sources: Sources, name: str) -> bytes:
+    with reading(NAME):
+        names = _search(sources.upstream, name)
+        if len(names) > MAX_NAMESAKES:
+            raise NotFound("Many trails have that name. Give a place on it, or coordinates.")
+        relations = _download(sources.upstream, list(names)) if names else {}
+        families = {id_: _family(relations, id_) for id_ in names}
+        trails = [
+            trail_features(*stitch(ways), {"id": id_, "name": names[id_]})
+            for id_, family in families.items()
+            if not any(family < other for other in families.values())
+            if (ways := [way for member in family for way in _ways(relations[member])])
+        ]
+    return pack(Features.concatenate(Features.lines([], []), *trails))
+
+
+def _search(upstream: Upstream, name: str) -> dict[int, str]:
+    """The search is fuzzy. A name that is only similar would be the wrong trail."""
+    url = f"{upstream.addresses.trail_search_url}/list/search"
+    results = upstream.http.json(NAME, url, {"query": name, "limit": 100})["results"]
+    return {
+        int(result["id"]): plain_text(result.get("name") or result["ref"], 60) or name
+        for result in results
+        if any(_key(result.get(field) or "") == _key(name) for field in ("name", "ref"))
+    }
+
+
+def _download(upstream: Upstream, ids: list[int]) -> Relations:
+    """`>>` goes down through superroutes, whose own members carry no geometry."""
+    chosen = ",".join(map(str, ids))
+    query = f"[out:json][timeout:{QUERY_TIMEOUT_S}];rel(id:{chosen});(._;>>;);rel._;out geom;"
+    response = upstream.http.request(
+        NAME,
+        upstream.addresses.overpass_url,
+        form={"data": query},
+        timeout_s=QUERY_TIMEOUT_S + 15,  # it may queue for that long first
+        tries=1,
+    )
+    answer = parse_json(NAME, response.body)
+    if "remark" in answer:  # it ran out of time or memory, and `elements` may be partial
+        raise Unavailable(NAME, "incomplete answer")
+    return {one["id"]: one for one in answer["elements"] if one["type"] == "relation"}
+
+
+def _family(relations: Relations, root: int) -> set[int]:
+    """A route and all those under it. One that is missing is a `KeyError`, not a shorter trail."""
+    family, waiting = set(), [root]
+    while waiting:
+        if (id_ := waiting.pop()) not in family:
+            family.add(id_)
+            waiting += (member["ref"] for member in _members(relations[id_], "relation"))
+    return family
+
+
+def _ways(relation: dict[str, Any]) -> Iterator[list[Node]]:
+    for member in _members(relation, "way"):
+        way: list[Node] = []
+        for node in [*member["geometry"], None]:  # a null stands for nodes that were left out
+            if node:
+                way.append((float(node["lon"]), float(node["lat"])))
+            elif way:
+                yield way
+                way = []
+
+
+def _members(relation: dict[str, Any], kind: str) -> list[dict[str, Any]]:
+    members = relation["members"]
+    return [one for one in members if one["type"] == kind and one["role"] not in _NOT_THE_ROUTE]
