@@ -18,11 +18,11 @@ from functions import _sources
 from infra.local.scenes.scene import load_scene
 from infra.local.stack import LocalStack
 from layers_store.features import Floats
+from layers_store.geojson import from_geojson
 from trailtext.clock import Deadline
 from trailtext.geo.nearest import Span, Target
 from trailtext.geo.trail import Trail
 from trailtext.sources.pct import read_pct
-from trailtext.sources.wfigs import read_fires
 
 RADIUS_MILES = 50
 STEP_MILES = 0.01
@@ -69,8 +69,7 @@ def main() -> None:
         trail = read_pct(_sources.sources(Deadline.after(300)).snapshots)
     assert scene.perimeters
     records = orjson.loads(gzip.decompress(scene.perimeters.read_bytes()))["features"]
-    fires, _ = read_fires("fires", records)
-    assert len(fires) == len(records)
+    fires = from_geojson(records)
     ours = {each.feature: each for each in Target.of_trail(trail).contacts(fires, RADIUS_MILES)}
 
     disputed, distance_errors, crossing_errors = 0, [], []

@@ -9,10 +9,12 @@ import pytest
 import shapely
 from pyproj import Proj
 
+from bench.accuracy import crossing_error
 from infra.local.scenes.scene import load_scene
 from layers_store.geojson import to_geojson
 from tests.hazards.made import GEOD, MILE_M
 from trailtext.geo.nearest import Target
+from trailtext.geo.trail import Trail
 from trailtext.sources.wfigs import read_fires
 
 SECTION_J = {"trailName": "PCT Washington Section J"}
@@ -73,13 +75,34 @@ def test_grapevine_keeps_its_area(june):
     assert GEOD.geometry_area_perimeter(shape)[0] / 4046.8564224 == pytest.approx(5068, rel=0.001)
 
 
+def rings_of(record):
+    parts = record["geometry"]["coordinates"]
+    is_single = record["geometry"]["type"] == "Polygon"
+    return parts if is_single else [ring for part in parts for ring in part]
+
+
+def test_a_trail_through_every_june_fire_against_counting_rings(june):
+    records, fires = june
+    for index, record in enumerate(records):
+        rings = rings_of(record)
+        middle = shapely.Polygon(max(rings, key=len)).buffer(0).representative_point().coords[0]
+        ends = np.array([GEOD.fwd(*middle, way, 10 * MILE_M)[:2] for way in (40, 220)])
+        trail = Trail("T", np.array([ends[0], middle, ends[1]]), np.array([0.0, 10, 20]), "")
+        walked = np.arange(0, 20, 0.005)
+        drawn = [shapely.Polygon(ring) for ring in rings]
+        shapely.prepare(drawn)
+        places = trail.lonlat_at(walked)
+        inside = walked[reduce(np.logical_xor, [shapely.contains_xy(d, places) for d in drawn])]
+
+        (contact,) = Target.of_trail(trail).contacts(fires.take([index]), 1)
+        assert crossing_error(contact.crossings, inside) < 0.01, record["properties"]["OBJECTID"]
+
+
 def test_every_june_fire_against_pyproj(june):
     records, fires = june
     random = np.random.default_rng(0)
     for index, record in enumerate(records):
-        geometry = record["geometry"]
-        parts = geometry["coordinates"]
-        rings = parts if geometry["type"] == "Polygon" else [r for part in parts for r in part]
+        rings = rings_of(record)
         middle = np.mean(max(rings, key=len), 0)
         here = GEOD.fwd(*middle, random.uniform(0, 360), random.choice([0, 1, 45]) * MILE_M)[:2]
         flat = Proj(proj="aeqd", lon_0=here[0], lat_0=here[1], ellps="WGS84")

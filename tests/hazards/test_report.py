@@ -3,10 +3,12 @@
 from datetime import timedelta
 
 import pytest
+import shapely
 
 from tests.hazards.made import (
     NOW,
     along,
+    area_of,
     at,
     box,
     hotspots,
@@ -99,6 +101,12 @@ def test_one_fire_reported_twice_is_listed_once_but_a_distant_namesake_is_not_lo
     ]
     result = answer(fires=[perimeter("Elk", box(-1, 6, 1, 8))], reports=reports)
     assert [fire["distanceMiles"] for fire in result["fires"]] == pytest.approx([6, 30], abs=0.02)
+
+
+def test_in_a_region_the_largest_fire_comes_first():
+    fires = [perimeter(f"F{n}", box(n, 0, n + 0.5, 1), IncidentSize=n) for n in (1, 3, 2)]
+    region = area_of(shapely.geometry.shape(box(-20, -20, 20, 20)))
+    assert names(answer(region, fires=fires)) == ["F3", "F2", "F1"]
 
 
 def test_kinds_are_told_apart():

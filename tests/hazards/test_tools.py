@@ -69,6 +69,13 @@ def test_empty_and_not_covered_are_different(demo):
     assert [result["status"] for result in uncovered] == ["not_covered"] * 3
 
 
+def test_a_layer_near_the_border_says_where_its_data_ends(demo):
+    near_canada = {"location": "48.95, -118.0", "radiusMiles": 20}
+    (result,) = results(demo, ("retrieve_wildfire_layer", near_canada))
+    assert "No fire data for Canada" in result["message"]
+    assert stored(demo, result["layerId"])[0].note == "No fire data for Canada"
+
+
 @pytest.mark.parametrize("fault", ["http-500", "error-200", "garbage"])
 def test_with_the_feeds_down_only_the_trail_is_to_be_had(demo, fault):
     demo.upstreams.faults |= dict.fromkeys([*FEEDS, "smoke"], fault)

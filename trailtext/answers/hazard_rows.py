@@ -44,7 +44,14 @@ class Survey:
 
     def fires(self, fires: Features) -> tuple[list[Fire], Features]:
         """The rows, and the outlines among them."""
-        seen = self._sightings(fires)
+        seen = sorted(  # in a region, every fire is at zero miles
+            self._sightings(fires),
+            key=lambda each: (
+                each.from_place.distance_miles,
+                each.from_place.mile,
+                -(acres_of(each.row) or 0),
+            ),
+        )
         rows = [
             Fire(
                 **self._whereabouts([each]),

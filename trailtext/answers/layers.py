@@ -37,6 +37,8 @@ class HazardLayer:
     feeds: Callable[[Surroundings], Sequence[Feed]]  # the main one first; none if not covered
     features: Callable[[Readings], Features]
     properties: Callable[[Properties, Contact, datetime], Properties]
+    beyond: Callable[[Surroundings], Sequence[str]] = lambda around: ()  # in reach, not covered
+    if_none: str = ""
 
 
 def _fire(row: Properties, contact: Contact, now: datetime) -> Properties:
@@ -65,6 +67,7 @@ WILDFIRES = HazardLayer(
     lambda around: [PERIMETERS, INCIDENTS] if around.states else [],
     Readings.fires,
     _fire,
+    beyond=Surroundings.countries_in_reach,
 )
 HOTSPOTS = HazardLayer(
     layer_types.HOTSPOTS, "hotspot", "the 50 states", _hotspot_feeds, Readings.hotspots, _hotspot
@@ -79,6 +82,8 @@ CLOSURES = HazardLayer(
     lambda around: [closures.CLOSURES] if around.states & closures.STATES else [],
     Readings.closures,
     lambda row, contact, now: {"name": row["name"]},
+    beyond=lambda around: ["other states"] if around.states - closures.STATES else [],
+    if_none="That does not mean open.",
 )
 SMOKE = HazardLayer(
     layer_types.SMOKE,
@@ -103,6 +108,9 @@ def retrieve_hazard_layer(
     )
     blind = not found and (not feeds or feeds[0] in readings.failures)
     as_of = None if blind else _as_of(readings, feeds)
+    beyond = kind.beyond(around)
+    limit = f"No {kind.subject} data for {' or '.join(beyond)}" if beyond else ""
+    note = ". ".join(filter(None, (_missing(readings), limit)))
     layer = queue_layer(
         store,
         context,
@@ -112,24 +120,23 @@ def retrieve_hazard_layer(
         as_of=as_of,
         credit="" if blind else feeds[0].credit,
         title=around.area.name,
-        note=f"No {kind.subject} data" if blind else _missing(readings),
+        note=f"No {kind.subject} data" if blind else note,
         radius_miles=around.radius_miles,
     )
     if blind:
         return _failure(kind, around, readings)
-    sentences = [] if found else [f"No {kind.type.noun} listed {around}."]
+    sentences = []
+    if not found:
+        sentences += [f"No {kind.type.noun} listed {around}.", note and f"{note}.", kind.if_none]
     if readings.stale:
         sentences.append("Feed is down; this is its last good copy.")
-    if kind is CLOSURES and (not found or around.states - closures.STATES):
-        sentences.append(f"Only {kind.coverage} are covered. Unlisted does not mean open.")
-    if around.area.assumption:
-        sentences.append(around.area.assumption)
+    sentences += [around.area.assumption or "", *readings.caveats(around.states_in_reach)]
     return Queued(
         status="queued" if found else "empty",
         layer_id=layer.id,
         feature_count=len(found),
         as_of=as_of,
-        message=" ".join(sentences + readings.caveats(around.states_in_reach)) or None,
+        message=" ".join(filter(None, sentences)) or None,
         unavailable=readings.unavailable,
     )
 

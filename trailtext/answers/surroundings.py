@@ -60,8 +60,8 @@ class Surroundings:
         )
 
     def countries_in_reach(self) -> list[str]:
-        near = self.contacts(BORDERS)
-        return list(dict.fromkeys(BORDERS.properties[each.feature]["country"] for each in near))
+        near = self.target.edges_near(BORDERS, self.radius_miles)
+        return list(dict.fromkeys(BORDERS.properties[index]["country"] for index in near))
 
     def reaches(self, box: Bounds) -> bool:
         reach = self._reach

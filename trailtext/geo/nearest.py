@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -47,11 +48,12 @@ class Target:
     def of_features(cls, features: Features) -> Self:
         return cls(_edges(features), features.ring_offsets[:-1], interior=features)
 
-    @classmethod
-    def of_trail(cls, trail: Trail) -> Self:
+    @staticmethod
+    @lru_cache(maxsize=4)
+    def of_trail(trail: Trail) -> "Target":
         starts = np.append(0, np.flatnonzero(np.diff(trail.miles) == 0) + 1)
         edges = Segments.of(trail.lonlat, np.append(starts, len(trail.miles)))
-        return cls(edges, starts, trail=trail)
+        return Target(edges, starts, trail=trail)
 
     def contacts(self, features: Features, within_miles: float) -> list[Contact]:
         """The features within that distance, nearest first."""
@@ -81,6 +83,12 @@ class Target:
                     )
         contacts = [each._replace(feature=int(candidates[at])) for at, each in found.items()]
         return sorted(contacts, key=lambda each: (each.distance_miles, each.mile, each.feature))
+
+    def edges_near(self, features: Features, within_miles: float) -> Indices:
+        """Which features have an edge that near to one of the target's. Quicker than `contacts`."""
+        return measure(_edges(features), features.vertex_offsets, self.edges, within_miles)[
+            0
+        ].shapes
 
     def _candidates(self, features: Features, within_miles: float) -> Indices:
         """Judged by their boxes, which spares reading the vertices of most of a national feed."""
