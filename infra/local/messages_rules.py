@@ -60,7 +60,8 @@ class Rejected(Exception):
 def check_request(request: HttpRequest) -> Json:
     """The request's body, or `Rejected`."""
     _require((request.method, request.path) == ("POST", "/v1/messages"), "Not found", 404)
-    _require(request.headers.get("x-api-key"), "x-api-key header is required", 401)
+    bearer = request.headers.get("authorization", "").partition("Bearer ")[2]
+    _require(bearer or request.headers.get("x-api-key"), "An API key is required", 401)
     _require(request.headers.get("anthropic-version"), "anthropic-version header is required")
     try:
         body: Json = json.loads(request.body)

@@ -1,0 +1,1 @@
+"""The Claude brain: the tool loop, its prompts, and the calls to the API."""

@@ -1,0 +1,124 @@
+"""One call to the Messages API, tried again only while there is time."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from threading import Thread
+from typing import Literal
+
+from anthropic import Anthropic, APIConnectionError, APIError, APIStatusError
+from anthropic.types import Message, MessageParam, ToolParam
+from pydantic import Field
+
+from trailtext.clock import Deadline
+from trailtext.errors import Unavailable
+from trailtext.settings import Settings
+
+PAUSES_S = (0.3, 1.0)  # before the second try, and the third
+SHORTEST_TRY_S = 0.5
+_PASSING_STATUSES = {408, 409, 429}
+_NEEDED: dict[str, dict[str, type]] = {
+    "text": {"text": str},
+    "tool_use": {"id": str, "name": str, "input": object},
+}
+
+
+class ModelSettings(Settings):
+    model: str = "claude-sonnet-5-6"
+    model_effort: Literal["low", "medium", "high", "xhigh", "max"] = "low"
+    model_max_tokens: int = Field(4096, ge=256, le=16_000)  # thinking counts against it
+    model_max_calls: int = Field(8, ge=1)  # for one text
+    model_timeout_s: float = Field(30, gt=0)  # for one call, with its retries
+
+
+@dataclass(frozen=True)
+class Model:
+    client: Anthropic  # with no retries of its own: it would obey any Retry-After, however long
+    settings: ModelSettings
+
+    def respond(
+        self,
+        system: str,
+        tools: Sequence[ToolParam],
+        messages: Sequence[MessageParam],
+        deadline: Deadline,
+    ) -> Message:
+        """Raises `Unavailable`, whatever went wrong, and no later than the deadline."""
+        deadline = deadline.within(self.settings.model_timeout_s)
+        if deadline.remaining_s < SHORTEST_TRY_S:
+            raise Unavailable("Claude", "timed out")
+
+        def create() -> Message:
+            return self.client.messages.create(
+                model=self.settings.model,
+                max_tokens=self.settings.model_max_tokens,
+                output_config={"effort": self.settings.model_effort},
+                # One breakpoint for what every hiker shares, and one that follows the turn.
+                system=[{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
+                cache_control={"type": "ephemeral"},
+                tools=tools,
+                messages=messages,
+                timeout=deadline.remaining_s,
+            )
+
+        pauses_s = iter(PAUSES_S)
+        while True:
+            try:
+                return _well_formed(_by(deadline, create))
+            except (APIError, TimeoutError, ValueError) as error:
+                pause_s = _pause_after(error, next(pauses_s, None))
+                if pause_s is None or pause_s + SHORTEST_TRY_S > deadline.remaining_s:
+                    raise Unavailable("Claude", type(error).__name__) from error
+                time.sleep(pause_s)
+
+
+def tokens_of(response: Message) -> int:
+    """Cached input is billed at a tenth, and counts against a budget as much."""
+    usage = response.usage
+    fresh = usage.input_tokens + (usage.cache_creation_input_tokens or 0)
+    return fresh + (usage.cache_read_input_tokens or 0) // 10 + usage.output_tokens
+
+
+def _by(deadline: Deadline, create: Callable[[], Message]) -> Message:
+    """The client's timeout is for each read, so a response that trickles in would outlast it."""
+    future: Future[Message] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(create())
+        except Exception as error:  # noqa: BLE001 - raised again by result()
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future.result(deadline.remaining_s)
+
+
+def _well_formed(response: Message) -> Message:
+    """The SDK hands over whatever came with a 200, such as a proxy's error page."""
+    try:
+        tokens_of(response)
+        whole = response.role == "assistant" and all(
+            isinstance(getattr(block, field), kind)
+            for block in response.content
+            for field, kind in _NEEDED.get(block.type, {}).items()
+        )
+    except (AttributeError, TypeError):
+        whole = False
+    if not whole:
+        raise ValueError("The response is not a message")
+    return response
+
+
+def _pause_after(error: Exception, usual_s: float | None) -> float | None:
+    """None if another try would fail in the same way."""
+    if usual_s is None or isinstance(error, APIConnectionError | ValueError):
+        return usual_s
+    if not isinstance(error, APIStatusError):
+        return None
+    if error.status_code < 500 and error.status_code not in _PASSING_STATUSES:
+        return None
+    try:
+        return max(usual_s, float(error.response.headers.get("retry-after", 0)))
+    except ValueError:  # a date
+        return usual_s

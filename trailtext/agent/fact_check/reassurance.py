@@ -1,0 +1,226 @@
+"""Finds a claim of no fires that the searches do not bear out, and any verdict of safety."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from trailtext.agent.fact_check.evidence import Evidence, Search
+from trailtext.agent.fact_check.figures import Measure
+from trailtext.agent.fact_check.omission import Finding, findings_of, is_told
+from trailtext.agent.fact_check.sentences import Sentence
+from trailtext.agent.fact_check.words import (
+    ADMITS_A_GAP,
+    CLOSURE,
+    FIRE,
+    FIRE_RULES,
+    HEDGE,
+    HOTSPOT,
+    NOT_A_BLAZE,
+    Kind,
+    clause_around,
+    pattern,
+)
+from trailtext.tools.hazards import Fire
+
+SMALLEST_RADIUS_MILES = 10  # that bears out a claim with no radius of its own
+
+_THING = (
+    rf"(?:{FIRE}|{HOTSPOT}|closures?|cierres?|flames|burning|hazards?|threats?|incidents?|Q{{4,}}"
+    rf"|feux?|incendies?|(?:wald)?br[a]e?nde?|feuer)\b{NOT_A_BLAZE}"
+    r"(?! (?:named|called|by that|of that|with that|llamado))"
+)
+_FILLER = r"(?:(?!(?:but|so|and|the|toward\w*|into|from|if|to)\b)[\w'/-]+,? )"
+_FOUND = r"(?:found|reported|listed|detected|showing|shown|mapped|seen|nearby|near|within|around)"
+_DENIALS = (
+    r"(?<![\d.,])\b(?:no|zero|0|without|sin|ningun[oa]?|cero|aucun|pas de?|keine?|nor|neither"
+    r"|not (?:a|one|any)|(?:free|clear|libre|despejad[oa]|absence) (?:of|de|from))"
+    rf"[ '](?!mi\b|km\b){_FILLER}{{0,4}}?{_THING}",
+    r"(?:n't|\bnot|cannot|\bnever) (?:\w+ ){0,3}?(?:any|anything|an?(?= \w*fire))"
+    rf" {_FILLER}{{0,2}}?{_THING}",
+    rf"(?:n't|\bnot) (?:see|seeing|find|finding|show|showing|detect|list|aware of) {_THING}",
+    r"\b(?:nothing|nada)(?:'s)? (?:\w+ ){0,3}?(?:burning|on fire|ablaze|ardiendo|arde|quema\w*)",
+    rf"\b{_THING}(?: [\w.]+){{0,4}}? ?(?:[:=?-] ?|is |are )"
+    rf"(?:none|nil|nope|zero|0|no|ninguno|negative|clear|absent)(?= ?(?:$|[.,;!]|{_FOUND}))",
+    rf"\b{_THING} (?:\w+ )?(?:(?:is|are|were|was)(?: not|n't)|not) (?:an? )?"
+    rf"(?:concern|issue|problem|threat|present|burning|{_FOUND})",
+    r"\bfire[ -]free\b|\ball (?:the )?fires (?:\w+ ){0,2}out\b",
+    r"\bfires are (?:all )?(?:far|well|a long way|nowhere)\b[^\d]*$",
+    rf"\b{FIRE} (?:\w+ ){{0,2}}(?:is|was|(?:came|comes|turned) (?:back|up)) (?:empty|clean)",
+)
+_NO_FIRES = pattern("|".join(_DENIALS))
+# These deny fires only as an answer to a question about them.
+_NOTHING = pattern(
+    rf"\b(?:nothing|none|nada|ninguno)\b(?: (?:\w+ )?(?:{_FOUND}|close|active|ahead|cerca|to report"
+    r"|in (?:the|your|that)|on (?:the|your)|at all|right now)|(?=[.!]|$))"
+    r"|\b(?:found|see|shows?) (?:nothing|none)|\ball(?: is|'s)? (?:quiet|calm)|\btodo tranquilo"
+    r"|^(?:no|nope)[.!]*$"
+    r"|\b(?:aren't|are not|isn't|is not) any(?=[.!]|$| near| around| within)"
+)
+_IS_A_RULE = pattern(rf"{FIRE_RULES}|\b(?:above|below) [\d,]+|\d ?(?:ft|feet)\b|\bstage \w")
+_IS_A_REPORT = pattern(
+    r"\b(?:found|reported|listed|detected|showing|active|burning|nearby|near|wildfires?|known)\b"
+)
+_PLAINLY_OF_FIRES = pattern(rf"fire|blaze|incend|fuego|{HOTSPOT}|closure|Q{{4}}")
+_OF_ONE_HAZARD = pattern(r"(?:perimeters?|perimetro)(?! (?:with)?in| near| cross| found| list| on)")
+_UNEXPLAINED = pattern(r"\b(?:there|yet|them|it|match\w*|explain\w*|part of|with|aun|alli)\b")
+_OTHERS = pattern(r"\b(?:other|else|more|further|additional|otros?|mas)\b")
+_NEW = pattern(r"\b(?:new|nuevos?)\b|Q{4}")
+_OUTLINES = pattern(r"\b(?:perimet\w+|mapped)\b")
+_CROSSING = pattern(
+    r"\b(?:cross\w*|touch\w*|cruza\w*|on (?:the |your )?(?:trail|pct|route|section))"
+)
+_CLOSE_BY = pattern(r"\b(?:near\w*|close\w*|immediate\w*|ahead|at|on|cerca\w*)\b")
+
+
+@dataclass(frozen=True)
+class _Claim:
+    words: str  # from the denial to the end of its clause
+    within_miles: float | None
+
+    @property
+    def kinds(self) -> set[Kind]:
+        kinds: set[Kind] = set()
+        if re.search(CLOSURE, self.words, re.I):
+            kinds.add("closure")
+        if re.search(HOTSPOT, self.words, re.I):
+            kinds.add("hotspot")
+        if re.search(rf"\b{FIRE}\b(?! closure)", self.words, re.I) or not kinds:
+            kinds |= {"fire"} if self.of_outlines else {"fire", "hotspot"}
+        return kinds
+
+    @property
+    def of_outlines(self) -> bool:
+        return bool(_OUTLINES.search(self.words) or _CROSSING.search(self.words))
+
+    def depends_on(self, feed: str) -> bool:
+        if "closure" in feed.lower():
+            return "closure" in self.kinds
+        if "hotspot" in feed.lower():
+            return "hotspot" in self.kinds
+        return "fire" in self.kinds and ("incident" not in feed.lower() or not self.of_outlines)
+
+
+def false_comfort(sentences: Sequence[Sentence], evidence: Evidence) -> Iterator[str]:
+    for sentence in sentences:
+        for claim in _claims(sentence, evidence):
+            if flaw := _flaw(claim, sentences, evidence):
+                yield f'Do not say "{sentence.text}": {flaw}.'
+
+
+def _claims(sentence: Sentence, evidence: Evidence) -> Iterator[_Claim]:
+    text = sentence.masked
+    matches = list(_NO_FIRES.finditer(text))
+    if not matches and (evidence.asks_of_hazards or evidence.searched):
+        matches = [one for one in _NOTHING.finditer(text) if _answers_of_fires(one, evidence)]
+    for match in matches:
+        _, end = clause_around(text, match.end() - 1)
+        words = text[match.start() : end]
+        if HEDGE.search(text, 0, match.end()) or _is_about_something_else(match, words, evidence):
+            continue
+        start, _ = clause_around(text, match.start())
+        radii = [
+            one.figure.value
+            for one in sentence.statements
+            if one.figure.measure is Measure.DISTANCE and start <= one.figure.start < end
+        ]
+        yield _Claim(words, max(radii, default=None))
+
+
+def _answers_of_fires(match: re.Match[str], evidence: Evidence) -> bool:
+    if match[0].lower().strip(".!") in ("no", "nope"):
+        return bool(re.search(r"(?i)\b(?:any|hay|are there|is there)\b", evidence.asked))
+    return not re.search(r"(?i)alert|warning|rain|storm|smoke|Q{4}", match.string)
+
+
+def _is_about_something_else(match: re.Match[str], words: str, evidence: Evidence) -> bool:
+    text, before = match.string, match.string[: match.start()]
+    of_rules = _IS_A_RULE.search(text) or (evidence.asks_of_rules and not evidence.searched)
+    if of_rules and not _IS_A_REPORT.search(words) and not re.search(r"within \d+ ?mi", words):
+        return True
+    if not (_PLAINLY_OF_FIRES.search(words) or evidence.asks_of_hazards or evidence.searched):
+        return True  # "no burning or fever"
+    if "QQQQ" in words and not evidence.blind:
+        return True  # one fire that the hiker named is not listed
+    # "Birch Fire has no perimeter yet", and "hotspots with no known fire there".
+    if _OF_ONE_HAZARD.search(words) and not re.search(r"(?i)perimet(?:er|ro)s|\bor\b", words):
+        return True
+    return bool(re.search(HOTSPOT, before, re.I) and _UNEXPLAINED.search(before[-15:] + words))
+
+
+def _flaw(claim: _Claim, sentences: Sequence[Sentence], evidence: Evidence) -> str | None:
+    if evidence.blind:
+        return "the data was unavailable or does not cover the place, so nothing is known"
+    if not evidence.searches:
+        return "no hazards tool has answered in this turn"
+    draft = " ".join(sentence.masked for sentence in sentences)
+    for search in evidence.searches:
+        if gap := _gap(claim, search, draft):
+            return gap
+    wide = [one for one in evidence.searches if _reaches(claim, one)]
+    if not wide:
+        return "the search did not reach that far"
+    against = [
+        [one for one in findings_of(s) if _contradicts(one, claim)] for s in evidence.searches
+    ]
+    told = [[one for one in found if is_told(one, sentences, evidence)] for found in against]
+    if _OTHERS.search(claim.words):
+        more = any(one.report.more_fires for one in wide) and not claim.within_miles
+        holds = told == against and not more
+    else:  # of several searches it may be about one, if what the others found is told
+        clear = [s for s, found in zip(evidence.searches, against, strict=True) if not found]
+        places = {
+            s.report.place for s, found in zip(evidence.searches, against, strict=True) if found
+        }
+        holds = any(
+            one in wide and (one.report.place not in places or _CLOSE_BY.search(claim.words))
+            for one in clear
+        ) and all(said or not found for said, found in zip(told, against, strict=True))
+    contrary = next((one for found in against for one in found), None)
+    if holds and not _hides_the_nearest(claim, sentences, evidence):
+        return None
+    return f"the tools found {contrary or 'fires, and the nearest has to be told'}"
+
+
+def _gap(claim: _Claim, search: Search, draft: str) -> str | None:
+    report = search.report
+    if down := [feed for feed in report.unavailable if claim.depends_on(feed)]:
+        return f"{', '.join(down)} unavailable"
+    # A narrower claim may stand, if the reply says what it leaves out.
+    partial = [feed for feed in (*report.not_covered, *report.stale) if claim.depends_on(feed)]
+    if _OUTLINES.search(claim.words) and not _CROSSING.search(claim.words):
+        partial += [feed for feed in report.unavailable if "closure" not in feed.lower()]
+    owned_up = ADMITS_A_GAP.search(draft) or (
+        not report.not_covered and report.stale and re.search(r"\b(?:old|ago|as of|hace)\b", draft)
+    )
+    return (
+        f"say too that {', '.join(partial)} is missing or old" if partial and not owned_up else None
+    )
+
+
+def _reaches(claim: _Claim, search: Search) -> bool:
+    if _CROSSING.search(claim.words):
+        return True
+    return search.report.radius_miles * 1.05 >= (claim.within_miles or SMALLEST_RADIUS_MILES)
+
+
+def _contradicts(finding: Finding, claim: _Claim) -> bool:
+    hazard = finding.hazard
+    prescribed = isinstance(hazard, Fire) and hazard.kind == "prescribed"
+    if finding.kind not in claim.kinds or (prescribed and "wild" in claim.words.lower()):
+        return False
+    if _NEW.search(claim.words):
+        return finding.kind == "hotspot"
+    if claim.within_miles is not None:
+        return hazard.distance_miles < claim.within_miles
+    if _CROSSING.search(claim.words):
+        return bool(hazard.crossings) or hazard.distance_miles == 0
+    return finding.is_near or not _CLOSE_BY.search(claim.words)
+
+
+def _hides_the_nearest(claim: _Claim, sentences: Sequence[Sentence], evidence: Evidence) -> bool:
+    """ "None nearby" has no radius, so it is true only beside the distance to the nearest."""
+    if claim.within_miles or _CROSSING.search(claim.words) or _NEW.search(claim.words):
+        return False
+    found = [one for s in evidence.searches for one in findings_of(s) if one.kind in claim.kinds]
+    nearest = min(found, key=lambda one: one.hazard.distance_miles, default=None)
+    return nearest is not None and not is_told(nearest, sentences, evidence)
