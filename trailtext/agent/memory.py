@@ -57,11 +57,8 @@ def last_map_of(steps: Sequence[Step], before: LastMap | None, now: datetime) ->
 def _drawn(
     drawing: Step, queued: list[Step], steps: Sequence[Step], before: LastMap | None, now: datetime
 ) -> LastMap | None:
-    ids = [step.outcome.result["layerId"] for step in queued]
     if before and drawing.arguments.get("fromMap"):
-        without = drawing.arguments.get("without", [])
-        kept = [one for one in before.layer_ids if not {one, one.rsplit("-", 1)[0]} & {*without}]
-        return before.model_copy(update={"layer_ids": kept + ids})
+        return before
     first = next((step for step in queued if _mention(step).location), None)
     if first is None:
         return None
@@ -72,9 +69,7 @@ def _drawn(
     name = next(
         (step.outcome.result["place"] for step in steps if "place" in step.outcome.result), location
     )
-    return LastMap(
-        place=name, location=location, radius_miles=_radius(first), layer_ids=ids, fetched_at=now
-    )
+    return LastMap(place=name, location=location, radius_miles=_radius(first), fetched_at=now)
 
 
 def _mention(step: Step) -> Mention:

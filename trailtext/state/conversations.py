@@ -59,7 +59,6 @@ class LastMap(Part):
     place: str  # as a reply names it
     location: str
     radius_miles: float | None = None
-    layer_ids: list[str]
     fetched_at: AwareDatetime  # when its first layers were
 
 

@@ -45,7 +45,8 @@ KINDS = {
         "|closest road|leave the trail"
     ),
     Kind.WEATHER: (
-        f"weather|forecast|rain(ing|y)?|snow(ing)?|winds?|windy|gusts?|temps?|temperatures?|hail"
+        f"(?<!avalanche )(?<!air )(?<!aqi )(?<!smoke )(?<!quality )(?<!fire )forecast"
+        "|weather|rain(ing|y)?|snow(ing)?|winds?|windy|gusts?|temps?|temperatures?|hail"
         f"|precipitation|freez(e|ing)|red flag|humidity|sunny|cloudy|{_STORMS}"
         "|(how|be|get|too) (cold|hot|warm)|(the|overnight) (low|high)(?= ([?.]|to\\w+|be)|$)"
     ),
@@ -106,8 +107,11 @@ NOTES = {
         "here|nearby|aqui|(near|around|of|from|to|by|on|de) (me|us|mi)|am i|are we"
         "|(my|our) (location|position|area|spot|camp)"
     ),
-    Note.THERE: "(?<!is )(?<!are )(?<!be )there(?! (is|are|any))|same (place|spot|area)|that area",
-    Note.FOLLOW_UP: "^(and|also|what about|how about|same|now|ok and)|instead|again",
+    Note.THERE: (
+        "(?<!is )(?<!are )(?<!be )(?<!hi )(?<!hey )(?<!hello )(?<!out )there(?! (is|are|any))"
+        "|same (place|spot|area)|that area"
+    ),
+    Note.FOLLOW_UP: "^(and|also|what about|how about|same|now|ok and)|instead|again|repeat|resend",
     Note.BETWEEN: f"between {PLACE} and {PLACE}|{PLACE} (to|through|thru) {PLACE}",
     Note.SOMEONE_ELSE: f"she|shes|he|hes|{_RELATIVE}(?! and i)",
     Note.BANS: "bans?|restrictions?|campfires?|camp fires?|stoves?",

@@ -33,7 +33,8 @@ def resume(
     if place is None:
         is_only_a_position = located and request.is_terse and question.about is None
         return waiting if is_only_a_position else request
-    doubted = next((one for one in waiting.places if one.location == question.about), None)
+    about = (question.about or "").removesuffix(" Fire")
+    doubted = next((one for one in waiting.places if one.location == about), None)
     doubted = doubted or next(iter(waiting.places), None)
     if doubted and place.form == "name" and doubted.form in ("trail", "mile") and question.choices:
         place = replace(doubted, location=place.location)
@@ -170,7 +171,8 @@ def _keeps_place(
         exact = topic and all(one.form in ("position", "mile") for one in topic.places)
         is_only_clue = position_at is None and bool(exact) and Kind.WHERE not in request.kinds
         return is_only_clue or Note.THERE in request.notes
-    if located:
+    is_one_fire = topic and any(one.form == "fire" for one in topic.places)
+    if located or (is_one_fire and position_at):
         return continues
     return continues or position_at is None or (topic is not None and position_at <= topic.at)
 

@@ -27,6 +27,8 @@ _BEFORE_NO_NAME |= {"i", "im", "we", "you", "it", "its", "be", "have", "has", "s
 _BEFORE_TO_A_PLACE = {"close", "closest", "nearest", "next", "way", "far", "hiking", "walking"}
 _BEFORE_TO_A_PLACE |= {"heading", "headed", "going", "get", "hike", "here", "ahead", "up", PLACE}
 _NOT_A_FIRE_NAME = {"forest", "brush", "grass", "bush", "wildland", "mountain", "ridge"}
+_DESCRIBE_ANY_PLACE = {"north", "south", "east", "west", "upper", "lower", "middle", "big"}
+_DESCRIBE_ANY_PLACE |= {"little", "high", "old", "new", "main", "top", "mountain"}
 _END = Word("", ".")
 
 
@@ -69,14 +71,22 @@ class _Reader:
             return False
         if word.is_unknown:
             return True
-        vague = before.key in _BEFORE_NO_NAME or (before.key == "the" and word.typed.islower())
-        heads_generic = after.key in GENERICS and not self._at(index + 2).is_unknown and not vague
+        is_kind = after.key in GENERICS or (after.key == "trail" and word.key in PREFIXES)
+        heads_generic = is_kind and not self._at(index + 2).is_unknown and not self._is_vague(index)
         if word.key in TOPICS:
             return word.key in NAMEABLE and heads_generic
         if word.key in GENERICS:
             return heads_generic
         stands_alone = after.is_mark and before.key in PLACE_PREPOSITIONS
         return self._is_capitalised(index) or stands_alone or heads_generic
+
+    def _is_vague(self, index: int) -> bool:
+        """As "the big lake" and "will the storm pass" are, and "near the grand canyon" is not."""
+        word, before = self._at(index), self._at(index - 1)
+        if before.key != "the" or not word.typed.islower():
+            return before.key in _BEFORE_NO_NAME
+        is_where = self._at(index - 2).key in PLACE_PREPOSITIONS | {"on", "along"}
+        return not is_where or word.key in _DESCRIBE_ANY_PLACE
 
     def name_end(self, start: int) -> int:
         """Where a name that starts here ends, which is here if there is none."""
@@ -119,6 +129,8 @@ class _Reader:
         keys = [word.key for word in self._words[start:end]]
         lead = [word.key for word in kept[-3:] if word.key != "the"]
         earlier, before = ["."] * (2 - len(lead[-2:])) + lead[-2:]
+        if (earlier, before) in (("name", "is"), ("this", "is")):
+            return None
         has_generic = not GENERICS.isdisjoint(keys)
         is_unusual = any(word.is_unknown for word in self._words[start:end])
         if self._is_capitalised(start) or (len(keys) > 1 and has_generic and is_unusual):

@@ -40,7 +40,8 @@ class Subject:
 
     @property
     def is_fire(self) -> bool:
-        return self.mention is not None and self.mention.form == "fire"
+        is_chosen = self.view.kind == "region" and " Fire (" in self.location  # among namesakes
+        return is_chosen or (self.mention is not None and self.mention.form == "fire")
 
 
 def unsettled(mention: Mention, failure: Failure, voice: Voice) -> Unsettled:
@@ -122,13 +123,16 @@ class Subjects:
         found = self.lookups.get(LOCATE, location=location)
         if not isinstance(found, Failure):
             return Subject(location, Viewpoint(found.name, "region"), mention)
-        if found.status != "not_found":
+        if found.status == "ambiguous":
             raise unsettled(replace(mention, location=location), found, self.voice)
-        remark = f'I know no fire named "{mention.location[:MAX_QUOTED_CHARACTERS]}".'
+        remark = f'I found no fire named "{mention.location[:MAX_QUOTED_CHARACTERS]}".'
         try:
             subject = self.named(replace(mention, form="name"))
         except Unsettled as doubt:
-            reply = f"{remark} New fires may be unlisted. Send a place to check around it."
+            if doubt.failure and doubt.failure.status == "ambiguous":
+                raise
+            caveat = feed_gaps(found.unavailable, {}, self.voice) or ["New fires may be unlisted."]
+            reply = f"{remark} {caveat[0]} Send a place to check around it."
             raise Unsettled(reply, mention.location, doubt.failure) from None
         return replace(subject, remark=f"{remark} {subject.remark or ''}".strip())
 

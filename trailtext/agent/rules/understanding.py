@@ -34,6 +34,8 @@ def understand(text: str, near: Point | None = None) -> Request:
     rest, radius_miles = _take_radius(text)
     said, places = _take_places(rest, near)
     notes = cues.cued(cues.NOTES, said)
+    if re.search(r"\b(fires|nearest|closest|any|town)\b", said):  # so not about one known fire
+        notes -= {Note.DETAILS, Note.PAST}
     if emergency_language(text):
         notes.add(Note.EMERGENCY)
     kinds = _kinds(said, notes)
@@ -145,6 +147,8 @@ def _days(said: str) -> tuple[str, ...]:
     said = re.sub(r"\b(next (few|\d|couple( of)?) days|\d day|extended|outlook)\b", "week", said)
     said = re.sub(r"\b(this evening|overnight)\b", "tonight", said)
     said = re.sub(r"\bthis (morning|afternoon)\b", "today", said)
+    said = re.sub(r"\bsat\b(?! (view|map))", "saturday", said)
+    said = re.sub(r"\b(on|for|weather|forecast|and) sun\b", "sunday", said)
     known = {"today", "tonight", "tomorrow", "overmorrow", "week", *WEEKDAYS}
     return tuple(dict.fromkeys(word for word in said.split() if word in known))
 

@@ -25,7 +25,7 @@ _SPELLINGS: dict[str, str] = {
 _NAMES = frozenset(_LISTS["names"].split())
 _STEMS = KNOWN - GENERICS
 _STATES_THAT_ARE_WORDS = GRAMMAR | {"al", "la", "ma", "ne", "pa"}
-_MENDABLE = sorted(TOPICS | {"tomorrow", "tonight", "satellite", "nearest"})
+_MENDABLE = sorted(TOPICS | {"tomorrow", "tonight", "satellite", "nearest", "around", "between"})
 _TOKEN = re.compile(rf"{PLACE}|\d+(?:\.\d+)?(?![^\W\d])|[^\W_]+(?:['’][^\W\d]+)?|[,.;:?!\n]")
 _ABBREVIATION_DOT = re.compile(r"\b(mt|st|ft)\.", re.IGNORECASE)
 
@@ -56,7 +56,7 @@ def read_words(text: str) -> list[Word]:
         after_preposition = index > 0 and keys[index - 1] in PLACE_PREPOSITIONS
         before_generic = index + 1 < len(keys) and keys[index + 1] in GENERICS
         is_name = after_preposition or (before_generic and token[0].isupper())
-        words.append(Word(token, key if is_name else _mended(key)))
+        words.append(Word(token, _SPELLINGS.get(key, key) if is_name else _mended(key)))
     return words
 
 

@@ -45,10 +45,10 @@ class HazardWording:
     trail: str | None  # whose miles the hazards carry
     voice: Voice
 
-    def describe(self, hazard: Hazard, *, of: str = "", with_containment: bool = True) -> str:
-        """`of` names the place that a bearing is taken from."""
+    def describe(self, hazard: Hazard, *, of: str = "", brief: bool = False) -> str:
+        """`of` names the place in hand. `brief` leaves out what is said once for several."""
         if isinstance(hazard, Fire):
-            status = containment(hazard, self.voice) if with_containment else ""
+            status = "" if brief else containment(hazard, self.voice)
             facts = [self._report_age(hazard), size(hazard, self.voice), status]
             where = ", ".join(filter(None, self.whereabouts(hazard, of)))
             return sentence(f"{where} ({', '.join(filter(None, facts))})")
@@ -56,7 +56,7 @@ class HazardWording:
             age = self.voice.age(hazard.as_of)
             return sentence(
                 *self.whereabouts(hazard, of),
-                self.voice.say("possible unmapped fire"),
+                "" if brief else self.voice.say("possible unmapped fire"),
                 self.voice.say("low confidence") if hazard.low_confidence else "",
                 self.voice.say("seen {age} ago", age=age),
             )
@@ -73,7 +73,7 @@ class HazardWording:
         if crossed and not self._has_bearing(hazard):
             return [f"{name} {say('crosses {miles}', miles=crossed)}", along]
         crosses = say("crosses {miles}", miles=crossed) if crossed else ""
-        return [f"{name} {self._distance(hazard, of)}", crosses, along]
+        return [f"{name} {self._distance(hazard, of)}".strip(), crosses, along]
 
     def _inside(self, hazard: Hazard) -> str:
         name = hazard_name(hazard, self.voice)
@@ -97,10 +97,10 @@ class HazardWording:
                 return say("at {place}", place=mile)
             return say("{distance} from {place}", distance=distance, place=mile)
         if hazard.distance_miles == 0:
-            return say("in the area")
-        if self.view.kind == "region":
-            return say("{distance} outside the area", distance=distance)
-        return say("{distance} away", distance=distance)
+            return say("in {place}", place=of) if of else ""
+        if self.view.kind == "spot":
+            return say("{distance} away", distance=distance)
+        return say("{distance} from {place}", distance=distance, place=self.view.name)
 
     def _miles(self, crossings: Sequence[Crossing]) -> str:
         spans = list(dict.fromkeys(mile_span(one.from_mile, one.to_mile) for one in crossings))
@@ -150,7 +150,7 @@ class HazardWording:
             return sentence(f"{say(inside)}: {what}")
         if closure.crossings:
             return sentence(say("Closed: {miles}", miles=what), self._along(closure))
-        return sentence(f"{say('closure')} {self._distance(closure)}: {what}")
+        return sentence(f"{say('closure')} {self._distance(closure)}".strip() + f": {what}")
 
 
 def _short(name: str) -> str:

@@ -9,7 +9,7 @@ from trailtext.sms.wording.hazard import HazardWording
 from trailtext.sms.wording.passage import Draft, Passage
 from trailtext.sms.wording.viewpoint import Viewpoint
 from trailtext.sms.wording.voice import Voice, sentence
-from trailtext.tools.hazards import Closure, Fire, Hazard, Hazards
+from trailtext.tools.hazards import Closure, Fire, Hazard, Hazards, HotspotCluster
 
 URGENT_MILES = 5
 NEARBY_MILES = 25
@@ -53,7 +53,7 @@ class HazardReport:
         nearest: list[Hazard] = [*wild[:FIRES_WANTED], *self.hazards.hotspots[:1]]
         wanted = [hazard for hazard in nearest if hazard.distance_miles <= reach]
         wanted += (wild or fires)[:1]
-        wanted += urgent if self.view.kind != "region" else []
+        wanted += urgent
         wanted += self.hazards.closures[:1] if "closures" in self.asked_about else []
         wanted += self.hazards.hotspots[:1] if "hotspots" in self.asked_about else []
         return max((self.ranked.index(hazard) + 1 for hazard in wanted), default=0)
@@ -64,8 +64,10 @@ class HazardReport:
         fires = [hazard for hazard in told if isinstance(hazard, Fire)]
         all_unknown = len(fires) > 1 and all(fire.percent_contained is None for fire in fires)
         of = self.view.name if told and self._can_name_the_place(told[0]) else ""
+        clusters = [hazard for hazard in told if isinstance(hazard, HotspotCluster)]
+        brief: list[Hazard] = [*(fires if all_unknown else ()), *clusters[1:]]
         lines = [
-            wording.describe(hazard, of="" if index else of, with_containment=not all_unknown)
+            wording.describe(hazard, of="" if index else of, brief=hazard in brief)
             for index, hazard in enumerate(told)
         ]
         lines += [
@@ -79,9 +81,11 @@ class HazardReport:
         return Draft(lines, [wording.describe(hazard) for hazard in untold])
 
     def _can_name_the_place(self, hazard: Hazard) -> bool:
-        has_bearing = bool(hazard.bearing and hazard.distance_miles)
-        elsewhere = self.view.kind == "spot" and not self.view.is_reader
-        return has_bearing and elsewhere and not isinstance(hazard, Closure)
+        if isinstance(hazard, Closure) or self.view.is_reader:
+            return False
+        if self.view.kind == "region":
+            return hazard.nearest_mile is None
+        return self.view.kind == "spot" and bool(hazard.bearing and hazard.distance_miles)
 
     @property
     def _scope(self) -> str:
@@ -122,7 +126,10 @@ class HazardReport:
             return ""
         what = ("fire" if fires == count else "hazard") + "s" * (count > 1)
         more = self.voice.say(f"{{count}} more {what}", count=count)
-        return sentence(f"{more} {self._scope}", self.voice.say("text MORE") if untold else "")
+        return sentence(
+            more if self.scope else f"{more} {self._scope}",
+            self.voice.say("text MORE") if untold else "",
+        )
 
     def age(self, fires: Sequence[Fire]) -> str:
         mapped = [fire.as_of for fire in fires if fire.as_of and fire.mapped_acres is not None]

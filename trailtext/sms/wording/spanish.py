@@ -31,8 +31,7 @@ SPANISH = {
     "{offset} of {place}": "{offset} de {place}",
     "at {place}": "en {place}",
     "{distance} from {place}": "a {distance} de {place}",
-    "in the area": "en la zona",
-    "{distance} outside the area": "a {distance} de la zona",
+    "in {place}": "en {place}",
     "{distance} away": "a {distance}",
     "ahead of you": "por delante",
     "behind you": "por detras",
@@ -77,7 +76,8 @@ SPANISH = {
     "fire perimeters": "perimetros",
     "fire incidents": "reportes de incendios",
     "closures": "cierres",
-    "wind data": "datos de viento",
+    "wind": "viento",
+    "weather": "tiempo",
     # Questions and advice
     "Where? Send coordinates, a PCT mile or a place name.": (
         "Donde? Envie coordenadas, una milla del PCT o un lugar."

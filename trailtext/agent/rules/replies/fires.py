@@ -1,6 +1,8 @@
 """What is burning or closed: around a place, along a trail, or ahead of the hiker."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from trailtext.agent.rules.lookups import call_of
 from trailtext.agent.rules.replies.inquiry import Inquiry
@@ -8,14 +10,17 @@ from trailtext.agent.rules.request import Kind, Note
 from trailtext.agent.rules.subjects import Subject
 from trailtext.sms.wording.conditions import alert_line, period_line
 from trailtext.sms.wording.gaps import feed_gaps
-from trailtext.sms.wording.hazards import NEARBY_MILES, HazardReport
+from trailtext.sms.wording.hazard import ABREAST_MILES
+from trailtext.sms.wording.hazards import NEARBY_MILES, URGENT_MILES, HazardReport
 from trailtext.sms.wording.passage import Passage
 from trailtext.sms.wording.voice import mile_span
 from trailtext.sms.wording.wind import burning_nearby, wind_from_fire
 from trailtext.tools.call import Call
 from trailtext.tools.conditions import GET_WEATHER
 from trailtext.tools.contract import Failure
-from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR, Hazards
+from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR, Hazard, Hazards
+
+H = TypeVar("H", bound=Hazard)
 
 AHEAD_MILES = 100
 BESIDE_TRAIL_MILES = 15
@@ -45,22 +50,20 @@ def hazards_at(inquiry: Inquiry, subject: Subject) -> Hazards | Failure:
 
 
 def no_fire_data(inquiry: Inquiry, subject: Subject, failure: Failure) -> Passage:
+    if failure.status == "not_covered":
+        return Passage.of(failure.message)
     if failure.unavailable and not inquiry.voice.spanish:  # its message has any closed miles
         return Passage.of(failure.message, subject.view.statement(inquiry.voice))
     return inquiry.failed(subject, failure, "fire data", inquiry.voice.say(UNSEEN_FIRES))
 
 
 def around(inquiry: Inquiry) -> list[Passage]:
-    subject, notes = inquiry.subject, inquiry.request.notes
+    subject = inquiry.subject
     inquiry.lookups.fetch([hazards_call(inquiry, subject), *_weather_calls(subject)])
     found = hazards_at(inquiry, subject)
     if isinstance(found, Failure):
         return [no_fire_data(inquiry, subject, found), *_cautions(inquiry, None)]
-    asked_about = [note for note in (Note.CLOSURES, Note.HOTSPOTS) if note in notes]
-    if Kind.AHEAD in inquiry.request.kinds:
-        asked_about.append(Note.CLOSURES)
-    report = HazardReport(found, subject.view, inquiry.voice, asked_about)
-    return [report.passage(), *_cautions(inquiry, report)]
+    return _reported(inquiry, HazardReport(found, subject.view, inquiry.voice))
 
 
 def ahead(inquiry: Inquiry) -> list[Passage]:
@@ -87,7 +90,18 @@ def ahead(inquiry: Inquiry) -> list[Passage]:
         if not (along.fires or along.hotspots or along.closures) and (near.fires or near.hotspots):
             return [*around(inquiry), Passage.of(f"None is {scope}.")]
         along = _seen_from_the_hiker(along, near)
-    report = HazardReport(along, replace(view, looks_along=True), voice, [Note.CLOSURES], scope)
+    view = replace(view, looks_along=True)
+    return _reported(inquiry, HazardReport(along, view, voice, scope=scope))
+
+
+def _reported(inquiry: Inquiry, report: HazardReport) -> list[Passage]:
+    request, found = inquiry.request, report.hazards
+    asked_about = {note for note in (Note.CLOSURES, Note.HOTSPOTS) if note in request.notes}
+    if Kind.AHEAD in request.kinds and "closures" not in found.unavailable:
+        asked_about.add(Note.CLOSURES)
+    missing = [*found.unavailable, *_missing_weather(inquiry, report.ranked)]
+    found = found.model_copy(update={"unavailable": missing})
+    report = replace(report, hazards=found, asked_about=asked_about)
     return [report.passage(), *_cautions(inquiry, report)]
 
 
@@ -102,22 +116,25 @@ def stretch_ahead(inquiry: Inquiry) -> tuple[float, float]:
 
 def _seen_from_the_hiker(along: Hazards, near: Hazards) -> Hazards:
     """The hazards along the trail, with a bearing for those that the hiker is close to."""
-    fires = {
-        (fire.name, fire.acres): fire
-        for fire in near.fires
-        if fire.distance_miles <= (NEARBY_MILES if fire.crossings else BESIDE_TRAIL_MILES)
-    }
-    hotspots = {
-        (cluster.count, cluster.as_of): cluster
-        for cluster in near.hotspots
-        if cluster.distance_miles <= BESIDE_TRAIL_MILES
-    }
+
+    def told(hazard: H, from_here: H | None) -> H:
+        if from_here is None:
+            return hazard
+        abreast = max(hazard.distance_miles + ABREAST_MILES, URGENT_MILES)
+        reach = NEARBY_MILES if hazard.crossings else abreast
+        return from_here if from_here.distance_miles <= reach else hazard
+
+    fires = {(fire.name, fire.acres): fire for fire in near.fires}
+    hotspots = {(one.count, one.as_of, one.nearest_mile): one for one in near.hotspots}
     closures = {closure.name: closure for closure in near.closures}
     return along.model_copy(
         update={
-            "fires": [fires.get((one.name, one.acres), one) for one in along.fires],
-            "hotspots": [hotspots.get((one.count, one.as_of), one) for one in along.hotspots],
-            "closures": [closures.get(one.name, one) for one in along.closures],
+            "fires": [told(one, fires.get((one.name, one.acres))) for one in along.fires],
+            "hotspots": [
+                told(one, hotspots.get((one.count, one.as_of, one.nearest_mile)))
+                for one in along.hotspots
+            ],
+            "closures": [told(one, closures.get(one.name)) for one in along.closures],
         }
     )
 
@@ -142,6 +159,16 @@ def _cautions(inquiry: Inquiry, report: HazardReport | None) -> list[Passage]:
     return [_fire_weather(inquiry, report), Passage.of(*needed)]
 
 
+def _missing_weather(inquiry: Inquiry, hazards: Sequence[Hazard]) -> list[str]:
+    """Only where it would have been told, and is not reported as missing already."""
+    subject, kinds = inquiry.subject, inquiry.request.kinds
+    if subject.view.kind != "spot" or Kind.WEATHER in kinds:
+        return []
+    if inquiry.lookups.get(GET_WEATHER, location=subject.location).status != "unavailable":
+        return []
+    return ["weather"] if Kind.BRIEFING in kinds else ["wind"] if burning_nearby(hazards) else []
+
+
 def _fire_weather(inquiry: Inquiry, report: HazardReport | None) -> Passage:
     subject, voice, kinds = inquiry.subject, inquiry.voice, inquiry.request.kinds
     if subject.view.kind != "spot":
@@ -150,10 +177,7 @@ def _fire_weather(inquiry: Inquiry, report: HazardReport | None) -> Passage:
     hazards = report.ranked if report else []
     is_briefing = Kind.BRIEFING in kinds
     if isinstance(weather, Failure):
-        matters = is_briefing or (burning_nearby(hazards) and Kind.WEATHER not in kinds)
-        missing = ["weather" if is_briefing else "wind data"]
-        unavailable = matters and weather.status == "unavailable"
-        return Passage.of(*feed_gaps(missing, {}, voice)) if unavailable else Passage.of()
+        return Passage.of()
     wind = wind_from_fire(hazards, weather, voice)
     if Kind.WEATHER in kinds:
         return Passage.of(wind)

@@ -113,10 +113,8 @@ class Refinement:
         wish = self.request.map
         added = self._add()
         arrived = [_name(step) for step in added if step.outcome.status in ("queued", "empty")]
-        dropped = [layer for layer in wish.drop if self._ids([layer])]
-        absent = [f"The map has no {layer} layer." for layer in wish.drop if layer not in dropped]
-        remarks = [*absent, *(remark for step in added for remark in self._remarks(step))]
-        changes = self._changes(arrived, dropped)
+        remarks = [remark for step in added for remark in self._remarks(step)]
+        changes = self._changes(arrived, wish.drop)
         if not changes:
             return Passage.of(*remarks or ["Center on what? Name a place or a fire."])
         center = self._center()
@@ -127,7 +125,7 @@ class Refinement:
             zoom_by=wish.zoom_by,
             style=wish.style,
             center=center and center.location,
-            without=self._ids([*dropped, *arrived]),  # a layer fetched again replaces the old one
+            without=list(wish.drop),
         )
         drawn = result_of(GENERATE_MAP, self.toolbox.run([call])[0])
         if isinstance(drawn, Failure):
@@ -140,9 +138,6 @@ class Refinement:
         return Passage.of(
             sentence(f"Map of {self.last.place}: {changes[0]}", *changes[1:]), *remarks
         )
-
-    def _ids(self, types: Sequence[str]) -> list[str]:
-        return [one for one in self.last.layer_ids if one.rsplit("-", 1)[0] in types]
 
     def _add(self) -> list[Step]:
         wanted = _layers_to_add(self.request.map)

@@ -24,8 +24,7 @@ def fire_meant(inquiry: Inquiry) -> str | None:
         return None
     if request.ordinal is not None:
         return topic.fires[request.ordinal] if request.ordinal < len(topic.fires) else None
-    is_plural = re.search(r"\b(fires|they|them|any)\b", request.text.lower())
-    if request.notes & {Note.DETAILS, Note.PAST} and not is_plural:
+    if request.notes & {Note.DETAILS, Note.PAST}:
         return topic.fire or topic.fires[0]
     return None
 
