@@ -72,6 +72,7 @@ class Names:
         for name, lake in lakes:
             ranked.append(((2, -lake.area), _Name(name, _LAKE, _east_shore(lake), lake.area)))
         self._names = [name for _, name in sorted(ranked, key=lambda entry: entry[0])]
+        self._trail = to_world(trail_lonlat)
         self._layout = cache(self._lay_out)
 
     def draw(self, tile: Image.Image, frame: Frame) -> None:
@@ -88,14 +89,17 @@ class Names:
 
     def _lay_out(self, world_pixels: int, zoom: int) -> tuple[list[_Name], Floats]:
         placed: list[_Name] = []
-        boxes = np.empty((len(self._names), 4))
+        boxes, trail = np.empty((len(self._names), 4)), self._trail * world_pixels
         for name in self._names:
             if zoom < name.look.from_zoom or name.area * world_pixels**2 < _LAKE_PIXELS:
                 continue
             x, y = name.world * world_pixels
             box = np.array([x - 6, y - 11, x + 14 + len(name.text) * name.look.size * 0.6, y + 11])
             taken, room = boxes[: len(placed)], name.look.room_pixels
-            if not ((taken[:, :2] < box[2:] + room) & (taken[:, 2:] > box[:2] - room)).all(1).any():
+            if ((taken[:, :2] < box[2:] + room) & (taken[:, 2:] > box[:2] - room)).all(1).any():
+                continue
+            # The trail will be drawn on top, and would strike a peak's name through.
+            if name.look is not _SUMMIT or not ((trail > box[:2]) & (trail < box[2:])).all(1).any():
                 boxes[len(placed)] = box
                 placed.append(name)
         return placed, boxes[: len(placed)]

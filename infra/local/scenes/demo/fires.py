@@ -38,7 +38,7 @@ class Fire:
 
 
 def invent_fires(trail: Trail, rng: Generator) -> list[Fire]:
-    burn = (-120.93, 47.31)
+    burn = (-120.66, 47.20)
     return [
         Fire("Alder", (-121.296, 47.476), 77, 1200, 10, "WF", _alder(trail, rng), 9),
         Fire("Birch", (-121.6245, 47.2846), 1),
@@ -130,7 +130,7 @@ def hotspots_csv(fires: list[Fire], now: datetime, rng: Generator) -> str:
     alder = next(fire.burnt for fire in fires if fire.burnt)
     west, south, east, north = alder.bounds
     scattered = rng.uniform((west, south), (east, north), (60, 2))
-    burning = scattered[shapely.contains_xy(alder.buffer(-0.001), *scattered.T)][:18]
+    burning = scattered[shapely.contains_xy(alder.buffer(-0.001), *scattered.T)][:7]
     cluster = _UNEXPLAINED_HEAT + rng.normal(0, 0.2, (4, 2)) / MILES_PER_DEGREE
     passes = [(25.4, "N20"), (11.9, "N21"), (1.7, "N20")]  # hours ago
     seen = [(at, *passes[index % 3]) for index, at in enumerate(burning)]

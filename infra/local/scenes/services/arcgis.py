@@ -39,8 +39,7 @@ class Layer:
         max_record_count: int = MAX_RECORD_COUNT,
     ) -> None:
         self._rows = [feature.get("properties") or {} for feature in features]
-        # Kept as text: millions of small lists would slow every garbage collection.
-        self._geometries = [orjson.dumps(feature["geometry"]) for feature in features]
+        self._geometries = [_compact(feature["geometry"]) for feature in features]
         names = ["OBJECTID", *sorted(set[str]().union(*self._rows)), *schema]
         self._fields: dict[str, str] = {name.lower(): name for name in reversed(names)}
         self._appears_at = appears_at  # a date field; a row is hidden until then
@@ -58,7 +57,9 @@ class Layer:
         if given.get("f", "").lower() != "geojson" or given.get("outSR", "4326") != "4326":
             raise ValueError("a scene serves only f=geojson in outSR=4326")
         fields = self._out_fields(given.get("outFields", ""))
-        found = [index for index in self._select(given) if self._has_appeared(index, now)]
+        found = self._select(given)
+        if self._appears_at:
+            found = [index for index in found if self._has_appeared(index, now)]
         if "geometry" in given:
             box = _envelope(given)
             found = [index for index in found if _overlap(self._boxes[index], box)]
@@ -79,10 +80,11 @@ class Layer:
 
     def _feature(self, index: int, fields: Sequence[str], shaped: bool) -> Feature:
         row = {**self._rows[index], "OBJECTID": index + 1}
+        geometry = self._geometries[index] if shaped else None
         return {
             "type": "Feature",
             "id": index + 1,
-            "geometry": orjson.Fragment(self._geometries[index]) if shaped else None,
+            "geometry": orjson.Fragment(geometry) if isinstance(geometry, bytes) else geometry,
             "properties": {name: row.get(name) for name in fields},
         }
 
@@ -131,7 +133,7 @@ class Layer:
 
     @cached_property
     def _boxes(self) -> list[Box | None]:
-        return [_box(orjson.loads(geometry)) for geometry in self._geometries]
+        return [_box(geometry) for geometry in self._geometries]
 
 
 def _only_reading(action: int, _: str | None, name: str | None, *__: str | None) -> int:
@@ -156,12 +158,20 @@ def _envelope(given: Mapping[str, str]) -> Box:
     return west, south, east, north
 
 
-def _box(geometry: Feature | None) -> Box | None:
-    points: list[Any] = [geometry.get("coordinates")] if geometry else []
+def _compact(geometry: Feature | None) -> Feature | bytes | None:
+    """Outlines are kept as text: millions of small lists would slow every garbage collection."""
+    return geometry if not geometry or "Point" in geometry["type"] else orjson.dumps(geometry)
+
+
+def _box(geometry: Feature | bytes | None) -> Box | None:
+    whole = orjson.loads(geometry) if isinstance(geometry, bytes) else geometry
+    points: list[Any] = [whole.get("coordinates")] if whole else []
     while points and points[0] and isinstance(points[0][0], list):
         points = [inner for outer in points for inner in outer]
     if not points or not points[0]:
         return None
+    if len(points) == 1:
+        return (*points[0][:2], *points[0][:2])
     longitudes, latitudes = [point[0] for point in points], [point[1] for point in points]
     return min(longitudes), min(latitudes), max(longitudes), max(latitudes)
 
