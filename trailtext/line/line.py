@@ -1,5 +1,7 @@
 """What every part of the line works with."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -42,11 +44,20 @@ class Line:
 
     def send_once(self, outbox: Outbox, reply_id: str, texts: list[str], number: str) -> None:
         """For callers that no queue holds to one at a time: a lease keeps a twin out."""
-        lease = Key(outbox.partition, f"sending#{reply_id}")
-        if not self.leases.put_new(lease, Record(), LEASE):
-            raise Busy
-        try:
+        if (done := outbox.get(reply_id)) and done.finished:
+            return
+        with self._lease(Key(outbox.partition, f"sending#{reply_id}")):
             reply = outbox.get(reply_id) or Reply(texts=texts)
             self.courier.deliver(outbox, reply_id, reply, number)
+
+    @contextmanager
+    def _lease(self, key: Key) -> Iterator[None]:
+        ours = True  # a write that raised may still have been made
+        try:
+            ours = self.leases.put_new(key, Record(), LEASE)
+            if not ours:
+                raise Busy
+            yield
         finally:
-            self.leases.delete(lease)
+            if ours:
+                self.leases.delete(key)

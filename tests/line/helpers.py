@@ -1,0 +1,55 @@
+import json
+
+from infra.local import events
+from infra.local.scripted_claude import ScriptedClaude, say, use
+from infra.local.server import HttpResponse
+from infra.local.stack import HIKER
+
+INREACH = " inreachlink.com/gAb-12_cD  (47.4280, -121.4135)"
+TRAIL_MAP = (
+    ("retrieve_trail_layer", {"trailName": "PCT Washington Section J"}),
+    ("generate_map", {"style": "plain"}),
+)
+ADVICE = [
+    f"{word} is advice about blisters that fills well over half of one text message by itself."
+    for word in ("Alpha", "Bravo", "Charlie", "Delta", "Echo")
+]
+
+
+def saying(text):
+    return ScriptedClaude(otherwise=say(text))
+
+
+def mapping():
+    """A model that draws the trail for every text."""
+
+    def turn(request):
+        drawn = "tool_result" in json.dumps(request["messages"][-1])
+        return say("The trail is on the map.") if drawn else use(*TRAIL_MAP)
+
+    return ScriptedClaude(otherwise=turn)
+
+
+def arrive(stack, body, message_id, sender=HIKER):
+    """Publish a text without running anything yet."""
+    stack.aws.publish(stack.known["InboundTopic"], events.inbound_text(sender, body, message_id))
+
+
+def fail_calls(stack, matches, times=1000):
+    left = [times]
+
+    def intercept(call, proceed):
+        if left[0] and matches(call):
+            left[0] -= 1
+            return HttpResponse.json({"__type": "InjectedFault"}, 400)
+        return proceed()
+
+    stack.aws.intercept = intercept
+
+
+def items(stack):
+    return stack.table.client.scan(TableName=stack.table.name)["Items"]
+
+
+def texts_sent(stack):
+    return [one.text for one in stack.carrier.sent if one.text]
