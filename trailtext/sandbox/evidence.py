@@ -11,6 +11,7 @@ from typing import Any
 
 import orjson
 
+from trailtext.answers.layer_types import CLOSURES, COMPUTED, WILDFIRES
 from trailtext.tools.call import ROWS_FOR_THE_MODEL, Outcome, Step
 from trailtext.tools.code import EARLIER_ROWS, LAYER_ROWS
 
@@ -21,33 +22,42 @@ NAMED_LISTS = ("fires", "closures", "places")
 CLOSE_MILES = 5  # a reply may not leave these out
 MAX_PASSED_ON = 1500  # rows of a kind, shared among the steps
 MAX_REMEMBERED = 10_000
-_LIST_OF_LAYER = {"wildfires": "fires", "closures": "closures"}
+_LIST_OF_LAYER = {WILDFIRES.name: "fires", CLOSURES.name: "closures"}
 
 
 @dataclass
 class Evidence:
-    earlier: NamedRows = field(default_factory=dict)
+    earlier: NamedRows = field(default_factory=dict)  # has no keys until real data has been read
+    reads_variables: bool = False
     steps: list[Step] = field(default_factory=list)
     from_layers: NamedRows = field(default_factory=dict)
 
     def add_layer(self, layer_type: str, rows: list[Row]) -> None:
+        if layer_type != COMPUTED.name:  # whose rows are whatever code made them
+            self.from_layers = self.from_layers or {key: [] for key in NAMED_LISTS}
         if key := _LIST_OF_LAYER.get(layer_type):
-            self.from_layers.setdefault(key, []).extend(rows)
+            self.from_layers[key] += rows
 
     def inner_steps(self, shown: str) -> list[Step]:
         """`shown` is all that the model will see of the run."""
         words = _words(shown)
         share = MAX_PASSED_ON // (len(self.steps) + 2)
         steps = [_trimmed(step, words, share) for step in self.steps]
-        for name, lists in ((LAYER_ROWS, self.from_layers), (EARLIER_ROWS, self.earlier)):
+        for name, lists, was_read in (
+            (LAYER_ROWS, self.from_layers, True),
+            (EARLIER_ROWS, self.earlier, self.reads_variables),
+        ):
             named = {key: [rows[i] for i in _named(rows, words)] for key, rows in lists.items()}
-            if result := {key: rows[:share] for key, rows in named.items() if rows}:
+            result = {key: rows[:share] for key, rows in named.items() if rows}
+            if result or (lists and was_read):
                 outcome = Outcome(result={"status": "ok", **result})
                 steps.append(Step(name=name, arguments={}, outcome=outcome))
         return steps
 
     def to_remember(self) -> NamedRows:
         """Newest first, so that the oldest are the ones to go."""
+        if not (self.steps or self.from_layers or self.earlier):
+            return {}
         found = [*(step.outcome.result for step in reversed(self.steps)), self.from_layers]
         return {
             key: _distinct(row for lists in (*found, self.earlier) for row in lists.get(key, ()))

@@ -132,13 +132,23 @@ class ToolHost:
             function = MCP_CLIENT.name
             given = _bind(call, names, MAX_REMOTE_ARGUMENT_CHARACTERS)
             arguments = {"function": call.name, "arguments": given}
-        left = {"time_left_s": self.toolbox.deadline.remaining_s}
-        request = Request(context=self.toolbox.context.model_copy(update=left), arguments=arguments)
-        reply = self.toolbox.invoker.invoke(function, request.model_dump_json())
-        result = self._unwrapped(Outcome.model_validate_json(reply))
+        result = self._invoke(function, arguments)
+        data = result.pop("data", None)  # no evidence: it may only echo what the code sent
+        self.evidence.steps.append(
+            Step(name=function, arguments={}, outcome=Outcome(result=result))
+        )
         if result["status"] != "ok":
             return RuntimeError(f"{call.name}(): {result['message']}")
-        return self.helpers.tables.with_ids(result["data"])
+        return self.helpers.tables.with_ids(data)
+
+    def _invoke(self, function: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        left = {"time_left_s": self.toolbox.deadline.remaining_s}
+        request = Request(context=self.toolbox.context.model_copy(update=left), arguments=arguments)
+        try:
+            reply = self.toolbox.invoker.invoke(function, request.model_dump_json())
+        except Unavailable as error:
+            return Failure.of(error).to_json()
+        return self._unwrapped(Outcome.model_validate_json(reply))
 
     def _awaited(self, future: Future[Any]) -> Any:
         try:

@@ -72,9 +72,11 @@ class Run:
     def _execute(self, output: Output) -> Any:
         saved = self.variables.summary()
         memory = self._recall(saved)
+        saved_names = list(saved.shapes) if saved and memory.dump else []
         self.host.evidence.earlier = memory.named_rows
+        self.host.evidence.reads_variables = not self.source.free_names.isdisjoint(saved_names)
         with interpreter(self.limits, self.deadline, self.now) as monty:
-            hints = self._check(monty, list(saved.shapes) if saved and memory.dump else [])
+            hints = self._check(monty, saved_names)
             with self._restored(monty, memory) as (session, inputs):
                 try:
                     value = session.run(self.source.runnable(), self.host, output, inputs)

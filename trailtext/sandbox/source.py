@@ -32,6 +32,11 @@ class Source:
         names = (node for node in self.nodes if isinstance(node, ast.Name))
         return {node.id for node in names if isinstance(node.ctx, ast.Store)}
 
+    @property
+    def free_names(self) -> set[str]:
+        """Those that it uses and never assigns."""
+        return {node.id for node in self.nodes if isinstance(node, ast.Name)} - self.assigned_names
+
     def line(self, number: int) -> str:
         return "".join(re.split(r"\r\n?|\n", self.text)[number - 1 : number]).strip()
 

@@ -1,0 +1,74 @@
+"""A real MCP client against the `mcp_server` function on loopback, and against `trailtext mcp`."""
+
+import asyncio
+import os
+import sys
+from base64 import b64decode
+from pathlib import Path
+
+import httpx2
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.oauth import BearerAuth
+
+from infra.local import events
+from infra.local.server import serving
+from trailtext.tools.registry import TOOLS
+
+TOKEN = "server-token-1"
+LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+
+
+@pytest.fixture
+def url(stack):
+    def function_url(request):
+        reply = stack.router.invoke("mcp_server", events.function_url_event(request))
+        return events.function_url_response(reply)
+
+    with serving(function_url) as address:
+        yield f"{address}/mcp"
+
+
+def use(client, *calls):
+    async def session():
+        async with client:
+            tools = (await client.list_tools()).tools
+            return tools, [await client.call_tool(*call) for call in calls]
+
+    return asyncio.run(session())
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_tools_have_output_schemas_and_a_map_is_an_image(url, setenv, mode):
+    setenv({"TRAILTEXT_MCP_TOKEN": TOKEN})
+    tools, (near, lost, _, drawn) = use(
+        Client(url, auth=BearerAuth(TOKEN), mode=mode),
+        ("hazards_near", {"location": "Snoqualmie Pass"}),
+        ("locate", {"location": "zzyzzq"}),
+        ("retrieve_wildfire_layer", {"location": "Snoqualmie Pass"}),
+        ("generate_map", {"style": "plain"}),
+    )
+    assert [tool.name for tool in tools if tool.output_schema] == list(TOOLS)
+    assert not near.is_error
+    assert near.structured_content["fires"][0]["name"] == "Alder"
+    assert near.content[-1].text.startswith("DEMO")
+    assert (lost.is_error, lost.structured_content["status"]) == (True, "not_found")
+    assert b64decode(drawn.content[1].data).startswith(b"\xff\xd8")
+
+
+def test_it_is_off_without_a_token_and_closed_without_the_right_one(url, setenv):
+    def status(authorization):
+        headers = {"Authorization": authorization}
+        return httpx2.post(url, json=LIST_TOOLS, headers=headers).status_code
+
+    assert status("Bearer") == 404
+    setenv({"TRAILTEXT_MCP_TOKEN": TOKEN})
+    assert [status(given) for given in ("", "Bearer", f"Bearer {TOKEN}x", TOKEN)] == [401] * 4
+
+
+def test_the_command_serves_standard_input_and_output():
+    command = str(Path(sys.executable).with_name("trailtext"))
+    own = {name: value for name, value in os.environ.items() if name.endswith("CACHE_HOME")}
+    server = StdioServerParameters(command=command, args=["mcp", "--demo"], env=own)
+    _, (ran,) = use(Client(server), ("run_code", {"code": "print('noise')\n6 * 7"}))
+    assert ran.structured_content == {"status": "ok", "value": 42, "output": "noise\n"}
