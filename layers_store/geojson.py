@@ -22,15 +22,15 @@ def from_geojson(features: Iterable[Mapping[str, Any]]) -> Features:
     """Read features, regrouping polygons' rings. One with no geometry is left out."""
     try:
         shapes = [
-            (kind, parts, feature.get("properties") or {})
+            (kind, parts, {**(feature.get("properties") or {})})
             for feature in features
             for kind, parts in _shapes(feature["geometry"])
         ]
         parts = [part for _, own_parts, _ in shapes for part in own_parts]
         rings = list(chain.from_iterable(parts))
         ring_offsets = offsets([len(ring) for ring in rings])
-        lonlat = _coordinates(rings, int(ring_offsets[-1]))
-    except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
+        lonlat = _coordinates(rings)
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise InvalidGeometry(f"malformed GeoJSON: {error!r}") from error
     if not (np.abs(lonlat) <= (360, 90)).all():
         raise InvalidGeometry("coordinates are not longitude and latitude in degrees")
@@ -129,11 +129,11 @@ def _rings(kind: Kind, member: Any) -> Part:
     ]
 
 
-def _coordinates(rings: list[Ring], count: int) -> Floats:
-    flat = np.fromiter(chain.from_iterable(chain.from_iterable(rings)), float)
-    if len(flat) != 2 * count:  # some have elevations
-        flat = np.array([(point[0], point[1]) for ring in rings for point in ring], float)
-    return flat.reshape(-1, 2)
+def _coordinates(rings: list[Ring]) -> Floats:
+    points = list(chain.from_iterable(rings))
+    if set(map(len, points)) != {2}:  # some have elevations
+        points = [[point[0], point[1]] for point in points]
+    return np.fromiter(chain.from_iterable(points), float, 2 * len(points)).reshape(-1, 2)
 
 
 def _unwrapped(lonlat: Floats) -> Floats:

@@ -67,7 +67,8 @@ def _take_corner(room: Room, size: tuple[float, float], corners: list[tuple[int,
     starts = INSET_PX + np.array(corners) * span
     starts = np.vstack([starts, starts - (np.array(corners) - 0.5) * (0, 120)])
     boxes = np.hstack([starts, starts + size])
-    best = room.best(boxes, room.ink_under(boxes) + 0.003 * np.arange(len(boxes)))
-    box: Floats = boxes[0] if best is None else best
-    room.take(box)
+    # On a crowded map every corner has a mark in it, and one of them has to give.
+    costs = np.minimum(room.costs(boxes), 1) + 0.003 * np.arange(len(boxes))
+    box = room.take_cheapest(boxes, costs)
+    assert box is not None, "only one other corner is taken"
     return box[:2]

@@ -51,9 +51,12 @@ def stroke_lines(canvas: Canvas, lines: Sequence[Floats], paint: Paint, closed: 
 
 def draw_circles(canvas: Canvas, centers: Floats, paint: Paint) -> None:
     radius, width = paint["circle-radius"], paint["circle-stroke-width"]
-    if width:  # the stroke lies outside the radius
-        canvas.circles(centers, radius + width / 2, _faded(paint, "circle-stroke"), width)
-    canvas.dots(centers, radius + 0.3 * bool(width and radius), _faded(paint, "circle"))
+    color, rim = _faded(paint, "circle"), _faded(paint, "circle-stroke")
+    if width and color[3] == 1:  # the rim lies outside the radius; a disc is quicker than a ring
+        canvas.dots(centers, radius + width, rim)
+    elif width:
+        canvas.circles(centers, radius + width / 2, rim, width)
+    canvas.dots(centers, radius, color)
 
 
 def _batches(drawing: Drawing, style: Style) -> Iterator[tuple[Paint, Indices]]:

@@ -4,7 +4,7 @@ import math
 import operator
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import partial, reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -125,12 +125,19 @@ def _unary(function: Callable[[Any], Any], source: Any) -> Expression:
 
 def _binary(function: Callable[[Any, Any], Any], left: Any, right: Any) -> Expression:
     first, second = compile_expression(left), compile_expression(right)
+    if not isinstance(right, list):
+        return lambda s: function(first(s), right)
     return lambda s: function(first(s), second(s))
 
 
 def _variadic(function: Callable[[Any], Any], *sources: Any) -> Expression:
     values = [compile_expression(source) for source in sources]
-    return lambda s: function(value(s) for value in values)
+    return lambda s: function([value(s) for value in values])
+
+
+def _chain(join: Callable[[Expression, Expression], Expression], *sources: Any) -> Expression:
+    """For those that stop at the first argument that settles them."""
+    return reduce(join, map(compile_expression, sources))
 
 
 def _number_format(source: Any, options: Any) -> Expression:
@@ -168,8 +175,8 @@ _VALUES: dict[str, Callable[..., Expression]] = {
     ">": partial(_binary, operator.gt),
     ">=": partial(_binary, operator.ge),
     "!": partial(_unary, operator.not_),
-    "all": partial(_variadic, all),
-    "any": partial(_variadic, any),
+    "all": partial(_chain, lambda a, b: lambda s: a(s) and b(s)),
+    "any": partial(_chain, lambda a, b: lambda s: a(s) or b(s)),
     "+": partial(_variadic, sum),
     "-": partial(_binary, operator.sub),
     "*": partial(_variadic, math.prod),
@@ -178,7 +185,7 @@ _VALUES: dict[str, Callable[..., Expression]] = {
     "max": partial(_variadic, max),
     "ln": partial(_unary, math.log),
     "round": partial(_unary, lambda x: math.copysign(math.floor(abs(x) + 0.5), x)),
-    "coalesce": partial(_variadic, lambda values: next((v for v in values if v is not None), None)),
+    "coalesce": partial(_chain, lambda a, b: lambda s: b(s) if (v := a(s)) is None else v),
     "concat": partial(_variadic, lambda values: "".join(map(to_string, values))),
     "to-string": partial(_unary, to_string),
     "number-format": _number_format,

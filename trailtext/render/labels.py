@@ -1,9 +1,9 @@
 """Symbol layers. A label goes where it hides least, or is left out; it never touches another."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL.Image import Image
@@ -11,25 +11,29 @@ from PIL.Image import Image
 from layers_store.features import Floats, Kind
 from layers_store.rings import contains
 from trailtext.render.drawing import Drawing
+from trailtext.render.expressions import Subject
 from trailtext.render.room import Room
-from trailtext.render.shapes import Flags, Shapes, on_picture
+from trailtext.render.shapes import Shapes, on_picture
 from trailtext.render.style import Color, Style
 from trailtext.render.text import Font, Pen, Rgb, text_width, wrap
 from trailtext.render.view import SIZE_PX
 
 MAX_LABELS = 20  # of one style layer; more would be a page of text
 MAX_TRIES = 60
+WEIGHED_AT_ONCE = 12  # saves calls to numpy, and little is wasted once the map is full
 MAX_WIDTH_PX = 330
 MARKED_UNDER_PX = 18  # a smaller feature is labelled as a point
+HIDDEN_UNDER_PX = 60
 ANCHORS = 12  # places along an outline to try
 LEADING = 1.05
 
 # Which way a label lies from its anchor, in order of preference.
 _SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), (-1, 1)], float)
-_SIDE_COSTS = np.array([0, 1, 2, 2, 3, 3, 4, 4]) * 0.001
 _DIRECTIONS = _SIDES / np.linalg.norm(_SIDES, axis=1, keepdims=True)
-_POINT_GAPS_PX = np.array([9.0, 13, 19])
-_OUTLINE_GAPS_PX = np.array([6.0])
+_SIDE_DOUBTS = np.array([0, 1, 2, 2, 3, 3, 4, 4]) * 0.002
+_OUTLINE_GAPS = 6 * _DIRECTIONS
+_POINT_GAPS = np.array([gap_px * _DIRECTIONS for gap_px in (9, 13, 19)])
+_POINT_DOUBTS = np.concatenate([_SIDE_DOUBTS + doubt for doubt in (0, 0.004, 0.01)])
 
 
 class Line(NamedTuple):
@@ -53,46 +57,72 @@ class Label:
 
 class _Wish(NamedTuple):
     rank: float
-    drawing: Drawing
+    group: int  # the same for all of one style layer's
     style: Style
+    subject: Subject
+    shapes: Shapes
     ring: int
+
+
+def labelled_marks(drawings: Sequence[Drawing]) -> Floats:
+    """The centers of the features that are so small that a label could hide them."""
+    marks = [np.empty((0, 2))]
+    for drawing, style in _symbol_styles(drawings):
+        shapes, rings = drawing.shapes, drawing.rings(style)
+        marks.append(shapes.centers[rings[shapes.extents_px[rings] < HIDDEN_UNDER_PX]])
+    return np.vstack(marks)
 
 
 def place_labels(drawings: Sequence[Drawing], room: Room) -> list[Label]:
     """Sort keys are compared across layers, so a fire's name can outrank a trail's miles."""
-    wishes = [wish for drawing in drawings for wish in _wishes(drawing, room)]
-    labels, placed, named_lines = [], Counter[tuple[int, int]](), set()
-    for _, drawing, style, ring in sorted(wishes, key=lambda wish: wish.rank):
-        layer = (id(drawing), id(style))
-        if placed[layer] == MAX_LABELS or not (lines := _lines(drawing, style, ring)):
-            continue
-        if drawing.shapes.kind[ring] == Kind.LINE and tuple(lines) in named_lines:
-            continue  # another piece of the same trail
-        if (box := _find_room(drawing.shapes, ring, _size(lines), room)) is not None:
-            room.take(box)
-            labels.append(Label(lines, box))
-            placed[layer] += 1
-            named_lines.add(tuple(lines))
+    wishes = [wish for pair in _symbol_styles(drawings) for wish in _wishes(*pair)]
+    wishes.sort(key=lambda wish: wish.rank)
+    labels, placed = [], Counter[int]()
+    for first in range(0, len(wishes), WEIGHED_AT_ONCE):
+        batch = [w for w in wishes[first : first + WEIGHED_AT_ONCE] if placed[w.group] < MAX_LABELS]
+        for group, lines, boxes, costs in _weighed(batch, room):
+            if placed[group] < MAX_LABELS and (box := room.take_cheapest(boxes, costs)) is not None:
+                labels.append(Label(lines, box))
+                placed[group] += 1
     return labels
 
 
-def _wishes(drawing: Drawing, room: Room) -> Iterator[_Wish]:
-    for style in drawing.styles:
-        if style.type != "symbol":
-            continue
-        shapes, rings = drawing.shapes, drawing.rings(style)
-        rings = rings[shapes.visible[shapes.feature[rings]]]
-        room.protect(shapes.centers[rings[shapes.extents_px[rings] < MARKED_UNDER_PX]])
-        wishes = [
-            _Wish(style.value("symbol-sort-key", drawing.subjects[feature]), drawing, style, ring)
-            for ring, feature in zip(rings.tolist(), shapes.feature[rings].tolist(), strict=True)
-        ]
-        yield from sorted(wishes, key=lambda wish: wish.rank)[:MAX_TRIES]
+def _symbol_styles(drawings: Sequence[Drawing]) -> list[tuple[Drawing, Style]]:
+    return [(one, style) for one in drawings for style in one.styles if style.type == "symbol"]
 
 
-def _lines(drawing: Drawing, style: Style, ring: int) -> list[Line]:
+def _wishes(drawing: Drawing, style: Style) -> Iterator[_Wish]:
+    shapes, rings = drawing.shapes, drawing.rings(style)
+    rings = rings[shapes.visible[shapes.feature[rings]]]
+    subjects = [drawing.subjects[feature] for feature in shapes.feature[rings].tolist()]
+    ranks = [style.value("symbol-sort-key", subject) for subject in subjects]
+    named_lines = set()
+    for index in sorted(range(len(ranks)), key=ranks.__getitem__)[:MAX_TRIES]:
+        ring, subject = int(rings[index]), subjects[index]
+        if shapes.kind[ring] == Kind.LINE:
+            if (name := style.value("text-field", subject)) in named_lines:
+                continue  # another piece of the same trail
+            named_lines.add(name)
+        yield _Wish(ranks[index], hash((drawing, id(style))), style, subject, shapes, ring)
+
+
+def _weighed(wishes: list[_Wish], room: Room) -> Iterator[tuple[int, list[Line], Floats, Floats]]:
+    """Each label's group and lines, the boxes where it could go, and what each would cost."""
+    options = []
+    for wish in wishes:
+        if lines := _lines(wish.style.values(wish.subject)):
+            half = _size(lines) / 2
+            centers, doubts = _candidates(wish.shapes, wish.ring, 2 * half)
+            boxes = np.concatenate([centers - half, centers + half], 1)
+            options.append((wish.group, lines, boxes, doubts))
+    costs = room.costs(np.concatenate([np.empty((0, 4)), *(option[2] for option in options)]))
+    for group, lines, boxes, doubts in options:
+        yield group, lines, boxes, costs[: len(boxes)] + doubts
+        costs = costs[len(boxes) :]
+
+
+def _lines(look: Mapping[str, Any]) -> list[Line]:
     """Each section of a formatted text starts a line."""
-    look = style.values(drawing.subjects[int(drawing.shapes.feature[ring])])
     halo_px = round(look["text-halo-width"]) if look["text-halo-color"][3] else 0
     lines = []
     for text, scale in look["text-field"]:
@@ -109,47 +139,42 @@ def _size(lines: list[Line]) -> Floats:
     return np.array([width + halo, height + halo])
 
 
-def _find_room(shapes: Shapes, ring: int, size: Floats, room: Room) -> Floats | None:
+def _candidates(shapes: Shapes, ring: int, size: Floats) -> tuple[Floats, Floats]:
+    """Centers for a label, and the doubt about each."""
     if shapes.extents_px[ring] < MARKED_UNDER_PX:
-        return _beside(shapes.centers[ring : ring + 1], np.zeros(1), _POINT_GAPS_PX, size, room)
-    if shapes.kind[ring] == Kind.POLYGON and (box := _within(shapes, ring, size, room)) is not None:
-        return box
+        centers = shapes.centers[ring] + _SIDES * size / 2 + _POINT_GAPS
+        return centers.reshape(-1, 2), _POINT_DOUBTS
+    anchors, doubts = _along(shapes, ring)
+    centers = (anchors[:, None] + _SIDES * size / 2 + _OUTLINE_GAPS).reshape(-1, 2)
+    doubts = (doubts[:, None] + _SIDE_DOUBTS).ravel()
+    if shapes.kind[ring] != Kind.POLYGON:
+        return centers, doubts
+    inner, inner_doubts = _within(shapes, ring, size)
+    return np.vstack([inner, centers]), np.append(inner_doubts, doubts)
+
+
+def _along(shapes: Shapes, ring: int) -> tuple[Floats, Floats]:
+    """Places on an outline. Those near its middle, and far from other features, are best."""
     points = shapes.ring(ring)
-    points = np.vstack([points, (points[1:] + points[:-1]) / 2]) if len(points) < 9 else points
+    if len(points) < 4 * ANCHORS:  # long edges may have no vertex on the picture
+        points = np.linspace(points[:-1], points[1:], 4, endpoint=False, axis=1).reshape(-1, 2)
     points = points[on_picture(points)]
     if not len(points):
-        return None
+        return points, np.empty(0)
     anchors = points[((np.arange(ANCHORS) + 0.5) / ANCHORS * len(points)).astype(int)]
-    off_center = np.linalg.norm(anchors - anchors.mean(0), axis=1) / shapes.extents_px[ring]
-    doubts = 0.03 * off_center + 0.1 * _shared(shapes, ring, anchors)
-    return _beside(anchors, doubts, _OUTLINE_GAPS_PX, size, room)
-
-
-def _shared(shapes: Shapes, ring: int, anchors: Floats) -> Flags:
-    """Which anchors are so near another feature that a label there could be taken for its name."""
+    off_center = np.hypot(*(anchors - anchors.mean(0)).T) / shapes.extents_px[ring]
     others = (shapes.feature != shapes.feature[ring]) & (shapes.kind == shapes.kind[ring])
-    left, top, right, bottom = shapes.boxes[others].T
+    left, top, right, bottom = shapes.boxes[others & (shapes.extents_px >= MARKED_UNDER_PX)].T
     x, y = anchors.T[:, :, None]
-    near = (x > left - 12) & (x < right + 12) & (y > top - 12) & (y < bottom + 12)
-    return np.asarray(near.any(1))
+    shared = ((x > left - 12) & (x < right + 12) & (y > top - 12) & (y < bottom + 12)).any(1)
+    return anchors, 0.03 * off_center + 0.1 * shared
 
 
-def _beside(
-    anchors: Floats, doubts: Floats, gaps_px: Floats, size: Floats, room: Room
-) -> Floats | None:
-    shifts = _SIDES * size / 2 + _DIRECTIONS * gaps_px[:, None, None]
-    boxes = _boxes((anchors[:, None, None] + shifts).reshape(-1, 2), size)
-    costs = room.ink_under(boxes).reshape(len(anchors), -1, len(_SIDES))
-    return room.best(
-        boxes, (costs + _SIDE_COSTS + 0.001 * gaps_px[:, None] + doubts[:, None, None]).ravel()
-    )
-
-
-def _within(shapes: Shapes, ring: int, size: Floats, room: Room) -> Floats | None:
-    """A place wholly inside a large polygon, near the middle of what shows of it."""
+def _within(shapes: Shapes, ring: int, size: Floats) -> tuple[Floats, Floats]:
+    """Places wholly inside a large polygon. They beat any outside, and the middle is best."""
     low, high = shapes.boxes[ring].clip(0, SIZE_PX).reshape(2, 2)
     if (high - low < 1.3 * size).any():
-        return None
+        return np.empty((0, 2)), np.empty(0)
     shares = np.linspace(-1, 1, 7)
     spread = np.stack(np.meshgrid(shares, shares), 2).reshape(-1, 2)
     centers = (low + high) / 2 + spread * (high - low - 1.2 * size) / 2
@@ -158,14 +183,7 @@ def _within(shapes: Shapes, ring: int, size: Floats, room: Room) -> Floats | Non
     for other in np.flatnonzero((shapes.part == shapes.part[ring]) & (shapes.extents_px > 20)):
         inside ^= contains(*shapes.ring(int(other)).T, *probes.T)
     fits = inside.reshape(len(centers), -1).all(1)
-    if not fits.any():
-        return None
-    boxes = _boxes(centers[fits], size)
-    return room.best(boxes, room.ink_under(boxes) + 0.02 * np.abs(spread[fits]).sum(1))
-
-
-def _boxes(centers: Floats, size: Floats) -> Floats:
-    return np.hstack([centers - size / 2, centers + size / 2])
+    return centers[fits], 0.02 * np.abs(spread[fits]).sum(1) - 1
 
 
 def _rgb(color: Color) -> Rgb:

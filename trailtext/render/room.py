@@ -1,4 +1,6 @@
-"""Where on a map there is room for something more."""
+"""Where on a map there is room for something more. A box is left, top, right and bottom."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,69 +11,71 @@ from trailtext.render.shapes import on_picture
 from trailtext.render.view import SIZE_PX
 
 CELL_PX = 4
+CELLS = SIZE_PX // CELL_PX
 EDGE_PX = 6
-MARK_PX = 6
+MARK_PX = 5
 CROWDED_PX = 20
 
+Cells = NDArray[np.uint8]
+Sums = NDArray[np.int32]
 
-def glance(canvas: Canvas) -> NDArray[np.uint8]:
-    """One pixel from each cell."""
-    cells = canvas.pixels.view(np.uint32)[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
-    return np.ascontiguousarray(cells).view(np.uint8)
+
+def glance(canvas: Canvas) -> Cells:
+    """The red, green and blue of one pixel in each cell."""
+    cells = canvas.pixels[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
+    return np.stack([cells[..., channel] for channel in range(3)])
 
 
 class Room:
-    """Boxes are rows of left, top, right and bottom."""
+    def __init__(self, base: Cells, drawn: Cells, marks: Floats) -> None:
+        """Glances before and after show what any renderer drew. Nothing may cover `marks`."""
+        change = (np.maximum(base, drawn) - np.minimum(base, drawn)).max(0).astype(np.uint16)
+        self._ink = _summed(np.maximum(change * change >> 8, _lettering(base[1])))
+        x, y = (marks[on_picture(marks)] // CELL_PX).clip(0, CELLS - 1).astype(int).T
+        marked = np.zeros((CELLS, CELLS), np.uint16)
+        marked[y, x] = 1
+        self._marks = _summed(marked)
+        self._taken: list[Sequence[float]] = []
 
-    def __init__(self, base: NDArray[np.uint8], drawn: NDArray[np.uint8]) -> None:
-        """Comparing a glance before and after shows what any renderer drew, and how boldly."""
-        change = np.abs(drawn.astype(np.int16) - base)
-        ink = np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2])
-        self._ink = _summed(np.maximum(ink.astype(np.int32) ** 2 // 255, _lettering(base)))
-        self._marks = np.empty((0, 2))
-        self.taken = np.empty((0, 4))
+    def costs(self, boxes: Floats) -> Floats:
+        """How much each box would hide: 0 for bare ground, infinity if it cannot go there."""
+        left, top, right, bottom = boxes.T
+        ink = _total(self._ink, boxes, 0) * CELL_PX**2 / (255 * (right - left) * (bottom - top))
+        rivals = np.maximum(_total(self._marks, boxes, CROWDED_PX) - 1, 0)  # whose name is it?
+        barred = (np.minimum(left, top) < EDGE_PX) | (np.maximum(right, bottom) > SIZE_PX - EDGE_PX)
+        barred |= _total(self._marks, boxes, MARK_PX) > 0
+        return np.where(barred, np.inf, ink + 0.015 * rivals)
 
-    def take(self, box: Floats) -> None:
-        self.taken = np.vstack([self.taken, box])
+    def take_cheapest(self, boxes: Floats, costs: Floats) -> Floats | None:
+        """Of those that touch nothing already taken."""
+        for index in costs.argsort(kind="stable").tolist():
+            if costs[index] == np.inf:
+                break
+            left, top, right, bottom = box = boxes[index].tolist()
+            if not any(
+                left < c and right > a and top < d and bottom > b for a, b, c, d in self._taken
+            ):
+                self.take(box)
+                return np.array(box)
+        return None
 
-    def protect(self, marks: Floats) -> None:
-        """Points that nothing may cover."""
-        self._marks = np.vstack([self._marks, marks[on_picture(marks)]])
-
-    def ink_under(self, boxes: Floats) -> Floats:
-        """How much each box would hide, from 0 for bare base map to 1."""
-        left, top, right, bottom = (
-            (boxes / CELL_PX).round().astype(int).clip(0, SIZE_PX // CELL_PX).T
-        )
-        ink = self._ink
-        total = ink[bottom, right] - ink[top, right] - ink[bottom, left] + ink[top, left]
-        share: Floats = total / (255 * np.maximum((right - left) * (bottom - top), 1))
-        return share
-
-    def best(self, boxes: Floats, costs: Floats) -> Floats | None:
-        """The cheapest box that is on the picture and covers nothing taken or protected."""
-        left, top, right, bottom = boxes.T[:, :, None]
-        low, high = boxes[:, :2].min(0) - CROWDED_PX, boxes[:, 2:].max(0) + CROWDED_PX
-        x, y = self._marks[((self._marks > low) & (self._marks < high)).all(1)].T
-        apart_px = np.maximum(np.maximum(left - x, x - right), np.maximum(top - y, y - bottom))
-        # A name beside two marks could be either's.
-        costs = costs + 0.05 * np.maximum((apart_px < CROWDED_PX).sum(1) - 1, 0)
-        taken = self.taken.T
-        overlaps = (left < taken[2]) & (right > taken[0]) & (top < taken[3]) & (bottom > taken[1])
-        barred = overlaps.any(1) | (apart_px < MARK_PX).any(1)
-        barred |= ((boxes < EDGE_PX) | (boxes > SIZE_PX - EDGE_PX)).any(1)
-        box: Floats = boxes[np.where(barred, np.inf, costs).argmin()]
-        return None if barred.all() else box
+    def take(self, box: Sequence[float]) -> None:
+        self._taken.append(box)
 
 
-def _lettering(base: NDArray[np.uint8]) -> NDArray[np.int32]:
+def _lettering(light: Cells) -> NDArray[np.uint16]:
     """A base map's own names are the specks that are much darker than what is above and below."""
-    light = base[..., 1].astype(np.int32)
-    darker = np.minimum(np.roll(light, 3, 0), np.roll(light, -3, 0)) - light
-    return np.where(darker > 55, np.int32(120), np.int32(0))
+    around = np.minimum(np.roll(light, 3, 0), np.roll(light, -3, 0)).astype(np.int16)
+    return (around - light > 55) * np.uint16(120)
 
 
-def _summed(values: NDArray[np.int32]) -> NDArray[np.int32]:
-    table = np.zeros((len(values) + 1, len(values) + 1), np.int32)
-    values.cumsum(0, np.int32).cumsum(1, out=table[1:, 1:])
-    return table
+def _summed(values: NDArray[np.uint16]) -> Sums:
+    sums = np.zeros((CELLS + 1, CELLS + 1), np.int32)
+    values.cumsum(1, np.int32).cumsum(0, out=sums[1:, 1:])
+    return sums
+
+
+def _total(sums: Sums, boxes: Floats, margin_px: float) -> Sums:
+    grown = boxes + margin_px * np.array([-1, -1, 1, 1])
+    left, top, right, bottom = (grown / CELL_PX + 0.5).clip(0, CELLS).astype(int).T
+    return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from PIL.Image import Image
 
 from trailtext.render.canvas import Canvas
@@ -11,7 +10,7 @@ from trailtext.render.compass import draw_north_arrow, draw_scale_bar
 from trailtext.render.compositor import Renderer, composite
 from trailtext.render.drawing import Drawing
 from trailtext.render.jpeg import encode_jpeg
-from trailtext.render.labels import Label, place_labels
+from trailtext.render.labels import Label, labelled_marks, place_labels
 from trailtext.render.legend import ROW_PX, draw_legend, legend_rows
 from trailtext.render.room import Room, glance
 from trailtext.render.text import PAPER, Font, Pen, Rgb, text_width, wrap
@@ -74,9 +73,9 @@ def draw_map(canvas: Canvas, sheet: Sheet, renderer: Renderer = composite) -> li
     canvas.cover(sheet.base)
     bare = glance(canvas)
     renderer(canvas, sheet.drawings)
-    room = Room(bare, glance(canvas))
+    room = Room(bare, glance(canvas), labelled_marks(sheet.drawings))
     if sheet.base_credit_px:
-        room.take(np.array([0, SIZE_PX - sheet.base_credit_px, SIZE_PX, SIZE_PX]))
+        room.take((0, SIZE_PX - sheet.base_credit_px, SIZE_PX, SIZE_PX))
     draw_scale_bar(canvas, sheet.view, room)
     draw_north_arrow(canvas, room)
     labels = place_labels(sheet.drawings, room)

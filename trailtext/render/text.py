@@ -1,8 +1,10 @@
 """Text in the bundled font. A glyph and its halo are rasterised once, then only copied."""
 
 import unicodedata
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,16 +39,17 @@ class Pen:
 
     def write(self, image: Image.Image, x: float, y: float, text: str, align: float = 0) -> None:
         """One line, its middle at `y`. `align` is 0 to start at `x`, 0.5 to center, 1 to end."""
-        text = printable(text)
-        left = round(x - align * text_width(text, self.font)) - _pad_px(self.font)
-        top = round(y + 0.33 * self.font.size_px) - _baseline_px(self.font)
-        if self.halo_px:
-            image.paste(self.halo_color, (left, top), _line(text, self.font, self.halo_px))
-        image.paste(self.color, (left, top), _line(text, self.font, 0))
+        face, text = _face(self.font), printable(text)
+        left = round(x - align * face.width_px(text)) - face.pad_px
+        top = round(y + 0.33 * self.font.size_px) - face.baseline_px
+        letters, *halo = face.masks(text, self.halo_px)
+        if halo:
+            image.paste(self.halo_color, (left, top), halo[0])
+        image.paste(self.color, (left, top), letters)
 
 
 def text_width(text: str, font: Font) -> int:
-    return sum(_advance_px(character, font) for character in printable(text))
+    return _face(font).width_px(printable(text))
 
 
 def wrap(text: str, font: Font, width_px: int, max_lines: int | None = None) -> list[str]:
@@ -77,59 +80,61 @@ def _stand_in(character: str) -> str:
         return " "
     if unicodedata.category(character) in ("Cc", "Cf", "Cs", "Mn"):
         return ""
-    probe = Font(24)
+    face = _face(Font(24))
     for candidate in (character, unicodedata.normalize("NFKD", character)[0]):
-        if not np.array_equal(_glyph(candidate, probe, 0), _glyph(_NOT_A_CHARACTER, probe, 0)):
+        if not np.array_equal(face.glyph(candidate, 0), face.glyph(_NOT_A_CHARACTER, 0)):
             return candidate
     return "?"
 
 
 def _fitting(text: str, font: Font, width_px: int) -> int:
     """How many characters fit. At least one does, so that wrapping always ends."""
-    for count, character in enumerate(text):
-        width_px -= _advance_px(character, font)
-        if width_px < 0:
-            return max(count, 1)
-    return len(text)
+    ends_px = list(accumulate(map(_face(font).advance_px, text[:width_px])))
+    return max(bisect_right(ends_px, width_px), 1)
 
 
-def _line(text: str, font: Font, halo_px: int) -> Image.Image:
-    pad = _pad_px(font)
-    mask = np.zeros((_baseline_px(font) + pad, text_width(text, font) + 2 * pad), np.uint8)
-    x = 0
-    for character in text:
-        glyph = _glyph(character, font, halo_px)
-        place = mask[:, x : x + glyph.shape[1]]
-        np.maximum(place, glyph, out=place)
-        x += _advance_px(character, font)
-    return Image.frombuffer("L", mask.shape[::-1], mask, "raw", "L", 0, 1)
+class _Face:
+    def __init__(self, font: Font) -> None:
+        path = Path(font_source_sans_pro.font_directory, f"SourceSansPro-{font.weight}.ttf")
+        # The basic layout is the same on every host; the other needs libraries that Lambda lacks.
+        self._outlines = ImageFont.truetype(
+            path, font.size_px, layout_engine=ImageFont.Layout.BASIC
+        )
+        self.pad_px = font.size_px // 4 + 3  # for descenders, overhangs and a halo
+        self.baseline_px = font.size_px + 1
+        self.advance_px = lru_cache(1024)(self._advance_px)
+        self.glyph = lru_cache(1024)(self._glyph)
+
+    def width_px(self, text: str) -> int:
+        return sum(map(self.advance_px, text))
+
+    def masks(self, text: str, halo_px: int) -> list[Image.Image]:
+        """The letters, and then their halo if they have one."""
+        line = np.zeros(
+            (self.width_px(text) + 2 * self.pad_px, *self.glyph(" ", halo_px).shape[1:]), np.uint8
+        )
+        x = 0
+        for character in text:
+            glyph = self.glyph(character, halo_px)
+            place = line[x : x + len(glyph)]
+            np.maximum(place, glyph, out=place)
+            x += self.advance_px(character)
+        planes = np.ascontiguousarray(line.transpose(1, 2, 0))
+        return [Image.frombuffer("L", mask.shape[::-1], mask, "raw", "L", 0, 1) for mask in planes]
+
+    def _advance_px(self, character: str) -> int:
+        return round(self._outlines.getlength(character))
+
+    def _glyph(self, character: str, halo_px: int) -> Mask:
+        """By column, mask and row, so that copying it into a line is one run of memory."""
+        size = (self.advance_px(character) + 2 * self.pad_px, self.baseline_px + self.pad_px)
+        masks = []
+        for stroke_px in sorted({0, halo_px}):
+            pen = ImageDraw.Draw(mask := Image.new("L", size))
+            origin = (self.pad_px, self.baseline_px)
+            pen.text(origin, character, 255, self._outlines, "ls", stroke_width=stroke_px)
+            masks.append(np.asarray(mask).T)
+        return np.ascontiguousarray(np.stack(masks, 1))
 
 
-@lru_cache(maxsize=4096)
-def _glyph(character: str, font: Font, halo_px: int) -> Mask:
-    pad, baseline = _pad_px(font), _baseline_px(font)
-    image = Image.new("L", (_advance_px(character, font) + 2 * pad, baseline + pad))
-    pen = ImageDraw.Draw(image)
-    pen.text((pad, baseline), character, 255, _face(font), "ls", stroke_width=halo_px)
-    return np.asarray(image)
-
-
-@lru_cache(maxsize=4096)
-def _advance_px(character: str, font: Font) -> int:
-    return round(_face(font).getlength(character))
-
-
-def _pad_px(font: Font) -> int:
-    """Room for descenders, overhangs and a halo."""
-    return font.size_px // 4 + 5
-
-
-def _baseline_px(font: Font) -> int:
-    return font.size_px + 4
-
-
-@cache
-def _face(font: Font) -> ImageFont.FreeTypeFont:
-    path = Path(font_source_sans_pro.font_directory, f"SourceSansPro-{font.weight}.ttf")
-    # The basic layout is the same on every host; the other needs libraries that Lambda lacks.
-    return ImageFont.truetype(path, font.size_px, layout_engine=ImageFont.Layout.BASIC)
+_face = cache(_Face)
