@@ -146,16 +146,18 @@ class Locator:
             return None
         miles = [found.mile] if found.to_mile is None else [found.mile, found.to_mile]
         rest = wording.trimmed(f"{text[: found.span[0]]} {text[found.span[1] :]}")
-        name = found.trail or (None if wording.names_nothing(rest) else rest)
-        if name and not pct.MENTION.search(name) and not pct.read_phrase(name):
-            if not found.trail and not other_trails.is_trail_name(name):
-                return None  # "Highway 2 mile 50"
-            whole = self._other_trail(name)
-            trail, notes = whole.trail, [whole.assumption]
-            assert trail
-        else:
+        part = pct.read_phrase(f"PCT {rest}")
+        if found.trail == "PCT" or (not found.trail and (part or wording.names_nothing(rest))):
             miles, note = self._pct.marker_miles(miles, southbound=found.direction == "sobo")
-            trail, notes = self._pct.trail, [None if name else "Assuming the PCT.", note]
+            if part and (part.states or part.letters):
+                self._pct.part(part, miles[0], miles[-1])  # refuses "Oregon mile 50"
+            trail, notes = self._pct.trail, [None if found.trail else "Assuming the PCT.", note]
+        elif found.trail or other_trails.is_trail_name(rest):
+            whole = self._other_trail(found.trail or rest)
+            assert whole.trail
+            trail, notes = whole.trail, [whole.assumption]
+        else:
+            return None  # the mile of a road or a river
         if len(miles) == 1:
             return trail_areas.at_mile(trail, miles[0]).assuming(*notes)
         return trail_areas.cut(trail, miles[0], miles[1]).assuming(*notes)

@@ -77,6 +77,8 @@ def split_beside(text: str) -> tuple[str, str] | None:
 
 def split_state(text: str) -> tuple[str, str] | None:
     """ "Bend" and "OR" from "Bend, OR", "Bend in Oregon" or "Bend (OR)"."""
+    if re.search(rf"(?i)\b(?:{_NEAR}) me$", text) and not text.endswith("in ME"):
+        return None
     words = list(re.finditer(r"[^\s,()]+", text))
     for word in words[1:][-_STATE_TAIL_WORDS:]:
         if code := state_code(fold(text[word.start() :])):

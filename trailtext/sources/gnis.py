@@ -57,11 +57,13 @@ def named(sources: Sources, names: Sequence[str]) -> list[Place]:
     """Every place with one of these folded names. If any layer fails, nothing is returned."""
     spellings = sorted({spelling for name in names for spelling in _spellings(name)})
     places = _search(sources, names, spellings, _is_one_of)
-    if places or len(re.sub(_MAY_BE_MARKED, "", names[0].upper())) < _FIXED_LETTERS:
+    found = any(place.kind != "locality" for place in places)  # Espanola, WA, is not Española, NM
+    if found or len(re.sub(_MAY_BE_MARKED, "", names[0].upper())) < _FIXED_LETTERS:
         return places
     # GNIS keeps accents, hyphens and a few apostrophes (O'Brien) that nobody types.
     spellings = [names[0].upper(), re.sub(r"\b([DO]) ?(?=\w{3})", r"\1'", names[0].upper())]
-    return _search(sources, names, [re.sub(_MAY_BE_MARKED, "_", s) for s in spellings], _is_like)
+    patterns = [re.sub(_MAY_BE_MARKED, "_", spelling) for spelling in spellings]
+    return list(dict.fromkeys(places + _search(sources, names, patterns, _is_like)))
 
 
 def within(sources: Sources, kind: str, bounds: Bounds) -> list[Place]:
@@ -85,10 +87,10 @@ class _Query(NamedTuple):
 def _search(
     sources: Sources, names: Sequence[str], spellings: list[str], clause: Callable[[list[str]], str]
 ) -> list[Place]:
-    chartered = [f"{charter} of {name}".upper() for charter in _CHARTERS for name in spellings]
+    chartered = _is_like([f"% OF {name}" for name in spellings])
     counted = [name + _CENSUS_SUFFIX.upper() for name in spellings]
     queries = [
-        _Query(INCORPORATED, clause(spellings + chartered)),
+        _Query(INCORPORATED, f"{clause(spellings)} OR {chartered}"),
         _Query(CENSUS, clause(spellings + counted)),
         *(_Query(layer, clause(spellings)) for layer in (POPULATED, LANDFORMS, STREAMS, WATERS)),
     ]
@@ -97,7 +99,9 @@ def _search(
 
 def _spellings(name: str) -> set[str]:
     upper = name.upper()
-    return {upper, upper.replace("SAINT ", "ST. ")}
+    spaces = [at for at, letter in enumerate(upper) if letter == " "]
+    hyphenated = (f"{upper[:at]}-{upper[at + 1 :]}" for at in spaces[-2:])
+    return {upper, upper.replace("SAINT ", "ST. "), *hyphenated}
 
 
 def _is_one_of(names: list[str]) -> str:
