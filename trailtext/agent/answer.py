@@ -30,6 +30,7 @@ class Answer:
     conversation: Conversation
     tokens: int = 0
     model_failed: bool = False
+    model_reason: str = ""  # why the model's answer was not used, in words fit for a log
     more: str = ""  # what did not fit, for a hiker who texts MORE
 
 
@@ -73,6 +74,7 @@ def answer(
         conversation=_remember(conversation, reading, reply, steps, occasion),
         tokens=draft.tokens if draft else 0,
         model_failed=bool(draft and draft.failed),
+        model_reason=draft.reason if draft else "",
         more=reply.more,
     )
 

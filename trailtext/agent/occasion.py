@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from trailtext.sms.shaping import TEXT_LENGTH
 from trailtext.tools.call import Picture
 
 
@@ -14,3 +15,4 @@ class Occasion:
     pictures_arrive: bool
     read_picture: Callable[[Picture], bytes]
     variables: str = ""  # what earlier code has saved, described for the model
+    text_length: int = TEXT_LENGTH  # less for a sender who asked for short texts

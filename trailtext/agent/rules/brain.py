@@ -16,7 +16,7 @@ from trailtext.agent.rules.replies import (
     places,
 )
 from trailtext.agent.rules.replies.inquiry import Inquiry
-from trailtext.agent.rules.request import Kind, Note, Request
+from trailtext.agent.rules.request import Kind, MapWish, Note, Request
 from trailtext.agent.rules.subjects import ASK_WHERE, UNREADABLE_LINK, Subjects, Unsettled
 from trailtext.sms.wording.passage import Passage, fit
 from trailtext.sms.wording.voice import Voice, sentence
@@ -109,7 +109,7 @@ class RuleBrain:
         return replace(self._fitted(passages), topic=self._topic(inquiry))
 
     def _fitted(self, passages: list[Passage]) -> RuleReply:
-        draft = fit(passages, self.occasion.label)
+        draft = fit(passages, self.occasion.label, self.occasion.text_length)
         return RuleReply(draft.text, " ".join(draft.left_out))
 
     def _topic(self, inquiry: Inquiry) -> Topic:
@@ -131,7 +131,8 @@ class RuleBrain:
             return RuleReply(f"{_emergency(request)} {voice.say(ASK_WHERE)}")
         not_found = doubt.failure is not None and doubt.failure.status == "not_found"
         is_noise = not_found and not any(place.sure for place in request.places)
-        if is_noise and not (request.kinds or request.map.asked or Note.FOLLOW_UP in request.notes):
+        is_request = request.kinds or request.map != MapWish() or Note.FOLLOW_UP in request.notes
+        if is_noise and not is_request:
             return RuleReply(fixed.small_talk(request), question=self.conversation.question)
         lines = [UNREADABLE_LINK if self.link_unread and doubt.about is None else doubt.reply]
         lines += [fixed.FIXED[kind] for kind in Kind if kind in request.kinds & fixed.FIXED.keys()]

@@ -41,7 +41,7 @@ KINDS = {
         "|(to|i|we) (continue|proceed)"
     ),
     Kind.BAIL: (
-        "bail(out|ing)?|exits?|escape|evacuate|(get|way|hike|walk) (out|off)|nearest road"
+        "bail(out|ing)?|exits?|escape|evacuate|(get|(?<!zoom )way|hike|walk) (out|off)|nearest road"
         "|closest road|leave the trail"
     ),
     Kind.WEATHER: (

@@ -5,22 +5,31 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic.alias_generators import to_camel
 
 from trailtext.tools.call import Call, Step
 from trailtext.tools.contract import Failure, R, Tool
 from trailtext.tools.toolbox import Toolbox
 
+OUT_OF_RANGE = "I can't use that place. Send coordinates, a PCT mile or a place name."
+
 
 def call_of(tool: Tool[Any, Any], **arguments: object) -> Call:
-    given = {name: value for name, value in arguments.items() if value is not None}
-    return Call(name=tool.name, arguments=tool.arguments.model_validate(given).to_json())
+    """Not checked here: the toolbox turns a value that is out of range into a result."""
+    given = {to_camel(name): value for name, value in arguments.items() if value not in (None, [])}
+    return Call(name=tool.name, arguments=given)
 
 
 def result_of(tool: Tool[Any, R], step: Step) -> R | Failure:
     try:
         return tool.result.model_validate(step.outcome.result)
     except ValidationError:
-        return Failure.model_validate(step.outcome.result)
+        failure = Failure.model_validate(step.outcome.result)
+    try:
+        tool.arguments.model_validate(step.arguments)
+    except ValidationError:  # the tool's own message is for a model
+        return failure.model_copy(update={"message": OUT_OF_RANGE})
+    return failure
 
 
 @dataclass(frozen=True)

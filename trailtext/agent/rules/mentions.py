@@ -114,7 +114,9 @@ def _mile(text: str) -> tuple[Span, Mention] | None:
     trail = found.trail or "PCT"
     if found.to_mile is not None:
         return found.span, Mention(trail, "trail", found.mile, found.to_mile)
-    direction = "sobo" if found.direction == "sobo" else None
+    # Only "sobo mile 300" may count from Canada. "Mile 300 sobo" and "sobo mm 300" are markers.
+    counts_south = re.search(r"(sobo|south ?bound)\W+((pct|miles?|mi)\W*)*\d", text, re.IGNORECASE)
+    direction = "sobo" if counts_south else None
     location = " ".join(filter(None, (trail, direction, f"mile {found.mile:g}")))
     return found.span, Mention(location, "mile")
 

@@ -41,7 +41,9 @@ def understand(text: str, near: Point | None = None) -> Request:
     kinds = _kinds(said, notes)
     wish = _wish(said, kinds)
     terse = all(word in GRAMMAR or not word.isalpha() for word in said.split())
-    own_place = _own_place(said, places, kinds, notes, bare=terse and wish == MapWish())
+    direction = None if Note.SOMEONE_ELSE in notes else _direction(text)
+    is_bare = terse and wish == MapWish() and not kinds and len(places) == 1
+    own_place = _own_place(said, places, notes, is_bare, bool(direction) or Kind.AHEAD in kinds)
     request = Request(
         text=text,
         kinds=frozenset(kinds),
@@ -53,7 +55,7 @@ def understand(text: str, near: Point | None = None) -> Request:
         place_kind=_place_kind(said),
         ordinal=_ordinal(said),
         map=wish,
-        direction=None if Note.SOMEONE_ELSE in notes else _direction(text),
+        direction=direction,
         units=_units(text),
         spanish=bool(_SPANISH.search(plain(text))),
         is_terse=terse,
@@ -110,7 +112,7 @@ def _wish(said: str, kinds: set[Kind]) -> MapWish:
 
 
 def _own_place(
-    said: str, places: Sequence[Mention], kinds: set[Kind], notes: set[Note], bare: bool
+    said: str, places: Sequence[Mention], notes: set[Note], is_bare: bool, is_walking: bool
 ) -> Mention | None:
     if not places:
         return None
@@ -121,10 +123,7 @@ def _own_place(
     if len(exact) != 1 or notes & {Note.SOMEONE_ELSE, Note.FOLLOW_UP, Note.BETWEEN}:
         return None
     pointed_at = re.search(rf"\b(at|near|around|for|to|past|of) {PLACE}", said)
-    is_walking = (Kind.AHEAD in kinds or re.search(r"\b[ns]obo\b", said)) and not pointed_at
-    is_walking = is_walking or " sobo " in exact[0].location
-    is_bare = bare and not kinds and len(places) == 1
-    return exact[0] if is_bare or is_walking or (Note.HERE in notes and not pointed_at) else None
+    return exact[0] if is_bare or ((is_walking or Note.HERE in notes) and not pointed_at) else None
 
 
 def _subjects(

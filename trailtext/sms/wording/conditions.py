@@ -103,6 +103,7 @@ def avalanche_passage(avalanche: Avalanche, view: Viewpoint, voice: Voice) -> Pa
         danger = f"Avalanche danger {avalanche.danger} ({avalanche.level} of 5)"
         until = f"until {avalanche.until}" if avalanche.until else ""
         lines = [sentence(danger, zone, until), "That is its highest at any elevation."]
+        lines.append(avalanche.message or "")
     return Passage.of(
         "Avalanche warning in effect." if avalanche.warning else "",
         *lines,

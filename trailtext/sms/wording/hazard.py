@@ -68,7 +68,7 @@ class HazardWording:
         crossed = self._miles(hazard.crossings) if hazard.crossings else ""
         along = self._along(hazard)
         if self.view.kind == "spot" and hazard.distance_miles == 0:
-            covers = say("covers {miles}", miles=crossed) if crossed else ""
+            covers = say("which covers {miles}", miles=crossed) if crossed else ""
             return [self._inside(hazard), covers]
         if crossed and not self._has_bearing(hazard):
             return [f"{name} {say('crosses {miles}', miles=crossed)}", along]

@@ -19,6 +19,10 @@ CLOSURE_YIELDS_MILES = 5  # a closure is drawn around its fire, and the fire is 
 TRAIL_MILES_PER_MILE = 10  # a hazard 10 miles up the trail ranks with one a mile off it
 
 
+def _is_urgent(hazard: Hazard) -> bool:
+    return bool(hazard.crossings) or hazard.distance_miles <= URGENT_MILES
+
+
 @dataclass(frozen=True)
 class HazardReport:
     hazards: Hazards
@@ -34,7 +38,9 @@ class HazardReport:
 
     def passage(self) -> Passage:
         counts = range(min(1, len(self.ranked)), len(self.ranked) + 1)
-        return Passage([self._draft(count) for count in counts], max(0, self._wanted() - 1))
+        drafts = [self._draft(count) for count in counts]
+        second_is_urgent = any(map(_is_urgent, self.ranked[1:2]))
+        return Passage(drafts, max(0, self._wanted() - 1), needed=int(second_is_urgent))
 
     def _rank(self, hazard: Hazard) -> float:
         miles = hazard.distance_miles
@@ -46,7 +52,7 @@ class HazardReport:
 
     def _wanted(self) -> int:
         """Enough to reach all that is close or on the trail, and the nearest few fires."""
-        urgent = [one for one in self.ranked if one.crossings or one.distance_miles <= URGENT_MILES]
+        urgent = [one for one in self.ranked if _is_urgent(one)]
         fires = [hazard for hazard in self.ranked if isinstance(hazard, Fire)]
         wild = [fire for fire in fires if fire.kind != "prescribed"]
         reach = BESIDE_URGENT_MILES if urgent else NEARBY_MILES

@@ -1,10 +1,10 @@
 """Choosing how much to say, so that what matters most is never what gets cut."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
-from trailtext.sms.shaping import shape
+from trailtext.sms.shaping import TEXT_LENGTH, shape
 
 MAX_TEXTS = 3
 
@@ -25,6 +25,7 @@ class Passage:
 
     drafts: Sequence[Draft]
     wanted: int = 0  # the drafts after this one are not worth another text
+    needed: int = 0  # and this one is cut only if that lets every other subject in
 
     @classmethod
     def of(cls, *needed: str, wanted: Sequence[str] = (), spare: Sequence[str] = ()) -> Self:
@@ -32,13 +33,13 @@ class Passage:
         drafts = [Draft([*needed, *extras[:count]]) for count in range(len(extras) + 1)]
         return cls(drafts, len(wanted))
 
-    def headed(self, place: str) -> "Passage":
+    def headed(self, place: str) -> Self:
         """As one run of text under a place's name, for a reply that is about several."""
         drafts = [Draft([f"{place}: {draft.text}" if draft.text else ""]) for draft in self.drafts]
-        return Passage(drafts, self.wanted)
+        return replace(self, drafts=drafts)
 
 
-def fit(passages: Sequence[Passage], label: str) -> Draft:
+def fit(passages: Sequence[Passage], label: str, limit: int = TEXT_LENGTH) -> Draft:
     """The wanted drafts, shortened until they fit, then lengthened into any room that is left."""
     chosen = [passage.wanted for passage in passages]
 
@@ -49,12 +50,22 @@ def fit(passages: Sequence[Passage], label: str) -> Draft:
             [line for draft in drafts for line in draft.left_out],
         )
 
-    def texts() -> int:
-        shaped = shape(whole().text, label, MAX_TEXTS)
+    def texts(draft: Draft | None = None) -> int:
+        shaped = shape((draft or whole()).text, label, MAX_TEXTS, limit=limit)
         return len(shaped.parts) + bool(shaped.rest)
 
-    while texts() > MAX_TEXTS and any(chosen):
-        chosen[max(reversed(range(len(chosen))), key=chosen.__getitem__)] -= 1
+    def shorten(floors: Sequence[int]) -> None:
+        while texts() > MAX_TEXTS:
+            slack = [index - floor for index, floor in zip(chosen, floors, strict=True)]
+            if max(slack) <= 0:
+                return
+            chosen[max(reversed(range(len(slack))), key=slack.__getitem__)] -= 1
+
+    needed = [passage.needed for passage in passages]
+    shorten(needed)
+    shorten([0] * len(passages))
+    if texts() > MAX_TEXTS >= texts(passages[0].drafts[needed[0]]):
+        chosen[0] = needed[0]  # later subjects wait for MORE in any case
     room = min(texts(), MAX_TEXTS)
     for position, passage in enumerate(passages):
         best = chosen[position]

@@ -22,7 +22,7 @@ SPANISH = {
     "new {age} ago": "nuevo hace {age}",
     "reported {age} ago": "reportado hace {age}",
     "no perimeter": "sin perimetro",
-    "covers {miles}": "cubre {miles}",
+    "which covers {miles}": "que cubre {miles}",
     "crosses {miles}": "cruza {miles}",
     "{miles} in {count} places": "{miles} en {count} tramos",
     "You are inside the {name} perimeter": "Usted esta dentro del perimetro: {name}",
@@ -88,6 +88,7 @@ SPANISH = {
     "Trust your eyes: move away from smoke and report it to 911. SOS if threatened.": (
         "Alejese del humo y avise al 911. Use SOS si hay peligro."
     ),
+    "If in danger use SOS or 911.": "Si hay peligro, use SOS o llame al 911.",
     "Do not enter the closure.": "No entre en la zona cerrada.",
     "I can't judge the risk for you. SOS if threatened.": (
         "No puedo evaluar su riesgo. Use SOS si hay peligro."

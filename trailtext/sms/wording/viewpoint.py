@@ -22,7 +22,9 @@ class Viewpoint:
 
     def statement(self, voice: Voice) -> str:
         if not self.is_reader:
-            return voice.say("For {place}.", place=self.name)
+            adds_mile = self.mile is not None and "mile" not in self.name  # tells namesakes apart
+            mile = f" ({self.trail} mi {self.mile:.0f})" if adds_mile else ""
+            return voice.say("For {place}.", place=self.name + mile)
         place = f"{self.trail} mi {self.mile:.0f}" if self.mile is not None else self.name
         if self.positioned_at and voice.now - self.positioned_at > POSITION_FRESH_FOR:
             age = voice.age(self.positioned_at)

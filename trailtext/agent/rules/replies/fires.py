@@ -152,6 +152,12 @@ def _cautions(inquiry: Inquiry, report: HazardReport | None) -> list[Passage]:
         needed.append(say(SIGHTING_ADVICE))
     elif Note.JUDGEMENT in notes:
         needed.append(say("I can't judge the risk for you. SOS if threatened."))
+    elif (
+        report
+        and report.view.is_reader
+        and any(one.distance_miles == 0 for one in report.hazards.fires)
+    ):
+        needed.append(say("If in danger use SOS or 911."))
     if Note.SOMEONE_ELSE in notes and inquiry.subject.mention and not inquiry.request.own_place:
         needed.append("They may have moved since.")
     if Note.BANS in notes:
@@ -164,9 +170,12 @@ def _missing_weather(inquiry: Inquiry, hazards: Sequence[Hazard]) -> list[str]:
     subject, kinds = inquiry.subject, inquiry.request.kinds
     if subject.view.kind != "spot" or Kind.WEATHER in kinds:
         return []
-    if inquiry.lookups.get(GET_WEATHER, location=subject.location).status != "unavailable":
+    weather = inquiry.lookups.get(GET_WEATHER, location=subject.location)
+    if Kind.BRIEFING not in kinds and not burning_nearby(hazards):
         return []
-    return ["weather"] if Kind.BRIEFING in kinds else ["wind"] if burning_nearby(hazards) else []
+    if weather.status == "unavailable":
+        return ["weather" if Kind.BRIEFING in kinds else "wind"]
+    return weather.unavailable
 
 
 def _fire_weather(inquiry: Inquiry, report: HazardReport | None) -> Passage:
@@ -189,6 +198,4 @@ def _fire_weather(inquiry: Inquiry, report: HazardReport | None) -> Passage:
     if not is_briefing:
         return Passage.of(wind, wanted=alerts)
     now = [period_line(period, voice) for period in weather.periods[:1]]
-    return Passage.of(
-        *alerts, wind, *feed_gaps(weather.unavailable, weather.stale, voice), spare=now
-    )
+    return Passage.of(*alerts, wind, *feed_gaps([], weather.stale, voice), spare=now)

@@ -63,6 +63,7 @@ def _passage(inquiry: Inquiry, subject: Subject, found: Hazards, fire: Fire) -> 
     fire_feeds = [
         feed for feed in found.unavailable if "fire" in feed.lower() and "closure" not in feed
     ]
+    found_at = fire.discovered if subject.is_fire or fire.mapped_acres else None  # else it was said
     return Passage.of(
         opening,
         history,
@@ -73,9 +74,7 @@ def _passage(inquiry: Inquiry, subject: Subject, found: Hazards, fire: Fire) -> 
         _age(fire, found, voice),
         *feed_gaps(fire_feeds, found.stale, voice),
         spare=[
-            f"Found {voice.age(fire.discovered)} ago."
-            if fire.discovered and fire.mapped_acres
-            else "",
+            f"Found {voice.age(found_at)} ago." if found_at else "",
             f"Part of {fire.part_of}." if fire.part_of else "",
         ],
     )
