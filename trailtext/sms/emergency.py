@@ -75,7 +75,10 @@ def _sounds_urgent(folded: str, words: Wordlist) -> bool:
         return True
     # "Fell" or "shivering" alone is an ordinary day. With a second hint and no reassurance, not.
     hints = {hint for clause in clauses for hint in _asserted(words.hints, clause, words)}
-    return len(hints) >= 2 and not any(_asserted(words.reassurance, c, words) for c in clauses)
+    if not hints or any(_asserted(words.reassurance, clause, words) for clause in clauses):
+        return False
+    others = (words.hints.sub("_", clause) for clause in clauses)
+    return len(hints) > 1 or any(words.circumstances.search(clause) for clause in others)
 
 
 def _clauses(folded: str, words: Wordlist) -> Iterator[str]:

@@ -10,18 +10,14 @@ from trailtext.sms.emergency import emergency_language
 
 Device = Literal["inreach", "zoleo"]
 
-_START = r"(?:https?://)?(?:www\.)?"
 _LATITUDE = r"(?P<latitude>[-+−]?\d{1,3}(?:\.\d{1,15})?)"
 _LONGITUDE = r"(?P<longitude>[-+−]?\d{1,3}(?:\.\d{1,15})?)"
 
-_LINKS: dict[Device, re.Pattern[str]] = {
-    "inreach": re.compile(
-        rf"{_START}(?:(?:inreachlink\.com|\binr\.ch)/[\w-]*"
-        r"|(?:\b\w{2,4}\.)?(?:explore|inreach)\.garmin\.com/textmessage/[\w/?&=%.@+-]+)",
-        re.IGNORECASE,
-    ),
-    "zoleo": re.compile(rf"{_START}sms2zoleo\.com/[\w-]*", re.IGNORECASE),
-}
+_LINK = re.compile(
+    r"(?:https?://)?(?:www\.)?(?:(?:inreachlink\.com|\binr\.ch|(?P<zoleo>sms2zoleo\.com))/[\w-]*"
+    r"|(?:\b\w{2,4}\.)?(?:explore|inreach)\.garmin\.com/textmessage/[\w/?&=%.@+-]+)",
+    re.IGNORECASE,
+)
 _NAME = r"-\s(?P<name>[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,3})"
 _SIGNATURE = re.compile(rf"\s*{_NAME}\s*(?=$|[(\[])")
 _BRACKETED_POSITION = re.compile(rf"\s*\(\s*{_LATITUDE},\s*{_LONGITUDE}\s*\)")
@@ -39,7 +35,9 @@ _BOILERPLATE = re.compile(
     r"|Do not reply directly to this message\.?"
     r"|This message was sent to you using the inReach[^.]{0,80}\.?"
     r"|To learn more, visit \S{0,30}garmin\.com\S*"
-    r"|(?:- )?\bsent (?:from|via|using|with) (?:my )?(?:garmin )?(?P<device>inreach|zoleo)\W*$",
+)
+_SENT_WITH = re.compile(
+    r"(?:- )?\bsent (?:from|via|using|with) (?:my )?(?:(?:garmin )?inreach|(?P<zoleo>zoleo))\W*$",
     re.IGNORECASE,
 )
 
@@ -56,32 +54,32 @@ class Reading(BaseModel):
 
 
 def read_text(body: str) -> Reading:
-    links = [(link, device) for device, form in _LINKS.items() for link in form.finditer(body)]
-    if not links:
-        signed = next((each for each in _BOILERPLATE.finditer(body) if each["device"]), None)
-        if not signed:
-            return Reading(text=body.strip())
-        return Reading(
-            text=body[: signed.start()].strip(),
-            device="zoleo" if signed["device"].lower() == "zoleo" else "inreach",
-        )
+    reading = Reading(text=body)
+    # The joined parts of a split text may each have brought a tail. The last position is kept.
+    while tail := _take_tail(reading.text):
+        reading = tail.model_copy(update={"position": tail.position or reading.position})
+    text, device = reading.text, reading.device
+    if sent_with := _SENT_WITH.search(text):
+        text, device = text[: sent_with.start()], "zoleo" if sent_with["zoleo"] else "inreach"
+    text = _BOILERPLATE.sub("", text).strip()
+    return Reading(text=text, device=device, position=reading.position, link=reading.link)
 
-    link, device = max(links, key=lambda each: each[0].start())
-    before, after = body[: link.start()], _without_signature(body[link.end() :])
+
+def _take_tail(text: str) -> Reading | None:
+    link = _LINK.search(text)
+    if not link:
+        return None
+    before, after = text[: link.start()], _without_signature(text[link.end() :])
     if stated := _BRACKETED_POSITION.match(after) or _SENT_FROM.match(after):
         after = _without_signature(after[stated.end() :])
     elif _CUT_POSITION.match(after):
         after = ""
-    elif device == "zoleo" and (stated := _CHECK_IN.search(before)):
+    elif link["zoleo"] and (stated := _CHECK_IN.search(before)):
         before = before[: stated.start()]
-
-    # The joined parts of a split text may each have brought a tail.
-    earlier = read_text(before) if len(links) > 1 else Reading(text=before)
-    pieces = (_BOILERPLATE.sub("", piece).strip() for piece in (earlier.text, after))
     return Reading(
-        text=" ".join(piece for piece in pieces if piece.strip(".")),
-        device=device,
-        position=_position(stated) if stated else earlier.position,
+        text=f"{before.rstrip()} {after.lstrip('. ')}",
+        device="zoleo" if link["zoleo"] else "inreach",
+        position=_position(stated) if stated else None,
         link=None if link[0].endswith("/") else link[0],
     )
 

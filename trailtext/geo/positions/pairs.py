@@ -77,16 +77,20 @@ class _Letter(NamedTuple):
 
 def pairs_in(text: str) -> Iterator[Pair]:
     """Every reading of every two neighbouring figures, from the left and longest first."""
-    for figure in _FIGURE.finditer(text):
-        for first in angles_at(text, figure.start()):
+    angles = {each.start(): angles_at(text, each.start()) for each in _FIGURE.finditer(text)}
+    for start, firsts in angles.items():
+        before = _BEFORE.search(text, max(0, start - _LOOK_BACK), start)
+        assert before  # every part of it is optional
+        for first in firsts:
             if between := _BETWEEN.match(text, first.end):
-                for second in angles_at(text, between.end()):
-                    yield _pair(text, figure.start(), first, between, second)
+                for second in angles.get(between.end(), ()):
+                    yield _pair(text, before, first, between, second)
 
 
-def _pair(text: str, start: int, first: Angle, between: re.Match[str], second: Angle) -> Pair:
-    before = _BEFORE.search(text, max(0, start - _LOOK_BACK), start)
-    assert before  # every part of it is optional
+def _pair(
+    text: str, before: re.Match[str], first: Angle, between: re.Match[str], second: Angle
+) -> Pair:
+    start = before.end()
     after = _AFTER.match(text, second.end)
     signs = _sign(before["sign"]), _sign(between["sign"])
     letters, uses_lead, uses_tail = _share_letters(text, before, between, after, "-" in signs)

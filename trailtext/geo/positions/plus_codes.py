@@ -10,7 +10,7 @@ from trailtext.geo.positions.found import Attempt, Found, Span, Unreadable
 
 _DIGIT = "[2-9CFGHJMPQRVWX]"
 _CODE = re.compile(
-    rf"(?<![\w+])(?=\d*[A-Z])(?:(?P<full>[2-9C][2-9CFGHJMPQRV]{_DIGIT}{{6}})"
+    rf"(?<![\w+])(?=\d*[A-Z]|\d+\+\d*[A-Z]|\d{8})(?:(?P<full>[2-9C][2-9CFGHJMPQRV]{_DIGIT}{{6}})"
     rf"|{_DIGIT}{{4}}|{_DIGIT}{{6}})\+{_DIGIT}{{2,7}}(?![\w+])",
     re.IGNORECASE | re.ASCII,
 )

@@ -22,6 +22,7 @@ class Wordlist:
     certain: re.Pattern[str]  # counts whatever stands before it
     signs: re.Pattern[str]  # one is enough
     hints: re.Pattern[str]  # two are enough
+    circumstances: re.Pattern[str]  # harmless, but one can stand in for the second hint
     reassurance: re.Pattern[str]  # outweighs hints, never a sign
     unreal: re.Pattern[str]  # ends just before a sign, and denies or supposes it
     past: re.Pattern[str]  # starts just after a sign, and puts it long ago
@@ -29,7 +30,9 @@ class Wordlist:
     spellings: Mapping[str, str]
 
     def mend(self, word: str) -> str:
-        return self.spellings.get(word) or self.spellings.get(_squeeze(word), word)
+        if re.search(r"([a-z])\1\1", word):  # "heeelp"
+            word = _squeeze(word)
+        return self.spellings.get(word, word)
 
 
 def load_wordlist(language: str) -> Wordlist:
@@ -43,6 +46,7 @@ def load_wordlist(language: str) -> Wordlist:
         certain=any_of("certain"),
         signs=any_of("signs"),
         hints=any_of("hints"),
+        circumstances=any_of("circumstances"),
         reassurance=any_of("reassurance"),
         unreal=any_of("unreal", after=" $"),
         past=any_of("past", before=" "),
@@ -82,6 +86,7 @@ def _slips(word: str) -> Iterator[str]:
     for at in range(1, len(word)):
         head, letter, tail = word[:at], word[at], word[at + 1 :]
         yield head + tail
+        yield head + letter + letter + tail
         yield head + tail[:1] + letter + tail[1:]
         if letter in letters:
             yield from (head + other + tail for other in letters)
