@@ -54,6 +54,17 @@ def test_the_nearer_edge_wins_where_mercator_would_choose_the_other():
     assert contact.distance_miles == pytest.approx(49.8, abs=0.01)
 
 
+def test_a_long_edge_follows_its_parallel():
+    plume = shapely.box(-130, 47.1, -110, 50).__geo_interface__
+    assert from_spot(plume)[0].distance_miles == pytest.approx(6.91, abs=0.01)
+
+
+def test_a_shape_that_has_collapsed_still_marks_a_place():
+    collapsed = features(line((0, 3), (0, 3)), polygon([at(0, 5)] * 4))
+    found = Target.of_features(collapsed).contacts(features(polygon([at(0, 9)] * 4)), 50)
+    assert found[0].distance_miles == pytest.approx(4, abs=0.01)
+
+
 def test_the_radius_is_exact():
     assert from_spot(box(-1, 49.95, 1, 70), within=50)
     assert not from_spot(box(-1, 50.05, 1, 70), within=50)

@@ -66,6 +66,7 @@ def test_a_new_fire_with_no_outline_or_size_comes_first():
         "distanceMiles": 2,
         "bearing": "W",
         "acres": None,
+        "noOutline": True,
         "percentContained": None,
         "asOf": "2026-08-14T21:00Z",
         "discovered": "2026-08-14T21:00Z",
@@ -180,6 +181,7 @@ def test_without_perimeters_an_answer_is_partial_or_unavailable_never_empty():
     assert answer(down=[PERIMETERS])["status"] == "unavailable"
     partial = answer(down=[PERIMETERS], reports=[incident("New", point(2, 0))])
     assert (partial["status"], partial["unavailable"]) == ("ok", ["fire perimeters"])
+    assert "may be nearer" in partial["message"]
 
 
 def test_with_every_fire_feed_down_a_closed_trail_is_still_told():

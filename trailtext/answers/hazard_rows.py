@@ -64,6 +64,7 @@ class Survey:
                     or each.row.get("discoveredAt")
                 ),
                 mapped_acres=each.row.get("mappedAcres"),
+                no_outline=bool(fires.kinds[each.from_place.feature] != Kind.POLYGON),
                 kind=each.row["kind"],
                 part_of=each.row.get("partOf"),
                 discovered=_moment(each.row.get("discoveredAt")),

@@ -55,7 +55,7 @@ def report(
         stale=readings.stale,
         not_covered=_not_covered(around),
         caveats=caveats,
-        message=None if fires or hotspots else _no_fires(readings, around),
+        message=_without_outlines(readings) if fires or hotspots else _no_fires(readings, around),
     )
 
 
@@ -75,6 +75,12 @@ def _not_covered(around: Surroundings) -> list[str]:
     elif around.states - closures.STATES:
         gaps.append("closures outside WA and OR")
     return gaps
+
+
+def _without_outlines(readings: Readings) -> str | None:
+    if PERIMETERS not in readings.failures:
+        return None
+    return "Fire perimeters unavailable, so fires may be nearer than this or cross the trail."
 
 
 def _no_fires(readings: Readings, around: Surroundings) -> str:

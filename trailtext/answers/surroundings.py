@@ -26,7 +26,6 @@ from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 NOTHING = Features.points([], [])
 MAX_CAVEATS = 3
 _MILES_PER_DEGREE = 68.7  # of latitude, at its shortest
-_LONGEST_EDGE_DEGREES = 0.1  # a longer chord would run measurably under the ground
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +43,7 @@ class Surroundings:
     def target(self) -> Target:
         if self.area.trail and not self.area.point:
             return Target.of_trail(self.area.trail)
-        shape = shapely.segmentize(self.area.shape, _LONGEST_EDGE_DEGREES)
-        return Target.of_features(from_geojson([{"geometry": shape.__geo_interface__}]))
+        return Target.of_features(from_geojson([{"geometry": self.area.shape.__geo_interface__}]))
 
     @cached_property
     def states(self) -> set[str]:

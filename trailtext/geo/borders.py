@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from layers_store.features import Features, Floats
+from layers_store.features import Features
 
 # fmt: off
 _LINES = [
@@ -28,14 +28,7 @@ _LINES = [
 ]
 # fmt: on
 
-
-def _along_the_parallels(corners: list[tuple[float, float]]) -> Floats:
-    """The 49th parallel is no straight line, so it needs vertices between its ends."""
-    steps = np.arange((len(corners) - 1) * 16 + 1) / 16
-    return np.stack([np.interp(steps, range(len(corners)), a) for a in np.transpose(corners)], 1)
-
-
 BORDERS = Features.lines(
-    [_along_the_parallels(corners) for _, corners in _LINES],
+    [np.array(corners) for _, corners in _LINES],
     [{"country": country} for country, _ in _LINES],
 )

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from layers_store.features import WORLD_UNITS, Features, Floats, Indices, Kind, offsets, unproject
+from trailtext.geo.densify import densified
 from trailtext.geo.earth import bearing_degrees, miles_between, to_lonlat
 from trailtext.geo.inside import covered, covering
 from trailtext.geo.segments import Segments, Spots, measure
@@ -46,6 +47,7 @@ class Target:
 
     @classmethod
     def of_features(cls, features: Features) -> Self:
+        features = densified(features)
         return cls(_edges(features), features.ring_offsets[:-1], interior=features)
 
     @staticmethod
@@ -60,9 +62,12 @@ class Target:
         candidates = self._candidates(features, within_miles)
         if not len(candidates):
             return []
-        near = features.take(candidates)
+        near = densified(features.take(candidates))
         edges = _edges(near)
-        nearest, cuts = measure(edges, near.vertex_offsets, self.edges, within_miles)
+        enclosed = self._enclosed(near, edges)
+        limits = np.full(len(near), within_miles, float)
+        limits[list(enclosed)] = -np.inf  # these need no search
+        nearest, cuts = measure(edges, near.vertex_offsets, self.edges, limits)
         rows = zip(
             nearest.shapes.tolist(),
             nearest.miles.tolist(),
@@ -72,7 +77,7 @@ class Target:
             strict=True,
         )
         found = {row[0]: Contact(*row, []) for row in rows}
-        found |= self._enclosed(near, edges) | self._enclosing(near)
+        found |= enclosed | self._enclosing(near)
         if self.trail:
             cut_miles = self.edges.between(self.trail.miles, *cuts.on_target)
             for index, contact in found.items():
@@ -86,6 +91,7 @@ class Target:
 
     def edges_near(self, features: Features, within_miles: float) -> Indices:
         """Which features have an edge that near to one of the target's. Quicker than `contacts`."""
+        features = densified(features)
         return measure(_edges(features), features.vertex_offsets, self.edges, within_miles)[
             0
         ].shapes

@@ -12,7 +12,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from layers_store.features import Floats, Indices
-from trailtext.geo.earth import chord_to_miles, to_space
+from trailtext.geo.earth import MEAN_RADIUS_MILES, chord_to_miles, to_space
+
+_LONG_MILES = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +98,17 @@ def _close_pairs(
     while runs.size:
         own_middle, own_reach = _ball(shapes, runs[1], runs[2])
         other_middle, other_reach = _ball(target, runs[3], runs[4])
-        apart = _lengths(shapes.space.take(own_middle, 0) - target.space.take(other_middle, 0))
+        own_whole, other_whole = runs[2] - runs[1] == 1, runs[4] - runs[3] == 1
+        middles = shapes.space.take(own_middle, 0)
+        apart = _lengths(middles - target.space.take(other_middle, 0))
+        # A long segment cannot be halved, and its ball would keep the whole of a small shape in.
+        long = np.flatnonzero(other_whole & (other_reach > _LONG_MILES))
+        starts = other_middle[long]
+        ends = target.ends[starts]
+        apart[long], _ = _to_segment(middles[long], target.space[starts], target.space[ends])
+        other_reach[long] = other_reach[long] ** 2 / MEAN_RADIUS_MILES  # more than a chord strays
         np.minimum.at(best, runs[0], apart)
         hopeful = apart - own_reach - other_reach <= best[runs[0]] + 1e-6
-        own_whole, other_whole = runs[2] - runs[1] == 1, runs[4] - runs[3] == 1
         single = own_whole & other_whole
         finished.append(runs.compress(hopeful & single, 1)[[0, 1, 3]])
 

@@ -30,6 +30,7 @@ class Fire(Hazard):
     percent_contained: float | None  # null is unknown, not zero
     as_of: Moment | None  # when the outline was mapped, or else the report last changed
     mapped_acres: float | None = None  # absent when the fire has no outline yet
+    no_outline: bool = False  # the distance is to where it started; it may be nearer, or cross
     kind: Literal["wildfire", "prescribed", "complex"] = "wildfire"
     part_of: str | None = None  # the complex that it belongs to
     discovered: Moment | None = None
@@ -75,7 +76,8 @@ class Hazards(Shape):
 HAZARDS_NEAR = Tool(
     "hazards_near",
     "Fires, satellite hotspots with no perimeter, and closures around a location, nearest first, "
-    "with distances to their edges. No closure listed means unknown, not open.",
+    "with distances to their edges, or with noOutline to where the fire started. "
+    "No closure listed means unknown, not open.",
     Around,
     Hazards,
 )
