@@ -13,9 +13,15 @@ from layers_store.extent import Point
 from trailtext.errors import Ambiguous, Invalid
 from trailtext.geo.positions import find_link, find_position, find_trail_mile
 
-anywhere = st.builds(Point, latitude=st.floats(-79, 83), longitude=st.floats(-179.9, 179.9))
+anywhere = st.builds(Point, latitude=st.floats(-79, 83), longitude=st.floats(-179.9, 179.9)).filter(
+    lambda point: abs(point.latitude) + abs(point.longitude) > 0.001  # 0, 0 means no fix
+)
 out_west = st.builds(Point, latitude=st.floats(32, 48.9), longitude=st.floats(-124, -102))
 settings_of_a_text = st.sampled_from(["{}", "fires near {}?", "2 of us at {}, any smoke"])
+among_numbers = st.tuples(
+    st.sampled_from(["day 12 ", "day 40 ", "12/25 ", "10:30 ", "temp 41° ", "did 18.5 ", "18, "]),
+    st.sampled_from(["", " 3 people", ", 5400 ft", " at 10:30", " 14", " s bound", " min temp?"]),
+).map("{}".join)
 
 
 def metres_between(one, other):
@@ -106,6 +112,12 @@ def test_bare_degrees_read_back_and_a_missing_minus_is_owned_up_to(
     found = find_position(setting.format(write(point, "{sign}" * signed + form, between)))
     assert metres_between(found.point, point) < 3
     assert (found.assumption is None) == signed
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(LETTERED + ["{sign}" + form for form in BARE]), out_west, among_numbers)
+def test_numbers_on_either_side_do_not_move_a_position(form, point, setting):
+    assert metres_between(find_position(setting.format(write(point, form))).point, point) < 3
 
 
 @given(anywhere, settings_of_a_text)

@@ -100,6 +100,12 @@ PLAINLY_SNOQUALMIE = lines("""
     N47.4280 W121 24.810
     84VWCHHP+6J
     84vwchhp+6j
+    84VW CHHP+6J
+    47.4280, —121.4135
+    47deg25'41"N 121deg24'49"W
+    47, 25, 41 N, 121, 24, 49 W
+    4725.680,N,12124.810,W
+    lat is 47.428, my long is -121.4135
     https://maps.apple.com/place?coordinate=47.4280%2C-121.4135
     https://maps.apple.com/?ll=47.428,-121.4135&q=Dropped%20Pin
     maps.apple.com/?q=47.428,-121.4135&sll=40.1,-100.2
@@ -157,6 +163,7 @@ def test_a_position_is_read_wherever_it_stands(written):
         ("zone 11 north 269494 4245499", 3),
         ("269494mE 4245499mN zone 11S", 3),
         ("11S2694944245499", 3),
+        ("11S 269,494 4,245,499", 3),
         ("11SKC6949445499", 3),
         ("11S KC 69494 45499", 3),
         ("11 S KC 6949 4549", 10),
@@ -177,6 +184,8 @@ def test_a_grid_reference_is_read_wherever_it_stands(written, within_m):
     [
         ("47.428, 121.4135 fires", "Assuming 121.41W (west)."),
         ("47.428 121.4135 east of the pass", "Assuming 121.41W (west)."),
+        ("camp at 47.428, 121.4135 e.g.", "Assuming 121.41W (west)."),
+        ("fire to my south 47.428, 121.4135", "Assuming 121.41W (west)."),
         ("47.4280 - 121.4135", "Assuming 121.41W (west)."),
         ("47,4280,121,4135", "Assuming 121.41W (west)."),
         ("47.428N 121.4135", "Assuming 121.41W (west)."),
@@ -217,6 +226,8 @@ def test_a_guess_is_stated(text, assumption):
         ("47.4, -121.4 fires", 47.4, -121.4),
         ("fires 47N 121W", 47, -121),
         ("47, -121", 47, -121),
+        ("47.43, -121.41 am i near a fire", 47.43, -121.41),
+        ("smoke S 47.428, -121.4135", 47.428, -121.4135),
         ("47, -121.41 fires", 47, -121.41),
     ],
 )
@@ -274,6 +285,9 @@ def test_a_coarse_square_says_how_coarse():
         47 75.68 -121 24.81
         47.65.68 121.24.81
         97.4280, -121.4135
+        91, -121
+        fires 47.4, -191.4
+        0.0000, 0.0000
         47.4280, -221.4135
         47.4280N 21.4135N
         lat 121.4 lon 47.4
@@ -339,6 +353,8 @@ def test_an_impossible_position_is_refused(text):
         192.168.1.1 10.0.0.1
         order 12 345678 1234567
         2345+67
+        39.99 and 119.99
+        bought 45.99 110.49
         47.4280N
         https://example.org/47.428,-121.4135
         https://google.com.example.org/maps/@47.428,-121.4135,15z

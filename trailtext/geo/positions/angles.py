@@ -19,7 +19,7 @@ _D = r"(?P<d>\d{1,3})"
 _FRACTION = r"(?:[.,]\d{1,15})"
 _M, _DECIMAL_M = r"(?P<m>\d\d?)", rf"(?P<m>\d\d?{_FRACTION}?)"
 _S = rf"(?P<s>\d\d?{_FRACTION}?)"
-_DEGREES = r"(?: ?(?:[°*^]|deg(?:rees?|s)?\b\.?|grados\b)|[do](?=[ \d]))"
+_DEGREES = r"(?: ?(?:[°*^]|deg(?:rees?|s)?(?![a-z])\.?|grados\b)|[do](?=[ \d]))"
 _MINUTES = r"(?: ?(?:'(?!')|min(?:utes?|utos|s)?\b\.?)|m(?=[ \dNSEW,]|$))"
 _SECONDS = r"(?: ?(?:\"|''|'|sec(?:onds?|s)?\b|seg(?:undos)?\b))"
 _END = r"(?!\d|\.\d)"
@@ -32,16 +32,17 @@ _FORMS = [
         (Notation.MARKED, rf"{_D}(?:{_DEGREES},? ?| ){_M}{_MINUTES},? ?{_S}{_SECONDS}?"),
         (Notation.MARKED, rf"{_D}{_DEGREES} ?{_M} {_S}{_SECONDS}?"),
         (Notation.MARKED, rf"{_D}{_DEGREES},? ?{_DECIMAL_M}{_MINUTES}?"),
-        (Notation.MARKED, rf"{_D} {_DECIMAL_M}{_MINUTES}"),
+        (Notation.MARKED, rf"{_D} {_DECIMAL_M} ?'"),
         (Notation.POINTLESS, rf"{_D}{_DEGREES}? {_M} (?P<fraction>\d{{3}})"),
         (Notation.SPACED, rf"{_D} {{1,2}}{_M} {{1,2}}{_S}\"?"),
         (Notation.SPACED, rf"{_D} {{1,2}}{_DECIMAL_M}"),
         (Notation.JOINED, rf"{_D}[-:]{_M}[-:]{_S}"),
+        (Notation.JOINED, rf"{_D}, ?{_M}, ?{_S}(?= ?[NSEW]\b)"),
         (Notation.JOINED, rf"{_D}[-:]{_DECIMAL_M}"),
         (Notation.DOTTED, rf"{_D}\.{_M}\.(?P<s>\d\d?\.\d{{1,6}})"),
         (Notation.DOTTED, rf"{_D}[.°]{_M}\.(?P<fraction>\d{{1,6}})'?"),
         (Notation.PACKED, r"(?P<d>\d{2,3})(?P<m>\d\d)(?P<s>\d\d(?:\.\d{1,6})?)"),
-        (Notation.PACKED, r"(?P<d>\d{2,3})(?P<m>\d\d\.\d{2,6})"),
+        (Notation.PACKED, r"(?P<d>\d{2,3})(?P<m>\d\d\.\d{2,6})(?:,(?=[NSEW]\b))?"),
         (Notation.DECIMAL, rf"(?P<d>\d{{1,3}}{_FRACTION})(?: ?(?:[°*]|deg(?:rees?|s)?\b))?"),
         (Notation.DECIMAL, rf"{_D}(?: ?(?:[°*]|deg(?:rees?|s)?\b))?"),
     )

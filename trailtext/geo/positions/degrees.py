@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from layers_store.extent import Point
 from trailtext.errors import Invalid
@@ -19,15 +20,18 @@ _ANNOUNCED = re.compile(
     r"(?: is| are)?\W{0,3}$",
     _FLAGS,
 )
+_ASKED_ABOUT = re.compile(
+    r"(?:^|\b(?:fires?|wx|weather|near|around|i'?m|am|are)\W{1,2}(?:at )?)$", _FLAGS
+)
 _QUANTITY_BEFORE = re.compile(
-    r"(?:\b(?:mi|miles?|mm|km|markers?|camps?|did|hiked|walked|ran|spent|paid|costs?|prices?|temps?"
+    r"(?:\b(?:mi|miles?|mm|km|markers?|camps|did|hiked|walked|ran|spent|paid|bought|averaged?|costs?|prices?|temps?"
     r"|temperatures?|highs?|lows?|between|aqi|gusts?|splits?|freq\w*|channels?|weighs?|gained"
     r"|call|phone|version)(?: (?:at|are|is|was|were|of|about))?:? |[$€£#] ?)$",
     _FLAGS,
 )
 _UNIT_AFTER = re.compile(
-    r" ?(?:%|(?:mi|miles?|km|ft|feet|m|meters?|acres?|mph|kph|lbs?|kg|oz|mhz|f|c|am|pm|days?|hours?"
-    r"|hrs?|min|mins|minutes|dollars|bucks|usd|l|liters?|people)(?![a-z]))",
+    r" ?(?:%|(?:mi|miles?|km|ft|feet|m|meters?|acres?|mph|kph|lbs?|kg|oz|mhz|f|c|am(?! i)"
+    r"|pm|days?|hours?|hrs?|min|mins|minutes|dollars|bucks|usd|l|liters?|people)(?![a-z]))",
     _FLAGS,
 )
 _FIGURE_BEFORE = re.compile(r"\d(?:[,;/:-]|,? | and )$")
@@ -36,8 +40,12 @@ _DEGREES_BEFORE = re.compile(r"(?:\b[NSEW] ?\d{1,3} |\d ?[°*'] ?)$", _FLAGS)
 
 
 def find_degrees(text: str, near: Point | None) -> Attempt | None:
-    pair = next((each for each in pairs_in(text) if _is_position(each, text, near)), None)
-    return _read(pair, near) if pair else None
+    positions = (pair for pair in pairs_in(text) if _is_position(pair, text, near))
+    if not (first := next(positions, None)):
+        return None
+    # In "day 12 36.28N 111.85W" the reading that starts first, 12 degrees 36.28 minutes, is wrong.
+    rivals = [first, *takewhile(lambda pair: pair.span[0] < first.second.angle.end, positions)]
+    return _read(max(rivals, key=lambda pair: (_is_likely(pair, near), _written_alike(pair))), near)
 
 
 def _is_position(pair: Pair, text: str, near: Point | None) -> bool:
@@ -59,25 +67,28 @@ def _is_position(pair: Pair, text: str, near: Point | None) -> bool:
         return likely or _decimals(pair) > 0
     alone = not re.search(r"\w", text[: pair.span[0]]) and not re.search(r"\w", after)
     listed = bool(_FIGURE_BEFORE.search(before) or _FIGURE_AFTER.match(after))
+    if likely and not listed and _decimals(pair) > 0 and _ASKED_ABOUT.search(before):
+        return True
     return _is_plausible(pair, likely, alone, listed)
 
 
 def _is_a_fragment(pair: Pair, before: str, after: str) -> bool:
     """Whether the pair was cut out of something longer, which read whole would be elsewhere."""
     last = pair.second.angle
+    if _DEGREES_BEFORE.search(before) and not (before.endswith(" ") and _written_alike(pair)):
+        return True
     if pair.span[1] > last.end:  # a letter or a label closes it
-        return bool(_DEGREES_BEFORE.search(before))
-    if _UNIT_AFTER.match(after) and last.decimals < 4:
+        return False
+    too_fine = last.decimals >= 4 or (last.decimals and len(last.figures) > 1)
+    if _UNIT_AFTER.match(after) and not too_fine and pair.second.degrees > -100:
         return True
     goes_on = len(last.figures) < 3 and not last.decimals and re.match(r"[ :'-]\d|,\d{3}", after)
-    if goes_on and not re.match(r" \d+" + _UNIT_AFTER.pattern, after, _FLAGS):
-        return True
-    return bool(_DEGREES_BEFORE.search(before))
+    return bool(goes_on) and not re.match(r" \d+" + _UNIT_AFTER.pattern, after, _FLAGS)
 
 
 def _is_a_range(pair: Pair, text: str) -> bool:
-    """The dash in "45.25-110.75" is no minus sign."""
-    dashed = re.match(r"-| - ", text[pair.first.angle.end : pair.span[1]])
+    """The dash in "45.25-110.75" is no minus sign, and "39.99 and 119.99" are two things."""
+    dashed = re.match(r"-| - | and \d", text[pair.first.angle.end : pair.span[1]])
     return bool(dashed) and len(pair.first.angle.figures) == 1 and _decimals(pair) < 3
 
 
@@ -117,10 +128,13 @@ def _is_plausible(pair: Pair, likely: bool, alone: bool, listed: bool) -> bool:
         overflows = first.angle.overflows or second.angle.overflows
         if hinted:
             return whole or alone or far_west
-        return whole and (decimals >= 2 or alone or (far_west and not listed and not overflows))
+        sound = far_west and not overflows and (decimals > 0 or not listed)
+        return whole and (decimals >= 2 or alone or sound)
     if decimals >= 3:
         return hinted or not listed
     if not likely:
+        if second.degrees <= -100:  # colder than any weather, so a longitude, right or wrong
+            return alone or decimals > 0
         return decimals == 2 and hinted and (alone or abs(second.degrees) > 60)
     if decimals == 0:
         finer = max(first.angle.decimals, second.angle.decimals) >= 2
@@ -180,6 +194,8 @@ def _fault(latitude: Coordinate, longitude: Coordinate) -> str | None:
         return "minutes and seconds must be under 60"
     if latitude.axis == "longitude" or longitude.axis == "latitude":
         return "it needs one latitude (N or S) and one longitude (E or W)"
+    if latitude.degrees == longitude.degrees == 0:
+        return "0, 0 is what a GPS shows before it has a fix"
     if abs(latitude.degrees) > 90:
         return "latitude is at most 90"
     return "longitude is at most 180" if abs(longitude.degrees) > 180 else None

@@ -17,8 +17,11 @@ _FLAGS = re.IGNORECASE | re.ASCII
 _GAP = r"[ ,;:/]{1,3}"
 _ZONE = r"(?P<zone>\d\d?)(?: ?(?P<band>north|south|[C-HJ-NP-X])(?![a-z]))?"
 _ZONE_WORD = r"(?:zone|zona|z):? ?"
-_EASTING = r"(?:(?:easting|e|x)[:=]? ?)?(?P<easting>0?[1-9]\d{5})(?:\.\d{1,4})?(?: ?m)?(?: ?e\b)?"
-_NORTHING = r"(?:(?:northing|n|y)[:=]? ?)?(?P<northing>\d{6,7})(?:\.\d{1,4})?(?: ?m)?(?: ?n\b)?"
+_UNIT = r"(?:\.\d{1,4})?(?: ?m(?=[en]?\b))?"
+_EASTING = r"(?:(?:easting|e|x)[:=]? ?)?(?P<easting>0?[1-9]\d\d,?\d{3})" + _UNIT + r"(?: ?e\b)?"
+_NORTHING = (
+    r"(?:(?:northing|n|y)[:=]? ?)?(?P<northing>\d{6,7}|\d,\d{3},\d{3})" + _UNIT + r"(?: ?n\b)?"
+)
 _METRES = rf"{_EASTING}(?:{_GAP}|e){_NORTHING}"
 _UTM_FORMS = [
     re.compile(rf"(?<![\w.+-])(?P<named>utm:? ?)?{form}(?!\d)", _FLAGS)
@@ -133,7 +136,7 @@ def _is_set_out_as_mgrs(match: re.Match[str]) -> bool:
 
 def _from_utm(match: re.Match[str], hemisphere: str) -> Point | None:
     try:
-        metres = int(match["easting"]), int(match["northing"])
+        metres = (int(match[axis].replace(",", "")) for axis in ("easting", "northing"))
         return _from_mgrs(MGRS().UTMToMGRS(int(match["zone"]), hemisphere, *metres))
     except MGRSError:
         return None

@@ -16,7 +16,7 @@ _HOSTS = (
     r"|(?:\w{2,4}\.)?(?:explore|inreach)\.garmin\.com(?=/textmessage)|sms2zoleo\.com"
     rf"|maps\.{_GOOGLE}|{_GOOGLE}(?=/maps)"
     r"|consent\.google\.com|caltopo\.com|sartopo\.com|gaiagps\.com|openstreetmap\.org|osm\.org"
-    r"|plus\.codes"
+    r"|plus\.codes|waze\.com"
 )
 # Some apps leave a space after the comma in "?q=47.4, -121.4".
 _REST = r"(?:[^\s<>]|(?<=\d,) (?=-?\d{1,3}\.\d))*"

@@ -13,7 +13,7 @@ Axis = Literal["latitude", "longitude"]
 _FLAGS = re.IGNORECASE | re.ASCII
 _LOOK_BACK = 32
 _HEMISPHERES = {"norte": "N", "sur": "S", "este": "E", "oeste": "W", "o": "W"}
-_HEMISPHERE = r"(?:north|south|east|west|norte|sur|oeste|este|[nsewo])(?![a-z]|'[a-z])"
+_HEMISPHERE = r"(?:north|south|east|west|norte|sur|oeste|este(?! [a-z])|[nsewo])(?![a-z]|'[a-z])"
 _LABEL = r"(?:latitude?|longitude?|lat|long?|lng)(?![a-z])\.?\"? ?(?:is |[:=] ?)?"
 _BOTH_LABELS = rf"(?P<first_label>{_LABEL})(?:[/,&-]|and)? ?(?={_LABEL})"
 
@@ -27,17 +27,20 @@ _BEFORE = re.compile(
 _BETWEEN = re.compile(
     rf"(?: ?(?P<letter_after>{_HEMISPHERE})\.?)?(?: (?P<label_after>lat(?:itude?)?\b)\.?)?"
     r"(?: {0,3}(?:[,;/|&_]|(?<= )(?:-|and|by|x|y)(?= )))? {0,3}\"?"
-    rf"(?P<label>{_LABEL})?(?:(?P<letter>{_HEMISPHERE})[:.]? ?)?"
+    rf"(?:(?:and )?(?:my )?(?P<label>{_LABEL}))?(?:(?P<letter>{_HEMISPHERE})[:.]? ?)?"
     r"(?P<sign>[-+] ?|(?:minus|neg(?:ative)?) )?(?=\d)",
     _FLAGS,
 )
 _AFTER = re.compile(rf" ?(?P<letter>{_HEMISPHERE})", _FLAGS)
 _LABEL_AFTER = re.compile(r" (?:longitude?|long?|lng)\b", _FLAGS)
 _A_HEADING_BEFORE = re.compile(
-    r"\b(?:head(?:ing|ed)|(?:go|walk|hik|mov|fac|blow)ing|to the|wind|due|mi|miles?|km) $",
+    r"\b(?:head(?:ing|ed)|(?:go|walk|hik|mov|fac|blow)ing|the|my|our|due|mi|miles?|km"
+    r"|wind|smoke|fires?) $",
     _FLAGS,
 )
-_A_HEADING_AFTER = re.compile(r"[ -]?(?:of|bound|side|wind|ridge|fork|face|slope)\b|[/\d]", _FLAGS)
+_A_HEADING_AFTER = re.compile(
+    r"[ -]?(?:of|bound|side|wind|ridge|fork|face|slope)\b|[/\d]|\.g", _FLAGS
+)
 
 
 @dataclass(frozen=True)

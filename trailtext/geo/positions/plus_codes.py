@@ -10,8 +10,9 @@ from trailtext.geo.positions.found import Attempt, Found, Span, Unreadable
 
 _DIGIT = "[2-9CFGHJMPQRVWX]"
 _CODE = re.compile(
-    rf"(?<![\w+])(?=\d*[A-Z]|\d+\+\d*[A-Z]|\d{8})(?:(?P<full>[2-9C][2-9CFGHJMPQRV]{_DIGIT}{{6}})"
-    rf"|{_DIGIT}{{4}}|{_DIGIT}{{6}})\+{_DIGIT}{{2,7}}(?![\w+])",
+    r"(?<![\w+])(?!\d{4,6}\+\d+\b)"  # "2345+67" is a sum
+    rf"(?:(?P<full>[2-9C][2-9CFGHJMPQRV]{_DIGIT}{{2}} ?{_DIGIT}{{4}})"
+    rf"|{_DIGIT}{{4}}|{_DIGIT}{{6}})\+(?:{_DIGIT}{{2,7}}|(?(full)|(?!)))(?![\w+])",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -20,7 +21,7 @@ def find_plus_code(text: str, near: Point | None) -> Attempt | None:
     match = _CODE.search(text)
     if not match:
         return None
-    code = match[0].upper()
+    code = match[0].upper().replace(" ", "")
     if match["full"]:
         return Found(_middle(code), match.span())
     if near is None:

@@ -9,7 +9,7 @@ from trailtext.geo.positions.plus_codes import find_plus_code
 
 # One character for one, so that a span in the plain text is also a span in the original.
 _PLAIN = str.maketrans(
-    dict.fromkeys("−–‐‑‒﹣－", "-")
+    dict.fromkeys("−–—‐‑‒﹣－", "-")
     | dict.fromkeys("º˚⁰", "°")
     | dict.fromkeys("‘’′´`ʼ", "'")
     | dict.fromkeys("“”″", '"')
