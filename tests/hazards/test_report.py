@@ -188,7 +188,8 @@ def test_with_every_fire_feed_down_a_closed_trail_is_still_told():
     closed = [record(box(-1, 10, 1, 12), FireName="Elk")]
     result = answer(along(north_trail()), closed=closed, down=[PERIMETERS, INCIDENTS, HOTSPOTS])
     assert result["status"] == "unavailable"
-    assert "Closed: miles 1010.0-1012.0" in result["message"]
+    assert "Closed: miles 1010-1012" in result["message"]
+    assert "no fires" not in result["message"].lower()
 
 
 def test_a_fire_that_cannot_be_placed_is_mentioned_in_its_own_state():

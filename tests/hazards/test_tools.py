@@ -50,6 +50,8 @@ def test_each_layer_is_queued_with_its_place(demo):
     assert [step.outcome.status for step in steps] == ["queued"] * 6
     assert all(step.outcome.area for step in steps)
     assert stored(demo, "wildfires-0")[1].properties[0]["name"] == "Alder"
+    labels = [row["name"] for row in stored(demo, "hotspots-1")[1].properties if "name" in row]
+    assert labels == ["Heat, no perimeter"]
     roles = {row["role"] for row in stored(demo, "trail-5")[1].properties}
     assert roles == {"trail", "closed", "burning", "mile"}
 

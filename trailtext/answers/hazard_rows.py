@@ -9,7 +9,7 @@ from typing import NamedTuple, TypedDict, TypeVar
 
 import numpy as np
 
-from layers_store.features import Features, Kind, Properties
+from layers_store.features import Features, Indices, Kind, Properties
 from trailtext.answers.fires import acres_of
 from trailtext.answers.surroundings import Surroundings
 from trailtext.geo.clusters import cluster_labels
@@ -77,9 +77,7 @@ class Survey:
     def hotspots(self, hotspots: Features, outlines: Features) -> list[HotspotCluster]:
         """Heat that none of the outlines explains."""
         near = hotspots.take([each.feature for each in self.around.contacts(hotspots)])
-        unexplained = _beyond(near, outlines)
-        if not unexplained:
-            return []
+        unexplained = near.take(_beyond(near, outlines))
         labels = cluster_labels(unexplained, CLUSTER_LINK_MILES)
         clusters: dict[int, list[Sighting]] = defaultdict(list)
         for each in self._sightings(unexplained):
@@ -166,16 +164,23 @@ def rounded_miles(miles: float) -> float:
     return max(round(miles, 2), 0.01) if miles else 0
 
 
-def _beyond(hotspots: Features, outlines: Features) -> Features:
+def one_of_each_cluster(hotspots: Features, outlines: Features) -> Indices:
+    """The first detection of each group that no outline explains."""
+    unexplained = _beyond(hotspots, outlines)
+    labels = cluster_labels(hotspots.take(unexplained), CLUSTER_LINK_MILES)
+    return unexplained[np.unique(labels, return_index=True)[1]]
+
+
+def _beyond(hotspots: Features, outlines: Features) -> Indices:
     if not hotspots or not outlines:
-        return hotspots
+        return np.arange(len(hotspots))
     pixels = np.clip([row["pixelMiles"] for row in hotspots.properties], *PIXEL_MILES)
     explained = [
         each.feature
         for each in Target.of_features(outlines).contacts(hotspots, pixels.max())
         if each.distance_miles <= pixels[each.feature]
     ]
-    return hotspots.take(np.setdiff1d(np.arange(len(hotspots)), explained))
+    return np.setdiff1d(np.arange(len(hotspots)), explained)
 
 
 def _moment(epoch_s: int | None) -> datetime | None:

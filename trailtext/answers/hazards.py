@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from trailtext.answers.hazard_rows import Survey, capped
 from trailtext.answers.surroundings import Readings, Surroundings
-from trailtext.errors import NotCovered
+from trailtext.errors import NotCovered, Unavailable
 from trailtext.sources import closures, firms
 from trailtext.sources.sources import Sources
 from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Closure, Hazards
 
-NOT_AN_ALL_CLEAR = "This does not mean that there are no fires."
+NOT_AN_ALL_CLEAR = "That does not mean nothing is burning."
+_PLAIN_REASONS = ("no connection", "timed out")
 
 
 def find_hazards(
@@ -66,6 +67,12 @@ def abroad(around: Surroundings) -> NotCovered:
     )
 
 
+def outage(subject: str, error: Unavailable) -> str:
+    """For the hiker, to whom a status code means nothing."""
+    reason = f" ({error.reason})" if error.reason in _PLAIN_REASONS else ""
+    return f"{subject} data unavailable{reason}."
+
+
 def _not_covered(around: Surroundings) -> list[str]:
     gaps = [f"fires in {country}" for country in around.countries_in_reach()]
     if not around.hotspot_feeds():
@@ -92,10 +99,9 @@ def _no_fires(readings: Readings, around: Surroundings) -> str:
 
 def _blind(readings: Readings, closed: Sequence[Closure]) -> Failure:
     """A failure has no lists, but a closed trail is too important to drop."""
-    reason = readings.failures[PERIMETERS].reason
-    sentences = [f"Fire data unavailable ({reason}).", NOT_AN_ALL_CLEAR]
+    sentences = [outage("Fire", readings.failures[PERIMETERS]), NOT_AN_ALL_CLEAR]
     sentences += [
-        f"Closed: miles {crossing.from_mile:.1f}-{crossing.to_mile:.1f}."
+        f"Closed: miles {round(crossing.from_mile, 1):g}-{round(crossing.to_mile, 1):g}."
         for closure in closed
         for crossing in closure.crossings or ()
     ]

@@ -8,12 +8,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from layers_store.features import Features, Properties
+from layers_store.features import Features, Kind, Properties
 from layers_store.store import LayerStore
 from trailtext.answers import layer_types
 from trailtext.answers.area import Area
 from trailtext.answers.fires import acres_of
-from trailtext.answers.hazard_rows import rounded_miles
+from trailtext.answers.hazard_rows import one_of_each_cluster, rounded_miles
+from trailtext.answers.hazards import NOT_AN_ALL_CLEAR, outage
 from trailtext.answers.layer_types import LayerType, mile_ticks, queue_layer
 from trailtext.answers.surroundings import Readings, Surroundings
 from trailtext.geo.nearest import Contact, joined
@@ -39,6 +40,8 @@ class HazardLayer:
     properties: Callable[[Properties, Contact, datetime], Properties]
     beyond: Callable[[Surroundings], Sequence[str]] = lambda around: ()  # in reach, not covered
     if_none: str = ""
+    if_unknown: str = NOT_AN_ALL_CLEAR
+    labels_new_heat: bool = False
 
 
 def _fire(row: Properties, contact: Contact, now: datetime) -> Properties:
@@ -70,7 +73,13 @@ WILDFIRES = HazardLayer(
     beyond=Surroundings.countries_in_reach,
 )
 HOTSPOTS = HazardLayer(
-    layer_types.HOTSPOTS, "hotspot", "the 50 states", _hotspot_feeds, Readings.hotspots, _hotspot
+    layer_types.HOTSPOTS,
+    "hotspot",
+    "the 50 states",
+    _hotspot_feeds,
+    Readings.hotspots,
+    _hotspot,
+    labels_new_heat=True,
 )
 HEATMAP = HazardLayer(
     layer_types.HEATMAP, "hotspot", "the 50 states", _hotspot_feeds, Readings.hotspots, _hotspot
@@ -84,6 +93,7 @@ CLOSURES = HazardLayer(
     lambda row, contact, now: {"name": row["name"]},
     beyond=lambda around: ["other states"] if around.states - closures.STATES else [],
     if_none="That does not mean open.",
+    if_unknown="That does not mean open.",
 )
 SMOKE = HazardLayer(
     layer_types.SMOKE,
@@ -92,6 +102,7 @@ SMOKE = HazardLayer(
     lambda around: [smoke.SMOKE] if around.reaches(smoke.COVERAGE) else [],
     lambda readings: readings.features(smoke.SMOKE),
     lambda row, contact, now: {"density": row["density"]},
+    if_unknown="That does not mean clean air.",
 )
 
 
@@ -99,14 +110,19 @@ def retrieve_hazard_layer(
     sources: Sources, store: LayerStore, context: Context, kind: HazardLayer, around: Surroundings
 ) -> Queued | Failure:
     feeds = kind.feeds(around)
-    readings = Readings.take(sources, feeds)
+    read = Readings.take(sources, [*feeds, PERIMETERS] if feeds and kind.labels_new_heat else feeds)
+    readings = read.only(feeds)
     every = kind.features(readings)
     contacts = around.contacts(every)
     found = every.take(
         [each.feature for each in contacts],
         [kind.properties(every.properties[each.feature], each, readings.now) for each in contacts],
     )
-    blind = not found and (not feeds or feeds[0] in readings.failures)
+    if kind.labels_new_heat and PERIMETERS in read.snapshots:
+        heat = every.take([each.feature for each in contacts])
+        for index in one_of_each_cluster(heat, _outlines(around, read.fires())):
+            found.properties[index]["name"] = "Heat, no perimeter"
+    blind = not found and (not feeds or feeds[0].name in readings.unavailable)
     as_of = None if blind else _as_of(readings, feeds)
     beyond = kind.beyond(around)
     limit = f"No {kind.subject} data for {' or '.join(beyond)}" if beyond else ""
@@ -175,6 +191,11 @@ def retrieve_trail_layer(
     )
 
 
+def _outlines(around: Surroundings, fires: Features) -> Features:
+    near = (each.feature for each in around.contacts(fires))
+    return fires.take([index for index in near if fires.kinds[index] == Kind.POLYGON])
+
+
 def _covered(trail: Trail, contacts: Sequence[Contact]) -> list[Trail]:
     spans = joined(span for contact in contacts for span in contact.crossings)
     return [trail.stretch(start, end) for start, end in spans]
@@ -195,14 +216,16 @@ def _as_of(readings: Readings, feeds: Sequence[Feed]) -> datetime | None:
 
 
 def _missing(readings: Readings) -> str:
+    if list(readings.failures) == [INCIDENTS]:
+        return "Fires with no outline yet may be missing"
     return f"No data on {' or '.join(readings.unavailable)}" if readings.failures else ""
 
 
 def _failure(kind: HazardLayer, around: Surroundings, readings: Readings) -> Failure:
-    data, unknown = f"{kind.subject.capitalize()} data", f"This does not mean no {kind.type.noun}."
+    subject, unknown = kind.subject.capitalize(), kind.if_unknown
     if not readings.failures:
-        message = f"{data} covers only {kind.coverage}, not {around.area.name}. {unknown}"
+        message = f"{subject} data covers only {kind.coverage}, not {around.area.name}. {unknown}"
         return Failure(status="not_covered", message=message)
-    reason = next(iter(readings.failures.values())).reason
-    message = f"{data} unavailable ({reason}). {unknown} Try again later."
+    error = next(iter(readings.failures.values()))
+    message = f"{outage(subject, error)} {unknown} Try again later."
     return Failure(status="unavailable", message=message, unavailable=readings.unavailable)

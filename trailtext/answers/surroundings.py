@@ -100,6 +100,13 @@ class Readings:
             sources.upstream.now,
         )
 
+    def only(self, feeds: Sequence[Feed]) -> Self:
+        return type(self)(
+            {feed: each for feed, each in self.snapshots.items() if feed in feeds},
+            {feed: each for feed, each in self.failures.items() if feed in feeds},
+            self.now,
+        )
+
     def features(self, feed: Feed) -> Features:
         return self.snapshots[feed].features if feed in self.snapshots else NOTHING
 
