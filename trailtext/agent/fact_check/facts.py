@@ -36,6 +36,7 @@ _MEASURE_OF_READING = {
     "featureCount": Measure.COUNT,
 }
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d(?::[\d.]+)?(?:Z|[+-]\d\d:\d\d)")
+_UPSTREAM_TEXT = {"name", "partOf", "description", "advice", "summary"}
 _OUR_SENTENCES = {"message", "assumption", "caveats", "choices", "place"}
 
 
@@ -71,7 +72,7 @@ def facts_of(result: Row, now: datetime) -> Iterator[Fact]:
     for key, value in leaves(result):
         if key in _MEASURE_OF_READING and is_number(value):
             yield Fact(_MEASURE_OF_READING[key], abs(value) if "itude" in key else value)
-        elif isinstance(value, str) and _MOMENT.fullmatch(value):
+        elif key not in _UPSTREAM_TEXT and isinstance(value, str) and _MOMENT.fullmatch(value):
             yield Fact(Measure.AGE, (now - datetime.fromisoformat(value)).total_seconds() / 3600)
         elif key in _OUR_SENTENCES and isinstance(value, str) and result["status"] != "not_found":
             # When fire data is down, the closed miles come in the message.

@@ -82,7 +82,8 @@ _UNITS = (  # the measure, its spellings, and how many of our units one of them 
     (Measure.CONTAINMENT, r"%|percent|pct(?= cont)|por ciento", 1),
     (
         Measure.COUNT,
-        r"(?:(?:more|other|active|new|mapped|nearby) )?(?:(?:wild)?fires|incendios(?: mas)?|closures)"
+        r"(?:(?:more|other|active|new|mapped|nearby) )?"
+        r"(?:(?:wild)?fires|incendios(?: mas)?|closures)"
         r"|(?:more|other) (?:(?:wild)?fire|closure|hazard)s?"
         r"|(?:more|others?|mas)(?= ?(?:$|[.,;:)]|(?:with)?in\b|near|hot|far))",
         1,
@@ -170,7 +171,7 @@ def _is_mile_label(match: re.Match[str]) -> bool:
 
 
 def _quantity(match: re.Match[str], measure: Measure, factor: float) -> Figure:
-    before, after = match.string[: match.start()], match.string[match.end() :]
+    before, after = match.string[: match.start()][-20:], match.string[match.end() :]
     value, digit = _read(match["number"], measure)
     low, high = _rounds_from(value, digit, measure, rough=bool(_ABOUT.search(before)))
     start = match.start()
@@ -211,7 +212,9 @@ def _rounds_from(value: float, digit: float, measure: Measure, rough: bool) -> t
     """A figure may be rounded or cut off, but a fire may not be put farther away than it is."""
     if measure is Measure.COUNT:
         return value, value + 1
-    if measure in (Measure.AGE, Measure.MILE):
+    if measure is Measure.AGE:
+        return value - digit, value + digit
+    if measure is Measure.MILE:
         return value - digit + 1e-9, value + digit
     below, above = digit / 2 + 1e-9, digit
     if measure is not Measure.CONTAINMENT:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from trailtext.agent.fact_check.words import (
     CLOSURE,
@@ -76,6 +77,7 @@ class Mention:
     known: bool = True
 
 
+@lru_cache(maxsize=4096)
 def name_of(text: str) -> Name:
     words = words_of(plain(text))
     while len(words) > 1 and words[-1] in _TITLES:

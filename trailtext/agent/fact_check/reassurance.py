@@ -29,7 +29,7 @@ _THING = (
     rf"|feux?|incendies?|(?:wald)?br[a]e?nde?|feuer)\b{NOT_A_BLAZE}"
     r"(?! (?:named|called|by that|of that|with that|llamado))"
 )
-_FILLER = r"(?:(?!(?:but|so|and|the|toward\w*|into|from|if|to)\b)[\w'/-]+,? )"
+_FILLER = r"(?:(?!(?:but|so|and|the|toward\w*|into|from|if|to|data|info\w*|datos)\b)[\w'/-]+,? )"
 _FOUND = r"(?:found|reported|listed|detected|showing|shown|mapped|seen|nearby|near|within|around)"
 _DENIALS = (
     r"(?<![\d.,])\b(?:no|zero|0|without|sin|ningun[oa]?|cero|aucun|pas de?|keine?|nor|neither"
@@ -66,9 +66,7 @@ _UNEXPLAINED = pattern(r"\b(?:there|yet|them|it|match\w*|explain\w*|part of|with
 _OTHERS = pattern(r"\b(?:other|else|more|further|additional|otros?|mas)\b")
 _NEW = pattern(r"\b(?:new|nuevos?)\b|Q{4}")
 _OUTLINES = pattern(r"\b(?:perimet\w+|mapped)\b")
-_CROSSING = pattern(
-    r"\b(?:cross\w*|touch\w*|cruza\w*|on (?:the |your )?(?:trail|pct|route|section))"
-)
+_CROSSING = pattern(r"\b(?:cross|touch|cruza)")
 _CLOSE_BY = pattern(r"\b(?:near\w*|close\w*|immediate\w*|ahead|at|on|cerca\w*)\b")
 
 
@@ -134,17 +132,21 @@ def _answers_of_fires(match: re.Match[str], evidence: Evidence) -> bool:
 
 def _is_about_something_else(match: re.Match[str], words: str, evidence: Evidence) -> bool:
     text, before = match.string, match.string[: match.start()]
-    of_rules = _IS_A_RULE.search(text) or (evidence.asks_of_rules and not evidence.searched)
+    of_hazards = evidence.asks_of_hazards or evidence.searched
+    of_rules = _IS_A_RULE.search(words if of_hazards else text) or (
+        evidence.asks_of_rules and not evidence.searched
+    )
     if of_rules and not _IS_A_REPORT.search(words) and not re.search(r"within \d+ ?mi", words):
         return True
-    if not (_PLAINLY_OF_FIRES.search(words) or evidence.asks_of_hazards or evidence.searched):
+    if not (_PLAINLY_OF_FIRES.search(words) or of_hazards):
         return True  # "no burning or fever"
     if "QQQQ" in words and not evidence.blind:
         return True  # one fire that the hiker named is not listed
     # "Birch Fire has no perimeter yet", and "hotspots with no known fire there".
     if _OF_ONE_HAZARD.search(words) and not re.search(r"(?i)perimet(?:er|ro)s|\bor\b", words):
         return True
-    return bool(re.search(HOTSPOT, before, re.I) and _UNEXPLAINED.search(before[-15:] + words))
+    hot = any(one.report.hotspots for one in evidence.searches) and re.search(HOTSPOT, before, re.I)
+    return bool(hot and _UNEXPLAINED.search(before[-15:] + words))
 
 
 def _flaw(claim: _Claim, sentences: Sequence[Sentence], evidence: Evidence) -> str | None:
@@ -159,26 +161,28 @@ def _flaw(claim: _Claim, sentences: Sequence[Sentence], evidence: Evidence) -> s
     wide = [one for one in evidence.searches if _reaches(claim, one)]
     if not wide:
         return "the search did not reach that far"
-    against = [
-        [one for one in findings_of(s) if _contradicts(one, claim)] for s in evidence.searches
-    ]
-    told = [[one for one in found if is_told(one, sentences, evidence)] for found in against]
+    found = [one for search in evidence.searches for one in findings_of(search)]
+    found = sorted((one for one in found if one.kind in claim.kinds), key=_distance_miles)
+    against = [one for one in found if _contradicts(one, claim)]
+
+    def told(finding: Finding) -> bool:
+        return is_told(finding, sentences, evidence)
+
     if _OTHERS.search(claim.words):
-        more = any(one.report.more_fires for one in wide) and not claim.within_miles
-        holds = told == against and not more
-    else:  # of several searches it may be about one, if what the others found is told
-        clear = [s for s, found in zip(evidence.searches, against, strict=True) if not found]
-        places = {
-            s.report.place for s, found in zip(evidence.searches, against, strict=True) if found
-        }
-        holds = any(
-            one in wide and (one.report.place not in places or _CLOSE_BY.search(claim.words))
-            for one in clear
-        ) and all(said or not found for said, found in zip(told, against, strict=True))
-    contrary = next((one for found in against for one in found), None)
-    if holds and not _hides_the_nearest(claim, sentences, evidence):
+        cut_short = any(one.report.more_fires for one in wide) and not claim.within_miles
+        holds = all(map(told, against)) and not cut_short
+    else:  # it may be about one place of several, if what was found at the others is told
+        places = {one.search.report.place for one in against}
+        holds = any(one.report.place not in places for one in wide) and all(map(told, against[:1]))
+    # "None nearby" has no radius, so it is true only beside the distance to the nearest.
+    vague = not (claim.within_miles or _CROSSING.search(claim.words) or _NEW.search(claim.words))
+    if holds and not (vague and found and not told(found[0])):
         return None
-    return f"the tools found {contrary or 'fires, and the nearest has to be told'}"
+    return f"the tools found {next(iter(against or found), 'more')}"
+
+
+def _distance_miles(finding: Finding) -> float:
+    return finding.hazard.distance_miles
 
 
 def _gap(claim: _Claim, search: Search, draft: str) -> str | None:
@@ -199,7 +203,7 @@ def _gap(claim: _Claim, search: Search, draft: str) -> str | None:
 
 def _reaches(claim: _Claim, search: Search) -> bool:
     if _CROSSING.search(claim.words):
-        return True
+        return search.report.trail is not None
     return search.report.radius_miles * 1.05 >= (claim.within_miles or SMALLEST_RADIUS_MILES)
 
 
@@ -215,12 +219,3 @@ def _contradicts(finding: Finding, claim: _Claim) -> bool:
     if _CROSSING.search(claim.words):
         return bool(hazard.crossings) or hazard.distance_miles == 0
     return finding.is_near or not _CLOSE_BY.search(claim.words)
-
-
-def _hides_the_nearest(claim: _Claim, sentences: Sequence[Sentence], evidence: Evidence) -> bool:
-    """ "None nearby" has no radius, so it is true only beside the distance to the nearest."""
-    if claim.within_miles or _CROSSING.search(claim.words) or _NEW.search(claim.words):
-        return False
-    found = [one for s in evidence.searches for one in findings_of(s) if one.kind in claim.kinds]
-    nearest = min(found, key=lambda one: one.hazard.distance_miles, default=None)
-    return nearest is not None and not is_told(nearest, sentences, evidence)

@@ -69,7 +69,7 @@ def read_sentences(text: str, names: Names, bare_names: bool = False) -> list[Se
 
 
 def _is_only_an_opening_word(mention: Mention, sentence: str) -> bool:
-    """ "Spans 3mi" goes on from the sentence before. It is not a fire called Spans."""
+    """After a fire's name, "Spans 3mi" goes on about it. It is not a fire called Spans."""
     bare = not mention.known and "place" in mention.kinds
     if not bare or mention.start or " " in sentence[: mention.end]:
         return False

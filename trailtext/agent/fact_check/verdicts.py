@@ -71,7 +71,7 @@ def verdicts(sentences: Sequence[Sentence], evidence: Evidence) -> Iterator[str]
 
 
 def _is_not_advice(match: re.Match[str]) -> bool:
-    """ "Get somewhere safe" and "safe to drink" pass no verdict. "You will be safe" does."""
+    """Neither "get somewhere safe" nor "safe to drink" is a verdict. "You will be safe" is."""
     start, _ = clause_around(match.string, match.start())
     before = match.string[start : match.start()]
     advice = _ADVICE.search(before) and not re.search(

@@ -8,7 +8,17 @@ from trailtext.sms.gsm import to_gsm
 
 Kind = Literal["fire", "hotspot", "closure", "place", "hiker"]
 
-FIRE = r"(?:wild ?fires?|fires?|blazes?|(?:prescribed|controlled|rx) burns?|perimeters?|incendios?|fuegos?|perimetros?)"
+LONGEST_CLAUSE = 160  # characters
+
+
+def pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE)
+
+
+FIRE = (
+    r"(?:wild ?fires?|fires?|blazes?|(?:prescribed|controlled|rx) burns?|perimeters?"
+    r"|incendios?|fuegos?|perimetros?)"
+)
 HOTSPOT = (
     r"(?:hot[ -]?spots?|(?:satellite|sat) (?:heat|detections?)|heat (?:detect|signatur|seen)\w*"
     r"|detections?|focos?|puntos? (?:de calor|calientes?))"
@@ -28,38 +38,6 @@ FIRE_RULES = (
     r"|regulation\w*|legal|(?:have|build|make|light|start)\w* (?:a |my |your )?fire|fogatas?"
     r"|put out|fire (?:safety|rings?|pits?))\b"
 )
-
-_LINK = re.compile(r"https?://\S+|\b[\w.-]+\.(?:com|org|gov|net)\b\S*")
-_SENTENCE_END = re.compile(
-    r"(?<!\bMt)(?<!\bSt)(?<!\bapprox)(?<!\bU\.S)[.!?]+(?= |$)(?! (?:[a-z]|[NSEW]{1,2}\b|\d{4}\b))"
-    r"|(?<=\d)[.!?](?= )|(?<=[a-z]{3})(?<!approx)[.!?](?= )"
-)
-_CLAUSE_END = re.compile(r"[;(]|,(?!\d)|(?<!\d),|\)| - | (?=(?:and|but|so|while|y|pero) )", re.I)
-
-
-def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
-
-
-def plain(text: str) -> str:
-    """As the hiker will read it, less the links, whose digits claim nothing."""
-    return _LINK.sub("link", to_gsm(text))
-
-
-def split_sentences(text: str) -> Iterator[str]:
-    start = 0
-    for end in (*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)):
-        if sentence := text[start:end].strip():
-            yield sentence
-        start = end
-
-
-def clause_around(sentence: str, position: int) -> tuple[int, int]:
-    breaks = list(_CLAUSE_END.finditer(sentence))
-    start = max((one.end() for one in breaks if one.end() <= position), default=0)
-    end = min((one.start() for one in breaks if one.start() > position), default=len(sentence))
-    return start, end
-
 
 # Marks a sentence that names a fire in order to say that it is not known, or to ask about it.
 DOUBT = pattern(
@@ -85,3 +63,31 @@ HEDGE = pattern(
     # A condition ends where the next subject begins: "if you hurry you are safe".
     r"|\b(?:if|whether|unless|until|while|unclear|si) \w*(?:(?!\b(?:you|it|there)\b)[^,;:])*$"
 )
+
+_LINK = re.compile(r"https?://\S+|\b[\w.-]+\.(?:com|org|gov|net)\b\S*")
+_SENTENCE_END = re.compile(
+    r"(?<!\bMt)(?<!\bSt)(?<!\bapprox)(?<!\bU\.S)[.!?]+(?= |$)(?! (?:[a-z]|[NSEW]{1,2}\b|\d{4}\b))"
+    r"|(?<=\d)[.!?](?= )|(?<=[a-z]{3})(?<!approx)[.!?](?= )"
+)
+_CLAUSE_END = re.compile(r"[;(]|,(?!\d)|(?<!\d),|\)| - | (?=(?:and|but|so|while|y|pero) )", re.I)
+
+
+def plain(text: str) -> str:
+    """As the hiker will read it, less the links, whose digits claim nothing."""
+    return _LINK.sub("link", to_gsm(text))
+
+
+def split_sentences(text: str) -> Iterator[str]:
+    start = 0
+    for end in (*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)):
+        if sentence := text[start:end].strip():
+            yield sentence
+        start = end
+
+
+def clause_around(sentence: str, position: int) -> tuple[int, int]:
+    near = max(0, position - LONGEST_CLAUSE)
+    breaks = [one.span() for one in _CLAUSE_END.finditer(sentence, near, position + LONGEST_CLAUSE)]
+    start = max((last for _, last in breaks if last <= position), default=near)
+    end = min((first for first, _ in breaks if first > position), default=len(sentence))
+    return start, end
