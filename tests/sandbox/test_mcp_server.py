@@ -10,6 +10,7 @@ import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.oauth import BearerAuth
+from mcp.types import METHOD_NOT_FOUND
 
 from infra.local import events
 from infra.local.server import serving
@@ -72,3 +73,23 @@ def test_the_command_serves_standard_input_and_output():
     server = StdioServerParameters(command=command, args=["mcp", "--demo"], env=own)
     _, (ran,) = use(Client(server), ("run_code", {"code": "print('noise')\n6 * 7"}))
     assert ran.structured_content == {"status": "ok", "value": 42, "output": "noise\n"}
+
+
+def test_no_request_holds_the_invocation_open(url, setenv):
+    setenv({"TRAILTEXT_MCP_TOKEN": TOKEN})
+    meta = {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    }
+    params = {"notifications": {"toolsListChanged": True}, "_meta": meta}
+    listen = {**LIST_TOOLS, "method": "subscriptions/listen", "params": params}
+    headers = {
+        "Authorization": f"Bearer {TOKEN}",
+        "Accept": "application/json, text/event-stream",
+        "MCP-Protocol-Version": "2026-07-28",
+        "Mcp-Method": "subscriptions/listen",
+    }
+    assert httpx2.get(url, headers=headers).status_code == 405
+    assert (
+        httpx2.post(url, json=listen, headers=headers).json()["error"]["code"] == METHOD_NOT_FOUND
+    )

@@ -1,8 +1,10 @@
 """Code against the real tools: calls, checks, errors and limits."""
 
 import inspect
+import re
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from pydantic.alias_generators import to_camel
@@ -140,6 +142,7 @@ def test_an_error_is_short_and_names_its_line(coder):
         ("for _ in range(4): await sql('SELECT 1')", "limit is 3 calls of sql"),
         ("call = locate('47.5, -121.2')\n1", "never awaited"),
         ("await locate('x' * 5000)", "4,000 characters at most"),
+        ("[sql('x' * 5_000_000) for _ in range(2)]", "arguments are over the size limit"),
         ("open('notes.txt', 'w')", "no files"),
         ("import os\nos.getenv('TRAILTEXT_TABLE')", "not supported"),
         ("import socket", "No module named 'socket'"),
@@ -176,3 +179,10 @@ def test_the_helpers_are_described_as_they_are():
     for name in helpers.NAMES:
         _, *real = inspect.signature(getattr(helpers.Helpers, name)).parameters
         assert list(inspect.signature(described[name]).parameters) == list(map(to_camel, real))
+
+
+def test_the_manuals_examples_run(coder):
+    manual = (Path(__file__).parents[2] / "docs/code.md").read_text()
+    air, overlap = map(coder.value, re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
+    assert None not in air.values()
+    assert [row["name"] for row in overlap] == ["Alder"]

@@ -1,5 +1,6 @@
 """Data behind ids: measuring, cutting, mapping and charting it."""
 
+from datetime import timedelta
 from io import BytesIO
 
 import httpx2
@@ -69,7 +70,7 @@ def test_an_overlap_is_measured_and_rows_outside_are_dropped():
     assert length["overlapMiles"] == pytest.approx(metres / MILE_M, abs=0.01)
 
 
-def test_a_list_over_the_limit_becomes_a_table_that_outlives_the_run(coder):
+def test_a_list_over_the_limit_becomes_a_table_that_outlives_the_run(coder, stack):
     count = (
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT ?) SELECT i FROM n"
     )
@@ -78,6 +79,8 @@ def test_a_list_over_the_limit_becomes_a_table_that_outlives_the_run(coder):
     assert whole == 5000
     assert coder.value("await sql('SELECT sum(i) AS s FROM t', t=many)") == [{"s": 2501 * 5001}]
     assert "no layer or table" in coder.stranger().failure(f"await sql('SELECT 1', t={table_id!r})")
+    stack.set_now(stack.scene.now + timedelta(days=31))
+    assert "may have expired" in coder.failure(f"await sql('SELECT 1', t={table_id!r})")
 
 
 def test_a_tools_long_list_travels_as_an_id_and_arrives_as_a_table(coder, stack, monkeypatch):

@@ -129,3 +129,10 @@ def test_a_run_that_crashed_is_not_started_again(coder, stack, monkeypatch):
 def test_a_saved_variable_cannot_hide_a_function_for_good(coder):
     coder.value("sql = 'SELECT 7 AS n'\nquery = sql\ntype = list = json = None")
     assert coder.value("await sql(query)") == [{"n": 7}]
+
+
+def test_forget_erases_variables_and_tables(coder, stack):
+    coder.value("camps = await buffer_shapes([{'latitude': 47, 'longitude': -121}], 1)")
+    stack.text("FORGET", sender=coder.sender)
+    assert stack.bucket.keys(conversation_folder(coder.conversation_id)) == []
+    assert "not defined" in coder.failure("camps")

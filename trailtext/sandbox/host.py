@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from itertools import groupby
 from typing import Any, get_args, get_origin
 
+import orjson
 from pydantic import ValidationError
 from pydantic.alias_generators import to_camel
 
@@ -17,7 +18,6 @@ from trailtext.sandbox import helpers
 from trailtext.sandbox.evidence import Evidence
 from trailtext.sandbox.interpreter import OUT_OF_TIME, HostCall
 from trailtext.sandbox.limits import Limits, Stopped
-from trailtext.sandbox.values import TooLarge, to_plain
 from trailtext.state import parcels
 from trailtext.state.mcp_catalogue import McpFunction
 from trailtext.tools.call import Call, Outcome, Picture, Request, Step
@@ -85,8 +85,8 @@ class ToolHost:
             try:
                 arguments = _bind(call, names, MAX_TOOL_ARGUMENT_CHARACTERS)
                 bound.append(Call(name=call.name, arguments=arguments))
-            except TypeError as error:
-                bound.append(error)
+            except _BadCall as error:
+                bound.append(TypeError(str(error)))
         steps = iter(self.toolbox.run([one for one in bound if isinstance(one, Call)]))
         return [self._result(next(steps)) if isinstance(one, Call) else one for one in bound]
 
@@ -113,10 +113,9 @@ class ToolHost:
             return RuntimeError(f"{call.name}(): {error}")
 
     def _help(self, call: HostCall) -> Any:
-        args, kwargs = _plain(call, self.limits.argument_characters)
-        if "self" in kwargs:
+        if "self" in call.kwargs:
             raise _BadCall(f"{call.name}() takes no `self`")
-        answer = getattr(self.helpers, call.name)(*args, **kwargs)
+        answer = getattr(self.helpers, call.name)(*call.args, **call.kwargs)
         if call.name == "chart":
             self.picture = self.helpers.picture
         return answer
@@ -164,23 +163,17 @@ class ToolHost:
             return Failure.of(error).to_json()
 
 
-class _BadCall(TypeError):
-    pass
-
-
-def _plain(call: HostCall, max_characters: int) -> tuple[list[Any], dict[str, Any]]:
-    try:
-        args, kwargs = to_plain((call.args, call.kwargs), max_characters)
-    except TooLarge:
-        raise _BadCall(f"{call.name}() takes {max_characters:,} characters at most") from None
-    return args, kwargs
+class _BadCall(Exception):
+    """Unlike any other TypeError, its text is ours, and so may be shown to the code."""
 
 
 def _bind(call: HostCall, names: Sequence[str], max_characters: int) -> dict[str, Any]:
-    args, kwargs = _plain(call, max_characters)
-    if len(args) > len(names) or kwargs.keys() & names[: len(args)]:
+    if len(call.args) > len(names) or call.kwargs.keys() & names[: len(call.args)]:
         raise _BadCall(f"{call.name}() takes each of these once: {', '.join(names)}")
-    return dict(zip(names, args, strict=False)) | kwargs
+    arguments = dict(zip(names, call.args, strict=False)) | call.kwargs
+    if len(orjson.dumps(arguments)) > max_characters:
+        raise _BadCall(f"{call.name}() takes {max_characters:,} characters at most")
+    return arguments
 
 
 def _with_defaults(result: dict[str, Any], kind: type[Shape]) -> dict[str, Any]:

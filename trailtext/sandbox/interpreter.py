@@ -13,6 +13,7 @@ import pydantic_monty as monty
 from trailtext.clock import Deadline
 from trailtext.sandbox.checking import Finding
 from trailtext.sandbox.limits import Limits, Stopped
+from trailtext.sandbox.values import Converter, TooLarge
 
 GUEST_MODULES = ("operator.py", "heapq.py", "_inventory.py")
 MAX_SUSPENSIONS = 5000  # well above what the limits on calls allow
@@ -21,7 +22,7 @@ OUT_OF_TIME = "The run was stopped because the time for this answer is nearly ov
 
 class HostCall(NamedTuple):
     name: str
-    args: tuple[Any, ...]
+    args: list[Any]
     kwargs: dict[str, Any]
 
 
@@ -123,12 +124,29 @@ class Interpreter:
             yield Session(session, self.limits, self.deadline)
 
 
-@dataclass(frozen=True)
+@dataclass
+class _Waiting:
+    """Calls that are yet to be answered. They are held outside the sandbox's memory limit."""
+
+    converter: Converter
+    calls: dict[int, HostCall] = field(default_factory=dict)
+
+    def add(self, step: monty.FunctionSnapshot) -> None:
+        try:
+            args, kwargs = self.converter.convert((step.args, step.kwargs))
+        except TooLarge:
+            raise Stopped("The arguments are over the size limit. Pass ids, not rows.") from None
+        self.calls[step.call_id] = HostCall(step.function_name, args, kwargs)
+
+
+@dataclass
 class Session:
     session: monty.MontySession
     limits: Limits
     deadline: Deadline
-    waiting: dict[int, HostCall] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._waiting = self._none_waiting()
 
     def run(self, code: str, host: Host, output: Output, inputs: Mapping[str, Any]) -> Any:
         """The value of the last expression. A host function wins over a variable of its name."""
@@ -141,8 +159,8 @@ class Session:
                 if self.deadline.passed:
                     raise Stopped(OUT_OF_TIME)
                 step = self._resume(step, host)
-            if self.waiting:
-                name = next(iter(self.waiting.values())).name
+            if self._waiting.calls:
+                name = next(iter(self._waiting.calls.values())).name
                 raise Stopped(f"{name}() was never awaited, so it did not run. Add `await`.")
             return step.output
 
@@ -167,8 +185,7 @@ class Session:
     ) -> monty.SyncSnapshot:
         """Calls gather until the code can go no further, and are then answered side by side."""
         if isinstance(step, monty.FutureSnapshot):
-            calls = dict(self.waiting)
-            self.waiting.clear()
+            calls, self._waiting = self._waiting.calls, self._none_waiting()
             if not calls:
                 raise Stopped("The code awaits a call from an earlier run. Make the call again.")
             answers = host.answer(list(calls.values()))
@@ -177,8 +194,11 @@ class Session:
             return step.resume_auto()
         if step.function_name not in host.names:
             return step.resume({"exception": NameError(f"{step.function_name} is not defined")})
-        self.waiting[step.call_id] = HostCall(step.function_name, step.args, step.kwargs)
+        self._waiting.add(step)
         return step.resume({"future": ...})
+
+    def _none_waiting(self) -> _Waiting:
+        return _Waiting(Converter(self.limits.argument_characters))
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

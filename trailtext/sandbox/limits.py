@@ -17,7 +17,7 @@ class Limits:
     helper_calls: int = 200
     value_characters: int = 24_000
     output_characters: int = 8_000
-    argument_characters: int = 8_000_000
+    argument_characters: int = 8_000_000  # of the calls that are made together
     variables_mb: int = 32
     sql_s: float = 3
     geometry_s: float = 10

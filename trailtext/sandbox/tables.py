@@ -141,13 +141,14 @@ class Tables:
 
     def _read(self, table_id: str) -> bytes:
         blob = self.store.bucket.get(self._key(table_id)) if TABLE_ID.fullmatch(table_id) else None
-        if blob is None:
+        if blob is None or float(blob.metadata["expires"]) <= self.store.table.clock().timestamp():
             raise _gone(table_id)
         return blob.body
 
     def _write(self, kind: str, body: bytes) -> str:
         table_id = f"{kind}_{secrets.token_hex(5)}"
-        self.store.bucket.put(self._key(table_id), body)
+        expires = (self.store.table.clock() + self.store.keep_for).timestamp()
+        self.store.bucket.put(self._key(table_id), body, metadata={"expires": str(expires)})
         return table_id
 
     def _key(self, table_id: str) -> str:

@@ -17,15 +17,16 @@ class TooLarge(ValueError):
 
 
 def to_plain(value: Any, max_characters: int) -> Any:
-    """Size is counted on the way, since a few shared lists can spell out to terabytes."""
-    return _Converter(max_characters).convert(value, 0)
+    return Converter(max_characters).convert(value)
 
 
 @dataclass
-class _Converter:
+class Converter:
+    """Size is counted on the way, since a few shared lists can spell out to terabytes."""
+
     characters_left: int
 
-    def convert(self, value: Any, depth: int) -> Any:
+    def convert(self, value: Any, depth: int = 0) -> Any:
         self.characters_left -= len(value) + 3 if isinstance(value, str) else 2
         if self.characters_left < 0 or depth > MAX_DEPTH:
             raise TooLarge
