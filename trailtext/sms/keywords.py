@@ -16,6 +16,7 @@ class Keyword(Enum):
     SHORT = "SHORT"
     LONG = "LONG"
     FORGET = "FORGET"
+    ROUTE = "ROUTE"
 
 
 # "Please help" is left out on purpose: it is a plea. So is "yes", which answers our questions.
@@ -33,6 +34,7 @@ _WORDINGS = {
     Keyword.SHORT: "short, short replies",
     Keyword.LONG: "long, long replies",
     Keyword.FORGET: "forget, forget me",
+    Keyword.ROUTE: "route, route please, upload route, upload my route, new route, gpx, ruta",
 }
 _KEYWORDS = {
     wording.replace(" ", ""): keyword

@@ -26,7 +26,8 @@ _KNOWN = "|".join(_TRAILS.values())
 _NOT_A_NAME = (
     r"(?:the|a|an|on|at|of|in|to|by|for|from|near|along|around|about|and|or|my|our|this|that|any|is"
     r"|are|am|m|s|im|we|i|what|whats|fires?|smoke|weather|wx|map|show|me|hiking|off|past|current"
-    r"|closed|closures?|nobo|sobo|aqi|forecast|hotspots?|next|main|same|official|reached?)\b"
+    r"|closed|closures?|nobo|sobo|aqi|forecast|hotspots?|next|main|same|official|reached?"
+    r"|left|lost|got|back|how|hows|does|good|bad|open)\b"
 )
 _TRAIL = rf"\b(?:{_KNOWN}|(?:(?!{_NOT_A_NAME})[a-z][a-z'-]{{1,20}} ){{1,3}}trail)(?![a-z])"
 _GOING = r"(?:heading|headed|going|hiking|walking|hacia el|rumbo al?|direccion)"
@@ -36,7 +37,7 @@ _MARKER = (
     r"(?:mile ?(?:markers?|posts?)|mileposts?|miles?|markers?|millas?|kilometer|mi|mm|mp|km|m)"
     r"(?![a-z])\.?"
 )
-_NUMBER = r"(?:\d,\d{3}|\d{1,4})(?:\.\d{1,3}|,\d(?!\d))?(?![\d°]|[.:/]\d)"
+_NUMBER = r"(?:\d,\d{3}|\d{1,6})(?:\.\d{1,3}|,\d(?!\d))?(?![\d°]|[.:/]\d)"
 _MILES = re.compile(
     rf"(?<![\d.])(?P<mile>{_NUMBER})"
     rf"(?: ?(?P<joint>-|to|thru|through|and|until|al?|y) ?(?:the |la )?(?:(?:{_KNOWN}) )?"
@@ -45,7 +46,7 @@ _MILES = re.compile(
 )
 _BEFORE = re.compile(
     rf"(?P<between>\b(?:between|entre) (?:las )?)?(?:(?P<bound_first>{_DIRECTION}),? "
-    rf"(?:on (?:the )?)?)?(?:(?P<trail>{_TRAIL})[,:]? ?)?"
+    rf"(?:on (?:the )?)?)?(?:(?P<trail>{_TRAIL})(?:[,:]? ?#?|-))?"
     rf"(?:(?P<bound>{_DIRECTION}),? )?"
     r"(?:(?:at|near|around|from|@|(?P<between_later>between)) ?)?"
     rf"(?:(?<![a-z'])(?P<marker>{_MARKER}) ?(?:is |number |no\.? ?|[#:=~-] ?)?)?$",
@@ -57,9 +58,10 @@ _AFTER = re.compile(
     rf"(?:,? (?:(?:on|of|along|del?|en) )?(?:the |el )?(?P<trail>{_TRAIL}))?",
     _FLAGS,
 )
+_LENGTH_AFTER = re.compile(r" ?(?:mi|miles?|km|ft|feet|acres?)\b(?! ?\d)", _FLAGS)
 _UNIT_AFTER = re.compile(
-    r" ?(?:%|(?:mi|miles?|millas|km|ft|feet|m|mph|acres?|days?|hours?|hrs?|min|minutes|[ap]m|people"
-    r"|years?|weeks?|times|st|nd|rd|th|percent|pct(?= contained)|contained)(?![a-z]))",
+    r" ?(?:%|(?:mi|miles?|millas|km|ft|feet|m|mph|acres?|days?|hours?|hrs?|min|minutes|am(?! i)|pm"
+    r"|people|years?|weeks?|times|st|nd|rd|th|percent|(?:pct )?contained)(?![a-z]))",
     _FLAGS,
 )
 _YEAR_TALK = re.compile(r"\b(?:class|permits?|season|thru-?hike|plan\w*|did|hiked|year)\b", _FLAGS)
@@ -85,9 +87,7 @@ def find_trail_mile(text: str) -> TrailMile | None:
 def _read(text: str, miles: re.Match[str]) -> TrailMile | None:
     before = _BEFORE.search(text, max(0, miles.start() - _LOOK_BACK), miles.start())
     assert before  # every part of it is optional
-    ranged = miles["to_mile"] and (
-        miles["joint"].lower() not in ("and", "y") or before["between"] or before["between_later"]
-    )
+    ranged = _is_a_stretch(before, miles)
     end = miles.end() if ranged else miles.end("mile")
     after = _AFTER.match(text, end)
     assert after  # likewise
@@ -95,11 +95,20 @@ def _read(text: str, miles: re.Match[str]) -> TrailMile | None:
         return None
 
     scale = 1 / KILOMETRES_PER_MILE if (before["marker"] or "").lower().startswith("k") else 1
-    mile = _number(miles["mile"])
+    mile = _number(miles["mile"]) * (-1 if before[0].endswith(" -") else 1)
     to_mile = _complete(miles["to_mile"], mile) * scale if ranged else None
     named = before["trail"] or after["trail"] or _first(rf"\b(?:{_KNOWN})\b", text)
     span = before.start(), after.end()
     return TrailMile(_trail_name(named), mile * scale, to_mile, _direction(text), span)
+
+
+def _is_a_stretch(before: re.Match[str], miles: re.Match[str]) -> bool:
+    if not miles["to_mile"]:
+        return False
+    if miles["joint"].lower() in ("and", "y"):
+        return bool(before["between"] or before["between_later"])
+    start = _number(miles["mile"])  # the dash in "mile 2396 - 3 hikers" is only a pause
+    return miles["joint"] != "-" or _complete(miles["to_mile"], start) > start / 2
 
 
 def _is_a_trail_mile(
@@ -110,7 +119,9 @@ def _is_a_trail_mile(
     on_a_trail = bool(before["trail"] or before["bound"] or before["bound_first"])
     if after["marker"] and (on_a_trail or "mm" not in after["marker"].lower()):
         return True
-    if _UNIT_AFTER.match(text, after.start()) or _A_ROAD_BEFORE.search(lead_in):
+    beyond_doubt = marker.startswith(("mile", "mm")) and _number(miles["mile"]) >= 100
+    unit = (_LENGTH_AFTER if beyond_doubt else _UNIT_AFTER).match(text, after.start())
+    if unit or _A_ROAD_BEFORE.search(lead_in):
         return False
     listed = _A_LIST_AFTER.match(text, after.start())
     if marker:
@@ -120,6 +131,8 @@ def _is_a_trail_mile(
             return on_a_trail or bool(after["trail"])
         if on_a_trail or (_number(miles["mile"]) >= 100 and not marker.endswith("s")):
             return True
+        if marker == "mi" and len(miles["mile"]) == 1:  # Spanish for "my"
+            return bool(after["trail"])
         return not _A_DISTANCE_BEFORE.search(lead_in)
     return not listed and _is_a_bare_mile(text, before, _number(miles["mile"]), after)
 
