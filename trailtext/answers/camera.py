@@ -9,12 +9,11 @@ from layers_store.layer import SavedMap
 from trailtext.answers.framing import (
     Loaded,
     Subject,
-    bounds_of,
     fitted_view,
-    shows_any_of,
     view_of,
     zoomed,
 )
+from trailtext.answers.plane import bounds_of, shows_any_of
 from trailtext.errors import Empty
 from trailtext.geo.names import fold
 from trailtext.render.view import View

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from layers_store.layer import Layer
-from trailtext.answers.framing import miles_beyond
+from trailtext.answers.plane import miles_beyond
 from trailtext.geo.earth import METRES_PER_MILE
 from trailtext.render.view import View
 

@@ -100,11 +100,14 @@ WILDFIRES = [
     ),
 ]
 
-_LINE = ["!", _POINT]
+_CONTEXT = _is("role", "context")
+_LINE = ["all", ["!", _POINT], ["!", _CONTEXT]]
 _CLOSED, _BURNING = _is("role", "closed"), _is("role", "burning")
 _TICK_EVERY = ["step", ["zoom"], 500, 5, 100, 6, 50, 8, 10, 10, 5, 12, 1]
 _TICK = ["all", _is("role", "mile"), [">=", _number("every", 1), _TICK_EVERY]]
 TRAIL = [
+    _style("line", "context-casing", {"color": PAPER, "width": 5}, filter=_CONTEXT, layout=_ROUND),
+    _style("line", "context", {"color": "#4f6fd0", "width": 2}, filter=_CONTEXT, layout=_ROUND),
     _style("line", "casing", {"color": PAPER, "width": 9}, filter=_LINE, layout=_ROUND),
     _style(
         "line",
@@ -143,28 +146,27 @@ TRAIL = [
 ]
 
 _AGE = _number("ageHours", 0)
-_HOTSPOT_RADIUS = ["interpolate", ["linear"], ["zoom"], 6, 3, 9, 4.5, 12, 9]
+# From a county's scale on, a spot is wider than the trail that may be drawn over it.
+_HOTSPOT_RADIUS = ["interpolate", ["linear"], ["zoom"], 4, 3, 8, 8, 12, 11]
 HOTSPOTS = [
     _style(
         "circle",
         "spot",
         _dot(
             _HOTSPOT_RADIUS,
-            ["step", _AGE, FLAME_YELLOW, 12, "#f59a23", 24, "#a8836b"],
+            ["step", _AGE, FLAME_YELLOW, 12, "#ff9d1c", 24, "#d9601a"],
             "#3d1500",
-            1.5,
+            ["step", _AGE, 2.5, 12, 2, 24, 1.5],
         )
-        | {
-            "opacity": ["step", _AGE, 1, 12, 0.9, 24, 0.7],
-            "stroke-opacity": ["step", _AGE, 1, 12, 0.7, 24, 0.4],
-        },
+        | {"opacity": ["step", _AGE, 1, 12, 0.9, 24, 0.75]},
         layout={"circle-sort-key": ["step", _AGE, 2, 12, 1, 24, 0]},
         metadata=_legend(
             ("Hotspot, under 12 h", {"ageHours": 0}),
             ("12-24 h", {"ageHours": 12}),
             ("Older", {"ageHours": 24}),
         ),
-    )
+    ),
+    _label("name", ["get", "name"], "#8a3b00", 26, 20, filter=["has", "name"]),
 ]
 
 _HEAT_COLORS = [

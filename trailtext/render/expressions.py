@@ -124,6 +124,8 @@ def _unary(function: Callable[[Any], Any], source: Any) -> Expression:
 
 
 def _binary(function: Callable[[Any, Any], Any], left: Any, right: Any) -> Expression:
+    if isinstance(left, str) and not isinstance(right, list):
+        raise ValueError('the older filter syntax is not supported; use ["get", name]')
     first, second = compile_expression(left), compile_expression(right)
     if not isinstance(right, list):
         return lambda s: function(first(s), right)

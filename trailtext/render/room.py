@@ -78,4 +78,5 @@ def _summed(values: NDArray[np.uint16]) -> Sums:
 def _total(sums: Sums, boxes: Floats, margin_px: float) -> Sums:
     grown = boxes + margin_px * np.array([-1, -1, 1, 1])
     left, top, right, bottom = (grown / CELL_PX + 0.5).clip(0, CELLS).astype(int).T
-    return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    total: Sums = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    return total

@@ -169,11 +169,13 @@ def _parse(source: StyleLayer) -> Style:
     if wrong := (source.keys() - _KEYS - required) | (required - source.keys()):
         raise UnsupportedStyle(f"A {kind} layer has missing or unsupported keys: {sorted(wrong)}.")
     constants, expressions = _properties(kind, source)
+    if "{" in str(constants.get("text-field")):
+        raise UnsupportedStyle('A {token} in a text-field is not supported. Use ["get", name].')
     if kind == "heatmap" and "heatmap-color" not in expressions:
         raise UnsupportedStyle("A heatmap needs a heatmap-color that follows heatmap-density.")
     if kind == "heatmap" and _reads_features(source["paint"] | {"heatmap-weight": 1}):
         raise UnsupportedStyle("Of a heatmap's properties, only its weight may vary by feature.")
-    legend = [LegendEntry(**entry) for entry in source.get("metadata", {}).get("legend", [])]
+    legend = _literal("legend", _legend, source.get("metadata", {}).get("legend", []))
     accepts = compile_expression(source["filter"]) if "filter" in source else None
     return Style(source, accepts, constants, expressions, legend)
 
@@ -199,6 +201,10 @@ def _literal(name: str, convert: Convert, value: Any) -> Any:
         return convert(value)
     except (TypeError, ValueError) as error:
         raise UnsupportedStyle(f"{value!r:.80} is not a valid {name}: {error}") from error
+
+
+def _legend(entries: Any) -> list[LegendEntry]:
+    return [LegendEntry(**entry) for entry in entries]
 
 
 def _reads_features(paint: Mapping[str, Any]) -> bool:

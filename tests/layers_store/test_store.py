@@ -1,0 +1,91 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from layers_store.layer import Layer, SavedMap
+from layers_store.store import GeometryGone, LayerStore, follow_link, new_map_id
+
+
+@pytest.fixture
+def store(table, bucket):
+    return LayerStore(table, bucket, "hiker", timedelta(days=30))
+
+
+def layer(number, kind="wildfires"):
+    return Layer(type=kind, number=number, descriptor=[], feature_count=1)
+
+
+def new_map(store, *layers):
+    made_at = store.table.clock()
+    return SavedMap(id=new_map_id(), conversation_id="hiker", made_at=made_at, layers=list(layers))
+
+
+def test_the_queue_is_in_call_order_whichever_finishes_first(store):
+    for number in (10, 2, 9):
+        store.enqueue("attempt", layer(number), b"")
+    assert [one.number for one in store.queued("attempt")] == [2, 9, 10]
+
+
+def test_a_retried_call_queues_nothing_twice(store):
+    store.enqueue("attempt", layer(0), b"first")
+    store.enqueue("attempt", layer(0), b"second")
+    assert store.queued("attempt") == [layer(0)]
+
+
+def test_a_queue_belongs_to_one_attempt(store):
+    store.enqueue("attempt-10", layer(0), b"")
+    assert store.queued("attempt-1") == []
+
+
+def test_the_queue_lasts_half_an_hour_and_the_layer_longer(store, clock):
+    store.enqueue("attempt", layer(0), b"")
+    clock.now += timedelta(minutes=29)
+    assert store.queued("attempt") == [layer(0)]
+    clock.now += timedelta(minutes=1)
+    assert store.queued("attempt") == []
+    assert store.layer("wildfires-0") == layer(0)
+
+
+def test_draining_leaves_what_was_queued_since(store):
+    store.enqueue("attempt", layer(0), b"")
+    store.enqueue("attempt", layer(1), b"")
+    store.drain("attempt", [0])
+    assert store.queued("attempt") == [layer(1)]
+
+
+def test_numbers_are_never_given_out_twice(store):
+    assert [*store.take_numbers(2), *store.take_numbers(3)] == [0, 1, 2, 3, 4]
+
+
+def test_another_conversation_can_read_nothing(store):
+    store.enqueue("attempt", layer(0), b"geometry")
+    saved = store.save_map("call", new_map(store, layer(0)), b"jpeg")
+    other = replace(store, conversation_id="other")
+    assert other.queued("attempt") == []
+    assert other.layer("wildfires-0") is other.layer("../hiker/layers/wildfires-0") is None
+    assert other.map(saved.id) is other.last_map() is other.map_made_by("call") is None
+    with pytest.raises(GeometryGone):
+        other.packed_geometry(layer(0))
+
+
+def test_of_two_tries_of_one_call_the_first_map_stands(store):
+    first = store.save_map("call", new_map(store), b"1")
+    assert store.save_map("call", new_map(store), b"2") == first == store.last_map()
+
+
+def test_a_link_expires_with_its_map(store, table, clock):
+    saved = store.save_map("call", new_map(store), b"jpeg")
+    assert follow_link(table, saved.id).conversation_id == "hiker"
+    clock.now += timedelta(days=30)
+    assert follow_link(table, saved.id) is store.last_map() is None
+
+
+def test_a_renewed_layer_and_its_number_outlive_the_first_keeping(store, bucket, clock):
+    store.enqueue("attempt", layer(*store.take_numbers(1)), b"geometry")
+    clock.now += timedelta(days=29)
+    bucket.delete_all("")  # so that only a new object can be read
+    store.renew(layer(0), b"geometry")
+    clock.now += timedelta(days=29)
+    assert store.packed_geometry(store.layer("wildfires-0")) == b"geometry"
+    assert store.table.total(store._key("counter#layers")) == 1

@@ -1,0 +1,57 @@
+"""The three functions, on the demo scene."""
+
+from io import BytesIO
+
+import numpy as np
+from PIL import Image
+
+from tests.render.helpers import need_maplibre
+
+SECTION = "PCT Washington Section J"
+LAYERS = [
+    ("retrieve_wildfire_layer", {"location": SECTION}),
+    ("retrieve_trail_layer", {"trailName": SECTION}),
+]
+
+
+def test_a_map_is_drawn_refined_with_nothing_but_tiles_and_viewed(demo):
+    *_, drawn = demo.call(*LAYERS, ("generate_map", {}))
+    map_id = drawn.outcome.result["mapId"]
+    assert drawn.outcome.result == {
+        "status": "ok",
+        "mapId": map_id,
+        "mapUrl": f"{demo.web_url}/m/{map_id}",
+    }
+    assert Image.open(BytesIO(demo.picture(drawn))).format == "JPEG"
+
+    demo.upstreams.requests.clear()
+    _, refined, viewed = demo.call(
+        ("retrieve_satellite_base", {}),
+        ("generate_map", {"fromMap": "last", "center": "Alder", "zoom": 18}),
+        ("view_map", {"mapId": "last"}),
+    )
+    assert {"USGSImageryOnly" in request.path for request in demo.upstreams.requests} == {True}
+    assert viewed.outcome.result["layerIds"] == ["satellite-2", "wildfires-0", "trail-1"]
+    assert (viewed.outcome.picture, viewed.outcome.shown) == (None, refined.outcome.picture)
+
+    others = [("view_map", {"mapId": map_id}), ("generate_map", {"fromMap": map_id})]
+    assert {step.outcome.status for step in demo.call(*others, sender="+12065550199")} == {
+        "not_found"
+    }
+
+    located = [
+        ("generate_map", {"fromMap": "last", "style": "plain", "center": place})
+        for place in ("47.5, -121.2", "Nowhere Gulch")
+    ]
+    assert [step.outcome.status for step in demo.call(*located)] == ["ok", "not_found"]
+
+
+def test_a_setting_changes_the_renderer_and_nothing_else(demo, monkeypatch):
+    need_maplibre()
+    *_, ours = demo.call(*LAYERS, ("generate_map", {"style": "plain"}))
+    monkeypatch.setenv("TRAILTEXT_RENDERER", "maplibre")
+    (theirs,) = demo.call(("generate_map", {"fromMap": "last"}))
+    one, other = (
+        np.asarray(Image.open(BytesIO(demo.picture(step))), int) for step in (ours, theirs)
+    )
+    assert 0 < np.abs(one - other).mean() < 2

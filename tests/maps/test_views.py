@@ -1,0 +1,136 @@
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from layers_store.extent import Bounds, Point
+from tests.maps.made import SPOT, at, extent, fire, line, loaded
+from trailtext.answers import captions
+from trailtext.answers.camera import aim
+from trailtext.answers.framing import Subject
+from trailtext.answers.layer_types import CLOSURES, COMPUTED, HOTSPOTS, SMOKE, TRAIL, WILDFIRES
+from trailtext.render.view import View
+from trailtext.tools.maps import MapRequest
+
+NOW = datetime(2026, 8, 14, 22, tzinfo=UTC)
+SECTION, REGION = extent(0, 0, 15, 40), extent(-100, -400, 100, 100)
+STRETCH = loaded(TRAIL, SECTION, line(*((step * 15 / 40, step) for step in range(41))))
+WHOLE_TRAIL = loaded(TRAIL, extent(-80, -900, 150, 100), line((150, -900), (-80, 100)))
+
+
+def view_of(*layers, hiker=None, **request):
+    def locate(name):
+        return Subject(Bounds.of(at(-3, 4)), "Located")
+
+    return aim(MapRequest(**request), layers, None, hiker, locate).view
+
+
+def shows(view, *points):
+    return all(0 < pixel < 1024 for point in points for pixel in view.pixel_of(point))
+
+
+def width_miles(view):
+    return 1024 * view.miles_per_px
+
+
+def test_a_section_is_large_with_its_near_fires_and_without_the_far_one():
+    view = view_of(loaded(WILDFIRES, SECTION, fire(-10, 30), fire(20, 50), fire(0, -48)), STRETCH)
+    assert shows(view, at(0, 0), at(15, 40), at(-11, 30), at(20, 51))
+    assert width_miles(view) < 70
+
+
+def test_the_nearest_fire_is_shown_however_far_it_is():
+    assert shows(view_of(loaded(WILDFIRES, SPOT, fire(200, 0))), SPOT, at(200, 0))
+
+
+def test_a_huge_fire_or_plume_does_not_shrink_the_spot():
+    view = view_of(loaded(SMOKE, SPOT, fire(0, 0, 500)), loaded(WILDFIRES, SPOT, fire(63, 0, 60)))
+    assert shows(view, SPOT, at(3, 0))
+    assert width_miles(view) < 40
+
+
+def test_a_region_gives_way_to_a_section_and_a_whole_trail_to_a_spot():
+    assert width_miles(view_of(loaded(WILDFIRES, REGION, fire(0, -300), fire(9, 9)), STRETCH)) < 90
+    assert width_miles(view_of(loaded(WILDFIRES, SPOT), WHOLE_TRAIL)) == pytest.approx(12, abs=0.1)
+
+
+def test_a_region_alone_fits_what_was_found_in_it():
+    view = view_of(loaded(WILDFIRES, REGION, fire(0, 0), fire(30, 40), fire(140, 0)))
+    assert shows(view, at(-1, 0), at(30, 41))
+    assert width_miles(view) < 60
+
+
+def test_an_empty_region_and_a_whole_trail_are_shown_whole():
+    assert shows(view_of(loaded(WILDFIRES, REGION)), at(-100, -400), at(100, 100))
+    fires = loaded(WILDFIRES, WHOLE_TRAIL.layer.subject, fire(0, 0))
+    assert shows(view_of(fires, WHOLE_TRAIL), at(150, -900), at(-80, 100))
+
+
+def test_the_hiker_is_taken_in_only_if_near():
+    assert shows(view_of(STRETCH, hiker=at(0, -15)), at(0, -15))
+    assert view_of(STRETCH, hiker=at(0, -900)) == view_of(STRETCH)
+
+
+def test_points_that_nearly_coincide_do_not_zoom_without_end():
+    assert width_miles(view_of(loaded(COMPUTED, None, line((0, 0), (1e-5, 0))))) > 3
+
+
+@given(st.floats(-75, 75), st.sampled_from([-180, -179.99, 0, 179.9]), st.floats(-45, 45))
+def test_a_spot_and_its_fire_fit_anywhere_on_earth(latitude, longitude, east):
+    spot = Point(latitude=latitude, longitude=longitude)
+    view = view_of(loaded(WILDFIRES, spot, fire(east, 2, origin=spot)))
+    assert shows(view, spot, at(east, 2, spot))
+    assert width_miles(view) < 65
+
+
+def test_zooming_in_keeps_a_spot_or_goes_to_where_fire_and_trail_meet():
+    close = view_of(loaded(WILDFIRES, SPOT, fire(20, 0)), zoom=18)
+    assert close.pixel_of(SPOT) == pytest.approx((512, 512), abs=1)
+    layers = loaded(WILDFIRES, SECTION, fire(-3, 3), fire(20, 50)), STRETCH
+    closer = view_of(*layers, zoom_by=2)
+    assert closer.zoom == pytest.approx(view_of(*layers).zoom + 2)
+    assert shows(closer, at(-3, 3), at(1, 3))
+
+
+@pytest.mark.parametrize(
+    ("name", "east", "north"),
+    [("bolt ck", 20, 50), ("the Bolt Creek Fire", 20, 50), ("the fire", -3, 3), ("Bolt", -3, 4)],
+)
+def test_a_center_is_a_name_on_the_map_or_else_is_located(name, east, north):
+    closure = loaded(CLOSURES, SECTION, fire(9, 9, name="Bolt Creek"))
+    fires = loaded(WILDFIRES, SECTION, fire(-3, 3), fire(20, 50, name="Bolt Creek"))
+    view = view_of(closure, fires, STRETCH, center=name)
+    assert view.pixel_of(at(east, north)) == pytest.approx((512, 512), abs=1)
+
+
+def searched(layer_type, *features, hours_ago=0, **fields):
+    as_of = NOW - timedelta(hours=hours_ago)
+    return loaded(layer_type, SPOT, *features, as_of=as_of, radius_miles=10, **fields).layer
+
+
+def test_a_view_beyond_the_search_says_where_knowledge_ends():
+    layers = [searched(WILDFIRES, title="Camp"), searched(HOTSPOTS, title="Camp")]
+    assert captions.warnings(layers, View.at(SPOT, 13), NOW, metric=False) == []
+    for view in (View.at(SPOT, 9), View.at(at(30, 0), 13)):
+        said = captions.warnings(layers, view, NOW, metric=True)
+        assert said == ["Shows fires and hotspots only within 16 km of Camp."]
+
+
+def test_each_layer_keeps_its_own_time_and_old_data_is_flagged():
+    layers = [searched(WILDFIRES, hours_ago=50), searched(HOTSPOTS)]
+    assert captions.data_times(layers, ZoneInfo("America/Los_Angeles"), metric=False) == [
+        "Fires within 10 mi as of Aug 12, 2026, 1:00 PM PDT.",
+        "Hotspots within 10 mi as of Aug 14, 2026, 3:00 PM PDT.",
+    ]
+    said = captions.warnings(layers, View.at(SPOT, 13), NOW, metric=False)
+    assert said == ["Data on fires is 2 days old."]
+
+
+def test_nothing_found_nothing_known_and_nothing_in_view_read_differently():
+    blind = loaded(WILDFIRES, SPOT, radius_miles=10, note="No fire data").layer
+    cases = [searched(WILDFIRES), blind, searched(WILDFIRES, fire(9, 0))]
+    said = [captions.what_is_not_seen([captions.Shown(layer, 0)]) for layer in cases]
+    assert said == ["No fires reported.", "", "Beyond this view: 1 fire."]
+    assert captions.warnings([blind], View.at(SPOT, 13), NOW, metric=False) == ["No fire data."]

@@ -1,0 +1,71 @@
+"""Shapes given in pixels, and pictures as arrays."""
+
+import os
+
+import numpy as np
+import pytest
+
+from layers_store.extent import Point
+from layers_store.geojson import from_geojson
+from trailtext.render.canvas import Canvas
+from trailtext.render.compositor import composite
+from trailtext.render.drawing import Drawing
+from trailtext.render.style import parse_descriptor
+from trailtext.render.view import SIZE_PX, View
+
+VIEW = View.at(Point(latitude=47.5, longitude=-121.3), 11)
+WHITE, BLACK, RED, BLUE = (255, 255, 255), (0, 0, 0), (255, 0, 0), (0, 0, 255)
+
+
+def style(kind, paint=None, **rest):
+    return {"id": kind, "type": kind, "paint": paint or {}, **rest}
+
+
+def box(left, top, right, bottom):
+    return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+
+
+def feature(geometry_type, pixels, view=VIEW, **properties):
+    def degrees(nested):
+        if np.isscalar(nested[0]):
+            point = view.point_at(*nested)
+            return [point.longitude, point.latitude]
+        return [degrees(inner) for inner in nested]
+
+    return {
+        "geometry": {"type": geometry_type, "coordinates": degrees(pixels)},
+        "properties": properties,
+    }
+
+
+def drawing(descriptor, *features, view=VIEW, **rasters):
+    return Drawing(parse_descriptor(descriptor), from_geojson(features), view, rasters)
+
+
+def draw(*drawings, renderer=composite):
+    """Indexed by x and then y."""
+    canvas = Canvas.blank(SIZE_PX, SIZE_PX)
+    renderer(canvas, drawings)
+    return canvas.pixels[..., :3].transpose(1, 0, 2)
+
+
+def color_at(picture, x, y):
+    return tuple(picture[x, y].tolist())
+
+
+def inked(picture):
+    return np.minimum(np.minimum(picture[..., 0], picture[..., 1]), picture[..., 2]) < 200
+
+
+def need_extra(present, what):
+    if not present:
+        stop = pytest.fail if os.environ.get("TRAILTEXT_REQUIRE_EXTRAS") == "1" else pytest.skip
+        stop(f"{what} is not installed; see .ci/install-map-tools")
+
+
+def need_maplibre():
+    try:
+        import pymgl
+    except ImportError:
+        pymgl = None
+    need_extra(pymgl, "pymgl")
