@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from uuid import uuid4
 
-from trailtext.agent.answer import Answer, answer
-
 from functions import _aws, _code
 from functions._claude import claude
+from trailtext.agent.answer import Answer, answer
 from trailtext.agent.occasion import Occasion
 from trailtext.clock import Deadline
 from trailtext.line.turn import Question
@@ -37,6 +36,7 @@ class DeployedBrains:
             label=ReplaySettings.from_environment().label,
             pictures_arrive=question.pictures_arrive,
             read_picture=_read_picture,
+            text_length=question.text_length,
             variables=_code.notes(context, self.deadline) if use_model else "",
         )
         model = claude() if use_model else None

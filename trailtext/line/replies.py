@@ -6,41 +6,41 @@ from trailtext.line.echoes import note_request
 from trailtext.line.line import Line
 from trailtext.sms.numbers import in_us_or_canada
 from trailtext.sms.shaping import shape
+from trailtext.state.map_answers import MapAnswer
 from trailtext.state.outbox import Effects, Reply
 from trailtext.state.senders import Sender
 from trailtext.tools.call import Step
-
-ONE_TEXT = 160
-ONE_BUBBLE = 70  # an iPhone on satellite splits a text here, and does not join it again
 
 
 def reply_of(answer: Answer, steps: list[Step], sender: Sender, number: str, line: Line) -> Reply:
     texts, sender = fit(
         answer.text, note_request(sender) if steps else sender, line.label, answer.more
     )
+    whole_text = f"{answer.text} {answer.more}".strip()
     picture = answer.picture if sender.takes_pictures else None
     if picture and not (line.courier.carrier.carries_pictures and in_us_or_canada(number)):
-        texts, picture = _with_link(texts, phrases.map_link(picture.url), _limit(sender)), None
+        texts, picture = _with_link(texts, phrases.map_link(picture.url), sender.text_length), None
     return Reply(
         texts=texts,
         picture=picture,
         brain=answer.brain,
         steps=[_without_inner_steps(step) for step in steps],
-        effects=Effects(conversation=answer.conversation, sender=sender, tokens=answer.tokens),
+        effects=Effects(
+            conversation=answer.conversation,
+            sender=sender,
+            map_answer=answer.picture and MapAnswer.of(answer.picture, whole_text),
+            tokens=answer.tokens,
+        ),
     )
 
 
 def fit(text: str, sender: Sender, label: str, more: str = "") -> tuple[list[str], Sender]:
     """The texts to send, and the sender with whatever is left over kept for MORE."""
-    shaped = shape(text, label, limit=_limit(sender))
+    shaped = shape(text, label, limit=sender.text_length)
     unsent = f"{shaped.rest} {more}".strip()
     return shaped.parts or shape(phrases.APOLOGY, label).parts, sender.model_copy(
         update={"unsent": unsent}
     )
-
-
-def _limit(sender: Sender) -> int:
-    return ONE_BUBBLE if sender.short_texts else ONE_TEXT
 
 
 def _with_link(texts: list[str], link: str, limit: int) -> list[str]:

@@ -18,6 +18,7 @@ from trailtext.sms.keywords import Keyword, keyword_of
 from trailtext.sms.noise import split_part
 from trailtext.sms.reading import Reading
 from trailtext.state.conversations import Conversation, load_conversation, save_conversation
+from trailtext.state.map_answers import save_map_answer
 from trailtext.state.outbox import Effects, Outbox, Reply
 from trailtext.state.senders import Sender
 from trailtext.tools.call import Step
@@ -32,6 +33,7 @@ class Question:
     conversation: Conversation
     keep_for: timedelta
     pictures_arrive: bool
+    text_length: int
 
 
 class Brains(Protocol):
@@ -77,6 +79,8 @@ class Turn:
         if not self.line.budgets.has_texts(self._id):
             self._daily_notice("TextLimitReached", phrases.OUT_OF_TEXTS)
             return Reply()
+        if keyword is Keyword.ROUTE:
+            return commands.offer_upload(self._id, self._sender, self.line)
         if keyword:
             return commands.obey(keyword, self._sender, self.line)
         if request := pairing.REQUEST.fullmatch(reading.text):
@@ -95,10 +99,19 @@ class Turn:
             self._daily_notice("TokenLimitReached", phrases.OUT_OF_TOKENS)
             use_model = False
         conversation = load_conversation(self.line.table, self._id)
-        question = Question(self._id, reading, conversation, self._keep_for, sender.takes_pictures)
+        question = Question(
+            self._id,
+            reading,
+            conversation,
+            self._keep_for,
+            sender.takes_pictures,
+            sender.text_length,
+        )
         answer, steps = self.brains.answer(question, use_model=use_model)
         self.line.count("Answers", brain=answer.brain)
         self.line.count("ModelFailures", answer.model_failed)
+        if answer.model_reason:
+            self.line.count("ModelFallbacks", cause=answer.model_reason)
         self.line.count("Tokens", answer.tokens)
         return reply_of(answer, steps, sender, self.text.number, self.line)
 
@@ -126,6 +139,8 @@ class Turn:
             save_conversation(self.line.table, self._id, effects.conversation, self._keep_for)
         if effects.sender:
             self.line.senders.put(self._id, effects.sender, self._keep_for)
+        if effects.map_answer:
+            save_map_answer(self.line.table, self._id, effects.map_answer, self._keep_for)
         if effects.joined:
             for other in set(effects.joined) - {self.text.id}:
                 self._outbox.put(other, Reply())  # so that its own turn has nothing to do

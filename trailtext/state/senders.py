@@ -10,6 +10,8 @@ from layers_store.storage import Key, Record, Table, conversation_partition
 
 POOLED_KEPT_FOR = timedelta(hours=6)  # an inReach number passes from one person to another
 OPT_OUT_KEPT_FOR = timedelta(days=5 * 365)
+ONE_TEXT = 160
+ONE_BUBBLE = 70  # an iPhone on satellite splits a text here, and does not join it again
 
 
 class LastText(Record):
@@ -35,6 +37,10 @@ class Sender(Record):
     @property
     def takes_pictures(self) -> bool:
         return self.device is None and not self.text_only
+
+    @property
+    def text_length(self) -> int:
+        return ONE_BUBBLE if self.short_texts else ONE_TEXT
 
     def keep_for(self, usual: timedelta) -> timedelta:
         return min(usual, POOLED_KEPT_FOR) if self.pooled else usual
