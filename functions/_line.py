@@ -37,6 +37,7 @@ def line(deadline: Deadline) -> Line:
         budgets=budgets(),
         keep_for=timedelta(days=StackSettings.from_environment().keep_days),
         label=ReplaySettings.from_environment().label,
+        public_url=CarrierSettings.from_environment().public_url,
         count=count,
     )
 

@@ -1,5 +1,6 @@
 """The whole service on this computer, running the same handlers that are deployed."""
 
+import json
 import logging
 import os
 import secrets
@@ -8,7 +9,7 @@ import uuid
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
 from functions import _aws
@@ -16,7 +17,7 @@ from functions._telemetry import logger
 from infra.aws.template import functions, resolve
 from infra.local import events
 from infra.local.aws import LocalAws
-from infra.local.carrier import Carrier
+from infra.local.carrier import Carrier, Sent
 from infra.local.cloud import OFFLINE_AWS, name_resources
 from infra.local.environment import borrowed_environment
 from infra.local.router import InvocationFailed, Router
@@ -60,7 +61,10 @@ class Exchange:
 class LocalStack:
     """With no scene the data is live. One stack runs at a time, as it borrows the environment."""
 
-    def __init__(self, scene: Scene | None, settings: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, scene: Scene | None, settings: Mapping[str, str] | None = None, aws_port: int = 0
+    ) -> None:
+        self._aws_port = aws_port
         self.scene = scene
         self._settings = dict(settings or {})
         self._running = ExitStack()
@@ -68,7 +72,9 @@ class LocalStack:
     def __enter__(self) -> Self:
         with ExitStack() as running:
             self.web_url = running.enter_context(serving(self._serve_web))
-            aws_url = running.enter_context(serving(lambda request: self.aws(request)))
+            aws_url = running.enter_context(
+                serving(lambda request: self.aws(request), self._aws_port)
+            )
             self.known = name_resources(self.web_url)
             self.overrides = self._overrides(aws_url, self._serve_scene(running))
             deployed = {
@@ -122,6 +128,16 @@ class LocalStack:
             steps=reply.steps if reply else [],
         )
 
+    def run_schedules(self) -> list[Sent]:
+        """Run each scheduled function once, in the template's order. Returns what was sent."""
+        already_sent = len(self.carrier.sent)
+        for function in functions().values():
+            for schedule in function.events("Schedule"):
+                given = resolve(schedule.get("Input"), self.known)
+                self.router.invoke(function.name, json.loads(given) if given else self._tick())
+                self.aws.settle()
+        return self.carrier.sent[already_sent:]
+
     def call(self, *calls: tuple[str, Any], sender: str = HIKER) -> list[Step]:
         """Call tools in order, as one turn."""
         return self.toolbox(sender).run([Call(name=name, arguments=given) for name, given in calls])
@@ -142,6 +158,16 @@ class LocalStack:
         if blob is None:
             raise LookupError(f"{step.name} made no picture: {step.outcome.result}")
         return blob.body
+
+    def _tick(self) -> events.Event:
+        return {
+            "version": "0",
+            "id": str(uuid.uuid4()),
+            "source": "aws.events",
+            "detail-type": "Scheduled Event",
+            "time": f"{_aws.now().astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
+            "detail": {},
+        }
 
     def _overrides(self, aws_url: str, scene: Mapping[str, str]) -> dict[str, str | None]:
         """What every function's environment holds here, on top of the template's variables."""

@@ -9,6 +9,7 @@ from trailtext.line.replies import fit
 from trailtext.sms.keywords import Keyword
 from trailtext.state.conversations import load_conversation
 from trailtext.state.outbox import Effects, Reply
+from trailtext.state.routes import LINK_HOURS, RouteStore, UploadLinks
 from trailtext.state.senders import Sender
 
 _SWITCHES = {
@@ -30,10 +31,18 @@ def obey(keyword: Keyword, sender: Sender, line: Line) -> Reply:
     return Reply(texts=texts, effects=Effects(sender=sender))
 
 
+def offer_upload(conversation_id: str, sender: Sender, line: Line) -> Reply:
+    """Full-length texts whatever the sender's setting, since a link must stay in one piece."""
+    token = UploadLinks(line.table).new_token(conversation_id, sender.keep_for(line.keep_for))
+    text = phrases.upload_link(f"{line.public_url.rstrip('/')}/r/{token}", LINK_HOURS)
+    return Reply(texts=line.texts(text), effects=Effects(sender=sender))
+
+
 def forget(conversation_id: str, line: Line) -> None:
     """What points into the conversation goes first, so that a retry can still find it."""
     LayerStore(line.table, line.bucket, conversation_id, line.keep_for).remove_links()
     Pairings(line.table).revoke(conversation_id)
+    UploadLinks(line.table).revoke(conversation_id)
     line.bucket.delete_all(conversation_folder(conversation_id))
     line.table.delete_all(conversation_partition(conversation_id))
 
@@ -46,5 +55,7 @@ def pair(code: str | None, conversation_id: str, sender: Sender, line: Line) -> 
     earlier = pairings.conversation_of(code)
     if earlier is None:
         return Reply(texts=line.texts(phrases.UNKNOWN_CODE), effects=Effects())
+    here, there = (RouteStore(line.table, line.bucket, one) for one in (conversation_id, earlier))
+    there.copy_to(here, sender.keep_for(line.keep_for))
     effects = Effects(conversation=load_conversation(line.table, earlier), sender=sender)
     return Reply(texts=line.texts(phrases.PAIRED), effects=effects)

@@ -28,6 +28,7 @@ class Line:
     budgets: Budgets
     keep_for: timedelta
     label: str
+    public_url: str
     count: Count
 
     @property

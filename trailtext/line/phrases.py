@@ -9,7 +9,7 @@ HELP = (
 STOPPED = "You are opted out of TrailText and will get no more texts. Text START to come back."
 STARTED = f"You are opted in to TrailText. Text HELP for help, STOP to opt out. {NOT_RESCUE}"
 FORGOTTEN = (
-    "Your messages, position and maps are erased. Only an opt-out and daily counts are kept."
+    "Your messages, position, route and maps are erased. Only an opt-out and daily counts are kept."
 )
 TEXT_ONLY = "Text only from now on: no pictures. Text MAPS ON to get maps again."
 MAPS_ON = "Maps are on. They do not reach satellite messengers. Text TEXT ONLY to turn them off."
@@ -39,6 +39,10 @@ def pairing_code(code: str) -> str:
 def missing_parts(indices: list[int], count: int) -> str:
     missing = " and ".join(map(str, indices))
     return f"Part {missing} of your {count}-part text has not arrived. Please send it again."
+
+
+def upload_link(url: str, hours: int) -> str:
+    return f"Upload your GPX or KML route within {hours} hours: {url}"
 
 
 def map_link(url: str) -> str:

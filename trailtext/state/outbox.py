@@ -8,6 +8,7 @@ from pydantic import Field
 
 from layers_store.storage import Key, Record, Table, conversation_partition
 from trailtext.state.conversations import Conversation
+from trailtext.state.map_answers import MapAnswer
 from trailtext.state.senders import Sender, standing_partition
 from trailtext.tools.call import Picture, Step
 
@@ -20,6 +21,7 @@ class Effects(Record):
 
     conversation: Conversation | None = None
     sender: Sender | None = None
+    map_answer: MapAnswer | None = None
     tokens: int = 0
     joined: list[str] = Field(default=[])  # the ids of the parts that this reply answers
 
