@@ -128,7 +128,7 @@ def test_no_map_is_drawn_where_pictures_do_not_arrive(chat):
 
 def test_an_emergency_is_not_answered_with_incomprehension(chat):
     assert "did not understand" in chat.say("how do i treat a blister")
-    text = chat.say(f"buddy fell hit his head not waking up{INREACH}")
+    text = chat.say(f"fell and broke my leg, im in agony{INREACH}")
     assert "SOS" in text
     assert "47.4280, -121.4135" in text
     assert "understand" not in text

@@ -27,6 +27,14 @@ def test_the_reply_says_what_is_unavailable(demo, feed, text, missing):
     assert "no fires" not in reply
 
 
+def test_with_every_fire_feed_down_nothing_is_ruled_out(demo):
+    demo.upstreams.faults |= dict.fromkeys(("perimeters", "incidents", "hotspots"), "error-200")
+    for text in (f"fires{INREACH}", "fires near PCT WA section J", "camps 2400 2440 fire?"):
+        reply = Chat(demo).say(text)
+        assert reply.startswith("Fire data unavailable")
+        assert "does not mean" in reply
+
+
 def test_section_j_in_2022_leads_with_the_fire_that_had_no_perimeter(open_stack, shared_data):
     stack = open_stack(load_scene(shared_data / "scenes" / "cascades-2022.json"))
     replies = stack.text("fires near PCT Washington section J").replies

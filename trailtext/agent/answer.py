@@ -92,13 +92,15 @@ def _remember(
     steps: Sequence[Step],
     occasion: Occasion,
 ) -> Conversation:
-    before = conversation.topic
+    before, last_map = conversation.topic, conversation.last_map
+    if last_map and before and reply.topic and reply.topic.places != before.places:
+        last_map = last_map.model_copy(update={"is_the_topic": False})
     return conversation.after(reading.text, reply.text, occasion.now).model_copy(
         update={
             "topic": memory.with_fires(reply.topic, before, steps, reply.text)
             if reply.topic
             else before,
             "question": reply.question,
-            "last_map": memory.last_map_of(steps, conversation.last_map, occasion.now),
+            "last_map": memory.last_map_of(steps, last_map, occasion.now),
         }
     )

@@ -37,8 +37,8 @@ def topic_of(steps: Sequence[Step], now: datetime) -> Topic | None:
 
 def with_fires(topic: Topic, before: Topic | None, steps: Sequence[Step], reply: str) -> Topic:
     """The fires that the reply names. A reply about just one of the last list keeps that list."""
-    found = {fire["name"] for step in steps for fire in step.outcome.result.get("fires", ())}
-    named = sorted((name for name in found if name in reply), key=reply.index)
+    found = {fire.get("name") for step in steps for fire in step.outcome.result.get("fires", ())}
+    named = sorted((name for name in found if name and name in reply), key=reply.index)
     if before and before.places == topic.places and len(named) <= 1 and {*named} <= {*before.fires}:
         return topic.model_copy(update={"fires": before.fires, "fire": next(iter(named), None)})
     return topic.model_copy(update={"fires": named})

@@ -60,6 +60,7 @@ class LastMap(Part):
     location: str
     radius_miles: float | None = None
     fetched_at: AwareDatetime  # when its first layers were
+    is_the_topic: bool = True  # until another place is asked about
 
 
 class Conversation(Record):

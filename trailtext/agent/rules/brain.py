@@ -75,7 +75,7 @@ class RuleBrain:
         voice = Voice(self.occasion.now, self.conversation.hiker.units == "metric", request.spanish)
         last_map = self.conversation.last_map if self.occasion.pictures_arrive else None
         try:
-            if last_map and maps.refines(request):
+            if last_map and maps.refines(request, last_map):
                 return self._fitted(
                     [maps.Refinement(request, last_map, self.toolbox, voice).reply()]
                 )

@@ -33,7 +33,7 @@ KINDS = {
     Kind.FIRES: (
         "(wild)?fires?|blazes?|flames|burning|(prescribed|controlled|rx) burns?|perimeters?"
         "|hotspots?|heatmap|smoke|plumes?"
-        f"|hazards?|contained|containment|acres|evacuations?|{_CLOSURES}"
+        f"|hazards?|biggest|largest|campfires?|contained|containment|acres|evacuations?|{_CLOSURES}"
     ),
     Kind.AHEAD: (
         "ahead|up (the )?trail|down the trail|in front of (me|us)|coming up|upcoming|up next"
@@ -77,7 +77,7 @@ KINDS = {
     ),
     Kind.BRIEFING: (
         "brief(ing)?|conditions|status|updates?|sitrep|situation|report|news|summary"
-        "|any dangers?|whats (up|happening|going on|new)"
+        "|any (dangers?|problems?|issues?|alerts?|warnings?)|whats (up|happening|going on|new)"
         "|anything (near|nearby|around|new|(i|we) (should|need))"
         "|how(s| is| does| are) (it|things) look(ing)?|all (good|clear)|checking in|check ?in"
         f"|(it|i|we|{PLACE}|trail|pct) (still )?(safe|in danger)|safe to (go|hike|camp|stay|cross)"

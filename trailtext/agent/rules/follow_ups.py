@@ -118,6 +118,8 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
     topic = open_topic(conversation, now)
     if request.places == (Mention("PCT", "trail"),) and _means_their_stretch(request, located):
         request = replace(request, places=())
+    if located and Note.EMERGENCY in request.notes:  # "I'm in agony" names no place
+        request = replace(request, places=())
     continues = topic is not None and _continues(request)
     if topic and continues and not request.kinds:
         request = replace(
@@ -126,11 +128,21 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
             radius_miles=request.radius_miles or topic.radius_miles,
             days=request.days or tuple(topic.days),
         )
+    if topic and continues:
+        request = replace(request, places=tuple(_in_state_of(topic, one) for one in request.places))
     if not request.kinds:
         request = replace(request, kinds=_default_kinds(request, located))
     if topic and not request.places and _keeps_place(request, conversation, continues, located):
         return replace(request, places=tuple(topic.places))
     return request
+
+
+def _in_state_of(topic: Topic, place: Mention) -> Mention:
+    """After Section J in Washington, "and section K?" is in Washington too."""
+    last = re.match(r"PCT \w\w (?=Section)", topic.places[0].location) if topic.places else None
+    if not last or not place.location.startswith("PCT Section"):
+        return place
+    return replace(place, location=place.location.replace("PCT ", last[0]))
 
 
 def _means_their_stretch(request: Request, located: bool) -> bool:

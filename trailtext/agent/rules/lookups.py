@@ -9,6 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from trailtext.tools.call import Call, Step
 from trailtext.tools.contract import Failure, R, Tool
+from trailtext.tools.registry import TOOLS
 from trailtext.tools.toolbox import Toolbox
 
 OUT_OF_RANGE = "I can't use that place. Send coordinates, a PCT mile or a place name."
@@ -25,10 +26,11 @@ def result_of(tool: Tool[Any, R], step: Step) -> R | Failure:
         return tool.result.model_validate(step.outcome.result)
     except ValidationError:
         failure = Failure.model_validate(step.outcome.result)
-    try:
-        tool.arguments.model_validate(step.arguments)
-    except ValidationError:  # the tool's own message is for a model
-        return failure.model_copy(update={"message": OUT_OF_RANGE})
+    if failure.status == "invalid":
+        try:
+            TOOLS[step.name].arguments.model_validate(step.arguments)
+        except ValidationError:  # the toolbox's own message is for a model
+            return failure.model_copy(update={"message": OUT_OF_RANGE})
     return failure
 
 

@@ -32,6 +32,7 @@ _CENTER = (
 def map_wish(said: str) -> MapWish:
     drop = _layers_after(_DROP, said, until=_ADD)
     drop += _layers_in(" ".join(re.findall(r"\b\w+ (?:layer )?off\b(?! \w)", said)))
+    drop += _layers_in(said) if re.fullmatch(r"no \w+( layer)?( please)?( [.!])*", said) else ()
     level = re.search(r"\bzoom (?:level |to )?(\d{1,2})\b(?! ?(x|times))", said)
     return MapWish(
         asked=bool(_ASKED.search(said)) and not _NOT_ASKED.search(said),

@@ -38,6 +38,11 @@ _MILE_LIST = re.compile(
     rf"((?:{_NUMBER}(?:,? (?:or|and|vs) |, ?| ))+{_NUMBER}){_NO_UNIT}",
     re.IGNORECASE,
 )
+_MEANT_AS_A_PLACE = re.compile(
+    r"\b(?:near|around|at|in|for|fires?|wx|weather) "
+    r"(\d{5}\b(?! ?(?:ft|feet|m\b))|-?\d+\.\d{2,}(?:,? ?-?\d+\.\d{2,})?(?![\d\w]))",
+    re.IGNORECASE,
+)
 _BARE_MILE = re.compile(
     rf"(?:\b(at|near|around|about|and|or|vs|on) |^)(\d{{3,4}}(?:\.\d)?){_NO_UNIT}", re.IGNORECASE
 )
@@ -51,6 +56,7 @@ def take_mentions(text: str, near: Point | None) -> tuple[str, list[Mention]]:
     text = _MILE_LIST.sub(_spell_out_miles, text.replace(PLACE, " "))
     found: list[tuple[Span, Mention]] = []
     finders: list[Finder] = [lambda rest: _position(rest, near), _link, _section, _mile, _bare_mile]
+    finders.append(_unread_figures)
     for finder in finders:
         while len(found) < MAX_PLACES and (hit := finder(text)):
             (start, end), _ = hit
@@ -119,6 +125,12 @@ def _mile(text: str) -> tuple[Span, Mention] | None:
     direction = "sobo" if counts_south else None
     location = " ".join(filter(None, (trail, direction, f"mile {found.mile:g}")))
     return found.span, Mention(location, "mile")
+
+
+def _unread_figures(text: str) -> tuple[Span, Mention] | None:
+    """A postcode or half a position: better not found than taken for no place at all."""
+    match = _MEANT_AS_A_PLACE.search(text)
+    return (match.span(1), Mention(match[1], "name")) if match else None
 
 
 def _bare_mile(text: str) -> tuple[Span, Mention] | None:

@@ -69,8 +69,8 @@ class _Reader:
         word, before, after = self._at(index), self._at(index - 1), self._at(index + 1)
         if not word.key.isalpha() or word.key in GRAMMAR:
             return False
-        if word.is_unknown:
-            return True
+        if word.is_unknown:  # but not "surrounding Etna", where the capital marks the start
+            return not (word.typed.islower() and self._is_capitalised(index + 1))
         is_kind = after.key in GENERICS or (after.key == "trail" and word.key in PREFIXES)
         heads_generic = is_kind and not self._at(index + 2).is_unknown and not self._is_vague(index)
         if word.key in TOPICS:
@@ -108,6 +108,8 @@ class _Reader:
             return True
         if key in PREFIXES and self._at(index + 1).is_unknown:
             return True
+        if self._is_capitalised(index - 1) and self._at(index).typed.islower():
+            return self._at(index + 1).key in GENERICS
         return self._is_proper(index) and not self._state(index)
 
     def _is_of_the(self, index: int) -> bool:
@@ -141,6 +143,8 @@ class _Reader:
             keys[-1].endswith(("ing", "ly", "ed")) and len(keys[-1]) > 7
         ):
             return None
+        if before in TOPICS and earlier in _BEFORE_NO_NAME:  # "a rain jacket"
+            return None
         if before == "to" and earlier not in _BEFORE_TO_A_PLACE:
             return None
         beside_topic = before in TOPICS or self._at(end).key in TOPICS
@@ -163,5 +167,7 @@ class _Reader:
         if after == "fire" and name.lower() not in _NOT_A_FIRE_NAME:
             return Mention(name, "fire", sure=sure), end
         if qualifier := self._qualifier(end):
-            return Mention(f"{name}, {qualifier[0]}", "name"), qualifier[1]
+            name, end = f"{name}, {qualifier[0]}", qualifier[1]
+        if [word.key for word in self._words[end : end + 3]] == ["on", "the", "pct"]:
+            name += " on the PCT"  # which tells it from its namesakes
         return Mention(name, "name", sure=sure), end

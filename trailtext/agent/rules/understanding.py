@@ -22,6 +22,7 @@ ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "
 CONDITIONS = {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE}
 
 _LENGTH = r"(?<![\d.,-])(\d{1,4}(?:\.\d+)?)[ -]?(miles?|millas|mi|kms?|kilomet\w+)\b"
+_LENGTH += r"(?! (?:north|south|east|west|[nsew]{1,2}\b|to go))"
 _RADIUS = re.compile(
     r"(?:\b(?:within|w/in|w/i|inside|radius(?: of)?|in(?: a)?|next|out to|try|about|fires?) )"
     rf"{_LENGTH}|{_LENGTH}(?= (?:radius|around|of|out|ahead)\b)|^{_LENGTH}\W*$",
@@ -34,11 +35,17 @@ def understand(text: str, near: Point | None = None) -> Request:
     rest, radius_miles = _take_radius(text)
     said, places = _take_places(rest, near)
     notes = cues.cued(cues.NOTES, said)
-    if re.search(r"\b(fires|nearest|closest|any|town)\b", said):  # so not about one known fire
+    if re.search(
+        r"\b(fires|nearest|closest|biggest|largest|any|town)\b", said
+    ):  # so not about one known fire
         notes -= {Note.DETAILS, Note.PAST}
     if emergency_language(text):
         notes.add(Note.EMERGENCY)
     kinds = _kinds(said, notes)
+    if not kinds and Note.DETAILS in notes and _may_be_a_fire(said, places):
+        kinds, places[0] = {Kind.FIRES}, replace(places[0], form="fire")
+    if Kind.NEAREST in kinds and any(place.form == "fire" for place in places):
+        kinds.discard(Kind.FIRES)  # the word was part of its name
     wish = _wish(said, kinds)
     terse = all(word in GRAMMAR or not word.isalpha() for word in said.split())
     direction = None if Note.SOMEONE_ELSE in notes else _direction(text)
@@ -100,6 +107,12 @@ def _kinds(said: str, notes: set[Note]) -> set[Kind]:
     if len(kinds) > 1:
         kinds.discard(Kind.BRIEFING)
     return kinds
+
+
+def _may_be_a_fire(said: str, places: Sequence[Mention]) -> bool:
+    """As in "how big is Bolt Creek", with the word for it left out."""
+    is_measured = len(places) > 1 or "how far" not in said
+    return bool(places) and places[0].form == "name" and is_measured
 
 
 def _wish(said: str, kinds: set[Kind]) -> MapWish:

@@ -10,6 +10,7 @@ from trailtext.tools.hazards import Closure, Crossing, Fire, Hazard, HotspotClus
 
 MAX_NAME_CHARACTERS = 40
 NEW_FOR_HOURS = 24
+WIDE_ACRES = 100  # with no outline, the distance is only to where it started
 ABREAST_MILES = 3  # closer than this along the trail is neither ahead nor behind
 
 
@@ -50,6 +51,8 @@ class HazardWording:
         if isinstance(hazard, Fire):
             status = "" if brief else containment(hazard, self.voice)
             facts = [self._report_age(hazard), size(hazard, self.voice), status]
+            if hazard.mapped_acres is None and (hazard.acres or 0) >= WIDE_ACRES:
+                facts.append(self.voice.say("edge may be closer"))
             where = ", ".join(filter(None, self.whereabouts(hazard, of)))
             return sentence(f"{where} ({', '.join(filter(None, facts))})")
         if isinstance(hazard, HotspotCluster):

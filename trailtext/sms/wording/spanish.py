@@ -21,6 +21,7 @@ SPANISH = {
     "seen {age} ago": "vistos hace {age}",
     "new {age} ago": "nuevo hace {age}",
     "reported {age} ago": "reportado hace {age}",
+    "edge may be closer": "el borde puede estar mas cerca",
     "no perimeter": "sin perimetro",
     "which covers {miles}": "que cubre {miles}",
     "crosses {miles}": "cruza {miles}",

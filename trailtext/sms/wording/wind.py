@@ -8,7 +8,7 @@ from trailtext.tools.conditions import Weather
 from trailtext.tools.hazards import Closure, Hazard
 
 COMPASS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split()  # noqa: SIM905
-WIND_MATTERS_MILES = 25
+WIND_MATTERS_MILES = 15
 
 
 def same_way(one: str | None, other: str | None) -> bool:

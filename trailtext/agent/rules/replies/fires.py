@@ -88,7 +88,7 @@ def ahead(inquiry: Inquiry) -> list[Passage]:
     scope = f"within {radius} of {view.trail} mi {mile_span(low, high)}"
     if isinstance(near, Hazards):
         if not (along.fires or along.hotspots or along.closures) and (near.fires or near.hotspots):
-            return [*around(inquiry), Passage.of(f"None is {scope}.")]
+            return [*around(inquiry), Passage.of(f"None of these is {scope}.")]
         along = _seen_from_the_hiker(along, near)
     view = replace(view, looks_along=True)
     return _reported(inquiry, HazardReport(along, view, voice, scope=scope))

@@ -21,7 +21,7 @@ def small_talk(request: Request) -> str:
     if Note.QUESTION not in request.notes and (settings := _settings(request)):
         return f"Noted: {settings}."
     if Note.THANKS in request.notes and Note.QUESTION not in request.notes:
-        return "You're welcome. Text again for an update."
+        return "Any time. Text again for an update."
     if Note.GREETING in request.notes:
         return f"I report fires, closures, weather and air. I can't send rescue. {EXAMPLES}"
     return NOT_UNDERSTOOD

@@ -67,11 +67,17 @@ def _stretch(inquiry: Inquiry) -> tuple[str, float | None, float | None] | None:
     if view.kind == "trail":
         return subject.location, subject.from_mile, subject.to_mile
     if view.trail is None or view.mile is None:
-        return ("PCT", None, None) if "trail" in inquiry.request.map.named else None
+        is_wanted = "trail" in inquiry.request.map.named
+        return (_trail_by(subject.location), None, None) if is_wanted else None
     if Kind.AHEAD in inquiry.request.kinds:
         return view.trail, *stretch_ahead(inquiry)
     low = max(0, round(view.mile - TRAIL_EITHER_SIDE_MILES))
     return view.trail, low, round(view.mile + TRAIL_EITHER_SIDE_MILES)
+
+
+def _trail_by(location: str) -> str:
+    is_trail = location.startswith("PCT") or location.lower().endswith("trail")
+    return location if is_trail else f"PCT near {location}"
 
 
 def _layer_calls(wanted: Sequence[str], location: str, radius_miles: float | None) -> list[Call]:
@@ -86,7 +92,7 @@ def _name(step: Step) -> str:
     return _LAYER_OF_TOOL.get(step.name, "trail")
 
 
-def refines(request: Request) -> bool:
+def refines(request: Request, last: LastMap) -> bool:
     """Whether this changes the last map, rather than asking for another."""
     wish = request.map
     if request.kinds - {Kind.FIRES, Kind.AIR} or request.radius_miles:
@@ -94,7 +100,9 @@ def refines(request: Request) -> bool:
     if wish.recenter:
         return True
     names_a_place = any(place.sure for place in request.places) or Note.HERE in request.notes
-    return not names_a_place and (wish.is_change or bool(_layers_to_add(wish)))
+    return not names_a_place and (
+        wish.is_change or (last.is_the_topic and bool(_layers_to_add(wish)))
+    )
 
 
 def _layers_to_add(wish: MapWish) -> tuple[str, ...]:
@@ -143,7 +151,7 @@ class Refinement:
         wanted = _layers_to_add(self.request.map)
         calls = _layer_calls(wanted, self.last.location, self.last.radius_miles)
         if "trail" in wanted:
-            name = self.last.location if "trail" in self.last.location.lower() else "PCT"
+            name = _trail_by(self.last.location)
             calls.append(call_of(layers.RETRIEVE_TRAIL_LAYER, trail_name=name))
         return self.toolbox.run(calls)
 
