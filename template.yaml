@@ -2,6 +2,9 @@ AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
 Description: TrailText, an SMS assistant for the backcountry
 
+# Secrets are not here. Each is a SecureString at /<stack name>/<its name> in Parameter Store,
+# read at run time by the functions whose policies name it.
+
 Parameters:
   PhoneNumber:
     Type: String
@@ -11,26 +14,128 @@ Parameters:
     Type: String
     AllowedValues: [aws, sns, twilio]
     Default: aws
+    Description: What sends the texts. aws is End User Messaging
+  MessagesPerSecond:
+    Type: Number
+    MinValue: 1
+    Default: 1
+    Description: The number's sending rate. A 10DLC number gets 1, and a toll-free one 3
+  Countries:
+    Type: String
+    AllowedPattern: ^(\+?[0-9]{1,4}(, ?\+?[0-9]{1,4})*)?$
+    Default: ""
+    Description: Calling codes to answer, as 1,44. Empty is all
+  Contact:
+    Type: String
+    Default: ""
+    Description: An email or web address at which data providers can reach you
+  Model:
+    Type: String
+    Default: claude-sonnet-5-6
+    Description: The model that answers texts, when ANTHROPIC_API_KEY is set
+  SmallModel:
+    Type: String
+    Default: claude-haiku-5-5
+    Description: The model that sandboxed code may ask
   McpServers:
     Type: String
     Default: ""
     Description: Outside MCP servers that code may call, as JSON
+  SenderTextsPerDay:
+    Type: Number
+    MinValue: 0
+    Default: 60
+    Description: Messages sent to one number in a UTC day
+  ServiceTextsPerDay:
+    Type: Number
+    MinValue: 0
+    Default: 1000
+    Description: Messages sent to everyone in a UTC day
+  SenderTokensPerDay:
+    Type: Number
+    MinValue: 0
+    Default: 500000
+    Description: Model tokens for one number in a UTC day. After that the rule brain answers
+  ServiceTokensPerDay:
+    Type: Number
+    MinValue: 0
+    Default: 10000000
+    Description: Model tokens for everyone in a UTC day
+  ConcurrentConversations:
+    Type: Number
+    MinValue: 2
+    MaxValue: 1000
+    Default: 3
+    Description: Texts answered at once. Each takes about four of the account's Lambda concurrency
+  KeepDays:
+    Type: String
+    AllowedValues: ["1", "3", "7", "14", "30", "60", "90"]
+    Default: "30"
+    Description: How long a conversation and its maps are kept
+  LogDays:
+    Type: Number
+    AllowedValues: [1, 3, 7, 14, 30, 60, 90, 180, 365]
+    Default: 30
+    Description: How long logs are kept. They hold no number, position or message
+  AlarmEmail:
+    Type: String
+    AllowedPattern: ^([^@ ]+@[^@ ]+)?$
+    Default: ""
+    Description: Where alarms go. AWS sends a link to confirm it
+  MonthlySpendAlarmUsd:
+    Type: Number
+    MinValue: 0
+    Default: 50
+    Description: The month's spend on SMS and MMS together at which to raise an alarm
+
+Mappings:
+  # An object outlasts the record that names it by a day. CloudFormation cannot add.
+  ByKeepDays:
+    "1": {Objects: 2}
+    "3": {Objects: 4}
+    "7": {Objects: 8}
+    "14": {Objects: 15}
+    "30": {Objects: 31}
+    "60": {Objects: 61}
+    "90": {Objects: 91}
+
+Conditions:
+  UsesSns: !Equals [!Ref Carrier, sns]
+  UsesTwilio: !Equals [!Ref Carrier, twilio]
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
   Function:
     Runtime: python3.13
-    CodeUri: .
-    MemorySize: 1769
+    Architectures: [x86_64]
+    # SAM copies CodeUri once per function, so it is the small folder with the build's Makefile.
+    # A function's `Bundle` names its dependency set there.
+    CodeUri: requirements
+    MemorySize: 1769  # one whole vCPU
     Timeout: 60
+    LoggingConfig: {LogGroup: !Ref Logs}
     Environment:
       Variables:
+        POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName  # keeps two stacks' metrics apart
         TRAILTEXT_TABLE: !Ref Table
         TRAILTEXT_BUCKET: !Ref Bucket
         TRAILTEXT_FUNCTION_PREFIX: !Sub ${AWS::StackName}-
-        TRAILTEXT_MCP_SERVERS: !Ref McpServers
         TRAILTEXT_SECRETS_PATH: !Sub /${AWS::StackName}/
+        TRAILTEXT_PHONE_NUMBER: !Ref PhoneNumber
+        TRAILTEXT_CARRIER: !Ref Carrier
+        TRAILTEXT_CONFIGURATION_SET: !Ref DeliveryEvents
+        TRAILTEXT_MESSAGES_PER_SECOND: !Ref MessagesPerSecond
+        TRAILTEXT_CONTACT: !Ref Contact
+        TRAILTEXT_MCP_SERVERS: !Ref McpServers
+        TRAILTEXT_SENDER_TEXTS_PER_DAY: !Ref SenderTextsPerDay
+        TRAILTEXT_SERVICE_TEXTS_PER_DAY: !Ref ServiceTextsPerDay
+        TRAILTEXT_SENDER_TOKENS_PER_DAY: !Ref SenderTokensPerDay
+        TRAILTEXT_SERVICE_TOKENS_PER_DAY: !Ref ServiceTokensPerDay
+        TRAILTEXT_KEEP_DAYS: !Ref KeepDays
 
 Resources:
+  # ---- State ----
+
   Table:
     Type: AWS::DynamoDB::Table
     Properties:
@@ -46,9 +151,50 @@ Resources:
   Bucket:
     Type: AWS::S3::Bucket
     Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
       LifecycleConfiguration:
-        Rules:
-          - {Status: Enabled, ExpirationInDays: 32}
+        Rules:  # feeds/ has none: a snapshot is replaced in place, and the last one must stay
+          - Prefix: conversations/
+            Status: Enabled
+            ExpirationInDays: !FindInMap [ByKeepDays, !Ref KeepDays, Objects]
+          - Prefix: cache/  # tiles and forecasts, which name no one; none is fresh past 30 days
+            Status: Enabled
+            ExpirationInDays: 31
+
+  BucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref Bucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+            Condition: {Bool: {aws:SecureTransport: false}}
+
+  VariablesKey:
+    Type: AWS::KMS::Key
+    Properties:
+      Description: Signs the variables that sandboxed code saves
+      KeySpec: HMAC_256
+      KeyUsage: GENERATE_VERIFY_MAC
+
+  VariablesKeyAlias:
+    Type: AWS::KMS::Alias
+    Properties:
+      AliasName: !Sub alias/${AWS::StackName}-variables
+      TargetKeyId: !Ref VariablesKey
+
+  # ---- Topics and queues ----
 
   InboundTopic:
     Type: AWS::SNS::Topic
@@ -66,7 +212,7 @@ Resources:
           - Effect: Allow
             Principal: {Service: sms-voice.amazonaws.com}
             Action: sns:Publish
-            Resource: "*"
+            Resource: "*"  # in a topic's own policy, that topic
             Condition:
               StringEquals: {aws:SourceAccount: !Ref AWS::AccountId}
 
@@ -84,278 +230,1024 @@ Resources:
     Type: AWS::SQS::Queue
     Properties:
       FifoQueue: true
+      SqsManagedSseEnabled: true
       VisibilityTimeout: 90
       MessageRetentionPeriod: 86400
       RedrivePolicy:
         deadLetterTargetArn: !GetAtt DeadLetters.Arn
         maxReceiveCount: 7  # a backstop: converse gives up, with an apology, before this
 
+  # Written out, because SAM's own SQS event lets a function read every queue in the account.
+  QueueReader:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      EventSourceArn: !GetAtt Queue.Arn
+      FunctionName: !Ref Converse
+      BatchSize: 1
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      # A new account's quota is too small to reserve any concurrency from.
+      ScalingConfig: {MaximumConcurrency: !Ref ConcurrentConversations}
+
   DeadLetters:
     Type: AWS::SQS::Queue
     Properties:
       FifoQueue: true
+      SqsManagedSseEnabled: true
       MessageRetentionPeriod: 345600
 
-  VariablesKey:
-    Type: AWS::KMS::Key
+  FailedEvents:  # what a topic's function failed on three times; Lambda cannot write to a FIFO queue
+    Type: AWS::SQS::Queue
     Properties:
-      KeySpec: HMAC_256
-      KeyUsage: GENERATE_VERIFY_MAC
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 345600
 
-  VariablesKeyAlias:
-    Type: AWS::KMS::Alias
-    Properties:
-      AliasName: !Sub alias/${AWS::StackName}-variables
-      TargetKeyId: !Ref VariablesKey
+  # ---- Permissions that several functions' roles share ----
+  # The table is divided by the start of its partition key, and the bucket by folder. Without
+  # ListBucket, S3 answers 403 for a missing object instead of 404.
 
-  StatePolicy:
+  SendTexts:
     Type: AWS::IAM::ManagedPolicy
     Properties:
+      Description: Send texts through the chosen carrier, at its pace, and record them
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem, dynamodb:Query]
+            Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem]
             Resource: !GetAtt Table.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["conversation#*", "standing#*", pace]
+          - !If
+            - UsesTwilio
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_TWILIO_ACCOUNT_SID
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_TWILIO_AUTH_TOKEN
+            - !If
+              - UsesSns
+              - Effect: Allow
+                Action: sns:Publish
+                NotResource: !Sub arn:${AWS::Partition}:sns:*:*:*  # to phones, and to no topic
+              - Effect: Allow
+                Action: [sms-voice:SendTextMessage, sms-voice:SendMediaMessage]
+                Resource:
+                  - !Sub arn:${AWS::Partition}:sms-voice:${AWS::Region}:${AWS::AccountId}:phone-number/*
+                  - !Sub arn:${AWS::Partition}:sms-voice:${AWS::Region}:${AWS::AccountId}:pool/*
+                  - !Sub arn:${AWS::Partition}:sms-voice:${AWS::Region}:${AWS::AccountId}:configuration-set/${DeliveryEvents}
+
+  ReadConversations:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Read layers, maps and routes
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
           - Effect: Allow
-            Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
-            Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+            Action: [dynamodb:GetItem, dynamodb:Query]
+            Resource: !GetAtt Table.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["conversation#*"]
+          - Effect: Allow
+            Action: s3:GetObject
+            Resource: !Sub ${Bucket.Arn}/conversations/*
+          - Effect: Allow
+            Action: s3:ListBucket
+            Resource: !GetAtt Bucket.Arn
+
+  QueueLayers:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Store a layer for the next map
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: dynamodb:PutItem
+            Resource: !GetAtt Table.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["conversation#*"]
+          - Effect: Allow
+            Action: s3:PutObject
+            Resource: !Sub ${Bucket.Arn}/conversations/*/layers/*
+
+  UseSources:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Read feeds and cached answers, and fetch one under a lease when it is old
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+            Resource: !GetAtt Table.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["feed#*", "upstream#*"]
+          - Effect: Allow
+            Action: [s3:GetObject, s3:PutObject]
+            Resource:
+              - !Sub ${Bucket.Arn}/feeds/*
+              - !Sub ${Bucket.Arn}/cache/*
+          - Effect: Allow
+            Action: s3:ListBucket
+            Resource: !GetAtt Bucket.Arn
+
+  ReadFirmsKey:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Fetch hotspots with the operator's key, if there is one
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: ssm:GetParameters
+            Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_FIRMS_KEY
+
+  ReturnParcels:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Return a result that is too large for an invoke
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: s3:PutObject
+            Resource: !Sub ${Bucket.Arn}/conversations/*/parcels/*
+
+  CallTools:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Number layers, and call the tools that code may call too
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: dynamodb:UpdateItem
+            Resource: !GetAtt Table.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["conversation#*"]
+          - Effect: Allow
+            Action: lambda:InvokeFunction
+            Resource:
+              - !GetAtt RetrieveWildfireLayer.Arn
+              - !GetAtt RetrieveTrailLayer.Arn
+              - !GetAtt RetrieveHotspotLayer.Arn
+              - !GetAtt RetrieveHeatmapLayer.Arn
+              - !GetAtt RetrieveClosureLayer.Arn
+              - !GetAtt RetrieveSmokeLayer.Arn
+              - !GetAtt RetrieveSatelliteBase.Arn
+              - !GetAtt GenerateMap.Arn
+              - !GetAtt ViewMap.Arn
+              - !GetAtt Locate.Arn
+              - !GetAtt HazardsNear.Arn
+              - !GetAtt HazardsAlongTrail.Arn
+              - !GetAtt NearestPlaces.Arn
+              - !GetAtt GetWeather.Arn
+              - !GetAtt GetAirQuality.Arn
+              - !GetAtt GetAvalanche.Arn
+
+  # ---- The line ----
 
   SmsInbound:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: line}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-sms_inbound
       Handler: functions.sms_inbound.handler
-      Policies: [!Ref StatePolicy]
       Timeout: 25
       Environment:
         Variables:
-          TRAILTEXT_PHONE_NUMBER: !Ref PhoneNumber
-          TRAILTEXT_CARRIER: !Ref Carrier
-          TRAILTEXT_CONFIGURATION_SET: !Ref DeliveryEvents
           TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
           TRAILTEXT_QUEUE_URL: !Ref Queue
+          TRAILTEXT_COUNTRIES: !Ref Countries
       Events:
         Topic:
           Type: SNS
           Properties: {Topic: !Ref InboundTopic}
+      EventInvokeConfig:
+        DestinationConfig:
+          OnFailure: {Type: SQS, Destination: !GetAtt FailedEvents.Arn}
+      Policies:
+        - !Ref SendTexts
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["conversation#*", "pairing#*"]
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: !GetAtt Queue.Arn
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_HASH_KEY
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_ALLOWED_NUMBERS
 
   SmsEvents:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: line}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-sms_events
       Handler: functions.sms_events.handler
-      Policies: [!Ref StatePolicy]
+      MemorySize: 512
       Timeout: 25
       Environment:
         Variables:
-          TRAILTEXT_PHONE_NUMBER: !Ref PhoneNumber
-          TRAILTEXT_CARRIER: !Ref Carrier
-          TRAILTEXT_CONFIGURATION_SET: !Ref DeliveryEvents
           TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
       Events:
         Topic:
           Type: SNS
           Properties: {Topic: !Ref DeliveryTopic}
+      EventInvokeConfig:
+        DestinationConfig:
+          OnFailure: {Type: SQS, Destination: !GetAtt FailedEvents.Arn}
+      Policies:
+        - !Ref SendTexts
+        - Statement:
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_HASH_KEY
 
   Converse:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: model}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-converse
       Handler: functions.converse.handler
-      Policies: [!Ref StatePolicy]
       Timeout: 90
       Environment:
         Variables:
-          TRAILTEXT_PHONE_NUMBER: !Ref PhoneNumber
-          TRAILTEXT_CARRIER: !Ref Carrier
-          TRAILTEXT_CONFIGURATION_SET: !Ref DeliveryEvents
           TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
           TRAILTEXT_QUEUE_URL: !Ref Queue
           TRAILTEXT_DEAD_LETTERS_URL: !Ref DeadLetters
-      Events:
-        Texts:
-          Type: SQS
-          Properties:
-            Queue: !GetAtt Queue.Arn
-            BatchSize: 1
-            FunctionResponseTypes: [ReportBatchItemFailures]
+          TRAILTEXT_MODEL: !Ref Model
+      Policies:
+        - !Ref SendTexts
+        - !Ref ReadConversations
+        - !Ref CallTools
+        - Statement:
+            - Effect: Allow
+              Action:
+                - sqs:ReceiveMessage
+                - sqs:DeleteMessage
+                - sqs:ChangeMessageVisibility
+                - sqs:GetQueueAttributes
+              Resource: !GetAtt Queue.Arn
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: !GetAtt DeadLetters.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: [service, mcp, "link#*", "pairing#*", "upload#*"]
+            - Effect: Allow  # PAIR copies a route, and FORGET erases everything
+              Action: [s3:PutObject, s3:DeleteObject]
+              Resource: !Sub ${Bucket.Arn}/conversations/*
+            - Effect: Allow
+              Action: lambda:InvokeFunction
+              Resource:
+                - !GetAtt RunCode.Arn
+                - !GetAtt McpClient.Arn
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/ANTHROPIC_API_KEY
 
   Web:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: web}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-web
       Handler: functions.web.handler
-      Policies: [!Ref StatePolicy]
       Timeout: 25
       FunctionUrlConfig: {AuthType: NONE}
       Environment:
         Variables:
           TRAILTEXT_INBOUND_TOPIC: !Ref InboundTopic
           TRAILTEXT_DELIVERY_TOPIC: !Ref DeliveryTopic
+      Policies:
+        - !Ref ReadConversations
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:GetItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["link#*", "upload#*"]
+            - Effect: Allow
+              Action: dynamodb:PutItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["conversation#*"]
+            - Effect: Allow
+              Action: s3:PutObject
+              Resource: !Sub ${Bucket.Arn}/conversations/*/route
+            - Effect: Allow
+              Action: sns:Publish
+              Resource:
+                - !Ref InboundTopic
+                - !Ref DeliveryTopic
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource:
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_TWILIO_AUTH_TOKEN
+                - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_TWILIO_SHARED_KEY
+
+  # ---- Schedules ----
 
   RefreshFeeds:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-refresh_feeds
       Handler: functions.refresh_feeds.handler
-      Policies: [!Ref StatePolicy]
       Timeout: 240
       Events:
         Schedule:
           Type: Schedule
           Properties: {Schedule: rate(5 minutes)}
+      EventInvokeConfig: {MaximumRetryAttempts: 0}  # the next run is the retry
+      Policies: [!Ref UseSources, !Ref ReadFirmsKey]
+
+  # ---- Tools ----
 
   RetrieveWildfireLayer:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-retrieve_wildfire_layer
       Handler: functions.retrieve_wildfire_layer.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations, !Ref QueueLayers]
 
   RetrieveTrailLayer:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-retrieve_trail_layer
       Handler: functions.retrieve_trail_layer.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations, !Ref QueueLayers]
 
   RetrieveHotspotLayer:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-retrieve_hotspot_layer
       Handler: functions.retrieve_hotspot_layer.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations, !Ref QueueLayers, !Ref ReadFirmsKey]
 
   RetrieveHeatmapLayer:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-retrieve_heatmap_layer
       Handler: functions.retrieve_heatmap_layer.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations, !Ref QueueLayers, !Ref ReadFirmsKey]
 
   RetrieveClosureLayer:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-retrieve_closure_layer
       Handler: functions.retrieve_closure_layer.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations, !Ref QueueLayers]
 
   RetrieveSmokeLayer:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-retrieve_smoke_layer
       Handler: functions.retrieve_smoke_layer.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations, !Ref QueueLayers]
 
   RetrieveSatelliteBase:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-retrieve_satellite_base
       Handler: functions.retrieve_satellite_base.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref QueueLayers]
 
   GenerateMap:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: map}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-generate_map
       Handler: functions.generate_map.handler
-      Policies: [!Ref StatePolicy]
       Environment:
         Variables:
           TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+      Policies:
+        - !Ref UseSources
+        - !Ref ReadConversations
+        - !Ref QueueLayers
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["conversation#*", "link#*"]
+            - Effect: Allow
+              Action: s3:PutObject
+              Resource: !Sub ${Bucket.Arn}/conversations/*/maps/*
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_MAPBOX_TOKEN
 
   ViewMap:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: line}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-view_map
       Handler: functions.view_map.handler
-      Policies: [!Ref StatePolicy]
+      Environment:
+        Variables:
+          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:GetItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["conversation#*"]
 
   Locate:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-locate
       Handler: functions.locate.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations]
 
   HazardsNear:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-hazards_near
       Handler: functions.hazards_near.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations, !Ref ReturnParcels, !Ref ReadFirmsKey]
 
   HazardsAlongTrail:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-hazards_along_trail
       Handler: functions.hazards_along_trail.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations, !Ref ReturnParcels, !Ref ReadFirmsKey]
 
   NearestPlaces:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-nearest_places
       Handler: functions.nearest_places.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations, !Ref ReturnParcels]
 
   GetWeather:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-get_weather
       Handler: functions.get_weather.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations, !Ref ReturnParcels]
 
   GetAirQuality:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-get_air_quality
       Handler: functions.get_air_quality.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations]
 
   GetAvalanche:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-get_avalanche
       Handler: functions.get_avalanche.handler
-      Policies: [!Ref StatePolicy]
+      Policies: [!Ref UseSources, !Ref ReadConversations]
 
+  # ---- Code and MCP ----
+
+  # It runs what the model wrote, so it can read no secret and send no text.
   RunCode:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: code}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-run_code
       Handler: functions.run_code.handler
-      Policies: [!Ref StatePolicy]
       Environment:
         Variables:
           TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
           TRAILTEXT_VARIABLES_KEY: !Ref VariablesKeyAlias
+          MONTY_BIN: /var/task/bin/monty
+      Policies:
+        - !Ref UseSources
+        - !Ref ReadConversations
+        - !Ref CallTools
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["conversation#*", "link#*", mcp]
+            - Effect: Allow
+              Action: s3:PutObject
+              Resource: !Sub ${Bucket.Arn}/conversations/*
+            - Effect: Allow
+              Action: s3:DeleteObject
+              Resource: !Sub ${Bucket.Arn}/conversations/*/variables/*
+            - Effect: Allow
+              Action: [kms:GenerateMac, kms:VerifyMac]
+              Resource: !GetAtt VariablesKey.Arn
+            - Effect: Allow
+              Action: lambda:InvokeFunction
+              Resource:
+                - !GetAtt AskModel.Arn
+                - !GetAtt McpClient.Arn
 
   AskModel:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: model}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-ask_model
       Handler: functions.ask_model.handler
-      Policies: [!Ref StatePolicy]
+      Environment:
+        Variables:
+          TRAILTEXT_SMALL_MODEL: !Ref SmallModel
+      Policies:
+        - !Ref ReturnParcels
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["standing#*", service]
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/ANTHROPIC_API_KEY
 
   McpClient:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: mcp}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-mcp_client
       Handler: functions.mcp_client.handler
-      Policies: [!Ref StatePolicy]
+      Policies:
+        - !Ref ReturnParcels
+        - Statement:
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_MCP_TOKEN_*
 
   McpServer:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: mcp}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-mcp_server
       Handler: functions.mcp_server.handler
-      Policies: [!Ref StatePolicy]
-      FunctionUrlConfig: {AuthType: NONE}
+      FunctionUrlConfig: {AuthType: NONE}  # it checks a bearer token itself
+      Policies:
+        - !Ref CallTools
+        - Statement:
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${Bucket.Arn}/conversations/mcp/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt Bucket.Arn
+            - Effect: Allow
+              Action: lambda:InvokeFunction
+              Resource: !GetAtt RunCode.Arn
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_MCP_TOKEN
+
+  # ---- Logs, alarms and the dashboard. docs/operations.md says what to do about each alarm ----
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogDays
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasAlarmEmail
+    Properties: {TopicArn: !Ref AlarmTopic, Protocol: email, Endpoint: !Ref AlarmEmail}
+
+  # A feed that was never fetched has no age, and nor has any if the schedule stops.
+  StalePerimetersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-StalePerimeters
+      AlarmDescription: Fire perimeters are over an hour old
+      Namespace: TrailText
+      MetricName: FeedAgeMinutes
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: perimeters}]
+      Statistic: Minimum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 60
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  StaleIncidentsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-StaleIncidents
+      AlarmDescription: Fire incidents are over an hour old
+      Namespace: TrailText
+      MetricName: FeedAgeMinutes
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: incidents}]
+      Statistic: Minimum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 60
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  StaleHotspotsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-StaleHotspots
+      AlarmDescription: Satellite hotspots are over three hours old
+      Namespace: TrailText
+      MetricName: FeedAgeMinutes
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: hotspots}]
+      Statistic: Minimum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 180
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  StaleAlaskaHotspotsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-StaleAlaskaHotspots
+      AlarmDescription: Alaska's hotspots are over three hours old
+      Namespace: TrailText
+      MetricName: FeedAgeMinutes
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: hotspots-alaska}]
+      Statistic: Minimum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 180
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  StaleClosuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-StaleClosures
+      AlarmDescription: Closures are over three hours old
+      Namespace: TrailText
+      MetricName: FeedAgeMinutes
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: closures}]
+      Statistic: Minimum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 180
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  StaleSmokeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-StaleSmoke
+      AlarmDescription: Smoke plumes are over six hours old
+      Namespace: TrailText
+      MetricName: FeedAgeMinutes
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: smoke}]
+      Statistic: Minimum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 360
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  StaleTrailAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-StaleTrail
+      AlarmDescription: The PCT's centerline is over two weeks old
+      Namespace: TrailText
+      MetricName: FeedAgeMinutes
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: trail}]
+      Statistic: Minimum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 20160
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  DeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-DeadLetters
+      AlarmDescription: A text could not be answered
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt DeadLetters.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  FailedEventsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-FailedEvents
+      AlarmDescription: An incoming text or a delivery report could not be handled
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt FailedEvents.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  SlowRepliesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-SlowReplies
+      AlarmDescription: A text has waited five minutes for its answer
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt Queue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 300
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  UndeliveredAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-Undelivered
+      AlarmDescription: Carriers reported five messages undelivered in an hour
+      Namespace: TrailText
+      MetricName: Undelivered
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 3600
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 5
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  TextsRefusedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-TextsRefused
+      AlarmDescription: The carrier would not take a reply
+      Namespace: TrailText
+      MetricName: TextsRefused
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ModelFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-ModelFailures
+      AlarmDescription: The rule brain stood in for the model three times in 15 minutes
+      Namespace: TrailText
+      MetricName: ModelFailures
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 3
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  FunctionErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-FunctionErrors
+      AlarmDescription: Five invocations crashed or timed out in 15 minutes, in this account
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Statistic: Sum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 5
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-Throttles
+      AlarmDescription: The account has run out of Lambda concurrency
+      Namespace: AWS/Lambda
+      MetricName: Throttles
+      Statistic: Sum
+      Period: 900
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  TextLimitAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-TextLimit
+      AlarmDescription: A sender or the whole service has used its texts for the day
+      Namespace: TrailText
+      MetricName: TextLimitReached
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 3600
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  TokenSpendAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-TokenSpend
+      AlarmDescription: The model has used a whole day's tokens in 24 hours
+      Namespace: TrailText
+      MetricName: Tokens
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 86400
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: !Ref ServiceTokensPerDay
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  MessageSpendAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-MessageSpend
+      AlarmDescription: The account's spend on SMS and MMS this month has reached your figure
+      Metrics:
+        - {Id: total, Expression: "SUM([sms, mms])"}
+        - Id: sms
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/SMSVoice, MetricName: TextMessageMonthlySpend}
+            Stat: Maximum
+            Period: 3600
+        - Id: mms
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/SMSVoice, MetricName: MediaMessageMonthlySpend}
+            Stat: Maximum
+            Period: 3600
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: !Ref MonthlySpendAlarmUsd
+      TreatMissingData: ignore
+      AlarmActions: [!Ref AlarmTopic]
+
+  Dashboard:
+    Type: AWS::CloudWatch::Dashboard
+    Properties:
+      DashboardBody: !Sub |
+        {"start": "-P1D", "widgets": [
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Messages", "region": "${AWS::Region}", "stat": "Sum",
+            "metrics": [
+              ["TrailText", "TextsReceived", "service", "${AWS::StackName}"],
+              ["TrailText", "TextsSent", "service", "${AWS::StackName}"],
+              ["TrailText", "PicturesSent", "service", "${AWS::StackName}"],
+              ["TrailText", "Emergencies", "service", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Answers, by brain", "region": "${AWS::Region}", "stat": "Sum",
+            "metrics": [
+              [{"expression": "SEARCH('{TrailText,service,brain} MetricName=\"Answers\" service=\"${AWS::StackName}\"', 'Sum')"}]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Feed age, minutes", "region": "${AWS::Region}", "stat": "Maximum",
+            "metrics": [
+              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "perimeters"],
+              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "incidents"],
+              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "hotspots"],
+              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "hotspots-alaska"],
+              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "closures"],
+              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "smoke"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Failures", "region": "${AWS::Region}", "stat": "Sum",
+            "metrics": [
+              ["TrailText", "TurnFailures", "service", "${AWS::StackName}"],
+              ["TrailText", "ModelFailures", "service", "${AWS::StackName}"],
+              ["TrailText", "TextsRefused", "service", "${AWS::StackName}"],
+              ["TrailText", "Undelivered", "service", "${AWS::StackName}"],
+              ["TrailText", "MalformedEvents", "service", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Deliveries", "region": "${AWS::Region}", "stat": "Sum",
+            "metrics": [
+              [{"expression": "SEARCH('{TrailText,service,outcome} MetricName=\"Deliveries\" service=\"${AWS::StackName}\"', 'Sum')"}]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Refusals, by cause", "region": "${AWS::Region}", "stat": "Sum",
+            "metrics": [
+              [{"expression": "SEARCH('{TrailText,service,cause} MetricName=\"RefusalCauses\" service=\"${AWS::StackName}\"', 'Sum')"}]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Texts ignored, by cause", "region": "${AWS::Region}", "stat": "Sum",
+            "metrics": [
+              [{"expression": "SEARCH('{TrailText,service,cause} MetricName=\"TextsIgnored\" service=\"${AWS::StackName}\"', 'Sum')"}]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Limits reached", "region": "${AWS::Region}", "stat": "Sum",
+            "metrics": [
+              ["TrailText", "TextLimitReached", "service", "${AWS::StackName}"],
+              ["TrailText", "TokenLimitReached", "service", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Tokens", "region": "${AWS::Region}", "stat": "Sum",
+            "metrics": [
+              ["TrailText", "Tokens", "service", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Spend this month, USD", "region": "${AWS::Region}", "stat": "Maximum",
+            "metrics": [
+              ["AWS/SMSVoice", "TextMessageMonthlySpend"],
+              ["AWS/SMSVoice", "MediaMessageMonthlySpend"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Duration, p95", "region": "${AWS::Region}", "stat": "p95",
+            "metrics": [
+              ["AWS/Lambda", "Duration", "FunctionName", "${Converse}"],
+              ["AWS/Lambda", "Duration", "FunctionName", "${GenerateMap}"],
+              ["AWS/Lambda", "Duration", "FunctionName", "${RunCode}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Queues", "region": "${AWS::Region}", "stat": "Maximum",
+            "metrics": [
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${Queue.QueueName}"],
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${DeadLetters.QueueName}"],
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${FailedEvents.QueueName}"]]}}
+        ]}
 
 Outputs:
-  WebUrl:
-    Value: !GetAtt WebUrl.FunctionUrl
+  PhoneNumber:
+    Value: !Ref PhoneNumber
+  Carrier:
+    Value: !Ref Carrier
   InboundTopic:
+    Description: The number's two-way channel must be this topic
     Value: !Ref InboundTopic
+  ConfigurationSet:
+    Value: !Ref DeliveryEvents
+  WebUrl:
+    Description: Map links and route uploads. Twilio's webhook is twilio/sms under it
+    Value: !GetAtt WebUrl.FunctionUrl
+  McpUrl:
+    Description: Off until the secret TRAILTEXT_MCP_TOKEN exists
+    Value: !Sub ${McpServerUrl.FunctionUrl}mcp
+  SecretsPath:
+    Value: !Sub /${AWS::StackName}/
+  Table:
+    Value: !Ref Table
+  Bucket:
+    Value: !Ref Bucket
+  DeadLettersUrl:
+    Value: !Ref DeadLetters
+  FailedEventsUrl:
+    Value: !Ref FailedEvents
+  LogGroup:
+    Value: !Ref Logs
+  AlarmTopic:
+    Value: !Ref AlarmTopic
+  DashboardUrl:
+    Value: !Sub https://console.aws.amazon.com/cloudwatch/home?region=${AWS::Region}#dashboards/dashboard/${Dashboard}

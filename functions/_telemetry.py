@@ -25,7 +25,8 @@ class FunctionFailed(Exception):
 
 
 def count(metric: str, amount: float = 1, **dimensions: str) -> None:
-    metrics = EphemeralMetrics(namespace=NAMESPACE, service="trailtext")
+    """The dimension `service` is the stack's name, from POWERTOOLS_SERVICE_NAME."""
+    metrics = EphemeralMetrics(namespace=NAMESPACE)
     for name, value in dimensions.items():
         metrics.add_dimension(name, value)
     metrics.add_metric(metric, MetricUnit.Count, amount)

@@ -19,6 +19,11 @@ class Function:
     properties: dict[str, Any]  # with the globals merged in
 
     @property
+    def bundle(self) -> str:
+        """Which of the dependency sets in `requirements/` it is built with."""
+        return str(template()["Resources"][self.logical_id]["Metadata"]["Bundle"])
+
+    @property
     def handler(self) -> str:
         return str(self.properties["Handler"])
 
@@ -33,6 +38,11 @@ class Function:
     def events(self, kind: str) -> list[dict[str, Any]]:
         every = self.properties.get("Events", {}).values()
         return [event["Properties"] for event in every if event["Type"] == kind]
+
+    @property
+    def queue_readers(self) -> list[dict[str, Any]]:
+        every = resources("AWS::Lambda::EventSourceMapping").values()
+        return [one for one in every if one["FunctionName"] == {"Ref": self.logical_id}]
 
 
 def template_path() -> Path:
@@ -69,12 +79,20 @@ def functions() -> dict[str, Function]:
 
 
 def resolve(value: Any, known: Mapping[str, str]) -> Any:
-    """Evaluate Ref, GetAtt and Sub. `known` is keyed as Sub spells them: "Table", "Table.Arn"."""
+    """Evaluate intrinsic functions. `known` is keyed as Sub spells them: "Table", "Table.Arn"."""
     match value:
         case {"Ref": name} | {"Fn::GetAtt": name}:
             return known[name]
         case {"Fn::Sub": text}:
             return re.sub(r"\$\{([^}]+)\}", lambda found: known[found[1]], text)
+        case {"Fn::If": [condition, then, otherwise]}:
+            holds = resolve(template()["Conditions"][condition], known)
+            return resolve(then if holds else otherwise, known)
+        case {"Fn::Equals": [left, right]}:
+            return resolve(left, known) == resolve(right, known)
+        case {"Fn::FindInMap": path}:
+            mapping, row, column = resolve(path, known)
+            return template()["Mappings"][mapping][row][column]
         case dict():
             return {key: resolve(inner, known) for key, inner in value.items()}
         case list():
@@ -82,7 +100,7 @@ def resolve(value: Any, known: Mapping[str, str]) -> Any:
     return value
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader):
     """Reads CloudFormation's short forms, such as `!Ref`, as their long ones."""
 
     def construct_intrinsic(self, tag: str, node: yaml.Node) -> dict[str, Any]:

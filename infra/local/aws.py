@@ -1,5 +1,6 @@
 """One loopback endpoint that answers for every AWS service we use."""
 
+import json
 import re
 from collections import deque
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from urllib.parse import parse_qsl
 
 from botocore.session import Session
 
-from infra.aws.template import functions, resolve
+from infra.aws.template import Function, functions, resolve
 from infra.local import events
 from infra.local.carrier import Carrier, Sent
 from infra.local.cloud import CREATORS, REGION, Moto
@@ -88,22 +89,22 @@ class LocalAws:
         topic_arn, message = self._published.popleft()
         for function in functions().values():
             if topic_arn in [resolve(one["Topic"], self.known) for one in function.events("SNS")]:
-                event = events.sns_event(topic_arn, message)
-                any(self._try(function.name, event) is not None for _ in range(ASYNC_TRIES))
+                self._deliver(function, events.sns_event(topic_arn, message))
         return True
 
     def deliver_message(self) -> bool:
         """Hand one batch to a queue's function. What fails comes back at once, not after a wait."""
         sqs = self.own_client("sqs")
         for function in functions().values():
-            for source in function.events("SQS"):
-                url = self.known[source["Queue"]["Fn::GetAtt"].removesuffix(".Arn")]
+            for source in function.queue_readers:
+                queue_arn = source["EventSourceArn"]["Fn::GetAtt"]
+                url = self.known[queue_arn.removesuffix(".Arn")]
                 messages = sqs.receive_message(
                     QueueUrl=url, MaxNumberOfMessages=source["BatchSize"], AttributeNames=["All"]
                 ).get("Messages")
                 if not messages:
                     continue
-                event = events.sqs_event(resolve(source["Queue"], self.known), messages)
+                event = events.sqs_event(self.known[queue_arn], messages)
                 reply = self._try(function.name, event)
                 failed = [
                     one["itemIdentifier"] for one in (reply or {}).get("batchItemFailures", [])
@@ -119,6 +120,14 @@ class LocalAws:
 
     def close(self) -> None:
         self._moto.empty()
+
+    def _deliver(self, function: Function, event: events.Event) -> None:
+        if any(self._try(function.name, event) is not None for _ in range(ASYNC_TRIES)):
+            return
+        on_failure = function.properties["EventInvokeConfig"]["DestinationConfig"]["OnFailure"]
+        url = self.known[on_failure["Destination"]["Fn::GetAtt"].removesuffix(".Arn")]
+        record = {"requestContext": {"condition": "RetriesExhausted"}, "requestPayload": event}
+        self.own_client("sqs").send_message(QueueUrl=url, MessageBody=json.dumps(record))
 
     def _try(self, function: str, event: events.Event) -> Any:
         try:

@@ -29,6 +29,7 @@ OFFLINE_AWS: dict[str, str | None] = {
     "AWS_EC2_METADATA_DISABLED": "true",
     "AWS_CONFIG_FILE": "",
     "AWS_SHARED_CREDENTIALS_FILE": "",
+    "MONTY_BIN": None,  # the template gives its path on Lambda
 }
 
 
@@ -85,6 +86,8 @@ def name_resources(web_url: str) -> dict[str, str]:
                 known[f"{logical_id}.QueueName"] = name
             case "AWS::SNS::Topic":
                 known[logical_id] = _arn("sns", name)
+            case "AWS::KMS::Key":
+                known[f"{logical_id}.Arn"] = _arn("kms", f"key/{name}")
             case "AWS::KMS::Alias":
                 known[logical_id] = resolve(properties["AliasName"], known)
     for function in functions().values():
