@@ -6,6 +6,7 @@ import re
 import pytest
 
 from infra.local.scenes.demo import demo_scene
+from infra.local.scenes.scene import load_scene
 from infra.local.scripted_claude import environment, fail, say, tool_results, use
 from trailtext.tools.registry import TOOLS
 
@@ -70,6 +71,29 @@ def test_a_map_without_its_hazards_is_sent_back_with_them(stack, script):
     assert exchange.brain == "claude"
     assert "Alder Fire crosses" in exchange.replies[0]
     assert [step.name for step in exchange.steps] == [name for name, _ in MAP_CALLS]
+
+
+def test_a_trail_over_a_regions_fires_is_held_to_its_own_hazards(stack, script):
+    script.turns += [use(("retrieve_wildfire_layer", {"location": "Cascades"}), *MAP_CALLS[1:])]
+    script.otherwise = say("Map of 3 fires in the Cascades.")
+    assert "Alder Fire crosses" in stack.text(QUESTION).replies[0]
+
+
+@pytest.mark.parametrize("location", ["Cascades", SECTION])
+def test_hotspots_that_claude_never_saw_lead_its_reply(
+    open_stack, address, script, shared_data, location
+):
+    stack = open_stack(
+        load_scene(shared_data / "scenes/cascades-2022.json"), **environment(address)
+    )
+    fires, plain = (
+        ("retrieve_wildfire_layer", {"location": location}),
+        ("generate_map", {"style": "plain"}),
+    )
+    script.turns += [use(fires, MAP_CALLS[1], plain), say("Map of 6 fires near Section J.")]
+    exchange = stack.text(QUESTION)
+    assert (exchange.brain, len(script.requests)) == ("claude", 2)
+    assert re.search(r"Hotspots .* mi 2455.* Map of 6 fires", exchange.replies[0])
 
 
 @pytest.mark.parametrize("turn", [say("No fires near Section J."), say("", "refusal"), fail(401)])

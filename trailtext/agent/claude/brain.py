@@ -14,10 +14,11 @@ from trailtext.agent.claude.messages import (
 from trailtext.agent.claude.model import Model, tokens_of
 from trailtext.agent.fact_check.check import check_draft
 from trailtext.agent.fact_check.evidence import gather_evidence
-from trailtext.agent.fact_check.layers import abridged, look_behind_layers
+from trailtext.agent.fact_check.layers import abridged, look_behind_layers, unseen_heat
 from trailtext.agent.occasion import Occasion
 from trailtext.errors import Unavailable
 from trailtext.sms.reading import Reading
+from trailtext.sms.wording.voice import Voice
 from trailtext.state.conversations import Conversation
 from trailtext.tools.call import Call, Picture
 from trailtext.tools.toolbox import Toolbox
@@ -84,8 +85,7 @@ class _Turn:
                 case "schema_enforcement_failed":
                     pass  # discarded with its tool calls, and asked for again
                 case "end_turn" | "stop_sequence":
-                    text = _text_of(response)
-                    objection = self._objection(text)
+                    text, objection = self._checked(_text_of(response))
                     if objection is None:
                         return text
                     if corrected:
@@ -107,14 +107,21 @@ class _Turn:
         ]
         return {"role": "user", "content": results}
 
-    def _objection(self, text: str) -> MessageParam | None:
+    def _checked(self, text: str) -> tuple[str, MessageParam | None]:
+        """The text to send, and the objection to it if there is one."""
         unseen = look_behind_layers(self.toolbox)
         conversation = self.conversation.model_copy(update={"hiker": self.toolbox.context.hiker})
         evidence = gather_evidence(
             self.toolbox.steps, conversation, self.asked, self.occasion.now, unseen
         )
         faults = check_draft(text, evidence, self.occasion.label)
-        return correction(faults, [abridged(step) for step in unseen]) if faults else None
+        if not faults:
+            return text, None
+        voice = Voice(self.occasion.now, metric=conversation.hiker.units == "metric")
+        heat = unseen_heat(unseen, voice)
+        if heat and not check_draft(f"{heat} {text}", evidence, self.occasion.label):
+            return f"{heat} {text}", None
+        return text, correction(faults, [abridged(step) for step in unseen])
 
 
 def _text_of(response: Message) -> str:

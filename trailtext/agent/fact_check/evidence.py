@@ -90,7 +90,7 @@ def gather_evidence(
     heard = _words([*texts, *_strings(step for step in made if step.name != RUN_CODE.name)])
     asks_of_rules = bool(_ASKS_OF_RULES.search(texts[-1]))
     return Evidence(
-        searches=list(_searches(ours, unseen)),
+        searches=list(searches(ours, unseen)),
         blind=_blind(ours),
         tools=frozenset(step.name for step in made),
         facts=[*facts, *walks(facts, own_miles, conversation.hiker.direction)],
@@ -116,7 +116,7 @@ def is_search(step: Step) -> bool:
     return step.name in _HAZARD_TOOLS and step.outcome.status in ("ok", "empty")
 
 
-def _searches(steps: Sequence[Step], unseen: Sequence[Step]) -> Iterator[Search]:
+def searches(steps: Sequence[Step], unseen: Sequence[Step]) -> Iterator[Search]:
     for step in filter(is_search, steps):
         report, area = Hazards.model_validate(step.outcome.result), step.outcome.area
         of_region = report.trail is None and area is not None and area.north > area.south
