@@ -51,7 +51,7 @@ def local_stack(
             settings = {"TRAILTEXT_BRAIN": brain.value} if brain else {}
             stack = running.enter_context(LocalStack(scene, settings))
             if scene:
-                running.enter_context(prepared_feeds(scene, stack.bucket))
+                running.enter_context(prepared_feeds(scene, stack))
         yield stack
 
 

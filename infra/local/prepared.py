@@ -10,17 +10,21 @@ import layers_store
 import trailtext
 from infra import local
 from infra.local.scenes.scene import Scene, cache_folder
-from layers_store.storage import Bucket
+from infra.local.stack import LocalStack
 from trailtext.sources.snapshots import FOLDER
+from trailtext.sources.wfigs import PERIMETERS
 
 
 @contextmanager
-def prepared_feeds(scene: Scene, bucket: Bucket) -> Iterator[None]:
+def prepared_feeds(scene: Scene, stack: LocalStack) -> Iterator[None]:
+    bucket = stack.bucket
     folder = cache_folder() / "feeds" / sha256(scene.fingerprint().encode()).hexdigest()[:16]
     suffix = f".{_code_version()}"
     kept = {FOLDER + path.stem: path for path in folder.glob(f"*{suffix}")}
     for key, path in kept.items():
         bucket.put(key, path.read_bytes())
+    if FOLDER + PERIMETERS.key not in kept:
+        stack.upstreams.load("perimeters")
     yield
     with suppress(OSError):  # a cache that cannot be written only makes the next run slower
         for key in set(bucket.keys(FOLDER)) - kept.keys():

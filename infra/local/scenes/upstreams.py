@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC
 from functools import partial
 from threading import Event
@@ -21,6 +22,7 @@ from trailtext.sources.addresses import Addresses
 LONGEST_STALL_S = 120  # beyond any function's deadline
 NOT_SERVED = 501  # a status that no source retries, or takes to mean "nothing here"
 
+_UNREADABLE = (AttributeError, LookupError, TypeError, ValueError)
 _REAL = Addresses()
 _GARBAGE = HttpResponse(200, b"\x00\x9c<html><title>Sign in to continue</tit\xff\xfe")
 _ARCGIS_ERROR = arcgis.error(429, "Unable to perform query. Too many requests.", "Retry in 60 s.")
@@ -44,6 +46,7 @@ class _Route(NamedTuple):
     feed: FeedKey
     url: str
     service: Service
+    load: Callable[[], object] = lambda: None
 
 
 def addresses(base_url: str) -> dict[str, str]:
@@ -68,6 +71,13 @@ class SceneUpstreams:
             *_other_routes(scene, clock),
         ]
 
+    def load(self, feed: FeedKey) -> None:
+        """Read a large feed's file now, and not while a request's deadline is running."""
+        for route in self._routes:
+            if route.feed == feed:
+                with suppress(*_UNREADABLE):  # a request for it will say so
+                    route.load()
+
     def close(self) -> None:
         """Let go of the requests that a `timeout` fault is holding."""
         self._closed.set()
@@ -82,7 +92,7 @@ class SceneUpstreams:
             return self._fail(route.feed, fault)
         try:
             return route.service(url.removeprefix(route.url), request)
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
+        except _UNREADABLE as error:
             logger.warning("The scene's %s cannot be read: %s", route.feed, error)
             return HttpResponse(NOT_SERVED, f"This scene's {route.feed} is unreadable.".encode())
 
@@ -102,7 +112,9 @@ class SceneUpstreams:
 def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
     def route(feed: FeedKey, url: str, load: Callable[[], arcgis.Layer]) -> _Route:
         layer = once(load)
-        return _Route(feed, f"{url}/query", lambda _, request: layer().query(request, clock()))
+        return _Route(
+            feed, f"{url}/query", lambda _, request: layer().query(request, clock()), layer
+        )
 
     if scene.perimeters:
         yield route(
