@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -103,6 +104,22 @@ def test_a_center_is_a_name_on_the_map_or_else_is_located(name, east, north):
     fires = loaded(WILDFIRES, SECTION, fire(-3, 3), fire(20, 50, name="Bolt Creek"))
     view = view_of(closure, fires, STRETCH, center=name)
     assert view.pixel_of(at(east, north)) == pytest.approx((512, 512), abs=1)
+
+
+@pytest.mark.parametrize("request_", [{"center": "Hook"}, {}])
+def test_the_closest_view_of_a_crescent_is_inside_it(request_):
+    crescent = line((0, 0), (9, 0), (9, 2), (2, 2), (2, 7), (9, 7), (9, 9), (0, 9), (0, 0))
+    ring = crescent["geometry"]["coordinates"]
+    crescent = {
+        "geometry": {"type": "Polygon", "coordinates": [ring]},
+        "properties": {"name": "Hook"},
+    }
+    center = view_of(loaded(WILDFIRES, REGION, crescent), zoom=18, **request_).center
+    assert (
+        shapely.Polygon(ring)
+        .buffer(-0.002)
+        .contains(shapely.Point(center.longitude, center.latitude))
+    )
 
 
 def searched(layer_type, *features, hours_ago=0, **fields):

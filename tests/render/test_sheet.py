@@ -60,12 +60,18 @@ def test_a_label_is_written_inside_its_box():
 @pytest.mark.parametrize(("x", "y"), [(1, 300), (1022, 300), (300, 1), (300, 1022)])
 def test_a_fire_at_the_edge_is_still_named(x, y):
     (label,) = labels_of(sheet_of(fire(x, y, 0)))
-    assert shapely.box(*label.box).distance(shapely.Point(x, y)) < 20
+    assert shapely.box(*label.box).distance(shapely.Point(x, y)) < 25
 
 
 def test_a_fire_that_fills_the_view_is_named_inside_it():
     (label,) = labels_of(sheet_of(fire(-5000, -5000, 9000)))
     assert shapely.box(*label.box).contains(shapely.Point(512, 512))
+
+
+def test_a_label_clears_its_own_mark():
+    you = drawing(descriptors.POSITIONS, feature("Point", (500, 500), name="You"))
+    (label,) = labels_of(Sheet(VIEW, plain_base(), [you]))
+    assert 17 < shapely.box(*label.box).distance(shapely.Point(500, 500)) < 25
 
 
 def test_a_label_keeps_off_the_trail():

@@ -13,7 +13,7 @@ from trailtext.answers.framing import (
     view_of,
     zoomed,
 )
-from trailtext.answers.plane import bounds_of, shows_any_of
+from trailtext.answers.plane import bounds_of, heart_of, shows_any_of
 from trailtext.errors import Empty
 from trailtext.geo.names import fold
 from trailtext.render.view import View
@@ -66,8 +66,8 @@ def _restored(earlier: SavedMap | None, layers: Sequence[Loaded]) -> Camera | No
 def _centered(name: str, camera: Camera | None, layers: Sequence[Loaded], locate: Locate) -> Camera:
     """The scale is kept, unless the thing is too large for it."""
     drawn = _on_the_map(name, layers)
-    bounds, title = drawn or locate(name)
-    whole = view_of(bounds)
+    bounds, title, heart = drawn or locate(name)
+    whole = view_of(bounds, heart)
     zoom = camera.view.zoom if camera else whole.zoom
     if bounds.is_point:
         return Camera(View.at(whole.center, zoom), title or name, pinned=not drawn)
@@ -88,9 +88,9 @@ def _on_the_map(name: str, layers: Sequence[Loaded]) -> Subject | None:
             found = [index for index, other in enumerate(names) if other and _bare(other) == wanted]
         else:
             found = [0] if names and layer.noun == "fires" and "fire" in fold(name) else []
-        chosen = found[:1] if layer.frames_nearest else found
-        if bounds := bounds_of(features.take(chosen)):
-            return Subject(bounds, names[found[0]])
+        named = features.take(found[:1] if layer.frames_nearest else found)
+        if bounds := bounds_of(named):
+            return Subject(bounds, names[found[0]], heart_of(named))
     return None
 
 

@@ -78,7 +78,7 @@ def _fires(name: str, noun: str, which: list[Any], color: str, edge: str) -> lis
         _style(
             "circle",
             f"{name}-marker",
-            _dot(_by_zoom(2.5, 6.5), color, edge, _by_zoom(1.5, 2.5)),
+            _dot(_by_zoom(2, 4.5), color, edge, _by_zoom(2, 4.5)),
             filter=small,
             metadata=_legend((f"{noun}, not to scale", {"kind": name, "sizePx": 0})),
         ),
@@ -154,7 +154,7 @@ HOTSPOTS = [
         "spot",
         _dot(
             _HOTSPOT_RADIUS,
-            ["step", _AGE, FLAME_YELLOW, 12, "#ff9d1c", 24, "#d9601a"],
+            ["step", _AGE, FLAME_YELLOW, 12, "#ffa51f", 24, "#e2701f"],
             "#3d1500",
             ["step", _AGE, 2.5, 12, 2, 24, 1.5],
         )

@@ -8,7 +8,16 @@ import numpy as np
 from layers_store.extent import Bounds, Point
 from layers_store.features import Features, Floats
 from layers_store.layer import Layer
-from trailtext.answers.plane import Plane, bounds_of, box_of, overlap, span, touching, union
+from trailtext.answers.plane import (
+    Plane,
+    bounds_of,
+    box_of,
+    heart_of,
+    overlap,
+    span,
+    touching,
+    union,
+)
 from trailtext.render.view import SIZE_PX, View, zoom_spanning
 
 PADDING = 1.2  # room for labels
@@ -30,6 +39,7 @@ class Loaded(NamedTuple):
 class Subject(NamedTuple):
     bounds: Bounds
     title: str
+    heart: Point | None = None  # where to center on it, if not the middle of its bounds
 
 
 def fitted_view(layers: Sequence[Loaded], hiker: Point | None) -> View | None:
@@ -44,16 +54,17 @@ def fitted_view(layers: Sequence[Loaded], hiker: Point | None) -> View | None:
         box, smallest = union(found), IN_A_REGION_MILES
     else:
         extras = [plane.box(Bounds.of(hiker)).reshape(2, 2)] if hiker else []
-        box = _reaching(box, _hazards(subjects, layers, plane), extras, plane.units(REACH_MILES))
+        hazards = [plane.place(one.xy) for one in _hazards(subjects, layers, plane)]
+        box = _reaching(box, hazards, extras, plane.units(REACH_MILES))
     center = plane.point((box[:2] + box[2:]) / 2)
     return View.at(center, zoom_spanning(max(span(box) * PADDING, plane.units(smallest))))
 
 
-def view_of(bounds: Bounds) -> View:
-    plane = Plane(bounds.center)
-    box = plane.box(bounds)
-    width = span(box) * PADDING or plane.units(AROUND_A_SPOT_MILES)
-    return View.at(plane.point((box[:2] + box[2:]) / 2), zoom_spanning(width))
+def view_of(bounds: Bounds, center: Point | None = None) -> View:
+    plane = Plane(center or bounds.center)
+    width = 2 * np.abs(plane.box(bounds)).max() * PADDING
+    width = plane.units(AROUND_A_SPOT_MILES) if bounds.is_point else width
+    return View.at(plane.origin, zoom_spanning(width))
 
 
 def zoomed(view: View, zoom: float, layers: Sequence[Loaded]) -> View:
@@ -65,10 +76,9 @@ def zoomed(view: View, zoom: float, layers: Sequence[Loaded]) -> View:
     plane = Plane(view.center)
     ground = _ground(subjects, layers, plane)
     hazards = _hazards(subjects, layers, plane)
-    target = _sampled(hazards[0]) if hazards else np.zeros((1, 2))
     if ground is None:
-        box = box_of(target)
-        return View.at(plane.point((box[:2] + box[2:]) / 2), zoom)
+        return View.at(heart_of(hazards[0]), zoom) if hazards else closer
+    target = _sampled(plane.place(hazards[0].xy)) if hazards else np.zeros((1, 2))
     gaps = np.linalg.norm(ground[:, None] - target, axis=2)
     start, end = np.unravel_index(gaps.argmin(), gaps.shape)
     if len(ground) == 1 or not hazards:
@@ -104,9 +114,9 @@ def _hazard_layers(layers: Sequence[Loaded]) -> list[Loaded]:
     return sorted(found, key=lambda one: not np.any(one.features.kinds))
 
 
-def _hazards(subjects: list[Subject], layers: Sequence[Loaded], plane: Plane) -> list[Floats]:
-    """The vertices of the few nearest of each layer."""
-    hazards = []
+def _hazards(subjects: list[Subject], layers: Sequence[Loaded], plane: Plane) -> list[Features]:
+    """The few nearest of each layer, each by itself."""
+    hazards: list[Features] = []
     for layer, features in _hazard_layers(layers):
         nearest = np.arange(len(features))
         if layer.subject not in [subject.bounds for subject in subjects]:
@@ -115,9 +125,7 @@ def _hazards(subjects: list[Subject], layers: Sequence[Loaded], plane: Plane) ->
             low, high = plane.place(features.boxes[:, :2]), plane.place(features.boxes[:, 2:])
             gaps = np.hypot(*np.maximum(np.maximum(low - box[2:], box[:2] - high), 0).T)
             nearest = gaps.argsort(kind="stable")[: np.sum(gaps <= plane.units(NEAR_MILES))]
-        starts = features.vertex_offsets
-        for index in nearest[: layer.frames_nearest]:
-            hazards.append(plane.place(features.xy[starts[index] : starts[index + 1]]))
+        hazards += (features.take([index]) for index in nearest[: layer.frames_nearest])
     return hazards
 
 

@@ -7,8 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from layers_store.extent import Bounds, Point
-from layers_store.features import WORLD_UNITS, Features, Floats, project, unproject
+from layers_store.features import WORLD_UNITS, Features, Floats, Kind, project, unproject
+from layers_store.rings import contains
 from trailtext.render.view import SIZE_PX, View, point_of, units_of, units_per_mile
+
+PROBES = 21  # each way; an odd number puts one in the middle
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,22 @@ def bounds_of(features: Features) -> Bounds | None:
     (west, north), (east, south) = unproject(corners)
     turn = 360 if west < -180 else 0
     return Bounds(west=west + turn, south=south, east=east + turn, north=north)
+
+
+def heart_of(features: Features) -> Point:
+    """A point on the features, near their middle. A crescent's own middle is outside it."""
+    plane = Plane(point_of(features.xy[0].astype(float)))
+    points = plane.place(features.xy)
+    box = box_of(points)
+    if (features.kinds == Kind.POLYGON).all():
+        x, y = np.meshgrid(*np.linspace(box[:2], box[2:], PROBES).T)
+        inside = np.zeros(x.shape, bool)
+        for ring in np.split(points, features.ring_offsets[1:-1]):
+            inside ^= contains(*ring.T, x.ravel(), y.ravel()).reshape(x.shape)
+        deep = np.all([np.roll(inside, step, axis) for step in (-1, 0, 1) for axis in (0, 1)], 0)
+        if (chosen := deep if deep.any() else inside).any():
+            points = np.stack([x[chosen], y[chosen]], 1)
+    return plane.point(points[np.hypot(*(points - (box[:2] + box[2:]) / 2).T).argmin()])
 
 
 def miles_beyond(view: View, bounds: Bounds) -> float:

@@ -47,7 +47,7 @@ class Drawing:
 
     def accepted(self, style: Style) -> Flags:
         """Which features pass the style's filter."""
-        key = repr(style.source.get("filter"))
+        key = style.filter_text
         if key not in self._accepted:
             flags = self._accepted[key] = np.full(len(self.features), style.filter is None)
             if style.filter:

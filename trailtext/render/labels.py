@@ -32,7 +32,7 @@ _SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), 
 _DIRECTIONS = _SIDES / np.linalg.norm(_SIDES, axis=1, keepdims=True)
 _SIDE_DOUBTS = np.array([0, 1, 2, 2, 3, 3, 4, 4]) * 0.002
 _OUTLINE_GAPS = 6 * _DIRECTIONS
-_POINT_GAPS = np.array([gap_px * _DIRECTIONS for gap_px in (9, 13, 19)])
+_POINT_GAPS_PX = np.array([1, 5, 11])[:, None, None]
 _POINT_DOUBTS = np.concatenate([_SIDE_DOUBTS + doubt for doubt in (0, 0.004, 0.01)])
 
 
@@ -60,7 +60,7 @@ class _Wish(NamedTuple):
     group: int  # the same for all of one style layer's
     style: Style
     subject: Subject
-    shapes: Shapes
+    drawing: Drawing
     ring: int
 
 
@@ -103,7 +103,7 @@ def _wishes(drawing: Drawing, style: Style) -> Iterator[_Wish]:
             if (name := style.value("text-field", subject)) in named_lines:
                 continue  # another piece of the same trail
             named_lines.add(name)
-        yield _Wish(ranks[index], hash((drawing, id(style))), style, subject, shapes, ring)
+        yield _Wish(ranks[index], hash((drawing, id(style))), style, subject, drawing, ring)
 
 
 def _weighed(wishes: list[_Wish], room: Room) -> Iterator[tuple[int, list[Line], Floats, Floats]]:
@@ -112,7 +112,7 @@ def _weighed(wishes: list[_Wish], room: Room) -> Iterator[tuple[int, list[Line],
     for wish in wishes:
         if lines := _lines(wish.style.values(wish.subject)):
             half = _size(lines) / 2
-            centers, doubts = _candidates(wish.shapes, wish.ring, 2 * half)
+            centers, doubts = _candidates(wish, 2 * half)
             boxes = np.concatenate([centers - half, centers + half], 1)
             options.append((wish.group, lines, boxes, doubts))
     costs = room.costs(np.concatenate([np.empty((0, 4)), *(option[2] for option in options)]))
@@ -139,11 +139,12 @@ def _size(lines: list[Line]) -> Floats:
     return np.array([width + halo, height + halo])
 
 
-def _candidates(shapes: Shapes, ring: int, size: Floats) -> tuple[Floats, Floats]:
+def _candidates(wish: _Wish, size: Floats) -> tuple[Floats, Floats]:
     """Centers for a label, and the doubt about each."""
+    shapes, ring = wish.drawing.shapes, wish.ring
     if shapes.extents_px[ring] < MARKED_UNDER_PX:
-        centers = shapes.centers[ring] + _SIDES * size / 2 + _POINT_GAPS
-        return centers.reshape(-1, 2), _POINT_DOUBTS
+        gaps = _DIRECTIONS * (_mark_radius_px(wish) + _POINT_GAPS_PX)
+        return (shapes.centers[ring] + _SIDES * size / 2 + gaps).reshape(-1, 2), _POINT_DOUBTS
     anchors, doubts = _along(shapes, ring)
     centers = (anchors[:, None] + _SIDES * size / 2 + _OUTLINE_GAPS).reshape(-1, 2)
     doubts = (doubts[:, None] + _SIDE_DOUBTS).ravel()
@@ -151,6 +152,17 @@ def _candidates(shapes: Shapes, ring: int, size: Floats) -> tuple[Floats, Floats
         return centers, doubts
     inner, inner_doubts = _within(shapes, ring, size)
     return np.vstack([inner, centers]), np.append(inner_doubts, doubts)
+
+
+def _mark_radius_px(wish: _Wish) -> float:
+    drawing, feature = wish.drawing, wish.drawing.shapes.feature[wish.ring]
+    radii = [
+        style.value("circle-radius", wish.subject)
+        + style.value("circle-stroke-width", wish.subject)
+        for style in drawing.styles
+        if style.type == "circle" and drawing.accepted(style)[feature]
+    ]
+    return float(max([MARKED_UNDER_PX / 2 - 1, *radii]))
 
 
 def _along(shapes: Shapes, ring: int) -> tuple[Floats, Floats]:

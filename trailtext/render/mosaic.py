@@ -29,8 +29,8 @@ class Mosaic:
 
     @classmethod
     def covering(cls, view: View, max_zoom: int) -> Self:
-        """Tiles are mostly enlarged, so that their lettering can be read on a phone."""
-        zoom = min(math.floor(view.zoom + 0.2), max_zoom)
+        """Tiles are enlarged and never shrunk, so their lettering can be read on a phone."""
+        zoom = min(math.floor(view.zoom), max_zoom)
         tile_units = WORLD_UNITS / 2**zoom
         span = SIZE_PX * view.units_per_px / tile_units
         x, y = view.center_units

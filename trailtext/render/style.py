@@ -132,6 +132,10 @@ class Style:
         return self.constants.get("raster-opacity") == 1
 
     @cached_property
+    def filter_text(self) -> str:
+        return repr(self.source.get("filter"))
+
+    @cached_property
     def varies_by_feature(self) -> bool:
         return _reads_features(self.source.get("paint", {}) | self.source.get("layout", {}))
 

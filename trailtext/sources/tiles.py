@@ -16,7 +16,7 @@ from trailtext.sources.upstream import Upstream
 SOURCE = "base map"
 FRESH_FOR = timedelta(days=30)
 TIMEOUT_S = 6  # for all of them: a plain map now is better than a full one late
-SIDE_BY_SIDE = 18  # a view takes at most 36
+SIDE_BY_SIDE = 13  # a view takes at most 25
 MAX_SIDE_PX = 2048
 
 Tile = tuple[int, int, int]  # z, x, y
