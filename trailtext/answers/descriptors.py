@@ -148,7 +148,9 @@ TRAIL = [
 _AGE = _number("ageHours", 0)
 # From a county's scale on, a spot is wider than the trail that may be drawn over it.
 _HOTSPOT_RADIUS = ["interpolate", ["linear"], ["zoom"], 4, 3, 8, 8, 12, 11]
+_NAMED = ["has", "name"]  # one spot of a cluster that no perimeter explains
 HOTSPOTS = [
+    _style("circle", "alert", _dot(18, "rgba(255, 225, 26, 0.75)", "#8a3b00", 3), filter=_NAMED),
     _style(
         "circle",
         "spot",
@@ -166,7 +168,7 @@ HOTSPOTS = [
             ("Older", {"ageHours": 24}),
         ),
     ),
-    _label("name", ["get", "name"], "#8a3b00", 26, 20, filter=["has", "name"]),
+    _label("name", ["get", "name"], "#8a3b00", 26, 20, filter=_NAMED),
 ]
 
 _HEAT_COLORS = [

@@ -58,7 +58,7 @@ def heart_of(features: Features) -> Point:
         x, y = np.meshgrid(*np.linspace(box[:2], box[2:], PROBES).T)
         inside = np.zeros(x.shape, bool)
         for ring in np.split(points, features.ring_offsets[1:-1]):
-            inside ^= contains(*ring.T, x.ravel(), y.ravel()).reshape(x.shape)
+            inside ^= contains(ring[:, 0], ring[:, 1], x.ravel(), y.ravel()).reshape(x.shape)
         deep = np.all([np.roll(inside, step, axis) for step in (-1, 0, 1) for axis in (0, 1)], 0)
         if (chosen := deep if deep.any() else inside).any():
             points = np.stack([x[chosen], y[chosen]], 1)
