@@ -1,0 +1,1 @@
+"""Conversations on the demo scene, and how replies to them are scored."""

@@ -1,0 +1,142 @@
+"""Plays conversations through the whole local stack, from `sms_inbound` to the carrier."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import count
+from uuid import uuid4
+
+import httpx2
+
+from functions import _aws
+from infra.evals.meter import Meter, Usage
+from infra.evals.scoring import Check, Observed, score
+from infra.evals.suite import Conversation, Suite, Turn
+from infra.local.scenes.demo import demo_scene
+from infra.local.server import serving
+from infra.local.stack import Exchange, LocalStack
+from layers_store.store import LayerStore
+from trailtext.tools.call import Step
+
+ANTHROPIC_URL = "https://api.anthropic.com"
+# The suite is about answers. One that is about a limit sets its own.
+NO_LIMITS = {
+    f"TRAILTEXT_{whose}_{what}_PER_DAY": str(10**9)
+    for whose in ("SENDER", "SERVICE")
+    for what in ("TEXTS", "TOKENS")
+}
+
+_numbers = (f"+1{area}55501{line:02}" for area in count(201) for line in range(100))
+
+
+@dataclass(frozen=True)
+class Played:
+    """One turn, and its score."""
+
+    group: str
+    conversation: str
+    text: str
+    brain: str  # the one that answered
+    observed: Observed
+    checks: list[Check]
+    model_calls: list[Usage]
+    jpeg: bytes | None
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+
+def play(suite: Suite, chosen: Sequence[tuple[str, Conversation]], brain: str) -> Iterator[Played]:
+    """Conversations share a stack, each from its own number, unless they change the scene."""
+    shared = [one for one in chosen if not one[1].changes_the_scene]
+    batches = [shared, *([one] for one in chosen if one[1].changes_the_scene)]
+    with _metered(brain) as (meter, settings):
+        for batch in filter(None, batches):
+            with _stack_for(batch[0][1], settings) as stack:
+                for group, conversation in batch:
+                    meter.down = conversation.model_down
+                    yield from _Player(suite, stack, meter, group, conversation).play()
+
+
+@contextmanager
+def _metered(brain: str) -> Iterator[tuple[Meter, dict[str, str]]]:
+    with ExitStack() as running:
+        base_url = os.environ.get("ANTHROPIC_BASE_URL") or ANTHROPIC_URL
+        meter = Meter(running.enter_context(httpx2.Client(base_url=base_url)))
+        address = running.enter_context(serving(meter))
+        yield meter, NO_LIMITS | {"TRAILTEXT_BRAIN": brain, "ANTHROPIC_BASE_URL": address}
+
+
+def _stack_for(conversation: Conversation, settings: Mapping[str, str]) -> LocalStack:
+    demo = demo_scene()
+    faults = dict.fromkeys(conversation.down, "http-500")
+    scene = demo.model_copy(update={"now": conversation.now or demo.now, "faults": faults})
+    return LocalStack(scene, {**settings, **conversation.settings})
+
+
+class _Player:
+    def __init__(
+        self, suite: Suite, stack: LocalStack, meter: Meter, group: str, conversation: Conversation
+    ) -> None:
+        self._suite, self._stack, self._meter = suite, stack, meter
+        self._group, self._conversation = group, conversation
+        self._sender, self._message_id = next(_numbers), ""
+
+    def play(self) -> Iterator[Played]:
+        for turn in self._conversation.turns:
+            self._meter.calls = []
+            exchanges = [self._take(turn) for _ in range(turn.times)]
+            jpeg = next((one.jpeg for one in exchanges if one.jpeg), None)
+            observed = Observed(
+                replies=[reply for one in exchanges for reply in one.replies],
+                tools=[name for one in exchanges for name in _tools_called(one.steps)],
+                map=jpeg is not None,
+                layers=self._last_layers() if jpeg else [],
+            )
+            checks = score(self._suite, turn, observed)
+            if crashes := self._stack.router.crashes:
+                checks.append(Check("form", f"no crash, but {crashes[0]}", False))
+                crashes.clear()
+            yield Played(
+                group=self._group,
+                conversation=self._conversation.name,
+                text=turn.text or f"({turn.wait_hours:g} h pass)",
+                brain=exchanges[0].brain,
+                observed=observed,
+                checks=checks,
+                model_calls=self._meter.calls,
+                jpeg=jpeg,
+            )
+
+    def _take(self, turn: Turn) -> Exchange:
+        if turn.text is None:
+            return self._wait(timedelta(hours=turn.wait_hours))
+        if turn.stranger:
+            self._sender = next(_numbers)
+        if not turn.duplicate:
+            self._message_id = str(uuid4())
+        body = turn.text.replace("<IR>", self._suite.tail).strip()
+        exchange = self._stack.text(body, self._sender, self._message_id)
+        # The stack finds a duplicate's steps in the first delivery's record.
+        return Exchange(body, exchange.replies, None, "none", []) if turn.duplicate else exchange
+
+    def _wait(self, time: timedelta) -> Exchange:
+        self._stack.set_now(_aws.now() + time)
+        sent = [one for one in self._stack.run_schedules() if one.to == self._sender]
+        jpeg = next((one.image for one in sent if one.image), None)
+        return Exchange("", [one.text for one in sent if one.text], jpeg, "none", [])
+
+    def _last_layers(self) -> list[str]:
+        stack = self._stack
+        whose = stack.conversation_id(self._sender)
+        saved = LayerStore(stack.table, stack.bucket, whose, timedelta()).last_map()
+        return [layer.type for layer in saved.layers] if saved else []
+
+
+def _tools_called(steps: Sequence[Step]) -> Iterator[str]:
+    for step in steps:
+        yield step.name
+        yield from _tools_called(step.outcome.inner_steps)
