@@ -194,6 +194,19 @@ Resources:
       AliasName: !Sub alias/${AWS::StackName}-variables
       TargetKeyId: !Ref VariablesKey
 
+  NumbersKey:
+    Type: AWS::KMS::Key
+    Properties:
+      Description: Encrypts the phone numbers that watches text
+      KeySpec: SYMMETRIC_DEFAULT
+      KeyUsage: ENCRYPT_DECRYPT
+
+  NumbersKeyAlias:
+    Type: AWS::KMS::Alias
+    Properties:
+      AliasName: !Sub alias/${AWS::StackName}-numbers
+      TargetKeyId: !Ref NumbersKey
+
   # ---- Topics and queues ----
 
   InboundTopic:
@@ -260,6 +273,22 @@ Resources:
     Properties:
       SqsManagedSseEnabled: true
       MessageRetentionPeriod: 345600
+
+  WatchQueue:  # it has no dead letters: the next scheduled run is the retry
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 300
+      MessageRetentionPeriod: 1800
+
+  WatchQueueReader:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      EventSourceArn: !GetAtt WatchQueue.Arn
+      FunctionName: !Ref CheckWatchBatch
+      BatchSize: 1
+      ScalingConfig: {MaximumConcurrency: 2}
 
   # ---- Permissions that several functions' roles share ----
   # The table is divided by the start of its partition key, and the bucket by folder. Without
@@ -441,6 +470,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["conversation#*", "pairing#*"]
+            - Effect: Allow  # STOP ends a sender's watches
+              Action: [dynamodb:Query, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["watches#*"]
             - Effect: Allow
               Action: sqs:SendMessage
               Resource: !GetAtt Queue.Arn
@@ -488,6 +523,7 @@ Resources:
           TRAILTEXT_QUEUE_URL: !Ref Queue
           TRAILTEXT_DEAD_LETTERS_URL: !Ref DeadLetters
           TRAILTEXT_MODEL: !Ref Model
+          TRAILTEXT_NUMBERS_KEY: !Ref NumbersKeyAlias
       Policies:
         - !Ref SendTexts
         - !Ref ReadConversations
@@ -513,10 +549,22 @@ Resources:
               Action: [s3:PutObject, s3:DeleteObject]
               Resource: !Sub ${Bucket.Arn}/conversations/*
             - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["watches#*"]
+            - Effect: Allow
+              Action: kms:Encrypt
+              Resource: !GetAtt NumbersKey.Arn
+            - Effect: Allow
               Action: lambda:InvokeFunction
               Resource:
                 - !GetAtt RunCode.Arn
                 - !GetAtt McpClient.Arn
+                - !GetAtt SetWatch.Arn
+                - !GetAtt ListWatches.Arn
+                - !GetAtt EndWatch.Arn
             - Effect: Allow
               Action: ssm:GetParameters
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/ANTHROPIC_API_KEY
@@ -577,6 +625,74 @@ Resources:
           Properties: {Schedule: rate(5 minutes)}
       EventInvokeConfig: {MaximumRetryAttempts: 0}  # the next run is the retry
       Policies: [!Ref UseSources, !Ref ReadFirmsKey]
+
+  CheckWatches:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: line}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-check_watches
+      Handler: functions.check_watches.handler
+      Timeout: 120
+      Environment:
+        Variables:
+          TRAILTEXT_WATCH_QUEUE_URL: !Ref WatchQueue
+      Events:
+        Schedule:
+          Type: Schedule
+          Properties: {Schedule: "cron(1/10 * * * ? *)"}
+      EventInvokeConfig: {MaximumRetryAttempts: 0}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["watches#*"]
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: !GetAtt WatchQueue.Arn
+
+  CheckWatchBatch:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-check_watch_batch
+      Handler: functions.check_watch_batch.handler
+      Timeout: 240
+      Environment:
+        Variables:
+          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_NUMBERS_KEY: !Ref NumbersKeyAlias
+      Policies:
+        - !Ref SendTexts
+        - !Ref UseSources
+        - !Ref ReadFirmsKey
+        - !Ref ReadConversations
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["watches#*"]
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: [service]
+            - Effect: Allow
+              Action: kms:Decrypt
+              Resource: !GetAtt NumbersKey.Arn
+            - Effect: Allow
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              Resource: !GetAtt WatchQueue.Arn
+            - Effect: Allow
+              Action: lambda:InvokeFunction
+              Resource:
+                - !GetAtt RunCode.Arn
+                - !GetAtt HazardsNear.Arn
 
   # ---- Tools ----
 
@@ -736,6 +852,57 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-get_avalanche
       Handler: functions.get_avalanche.handler
       Policies: [!Ref UseSources, !Ref ReadConversations]
+
+  SetWatch:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-set_watch
+      Handler: functions.set_watch.handler
+      Policies:
+        - !Ref UseSources
+        - !Ref ReadFirmsKey
+        - !Ref ReadConversations
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["watches#*"]
+            - Effect: Allow
+              Action: s3:PutObject
+              Resource: !Sub ${Bucket.Arn}/conversations/*/watches/*
+
+  ListWatches:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: line}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-list_watches
+      Handler: functions.list_watches.handler
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["watches#*"]
+
+  EndWatch:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: line}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-end_watch
+      Handler: functions.end_watch.handler
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["watches#*"]
 
   # ---- Code and MCP ----
 
@@ -1059,6 +1226,38 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  WatchesStoppedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-WatchesStopped
+      AlarmDescription: Watches have not been checked for half an hour
+      Namespace: TrailText
+      MetricName: WatchesDue
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: SampleCount
+      Period: 1800
+      EvaluationPeriods: 1
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  WatchFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-WatchFailures
+      AlarmDescription: Watches failed three times in an hour
+      Namespace: TrailText
+      MetricName: WatchFailures
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 3600
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 3
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   FunctionErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -1196,6 +1395,17 @@ Resources:
             "metrics": [
               ["TrailText", "TextLimitReached", "service", "${AWS::StackName}"],
               ["TrailText", "TokenLimitReached", "service", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Watches", "region": "${AWS::Region}", "stat": "Sum",
+            "metrics": [
+              ["TrailText", "WatchesDue", "service", "${AWS::StackName}"],
+              ["TrailText", "AlertsSent", "service", "${AWS::StackName}"],
+              ["TrailText", "AlertsHeld", "service", "${AWS::StackName}"],
+              ["TrailText", "WatchFailures", "service", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Answers left to the rule brain, by cause", "region": "${AWS::Region}", "stat": "Sum",
+            "metrics": [
+              [{"expression": "SEARCH('{TrailText,service,cause} MetricName=\"ModelFallbacks\" service=\"${AWS::StackName}\"', 'Sum')"}]]}},
           {"type": "metric", "width": 8, "properties": {
             "title": "Tokens", "region": "${AWS::Region}", "stat": "Sum",
             "metrics": [
