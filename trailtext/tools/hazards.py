@@ -22,6 +22,7 @@ class Hazard(Shape):
     bearing: str | None = None  # "NE", from the nearest point of the place
     nearest_mile: float | None = None  # these two when the place is a trail, or on one
     crossings: list[Crossing] | None = None
+    position: str | None = None  # roughly where it is, when it is inside a region
 
 
 class Fire(Hazard):
