@@ -28,6 +28,7 @@ class DeployedBrains:
             conversation_id=question.conversation_id,
             attempt_id=uuid4().hex,
             keep_for_s=int(question.keep_for.total_seconds()),
+            pooled=question.pooled,
         )
         take_numbers = _aws.layer_store(context).take_numbers
         toolbox = Toolbox(TOOLS, _aws.invoker(), take_numbers, context, self.deadline)

@@ -12,7 +12,7 @@ from trailtext.clock import Deadline
 from trailtext.sandbox.mcp_server import tool_server
 from trailtext.settings import ReplaySettings, StackSettings
 from trailtext.tools.call import Context, Picture, Step
-from trailtext.tools.registry import TOOLS
+from trailtext.tools.registry import WITHOUT_WATCHES
 from trailtext.tools.toolbox import Toolbox
 
 # Requests have no session. For a map to find the layers before it, they all share one attempt.
@@ -32,7 +32,9 @@ def server(call_timeout_s: float) -> Server[Any]:
         )
         take_numbers = _aws.layer_store(context).take_numbers
         deadline = Deadline.after(call_timeout_s)
-        return Toolbox(TOOLS, _aws.invoker(), take_numbers, context, deadline).call(name, arguments)
+        return Toolbox(WITHOUT_WATCHES, _aws.invoker(), take_numbers, context, deadline).call(
+            name, arguments
+        )
 
     return tool_server(call, _read_picture, ReplaySettings.from_environment().label)
 

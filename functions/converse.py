@@ -8,7 +8,7 @@ from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 from pydantic import NonNegativeFloat
 
-from functions import _aws, _line
+from functions import _aws, _line, _watches
 from functions._brains import DeployedBrains
 from functions._telemetry import count, discreet, log_failure
 from trailtext.clock import Deadline
@@ -61,4 +61,4 @@ def _give_up(text: Incoming, deadline: Deadline, settings: ConverseSettings) -> 
 
 def _turn(text: Incoming, deadline: Deadline, settings: ConverseSettings) -> Turn:
     brains = DeployedBrains(deadline.leaving(SENDING_S))
-    return Turn(text, _line.line(deadline), brains, settings.split_wait_s)
+    return Turn(text, _line.line(deadline), brains, settings.split_wait_s, _watches.seal_number)

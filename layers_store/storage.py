@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
@@ -44,6 +45,17 @@ class Table:
         item = self._get(key)
         return kind.model_validate_json(item["body"]["S"]) if item else None
 
+    def get_many(self, keys: Sequence[Key], kind: type[R]) -> list[R]:
+        """Those of up to 100 keys that have a record, in no order."""
+        items: list[Item] = []
+        wanted: Item = {self.name: {"Keys": [*map(_key, keys)], "ConsistentRead": True}}
+        while wanted:
+            response = self.client.batch_get_item(RequestItems=wanted)
+            items += response["Responses"].get(self.name, [])
+            if wanted := response.get("UnprocessedKeys", {}):
+                time.sleep(0.1)  # the table is being throttled; if it yields nothing, it raises
+        return [kind.model_validate_json(item["body"]["S"]) for item in filter(self._alive, items)]
+
     def query(self, partition: str, prefix: str, kind: type[R]) -> list[R]:
         """The records whose sort key starts with `prefix`, in key order."""
         items = filter(self._alive, self._items(partition, prefix))
@@ -57,6 +69,11 @@ class Table:
         condition = "attribute_not_exists(pk) OR expiresAt <= :now"
         now = {":now": {"N": str(self._now_s())}}
         return self._put_if(self._item(key, record, keep_for), condition, now)
+
+    def put_existing(self, key: Key, record: Record, keep_for: timedelta) -> bool:
+        """Store `record` only in place of another. False if there was none."""
+        now = {":now": {"N": str(self._now_s())}}
+        return self._put_if(self._item(key, record, keep_for), "expiresAt > :now", now)
 
     def add(self, key: Key, amount: int, keep_for: timedelta) -> int:
         """Add to a counter atomically and return its new total."""

@@ -33,7 +33,7 @@ def places(text):
         ("can i still get out by the side trail?", "bail"),
         ("what mile am I at", "where"),
         ("is my wife ok? she hasn't checked in", "family"),
-        ("text me if a fire starts", "fires watch"),
+        ("text me if a fire starts", "watch"),
         ("how big is Bolt Creek", "fires"),
         ("how do I treat a burn?", ""),
         ("party of 2, 14 miles to go", ""),

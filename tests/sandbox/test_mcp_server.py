@@ -14,7 +14,7 @@ from mcp.types import METHOD_NOT_FOUND
 
 from infra.local import events
 from infra.local.server import serving
-from trailtext.tools.registry import TOOLS
+from trailtext.tools.registry import WITHOUT_WATCHES
 
 TOKEN = "server-token-1"
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
@@ -49,7 +49,7 @@ def test_tools_have_output_schemas_and_a_map_is_an_image(url, setenv, mode):
         ("retrieve_wildfire_layer", {"location": "Snoqualmie Pass"}),
         ("generate_map", {"style": "plain"}),
     )
-    assert [tool.name for tool in tools if tool.output_schema] == list(TOOLS)
+    assert [tool.name for tool in tools if tool.output_schema] == list(WITHOUT_WATCHES)
     assert not near.is_error
     assert near.structured_content["fires"][0]["name"] == "Alder"
     assert near.content[-1].text.startswith("DEMO")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from trailtext.agent import memory
@@ -13,6 +13,7 @@ from trailtext.agent.rules.brain import RuleBrain, RuleReply
 from trailtext.agent.rules.follow_ups import resume
 from trailtext.agent.rules.lookups import Lookups
 from trailtext.agent.rules.understanding import understand
+from trailtext.agent.terms import with_terms
 from trailtext.sms.reading import Reading
 from trailtext.state.conversations import Conversation
 from trailtext.tools.call import Picture, Step
@@ -57,15 +58,16 @@ def answer(
     draft = claude.draft(reading, present, toolbox, occasion) if claude else None
     if draft and draft.text is not None:
         steps = [one for step in toolbox.steps for one in (*step.outcome.inner_steps, step)]
-        reply = RuleReply(draft.text, topic=memory.topic_of(steps, now))
+        reply = RuleReply(with_terms(draft.text, toolbox.steps), topic=memory.topic_of(steps, now))
         conversation = _remember(conversation, reading, reply, steps, occasion)
-        return Answer(draft.text, draft.picture, "claude", conversation, draft.tokens)
+        return Answer(reply.text, draft.picture, "claude", conversation, draft.tokens)
 
     if draft:
         _start_afresh(toolbox)
     first_step = len(toolbox.steps)
     link_unread = news.is_unplaced and reading.link is not None
     reply = RuleBrain(present, toolbox, occasion, located, link_unread).reply(request)
+    reply = replace(reply, text=with_terms(reply.text, toolbox.steps))  # Claude may have set one
     steps = toolbox.steps[first_step:]
     return Answer(
         text=reply.text,

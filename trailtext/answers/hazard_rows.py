@@ -35,6 +35,7 @@ class Whereabouts(TypedDict):
     bearing: str | None
     nearest_mile: float | None
     crossings: list[Crossing] | None
+    position: str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ class Survey:
     def fires(self, fires: Features) -> tuple[list[Fire], Features]:
         """The rows, and the outlines among them."""
         seen = sorted(  # in a region, every fire is at zero miles
-            self._sightings(fires),
+            self.sightings(fires),
             key=lambda each: (
                 each.from_place.distance_miles,
                 each.from_place.mile,
@@ -77,17 +78,17 @@ class Survey:
     def hotspots(self, hotspots: Features, outlines: Features) -> list[HotspotCluster]:
         """Heat that none of the outlines explains."""
         near = hotspots.take([each.feature for each in self.around.contacts(hotspots)])
-        unexplained = near.take(_beyond(near, outlines))
+        unexplained = near.take(beyond(near, outlines))
         labels = cluster_labels(unexplained, CLUSTER_LINK_MILES)
         clusters: dict[int, list[Sighting]] = defaultdict(list)
-        for each in self._sightings(unexplained):
+        for each in self.sightings(unexplained):
             clusters[labels[each.from_place.feature]].append(each)
         return [self._cluster(members) for members in clusters.values()]
 
     def closures(self, closures: Features) -> list[Closure]:
         """One row for each order, which may close areas, trails, roads and sites."""
         orders: dict[str, list[Sighting]] = defaultdict(list)
-        for each in self._sightings(closures):
+        for each in self.sightings(closures):
             orders[each.row["order"]].append(each)
         return [
             Closure(
@@ -114,7 +115,7 @@ class Survey:
             to_mile=round(max(miles), 1) if miles else None,
         )
 
-    def _sightings(self, features: Features) -> list[Sighting]:
+    def sightings(self, features: Features) -> list[Sighting]:
         contacts = self.around.contacts(features)
         from_trail = dict(enumerate(contacts)) if self.around.area.trail else {}
         if contacts and self._trail_underfoot:
@@ -139,12 +140,17 @@ class Survey:
             bearing=None if degrees is None else compass_point(degrees),
             nearest_mile=None,
             crossings=None,
+            position=None,
         )
+        area = self.around.area
+        if not (area.point or area.trail or nearest.distance_miles):
+            longitude, latitude = nearest.on_feature
+            where["position"] = f"{latitude:.2f}, {longitude:.2f}"
         if on_trail := [each.from_trail for each in parts if each.from_trail]:
             spans = joined(span for each in on_trail for span in each.crossings)
             mile = min(on_trail, key=lambda each: each.distance_miles).mile
             if spans:  # every mile of a crossing is as near as any other, so give the first met
-                here = self.around.area.mile or 0
+                here = area.mile or 0
                 entries = (min(max(here, start), end) for start, end in spans)
                 mile = min(entries, key=lambda entry: abs(entry - here))
             where["nearest_mile"] = None if mile is None else round(mile, 2)
@@ -166,12 +172,12 @@ def rounded_miles(miles: float) -> float:
 
 def one_of_each_cluster(hotspots: Features, outlines: Features) -> Indices:
     """The first detection of each group that no outline explains."""
-    unexplained = _beyond(hotspots, outlines)
+    unexplained = beyond(hotspots, outlines)
     labels = cluster_labels(hotspots.take(unexplained), CLUSTER_LINK_MILES)
     return unexplained[np.unique(labels, return_index=True)[1]]
 
 
-def _beyond(hotspots: Features, outlines: Features) -> Indices:
+def beyond(hotspots: Features, outlines: Features) -> Indices:
     if not hotspots or not outlines:
         return np.arange(len(hotspots))
     pixels = np.clip([row["pixelMiles"] for row in hotspots.properties], *PIXEL_MILES)

@@ -52,7 +52,7 @@ class Surroundings:
 
     @cached_property
     def states_in_reach(self) -> set[str]:
-        reach = self._reach
+        reach = self.reach
         return self.states | states_in(
             shapely.box(reach.west, reach.south, reach.east, reach.north)
         )
@@ -62,7 +62,7 @@ class Surroundings:
         return list(dict.fromkeys(BORDERS.properties[index]["country"] for index in near))
 
     def reaches(self, box: Bounds) -> bool:
-        reach = self._reach
+        reach = self.reach
         return (reach.south <= box.north and reach.north >= box.south) and any(
             reach.west + turn <= box.east and reach.east + turn >= box.west
             for turn in (-360, 0, 360)
@@ -75,7 +75,7 @@ class Surroundings:
         return [closures.CLOSURES] if self.states_in_reach & closures.STATES else []
 
     @cached_property
-    def _reach(self) -> Bounds:
+    def reach(self) -> Bounds:
         """A box that holds everything within the radius."""
         box, rise = self.area.bounds, self.radius_miles / _MILES_PER_DEGREE
         south, north = max(box.south - rise, -89), min(box.north + rise, 89)

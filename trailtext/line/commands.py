@@ -11,6 +11,7 @@ from trailtext.state.conversations import load_conversation
 from trailtext.state.outbox import Effects, Reply
 from trailtext.state.routes import LINK_HOURS, RouteStore, UploadLinks
 from trailtext.state.senders import Sender
+from trailtext.state.watches import WatchStore
 
 _SWITCHES = {
     Keyword.TEXT_ONLY: ({"text_only": True}, phrases.TEXT_ONLY),
@@ -40,6 +41,7 @@ def offer_upload(conversation_id: str, sender: Sender, line: Line) -> Reply:
 
 def forget(conversation_id: str, line: Line) -> None:
     """What points into the conversation goes first, so that a retry can still find it."""
+    WatchStore(line.table).end_all(conversation_id)
     LayerStore(line.table, line.bucket, conversation_id, line.keep_for).remove_links()
     Pairings(line.table).revoke(conversation_id)
     UploadLinks(line.table).revoke(conversation_id)

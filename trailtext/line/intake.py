@@ -22,6 +22,7 @@ from trailtext.sms.reading import read_text
 from trailtext.state.budgets import SERVICE
 from trailtext.state.outbox import Outbox
 from trailtext.state.senders import Sender
+from trailtext.state.watches import WatchStore
 
 MAX_BODY = 2000  # carriers stop at 1,600, and a device adds its tail
 KEYWORD_REPLIES_PER_DAY = 20
@@ -102,6 +103,7 @@ class Intake:
         if keyword is Keyword.STOP:
             device = text.reading.device or line.senders.get(conversation_id).device
             line.senders.opt_out(conversation_id, Sender(device=device))
+            WatchStore(line.table).end_all(conversation_id)
         elif keyword is Keyword.START:
             line.senders.opt_in(conversation_id)
         if line.budgets.take("keywords", conversation_id, KEYWORD_REPLIES_PER_DAY):

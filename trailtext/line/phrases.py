@@ -9,7 +9,8 @@ HELP = (
 STOPPED = "You are opted out of TrailText and will get no more texts. Text START to come back."
 STARTED = f"You are opted in to TrailText. Text HELP for help, STOP to opt out. {NOT_RESCUE}"
 FORGOTTEN = (
-    "Your messages, position, route and maps are erased. Only an opt-out and daily counts are kept."
+    "Your messages, position, route, maps and watches are erased. "
+    "Only an opt-out and daily counts are kept."
 )
 TEXT_ONLY = "Text only from now on: no pictures. Text MAPS ON to get maps again."
 MAPS_ON = "Maps are on. They do not reach satellite messengers. Text TEXT ONLY to turn them off."

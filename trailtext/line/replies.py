@@ -9,7 +9,10 @@ from trailtext.sms.shaping import shape
 from trailtext.state.map_answers import MapAnswer
 from trailtext.state.outbox import Effects, Reply
 from trailtext.state.senders import Sender
-from trailtext.tools.call import Step
+from trailtext.tools import watches
+from trailtext.tools.call import Picture, Step
+
+_WATCH_TOOLS = {tool.name for tool in watches.TOOLS}
 
 
 def reply_of(answer: Answer, steps: list[Step], sender: Sender, number: str, line: Line) -> Reply:
@@ -17,9 +20,7 @@ def reply_of(answer: Answer, steps: list[Step], sender: Sender, number: str, lin
         answer.text, note_request(sender) if steps else sender, line.label, answer.more
     )
     whole_text = f"{answer.text} {answer.more}".strip()
-    picture = answer.picture if sender.takes_pictures else None
-    if picture and not (line.courier.carrier.carries_pictures and in_us_or_canada(number)):
-        texts, picture = _with_link(texts, phrases.map_link(picture.url), sender.text_length), None
+    texts, picture = with_picture(texts, answer.picture, sender, number, line)
     return Reply(
         texts=texts,
         picture=picture,
@@ -28,8 +29,9 @@ def reply_of(answer: Answer, steps: list[Step], sender: Sender, number: str, lin
         effects=Effects(
             conversation=answer.conversation,
             sender=sender,
-            map_answer=answer.picture and MapAnswer.of(answer.picture, whole_text),
+            map_answer=MapAnswer.of(answer.picture, whole_text) if answer.picture else None,
             tokens=answer.tokens,
+            confirms_watches=any(step.name in _WATCH_TOOLS for step in steps),
         ),
     )
 
@@ -41,6 +43,17 @@ def fit(text: str, sender: Sender, label: str, more: str = "") -> tuple[list[str
     return shaped.parts or shape(phrases.APOLOGY, label).parts, sender.model_copy(
         update={"unsent": unsent}
     )
+
+
+def with_picture(
+    texts: list[str], picture: Picture | None, sender: Sender, number: str, line: Line
+) -> tuple[list[str], Picture | None]:
+    """As an MMS, as a link among the texts, or not at all."""
+    if picture is None or not sender.takes_pictures:
+        return texts, None
+    if line.courier.carrier.carries_pictures and in_us_or_canada(number):
+        return texts, picture
+    return _with_link(texts, phrases.map_link(picture.url), sender.text_length), None
 
 
 def _with_link(texts: list[str], link: str, limit: int) -> list[str]:

@@ -1,6 +1,7 @@
 """One queued text, from the queue to the last part of its reply. Safe to run again at any point."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -21,6 +22,7 @@ from trailtext.state.conversations import Conversation, load_conversation, save_
 from trailtext.state.map_answers import save_map_answer
 from trailtext.state.outbox import Effects, Outbox, Reply
 from trailtext.state.senders import Sender
+from trailtext.state.watches import Recipient, WatchStore
 from trailtext.tools.call import Step
 
 POLL_S = 0.5
@@ -34,6 +36,7 @@ class Question:
     keep_for: timedelta
     pictures_arrive: bool
     text_length: int
+    pooled: bool
 
 
 class Brains(Protocol):
@@ -49,6 +52,7 @@ class Turn:
     line: Line
     brains: Brains
     split_wait_s: float
+    seal_number: Callable[[str, str], str]  # given the number and its conversation's id
 
     def take(self) -> None:
         reply = self._outbox.get(self.text.id)
@@ -106,6 +110,7 @@ class Turn:
             self._keep_for,
             sender.takes_pictures,
             sender.text_length,
+            sender.pooled,
         )
         answer, steps = self.brains.answer(question, use_model=use_model)
         self.line.count("Answers", brain=answer.brain)
@@ -141,12 +146,25 @@ class Turn:
             self.line.senders.put(self._id, effects.sender, self._keep_for)
         if effects.map_answer:
             save_map_answer(self.line.table, self._id, effects.map_answer, self._keep_for)
+        if effects.confirms_watches:
+            self._start_watches()
         if effects.joined:
             for other in set(effects.joined) - {self.text.id}:
                 self._outbox.put(other, Reply())  # so that its own turn has nothing to do
             Parts(self.line.table, self._id, len(effects.joined)).clear()
         self.line.budgets.spend_tokens(self._id, effects.tokens)
         self.line.budgets.spend_texts(self._id, messages)
+
+    def _start_watches(self) -> None:
+        """No tool is given the number, so a watch cannot text until it is added here."""
+        store = WatchStore(self.line.table)
+        if self._opted_out():  # STOP overtook this turn
+            store.end_all(self._id)
+        for watch in store.of(self._id):
+            if watch.recipient is None:
+                sealed = self.seal_number(self.text.number, self._id)
+                recipient = Recipient(sealed_number=sealed, device=self._sender.device)
+                store.update(watch.model_copy(update={"recipient": recipient}))
 
     def _daily_notice(self, limit: str, text: str) -> None:
         self.line.count(limit)

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from trailtext.tools.call import Picture, Step
 from trailtext.tools.contract import Role, Tool
-from trailtext.tools.registry import TOOLS
+from trailtext.tools.registry import WITHOUT_WATCHES
 
 INSTRUCTIONS = (
     "Wildfires, closures, weather and maps for the US backcountry. Each retrieve_* tool queues a "
@@ -30,7 +30,7 @@ def tool_server(
     async def list_tools(
         _: ServerRequestContext[Any], __: types.PaginatedRequestParams | None
     ) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_described(tool) for tool in TOOLS.values()])
+        return types.ListToolsResult(tools=[_described(tool) for tool in WITHOUT_WATCHES.values()])
 
     async def call_tool(
         _: ServerRequestContext[Any], request: types.CallToolRequestParams
@@ -65,7 +65,7 @@ def _described(tool: Tool[Any, Any]) -> types.Tool:
 def _fits(step: Step) -> bool:
     """Whether it is the tool's own result. A failure need not fit the output schema."""
     try:
-        TOOLS[step.name].result.model_validate(step.outcome.result)
+        WITHOUT_WATCHES[step.name].result.model_validate(step.outcome.result)
     except (KeyError, ValidationError):
         return False
     return True

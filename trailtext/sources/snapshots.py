@@ -42,6 +42,7 @@ class Feed:
     refresh_every: timedelta
     fetch: Callable[[Upstream], Features | Flawed]
     usable_for: timedelta = timedelta.max  # an older snapshot would mislead, even with its age
+    may_empty: bool = False  # whether many features can truly become none at once
 
 
 @dataclass(frozen=True)
@@ -161,7 +162,7 @@ class Snapshots:
         features, caveats = fetched if isinstance(fetched, Flawed) else (fetched, ())
         if (
             stored
-            and not features
+            and not (features or feed.may_empty)
             and len(stored.features) >= SUSPECT_EMPTYING_FROM
             and now - stored.fetched_at < SUSPECT_EMPTYING_FOR
         ):

@@ -23,6 +23,7 @@ class Effects(Record):
     sender: Sender | None = None
     map_answer: MapAnswer | None = None
     tokens: int = 0
+    confirms_watches: bool = False
     joined: list[str] = Field(default=[])  # the ids of the parts that this reply answers
 
 

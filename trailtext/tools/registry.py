@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from trailtext.tools import watches
 from trailtext.tools.code import CALLABLE_FROM_CODE, RUN_CODE
 from trailtext.tools.contract import Tool
 
-TOOLS: dict[str, Tool[Any, Any]] = {**CALLABLE_FROM_CODE, RUN_CODE.name: RUN_CODE}
+# For callers that are not a hiker's own turn: MCP clients, and watches themselves.
+WITHOUT_WATCHES: dict[str, Tool[Any, Any]] = {**CALLABLE_FROM_CODE, RUN_CODE.name: RUN_CODE}
+TOOLS = WITHOUT_WATCHES | {tool.name: tool for tool in watches.TOOLS}

@@ -143,6 +143,7 @@ def _condition_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
     if scene.alerts:
         alerts = partial(conditions.alerts, scene.alerts, clock)
         yield _Route("alerts", f"{_REAL.weather_url}/alerts/active", alerts)
+        yield _Route("alerts", f"{_REAL.weather_url}/zones", conditions.zone)
     if scene.weather:
         forecast = partial(conditions.forecast, scene.weather)
         yield _Route("weather", f"{_REAL.weather_url}/points", conditions.grid_cell)

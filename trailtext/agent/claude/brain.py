@@ -16,6 +16,7 @@ from trailtext.agent.fact_check.check import check_draft
 from trailtext.agent.fact_check.evidence import gather_evidence
 from trailtext.agent.fact_check.layers import abridged, look_behind_layers, unseen_heat
 from trailtext.agent.occasion import Occasion
+from trailtext.agent.terms import crowded_terms
 from trailtext.errors import Unavailable
 from trailtext.sms.reading import Reading
 from trailtext.sms.wording.voice import Voice
@@ -115,6 +116,7 @@ class _Turn:
             self.toolbox.steps, conversation, self.asked, self.occasion.now, unseen
         )
         faults = check_draft(text, evidence, self.occasion.label)
+        faults += crowded_terms(text, self.toolbox.steps, self.occasion)
         if not faults:
             return text, None
         voice = Voice(self.occasion.now, metric=conversation.hiker.units == "metric")

@@ -14,10 +14,12 @@ from trailtext.agent.rules.replies import (
     maps,
     one_fire,
     places,
+    watches,
 )
 from trailtext.agent.rules.replies.inquiry import Inquiry
 from trailtext.agent.rules.request import Kind, MapWish, Note, Request
 from trailtext.agent.rules.subjects import ASK_WHERE, UNREADABLE_LINK, Subjects, Unsettled
+from trailtext.agent.terms import terms_of
 from trailtext.sms.wording.passage import Passage, fit
 from trailtext.sms.wording.voice import Voice, sentence
 from trailtext.state.conversations import Conversation, Question, Topic
@@ -52,6 +54,7 @@ REPLIERS: dict[Kind, Replier] = {
     Kind.AVALANCHE: _for_each_place(conditions.avalanche),
     Kind.WHERE: _for_each_place(places.where),
     Kind.NEAREST: _for_each_place(places.nearest),
+    Kind.WATCH: watches.set_watches,
 }
 
 
@@ -74,8 +77,10 @@ class RuleBrain:
     def reply(self, request: Request) -> RuleReply:
         voice = Voice(self.occasion.now, self.conversation.hiker.units == "metric", request.spanish)
         last_map = self.conversation.last_map if self.occasion.pictures_arrive else None
+        if request.watch and request.watch.action != "set":
+            return RuleReply(watches.manage(request.watch, Lookups(self.toolbox)))
         try:
-            if last_map and maps.refines(request, last_map):
+            if last_map and not request.watch and maps.refines(request, last_map):
                 return self._fitted(
                     [maps.Refinement(request, last_map, self.toolbox, voice).reply()]
                 )
@@ -102,7 +107,9 @@ class RuleBrain:
             passages += (
                 REPLIERS[kind](inquiry) if kind in REPLIERS else [Passage.of(fixed.FIXED[kind])]
             )
-        passages[1:1] = [Passage.of(sentence(one.remark)) for one in subjects if one.remark]
+        terms = " ".join(terms_of(self.toolbox.steps))  # which have their own assumptions
+        remarks = [one.remark for one in subjects if one.remark and one.remark not in terms]
+        passages[1:1] = [Passage.of(sentence(remark)) for remark in remarks]
         if request.map.asked or request.map.is_change:
             can_send = self.occasion.pictures_arrive
             passages.append(maps.draw(inquiry) if can_send else Passage.of(maps.NO_PICTURES))

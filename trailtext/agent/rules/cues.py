@@ -71,10 +71,6 @@ KINDS = {
         f"|(is|are) {_THEY} (ok|okay|alright|all right|alive)|{_THEY} (is |are )?missing"
         "|who (do|should|can) (i|we) call"
     ),
-    Kind.WATCH: (
-        "(text|alert|notify|warn|tell|message|ping|update) (me|us) (if|when|whenever|every|daily)"
-        "|let (me|us) know (if|when)(?! there)|keep (me|us) (posted|updated)|subscribe|watch for"
-    ),
     Kind.BRIEFING: (
         "brief(ing)?|conditions|status|updates?|sitrep|situation|report|news|summary"
         "|any (dangers?|problems?|issues?|alerts?|warnings?)|whats (up|happening|going on|new)"

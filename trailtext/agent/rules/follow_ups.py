@@ -8,6 +8,7 @@ from layers_store.extent import Point
 from trailtext.agent.rules.request import Kind, Note, Request
 from trailtext.agent.rules.understanding import understand
 from trailtext.agent.rules.words import GRAMMAR, read_words, state_code
+from trailtext.geo.positions.own_route import OWN_ROUTE
 from trailtext.state.conversations import Conversation, Mention, Question, Topic
 
 QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way
@@ -130,6 +131,8 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
         )
     if topic and continues:
         request = replace(request, places=tuple(_in_state_of(topic, one) for one in request.places))
+    if topic:
+        request = _on_the_same_route(topic, request)
     if not request.kinds:
         request = replace(request, kinds=_default_kinds(request, located))
     if topic and not request.places and _keeps_place(request, conversation, continues, located):
@@ -145,8 +148,24 @@ def _in_state_of(topic: Topic, place: Mention) -> Mention:
     return replace(place, location=place.location.replace("PCT ", last[0]))
 
 
+def _on_the_same_route(topic: Topic, request: Request) -> Request:
+    """After a question about their own route, "and mile 12?" is not in the Californian desert."""
+    is_theirs = any(place.location.startswith(OWN_ROUTE) for place in topic.places)
+    if not is_theirs or re.search(r"(?i)pct|p\.c\.t|pacific crest|[ns]obo", request.text):
+        return request
+
+    def moved(place: Mention) -> Mention:
+        is_mile = place.form == "mile" or place.from_mile is not None
+        location = re.sub("^PCT", OWN_ROUTE, place.location) if is_mile else place.location
+        return replace(place, location=location)
+
+    own_place = request.own_place and moved(request.own_place)
+    return replace(request, places=tuple(map(moved, request.places)), own_place=own_place)
+
+
 def _means_their_stretch(request: Request, located: bool) -> bool:
-    return located or Note.HERE in request.notes or Kind.AHEAD in request.kinds
+    is_ahead = Kind.AHEAD in request.kinds or bool(request.watch and request.watch.ahead)
+    return located or Note.HERE in request.notes or is_ahead
 
 
 def _continues(request: Request) -> bool:

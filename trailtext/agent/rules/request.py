@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from trailtext.state.conversations import Mention
+from trailtext.tools.watches import Every, WatchKind
 
 
 class Kind(StrEnum):
@@ -64,6 +65,19 @@ class MapWish:
 
 
 @dataclass(frozen=True)
+class WatchWish:
+    action: Literal["set", "list", "end", "other"]  # "other" is an alert that we do not offer
+    kinds: tuple[WatchKind, ...] = ()
+    until: str | None = None  # these three as `set_watch` takes them
+    every: Every | None = None
+    at: str | None = None
+    ahead: bool = False  # the trail in front of them, not the spot
+    asks_more: bool = False  # than a fire watch covers
+    numbers: tuple[int, ...] = ()  # these two say which to end
+    about: str = ""
+
+
+@dataclass(frozen=True)
 class Request:
     text: str
     kinds: frozenset[Kind] = frozenset()
@@ -75,6 +89,7 @@ class Request:
     place_kind: str = "town"  # for the nearest one
     ordinal: int | None = None  # "the second one" is 1
     map: MapWish = field(default_factory=MapWish)
+    watch: WatchWish | None = None
     direction: Literal["nobo", "sobo"] | None = None
     units: Literal["imperial", "metric"] | None = None
     spanish: bool = False

@@ -11,7 +11,9 @@ from trailtext.agent.rules.map_wishes import map_wish
 from trailtext.agent.rules.mentions import MAX_PLACES, take_mentions
 from trailtext.agent.rules.names import take_names
 from trailtext.agent.rules.request import Kind, MapWish, Note, Request
+from trailtext.agent.rules.watch_wishes import take_watch
 from trailtext.agent.rules.words import GRAMMAR, PLACE, plain, read_words
+from trailtext.geo.positions.offsets import find_offsets
 from trailtext.sms.emergency import emergency_language
 from trailtext.sms.wording.conditions import WEEKDAYS
 from trailtext.sms.wording.voice import KM_PER_MILE
@@ -19,6 +21,7 @@ from trailtext.state.conversations import Mention
 
 MAX_RADIUS_MILES = 3000
 ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}
+_SPOTS = ("name", "position", "mile")
 CONDITIONS = {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE}
 
 _LENGTH = r"(?<![\d.,-])(\d{1,4}(?:\.\d+)?)[ -]?(miles?|millas|mi|kms?|kilomet\w+)\b"
@@ -28,10 +31,30 @@ _RADIUS = re.compile(
     rf"{_LENGTH}|{_LENGTH}(?= (?:radius|around|of|out|ahead)\b)|^{_LENGTH}\W*$",
     re.IGNORECASE,
 )
+_DENIED = re.compile(r"\b(not|no longer) ((at|in|near|by|around) )?(the )?$")
+_LEFT_BEHIND = re.compile(
+    r"\b(left|leaving|passed|(came|coming|come|down|up|in) from|(started|was|slept) (at|in|from))"
+    r" (the )?$"
+)
 _SPANISH = re.compile(r"\b(incendios?|fuegos?|humo|cerca|donde|estoy|muestrame)\b")
 
 
 def understand(text: str, near: Point | None = None) -> Request:
+    rest, wish = take_watch(text)
+    if wish is None or emergency_language(text):
+        return _understand(text, near)
+    request = _understand(rest, near)
+    return replace(
+        request,
+        text=text,
+        kinds=frozenset({Kind.WATCH}) | (request.kinds & {Kind.FAMILY}),
+        places=tuple(one for one in request.places if one.form != "fire"),  # it is what may come
+        map=MapWish(),
+        watch=wish,
+    )
+
+
+def _understand(text: str, near: Point | None) -> Request:
     rest, radius_miles = _take_radius(text)
     said, places = _take_places(rest, near)
     notes = cues.cued(cues.NOTES, said)
@@ -55,7 +78,7 @@ def understand(text: str, near: Point | None = None) -> Request:
         text=text,
         kinds=frozenset(kinds),
         notes=frozenset(notes),
-        places=_subjects(places, own_place, notes),
+        places=_subjects(_still_meant(said, places, own_place), own_place, notes),
         own_place=own_place,
         radius_miles=radius_miles,
         days=_days(said),
@@ -67,8 +90,9 @@ def understand(text: str, near: Point | None = None) -> Request:
         spanish=bool(_SPANISH.search(plain(text))),
         is_terse=terse,
     )
-    if "pct" in said.split() and not request.places and not wish.is_change:
-        return replace(request, places=(Mention("PCT", "trail"),))
+    only_fires = all(place.form == "fire" for place in request.places)
+    if "pct" in said.split() and only_fires and not wish.is_change:
+        return replace(request, places=(*request.places, Mention("PCT", "trail")))
     return request
 
 
@@ -92,7 +116,24 @@ def _take_places(text: str, near: Point | None) -> tuple[str, list[Mention]]:
         for index, word in enumerate(words)
         if word.key == PLACE and (index in names or fixed)
     ]
-    return " ".join("." if word.key == "\n" else word.key for word in words), places
+    said = " ".join("." if word.key == "\n" else word.key for word in words)
+    for offset in find_offsets(said):
+        end = offset.span[1]
+        index = said[:end].count(PLACE)
+        if said.startswith(PLACE, end) and places[index:] and places[index].form in _SPOTS:
+            location = f"{offset.wording} {places[index].location}"
+            places[index] = replace(places[index], location=location, sure=True)
+    return said, places
+
+
+def _still_meant(said: str, places: list[Mention], own_place: Mention | None) -> list[Mention]:
+    """Without where they say that they are not, or were before they came to where they are."""
+    return [
+        place
+        for place, lead_in in zip(places, said.split(PLACE), strict=False)
+        if place == own_place
+        or not (_DENIED.search(lead_in) or (own_place and _LEFT_BEHIND.search(lead_in)))
+    ] or places
 
 
 def _kinds(said: str, notes: set[Note]) -> set[Kind]:

@@ -66,20 +66,41 @@ def grid_cell(path: str, request: HttpRequest) -> HttpResponse:
 def alerts(file: Path, clock: Clock, path: str, request: HttpRequest) -> HttpResponse:
     if refusal := _nws_refusal(request, _ALERT_PARAMETERS):
         return refusal
-    if path or not (point := _POINT.fullmatch(request.query.get("point", ""))):
-        return nws_problem(400, "InvalidParameter", "A scene serves active alerts by point")
+    issued = [
+        alert
+        for alert in read_features(file)
+        if datetime.fromisoformat(alert["properties"].get("sent") or "1970-01-01T00:00Z") <= clock()
+        and request.query.get("event") in (None, alert["properties"].get("event"))
+    ]
+    if not path and "point" not in request.query:
+        return HttpResponse.json({"type": "FeatureCollection", "features": [*map(_zoned, issued)]})
+    if path or not (point := _POINT.fullmatch(request.query["point"])):
+        return nws_problem(400, "InvalidParameter", "A scene serves active alerts, or by point")
     latitude, longitude = float(point[1]), float(point[3])
     if not _nws_covers(longitude, latitude):
         return nws_problem(400, "InvalidParameter", 'Parameter "point" is invalid: out of bounds')
 
     def applies(alert: dict[str, Any]) -> bool:
-        sent, area = alert["properties"].get("sent"), alert.get("geometry")
-        return (not sent or datetime.fromisoformat(sent) <= clock()) and (
-            not area or bool(shapely.intersects_xy(shape(area), longitude, latitude))
-        )
+        area = alert.get("geometry")
+        return not area or bool(shapely.intersects_xy(shape(area), longitude, latitude))
 
-    found = list(filter(applies, read_features(file)))
-    return HttpResponse.json({"type": "FeatureCollection", "features": found})
+    return HttpResponse.json({"type": "FeatureCollection", "features": [*filter(applies, issued)]})
+
+
+def zone(path: str, request: HttpRequest) -> HttpResponse:
+    """An alert with no geometry holds everywhere in a scene, so every zone covers the country."""
+    if refusal := _nws_refusal(request, set()):
+        return refusal
+    if not re.fullmatch(r"/(fire|forecast|county)/[A-Z]{2}[CZ]\d{3}", path):
+        return nws_problem(404, "NotFound", "Not Found")
+    outline = shapely.box(-170, 17, -64, 72).__geo_interface__
+    return HttpResponse.json({"type": "Feature", "geometry": outline, "properties": {}})
+
+
+def _zoned(alert: dict[str, Any]) -> dict[str, Any]:
+    """The real service gives every alert a geometry or zones."""
+    zones = [] if alert.get("geometry") else [f"{_NWS}/zones/fire/WAZ659"]
+    return alert | {"properties": {"affectedZones": zones} | alert["properties"]}
 
 
 def _nws_refusal(request: HttpRequest, parameters: set[str]) -> HttpResponse | None:

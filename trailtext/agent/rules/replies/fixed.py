@@ -12,7 +12,6 @@ FIXED = {
         "If they are overdue, call 911, or the county sheriff or national park where they last "
         "were. I can't see where anyone is, and silence proves nothing either way."
     ),
-    Kind.WATCH: "I can't send alerts. Text me again for an update.",
 }
 
 

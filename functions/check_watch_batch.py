@@ -1,0 +1,72 @@
+"""Checks a batch of watches and texts their owners. No other function can open a stored number."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from aws_lambda_powertools.utilities.data_classes import SQSEvent
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from functions import _aws, _line, _sources, _watches
+from functions._telemetry import count, discreet, log_failure
+from trailtext.agent.fact_check.check import check_draft
+from trailtext.agent.fact_check.evidence import gather_evidence
+from trailtext.agent.fact_check.layers import look_behind_layers
+from trailtext.clock import Deadline
+from trailtext.line.alerts import Alerts
+from trailtext.settings import ReplaySettings
+from trailtext.state.conversations import Conversation
+from trailtext.tools.call import Context
+from trailtext.tools.registry import WITHOUT_WATCHES
+from trailtext.tools.toolbox import Toolbox
+from trailtext.watches.batches import Batch
+from trailtext.watches.checking import Checker
+from trailtext.watches.places import Places
+
+UPSTREAMS_S = 60
+CODE_S = 90
+SENDING_S = 12  # four paced messages
+
+
+@discreet
+def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
+    deadline = _aws.deadline(lambda_context).leaving(2)
+    for record in SQSEvent(event).records:
+        with _left_for_the_next_run():
+            _check(Batch.model_validate_json(record.body), deadline)
+    return {}
+
+
+def _check(batch: Batch, deadline: Deadline) -> None:
+    def toolbox(context: Context) -> Toolbox:
+        take_numbers = _aws.layer_store(context).take_numbers
+        patience = deadline.within(CODE_S)
+        return Toolbox(WITHOUT_WATCHES, _aws.invoker(), take_numbers, context, patience)
+
+    store, sources = _watches.store(), _sources.sources(deadline.within(UPSTREAMS_S))
+    places = Places(_aws.bucket(), sources.snapshots)
+    alerts = Alerts(_line.line(deadline), _watches.seal())
+    watches = store.at(batch.addresses)
+    checker = Checker(watches, store, sources, places, alerts, toolbox, _fact_check)
+    for done, watch in enumerate(watches):
+        if deadline.remaining_s < SENDING_S:
+            count("WatchFailures", len(watches) - done)
+            break
+        with _left_for_the_next_run():
+            checker.check(watch)
+
+
+def _fact_check(text: str, toolbox: Toolbox) -> list[str]:
+    conversation, unseen = Conversation(hiker=toolbox.context.hiker), look_behind_layers(toolbox)
+    evidence = gather_evidence(toolbox.steps, conversation, "", _aws.now(), unseen)
+    return check_draft(text, evidence, ReplaySettings.from_environment().label)
+
+
+@contextmanager
+def _left_for_the_next_run() -> Iterator[None]:
+    """A message that came back would hold up every batch behind it in its group."""
+    try:
+        yield
+    except Exception as error:  # noqa: BLE001
+        log_failure(error)
+        count("WatchFailures")

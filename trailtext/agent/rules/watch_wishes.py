@@ -1,0 +1,182 @@
+"""Whether a text sets, lists or ends a watch, and on what terms."""
+
+import re
+from typing import get_args
+
+from trailtext.agent.rules.request import WatchWish
+from trailtext.tools.watches import Every, WatchKind
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE)
+
+
+_DAY = (
+    r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?(?! (?:lake|valley|peak))"
+)
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DATE = (
+    rf"{_MONTH} \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)?(?: of)? {_MONTH}"
+    r"|\d{4}-\d\d-\d\d|\d\d?/\d\d?(?:/\d\d+)?|\d\d?(?:st|nd|rd|th)"
+)
+_CLOCK = r"(?:\d\d?(?::\d\d)? ?[ap]\.?m|\d\d?:\d\d|noon|midnight)"
+_PART = r"(?:morning|afternoon|evening|night)"
+_WHEN = (
+    rf"(?:the )?(?:end of (?:the )?)?(?:this |next )?"
+    rf"(?:{_DAY}(?:,? (?:the )?(?:{_DATE}))?|{_DATE}|today|tonight|tomorrow|tmrw?|week(?:end)?)"
+)
+_UP_TO = r"(?:until|till?|thru|through)"
+_UNTIL = _pattern(
+    rf"\b{_UP_TO} (?P<day>{_WHEN}(?: {_PART}| (?:at )?{_CLOCK})?|{_CLOCK}(?: (?:on )?{_WHEN})?)\b"
+    r"|\b(?:for(?: the)?(?: next)?|(?:(?:over|in|during) )?(?:the )?next) (?P<length>(?:\d{1,3} ?"
+    r"|(?:an?|one|two|three|four|five|six|seven|ten) )(?:h|hrs?|hours?|d|days?|weeks?|months?))\b"
+    r"|\b(?:for|over) (?:the next|a) (?P<one>day|week|month)\b"
+    r"|\b(?:for |over )?(?:this|the) (?P<weekend>weekend)\b"
+)
+# Anything else after these words is an end that we cannot read, which the tool will say.
+_UNREAD_UNTIL = _pattern(r"\b(?:until|till?) (?!further notice)([^,.;?!]{1,40})")
+_EVERY = _pattern(
+    rf"\b(?:(?:every|each) ?(?P<unit>day|{_PART}|am|hour|week|{_DAY})(?: (?P<part>{_PART}))?"
+    rf"|(?:on )?(?P<plural>mornings|evenings|{_DAY}(?<=day)s)"
+    r"|(?P<adverb>daily|nightly|weekly|hourly))\b"
+)
+_AT = _pattern(
+    rf"(?:\b(?:at|by|around) |@ ?)?\b(?P<time>{_CLOCK}|0\d[0-5]\d)\b\.?"
+    r"|(?:\b(?:at|by|around) |@ ?)(?P<hour>\d\d?|[1-9][03]0)(?: ?o'?clock)?\b(?![.,/-]?\d| ?"
+    r"(?:mi|km|[°nt]\b))"
+)
+
+_THINGS = r"(?:watch(?:es)?|alerts?|notifications?|reports?|updates|reminders?|forecasts)"
+_ADJECTIVES = (
+    r"(?:(?:my|the|all|of|that|this|those|daily|morning|weekly|fires?|weather|wx|custom) )*"
+)
+_ENDS = _pattern(
+    r"\bunwatch\b"
+    r"|\b(?:stop|end|cancel|quit|delete|remove|drop|clear|kill|disable|no more|(?:turn|switch) off)"
+    rf" {_ADJECTIVES}(?:{_THINGS}|watching|monitoring|(?:alerting|notifying|warning) (?:me|us)"
+    r"|(?<=daily )weather|(?<=morning )weather|(?:weather|wx)(?: texts)?\W*$"
+    r"|(?:sending|texting)(?: me| us)? (?:about |the |daily )*(?:weather|fires?|alerts|updates))"
+    rf"(?!\w)|^\W*(?:turn |switch )?{_ADJECTIVES}{_THINGS}(?: #?\d)? off\W*$"
+    rf"|\bdon'?t (?:need|want) {_ADJECTIVES}(?:any more )?{_THINGS}\b"
+)
+_LISTS = _pattern(
+    r"^\W*(?:watches|watch ?list)\W*$|\bmy (?:\w+ )?(?:watches|alerts|reports|subscriptions)\b"
+    r"|\b(?:list|show(?: me)?|what|which)(?: all| active| current| the)* watches\W*(?:$|do|are)"
+    r"|\bwhat (?:alerts|reports) (?:do|have) (?:i|we)\b|\blist (?:all )?(?:alerts|reports)\W*$"
+    r"|\b(?:are (?:you|u)|am i) (?:still )?watching\b|\bis my (?:\w+ )?(?:watch|alert) "
+    r"(?:still )?(?:on|set|active)"
+)
+_ME = r"(?:me|us)"
+_SETS = _pattern(
+    rf"\b(?:text|txt|alert|notify|warn|message|msg|ping|update) {_ME} (?:if|when|whenever"
+    r"|as soon as)\b"
+    rf"|\b(?:alert|notify|warn) {_ME}(?: (?:of|about|to|on))?\b|\bavisa(?:me|nos) (?:si|cuando)\b"
+    rf"|\b(?:tell {_ME}|let {_ME} know|lmk) (?:if|when|whenever|of|about)\b(?=.*\b(?:starts?"
+    r"|new|changes?"
+    r"|comes?|gets?|moves?|spreads?|appears?|breaks? out|(?:pops?|shows?) up|closes)\b)(?!.*\?)"
+    rf"|\bkeep {_ME} (?:posted|updated|informed)(?: (?:on|about|of))?\b|\bkeep (?:an eye"
+    r"|watch) (?:on|out for|for)\b"
+    r"|(?:^\W*|(?<=[.,;!?] )|\b(?:please|pls|you|and|start|keep) )(?:watch|monitor)(?:ing)?"
+    r"(?: (?:out )?for| over)?\b(?! out| (?:says|shows|is|died|battery))"
+    rf"|\b(?:set(?: up)?|start|add|create|want|give {_ME}|send {_ME}|subscribe(?: {_ME})? to"
+    rf"|sign {_ME} up for)"
+    r" (?:an? )?(?:(?:wild)?fire )?(?:watch|alerts?)(?: (?:on|for))?\b"
+    r"|^\W*(?:wild)?fire (?:watch|alerts on)\b(?!.*\?)|^\W*alerts on\b"
+)
+_A_QUESTION = _pattern(
+    r"^\W*(?:is|are|does|do|did|will|has|why|how|what|should)\b|\b(?:it'?s|been|had)\b"
+)
+_OF_WEATHER = _pattern(r"\b(?:weather|wx|forecasts?)\b")
+_OF_FIRES = _pattern(
+    r"\b(?:(?:wild)?fires?|hot ?spots?|closures?|close[sd]|red flags?|incendios?|fuegos?)\b"
+)
+_OF_OTHER_THINGS = _pattern(
+    r"\b(?:rain\w*|snow\w*|storms?|thunder\w*|lightning|winds?|temp\w*|freez\w+|aqi|air|smok\w+"
+    r"|avalanches?|avy|bears?|weather|wx|forecasts?|she|he|they)\b(?! (?:lake|pass|creek|peak"
+    r"|river))"
+)
+# What is left of "if a new fire starts" must not be read as a place.
+_HAPPENINGS = _pattern(
+    r"\b(?:starts?|breaks? out|(?:pops?|shows?|flares?) up|appears?|ignites?|changes?|happens?"
+    r"|comes?|gets?|moves?|spreads?|approaches|reaches|crosses|closes|closer|red flag"
+    r"(?: warnings?)?)\b"
+)
+_OF_THE_WAY = _pattern(r"\bahead\b|\bup the trail\b|\bnext \d+ ?(?:mi|km)")
+
+
+def take_watch(text: str) -> tuple[str, WatchWish | None]:
+    """The text without the wish's own words, in which places may still be found."""
+    text = text.replace("’", "'")
+    if _ENDS.search(text):
+        return "", _ending(text)
+    every, sets = _EVERY.search(text), _SETS.search(text)
+    kinds = _kinds(text)
+    is_report = every and (sets or ((kinds or "updates" in text) and not _A_QUESTION.search(text)))
+    if _LISTS.search(text) and not is_report:
+        return "", WatchWish("list")
+    if not (sets or is_report):
+        return text, None
+    if not every:
+        kinds = tuple(kind for kind in kinds if kind != "weather")
+    if not kinds and _OF_OTHER_THINGS.search(text):
+        return "", WatchWish("other")
+    rest, until = _take_until(_SETS.sub(" , fires ", text) if sets else text)
+    clock = _AT.search(rest) if every else None
+    rest = _EVERY.sub(" ", _AT.sub(" ", rest, count=1) if clock else rest)
+    return _HAPPENINGS.sub(" ", rest), WatchWish(
+        "set",
+        kinds=kinds or ("fires",),
+        until=until,
+        every=_every(every) if every else None,
+        at=_at(clock, every) if every else None,
+        ahead=bool(_OF_THE_WAY.search(text)),
+        asks_more=not every and bool(_OF_OTHER_THINGS.search(text)),
+    )
+
+
+def _kinds(text: str) -> tuple[WatchKind, ...]:
+    cues: dict[WatchKind, re.Pattern[str]] = {"fires": _OF_FIRES, "weather": _OF_WEATHER}
+    return tuple(kind for kind, cue in cues.items() if cue.search(text))
+
+
+def _ending(text: str) -> WatchWish:
+    numbers = tuple(
+        map(int, re.findall(r"(?<![\d.:-])(?<!at )\b\d\b(?![.:-]?\d| ?[ap]m|\s?mi)", text))
+    )
+    kinds = _kinds(text) or (("weather",) if re.search(r"(?i)daily|morning|report", text) else ())
+    rest = _pattern(r"\b(?:please|pls|thanks|now|all|any ?more|everything|for me|i)\b").sub(
+        "", _ENDS.sub("", text)
+    )
+    return WatchWish("end", kinds=kinds, numbers=numbers, about=" ".join(re.findall(r"\w+", rest)))
+
+
+def _take_until(text: str) -> tuple[str, str | None]:
+    if found := _UNTIL.search(text):
+        until = f"1 {found['one']}" if found["one"] else found[found.lastgroup or 0]
+    elif found := _UNREAD_UNTIL.search(text):
+        until = found[1]
+    else:
+        return text, None
+    return f"{text[: found.start()]} {text[found.end() :]}", until
+
+
+def _every(found: re.Match[str]) -> Every:
+    word = (found["unit"] or found["plural"] or found["adverb"]).lower()
+    if word.startswith("hour"):
+        return "hour"
+    start = "mon" if word.startswith("week") else word[:3]
+    days: tuple[Every, ...] = get_args(Every)
+    return next((day for day in days if day.startswith(start)), "day")
+
+
+def _at(clock: re.Match[str] | None, every: re.Match[str]) -> str | None:
+    """The 7 of "every evening at 7" is 7pm."""
+    is_late = re.search(r"(?i)afternoon|evening|night", every[0])
+    if clock is None:
+        return ("afternoon" if "afternoon" in every[0].lower() else "evening") if is_late else None
+    given = clock["time"] or clock["hour"]
+    bare = re.fullmatch(r"([1-9]|1[01]):?(\d\d)?", given)
+    return f"{bare[1]}:{bare[2] or '00'}pm" if bare and is_late else given

@@ -1,0 +1,192 @@
+"""Watches, and what each has told its owner so far.
+
+They are kept apart from their conversations, in a few partitions of their own. So the schedule
+finds them without a scan, and the role that runs sandboxed code cannot reach them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from typing import Literal
+from zlib import crc32
+
+from pydantic import AwareDatetime, Field
+
+from layers_store.extent import Bounds, Point
+from layers_store.storage import Key, Record, Table
+from trailtext.state.conversations import Part
+from trailtext.tools.call import Hiker, Picture
+from trailtext.tools.watches import Every, Listed
+
+SHARDS = 16  # changing this loses every watch
+HELD_PAST_THE_END = timedelta(days=1)  # by when a daily budget has been renewed
+
+Span = tuple[float, float]
+
+
+class Place(Part):
+    """Enough to rebuild the area with no geocoding."""
+
+    name: str
+    kind: Literal["spot", "trail", "region"]
+    point: Point  # the spot, or one inside the extent
+    trail: str | None = None
+    mile: float | None = None
+    pct_miles: Span | None = None  # the PCT is read from its snapshot
+    geometry_key: str | None = None  # and any other line or outline from the bucket
+
+
+class Schedule(Part):
+    every: Every
+    at: time
+    time_zone: str
+
+
+class Fires(Part):
+    kind: Literal["fires"] = "fires"
+    place: Place
+    radius_miles: float
+    reach: Bounds
+    feeds: list[str]  # the keys of those that cover it
+    states: list[str]
+
+
+class Forecast(Part):
+    kind: Literal["weather"] = "weather"
+    place: Place
+    schedule: Schedule
+
+
+class Code(Part):
+    kind: Literal["code"] = "code"
+    code: str
+    title: str | None
+    schedule: Schedule
+    hiker: Hiker  # as they were when it was set
+    keep_for_s: int  # its maps
+
+
+class Known(Part):
+    """A fire or a closure, as the hiker last heard of it."""
+
+    ids: list[str]
+    name: str
+    lonlat: tuple[float, float]
+    miles: float
+    crossings: list[Span]
+
+
+class Told(Part):
+    """A hazard stays here after it leaves its feed, so that its return is not news."""
+
+    fires: list[Known] = Field(default=[])
+    closures: list[Known] = Field(default=[])
+    heat: dict[str, float] = Field(default={})  # by grid cell, the distance last told of it
+    hot_miles: list[int] = Field(default=[])  # of the trail, with heat beside them
+    red_flags: dict[str, AwareDatetime] = Field(default={})  # by zone, the end last told
+
+
+class Outage(Part):
+    since: AwareDatetime
+    told: bool = False
+
+
+class Progress(Part):
+    told: Told = Told()
+    outages: dict[str, Outage] = Field(default={})  # by the feed's name
+    due_at: AwareDatetime | None = None  # of the next report; fires are due at every check
+    failures: int = 0  # in a row
+    finished: bool = False
+
+
+class Alert(Part):
+    """What a check found to say, and where the watch stands once that has been sent."""
+
+    text: str = ""
+    more: str = ""
+    picture: Picture | None = None
+    progress: Progress
+
+
+class Outgoing(Part):
+    id: str
+    at: AwareDatetime
+    alert: Alert
+
+
+class Recipient(Part):
+    sealed_number: str
+    device: Literal["inreach", "zoleo"] | None  # which a pooled sender's own record forgets sooner
+
+
+class Watch(Record):
+    conversation_id: str
+    id: str
+    number: int  # what the hiker calls it
+    summary: str
+    task: Fires | Forecast | Code = Field(discriminator="kind")
+    set_at: AwareDatetime
+    ends_at: AwareDatetime
+    pooled: bool
+    metric: bool
+    progress: Progress
+    recipient: Recipient | None = None  # until the turn that set it has a reply to send
+    outgoing: Outgoing | None = None
+    held: bool = False  # an alert is waiting for the text budget
+
+    @property
+    def address(self) -> str:
+        return f"{self.conversation_id}#{self.id}"
+
+    @property
+    def kept_until(self) -> datetime:
+        """An alert that is owed outlives its watch, unless the number may have changed hands."""
+        is_owed = (self.held or self.outgoing) and not self.pooled
+        return self.ends_at + HELD_PAST_THE_END if is_owed else self.ends_at
+
+    def is_due(self, now: datetime) -> bool:
+        due_at = self.progress.due_at
+        return self.recipient is not None and (due_at is None or due_at <= now)
+
+    def listed(self) -> Listed:
+        title = self.task.title if isinstance(self.task, Code) else None
+        return Listed(number=self.number, kind=self.task.kind, summary=self.summary, title=title)
+
+
+@dataclass(frozen=True)
+class WatchStore:
+    table: Table
+
+    def of(self, conversation_id: str) -> list[Watch]:
+        """Those that have not ended."""
+        found = self.table.query(_partition(conversation_id), f"{conversation_id}#", Watch)
+        running = [watch for watch in found if watch.ends_at > self.table.clock()]
+        return sorted(running, key=lambda watch: watch.number)
+
+    def in_shard(self, shard: int) -> list[Watch]:
+        return self.table.query(f"watches#{shard}", "", Watch)
+
+    def at(self, addresses: Sequence[str]) -> list[Watch]:
+        return self.table.get_many([_key(address) for address in addresses], Watch)
+
+    def add(self, watch: Watch) -> None:
+        self.table.put(_key(watch.address), watch, watch.kept_until - self.table.clock())
+
+    def update(self, watch: Watch) -> bool:
+        """False if it has been ended meanwhile, which a check must not undo."""
+        keep_for = watch.kept_until - self.table.clock()
+        return self.table.put_existing(_key(watch.address), watch, keep_for)
+
+    def end(self, watch: Watch) -> None:
+        self.table.delete(_key(watch.address))
+
+    def end_all(self, conversation_id: str) -> None:
+        self.table.delete_all(_partition(conversation_id), f"{conversation_id}#")
+
+
+def _partition(conversation_id: str) -> str:
+    return f"watches#{crc32(conversation_id.encode()) % SHARDS}"
+
+
+def _key(address: str) -> Key:
+    return Key(_partition(address.partition("#")[0]), address)

@@ -1,0 +1,96 @@
+"""Tools that arrange for later texts. Only a hiker's own turn is offered them."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from trailtext.tools.contract import Arguments, Location, Role, Shape, Tool
+from trailtext.tools.hazards import Hazards
+
+DEFAULT_RADIUS_MILES = 20
+MAX_RADIUS_MILES = 100
+MAX_WATCHES = 5  # for one sender
+
+WatchKind = Literal["fires", "weather", "code"]
+Every = Literal[
+    "hour", "day", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
+]
+Words = Annotated[str, Field(min_length=1, max_length=60)]
+
+
+class NewWatch(Arguments):
+    kind: WatchKind
+    location: Location = "me"
+    radius_miles: float | None = Field(default=None, gt=0, description="For fires.")
+    until: Words | None = Field(
+        default=None,
+        description='In the place\'s local time: "sunday", "fri 6pm", "2026-08-20" or "3 days".',
+    )
+    every: Every | None = Field(default=None, description='For weather and code. Default "day".')
+    at: Words | None = Field(default=None, description='Local time of a report: "6am", "18:30".')
+    code: str | None = Field(default=None, min_length=1, max_length=20_000)
+    title: Words | None = Field(default=None, description="For code, to know it by in a list.")
+
+
+class WatchSet(Shape):
+    status: Literal["ok"]
+    number: int
+    terms: str  # the place, the end, how to turn it off, and that delivery is not guaranteed
+    burning_now: Hazards | None = None
+    message: str | None = None  # why there is no `burning_now`
+
+
+class Nothing(Arguments):
+    pass
+
+
+class WhichWatch(Arguments):
+    number: int | None = None
+    kind: WatchKind | None = None
+
+
+class Listed(Shape):
+    number: int
+    kind: WatchKind
+    summary: str
+    title: str | None = None
+
+
+class Watches(Shape):
+    status: Literal["ok", "empty"]
+    watches: list[Listed]
+
+
+class Ended(Shape):
+    status: Literal["ok", "empty"]
+    ended: list[Listed]
+    still_on: list[Listed]
+
+
+SET_WATCH = Tool(
+    "set_watch",
+    f"""\
+Text the hiker later. Setting the same kind and place again replaces it.
+- fires: on a new or closer fire, hotspot or closure within radiusMiles (default \
+{DEFAULT_RADIUS_MILES}) of a spot, a stretch of trail or "my route", or a Red Flag Warning.
+- weather: the forecast, on a schedule.
+- code: runs `code` as run_code would, on a schedule, and texts its last expression: a string, or \
+None for no text. Its map or chart goes too. Try it in run_code first. It has none of that tool's \
+variables, only its own from earlier runs: `seen = locals().get("seen", [])`. Its text is \
+fact-checked, and three failures in a row end it. `location` sets the time zone.""",
+    NewWatch,
+    WatchSet,
+    Role.READS_LAYERS,  # alone, so that two calls cannot take one number
+)
+LIST_WATCHES = Tool(
+    "list_watches", "The hiker's watches and reports.", Nothing, Watches, Role.READS_LAYERS
+)
+END_WATCH = Tool(
+    "end_watch",
+    "Turn off one watch by number, those of one kind, or with no argument all of them.",
+    WhichWatch,
+    Ended,
+    Role.READS_LAYERS,
+)
+
+TOOLS = (SET_WATCH, LIST_WATCHES, END_WATCH)

@@ -1,0 +1,1 @@
+"""What to watch, and which changes are worth a text."""

@@ -1,0 +1,247 @@
+"""Which differences between the feeds and what a hiker has been told are worth a text. Pure.
+
+Everything is measured against what was last told, not against the last check. So a slow advance
+adds up to an alert, and a figure that wobbles, or a fire that leaves a feed and returns, does not.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from enum import Enum, auto
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from layers_store.features import Features, Kind, unproject
+from trailtext.answers.hazard_rows import CLUSTER_LINK_MILES, Sighting, Survey, beyond
+from trailtext.geo.clusters import cluster_labels
+from trailtext.geo.nearest import Contact, Target, joined
+from trailtext.state.watches import Known, Span, Told
+from trailtext.tools.hazards import Hazard
+from trailtext.watches.world import Nearby
+
+CLOSER_BY_SHARE = 0.3
+CLOSER_BY_MILES = 1.0
+MORE_TRAIL_MILES = 2.0  # a crossing has to reach this far past what was told
+SAME_HAZARD_MILES = 2.0  # for a namesake under a new id, and for heat beside a fire
+BESIDE_TRAIL_MILES = 0.5  # heat this near is as good as on it
+CELL_DEGREES = 0.03  # heat in a remembered cell, or next to one, is the same heat
+MAX_OLD_CELLS = 2000
+TOUCHING_MILES = 0.1
+FLAG_LONGER_BY = timedelta(hours=12)
+
+
+class News(Enum):
+    NEW = auto()
+    CLOSER = auto()
+    ON_THE_TRAIL = auto()
+
+
+class Change(NamedTuple):
+    news: News
+    hazard: Hazard
+    was_miles: float | None = None
+
+
+class RedFlag(NamedTuple):
+    starts: datetime | None  # if it has not begun
+    ends: datetime
+
+
+class Comparison(NamedTuple):
+    changes: list[Change]
+    red_flags: list[RedFlag]
+    told: Told  # once the hiker has heard of these
+
+
+def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Comparison:
+    fires, closures = _Ledger(list(told.fires)), _Ledger(list(told.closures))
+    seen = survey.sightings(nearby.fires) if nearby.fires else []
+    in_range = nearby.fires.take([each.from_place.feature for each in seen])
+    last_heard = [
+        fires.note(nearby.fires, [each], each.row["ids"], lambda own: survey.fires(own)[0][0])
+        for each in seen
+    ]
+    orders: dict[str, list[Sighting]] = defaultdict(list)
+    for each in survey.sightings(nearby.closures) if nearby.closures else ():
+        orders[each.row["order"]].append(each)
+    for order, parts in orders.items():
+        closures.note(nearby.closures, parts, [order], lambda own: survey.closures(own)[0])
+
+    burnt = [span for fire in fires.known for span in fire.crossings]
+    heat = _Heat(told, survey, in_range, [fire.miles for fire in last_heard], burnt)
+    heat.note(nearby.hotspots)
+    flags, flagged = _red_flags(told.red_flags, nearby.red_flags, survey, now)
+    return Comparison(
+        [*fires.changes, *heat.changes, *closures.changes],
+        flags,
+        Told(
+            fires=fires.known,
+            closures=closures.known,
+            heat=heat.remembered(),
+            hot_miles=sorted({*told.hot_miles, *heat.hot_miles}),
+            red_flags=flagged,
+        ),
+    )
+
+
+def is_markedly_closer(miles: float, was_miles: float) -> bool:
+    has_arrived = miles == 0 < was_miles
+    return has_arrived or was_miles - miles >= max(CLOSER_BY_MILES, was_miles * CLOSER_BY_SHARE)
+
+
+@dataclass
+class _Ledger:
+    """Hazards that have names: fires, or closures."""
+
+    known: list[Known]
+    changes: list[Change] = field(default_factory=list)
+
+    def note(
+        self,
+        features: Features,
+        parts: Sequence[Sighting],
+        ids: list[str],
+        row_of: Callable[[Features], Hazard],
+    ) -> Known:
+        """Of one hazard, whose parts come nearest first. Returns it as the hiker will know it."""
+        nearest = parts[0].from_place
+        spans = joined(span for one in parts if one.from_trail for span in one.from_trail.crossings)
+        present = Known(
+            ids=ids,
+            name=parts[0].row["name"],
+            lonlat=tuple(nearest.on_feature.round(4).tolist()),
+            miles=round(nearest.distance_miles, 2),
+            crossings=[(round(start, 1), round(end, 1)) for start, end in spans],
+        )
+
+        def own() -> Features:
+            return features.take([one.from_place.feature for one in parts])
+
+        at = self._find(present, own)
+        if at is None:
+            self.changes.append(Change(News.NEW, row_of(own())))
+            self.known.append(present)
+            return present
+        before = self.known[at]
+        update: dict[str, object] = {"ids": list(dict.fromkeys([*before.ids, *ids]))}
+        if news := _news(present, before):
+            self.changes.append(Change(news, row_of(own()), before.miles))
+            update["miles"] = min(present.miles, before.miles)
+            update["crossings"] = joined([*before.crossings, *present.crossings])
+        self.known[at] = before.model_copy(update=update)
+        return self.known[at]
+
+    def _find(self, present: Known, own: Callable[[], Features]) -> int | None:
+        for at, one in enumerate(self.known):
+            if not set(one.ids).isdisjoint(present.ids):
+                return at
+        for at, one in enumerate(self.known):
+            if one.name == present.name and _near(Features.points([one.lonlat], [{}]), own()):
+                return at
+        return None
+
+
+def _news(present: Known, before: Known) -> News | None:
+    if any(_reaches_past(span, before.crossings) for span in present.crossings):
+        return News.ON_THE_TRAIL
+    return News.CLOSER if is_markedly_closer(present.miles, before.miles) else None
+
+
+def _reaches_past(span: Span, told: Iterable[Span]) -> bool:
+    margins = joined((start - MORE_TRAIL_MILES, end + MORE_TRAIL_MILES) for start, end in told)
+    return not any(start <= span[0] and span[1] <= end for start, end in margins)
+
+
+def _near(place: Features, features: Features) -> list[Contact]:
+    return Target.of_features(place).contacts(features, SAME_HAZARD_MILES) if features else []
+
+
+@dataclass
+class _Heat:
+    """Hotspots have no identity, so the ground that they were on is remembered instead.
+
+    Heat inside a perimeter is remembered too, or it would all be new if the perimeter were dropped.
+    """
+
+    told: Told
+    survey: Survey
+    fires: Features
+    fire_miles: Sequence[float]  # as last told of each
+    burnt: Sequence[Span]
+    cells: dict[str, float] = field(default_factory=dict)
+    hot_miles: set[int] = field(default_factory=set)
+    changes: list[Change] = field(default_factory=list)
+
+    def note(self, hotspots: Features) -> None:
+        seen = self.survey.sightings(hotspots) if hotspots else []
+        if not seen:
+            return
+        near = hotspots.take([each.from_place.feature for each in seen])
+        outlines = self.fires.take(np.flatnonzero(self.fires.kinds == Kind.POLYGON))
+        is_loose = np.isin(np.arange(len(near)), beyond(near, outlines))
+        labels = cluster_labels(near, CLUSTER_LINK_MILES)
+        for label in np.unique(labels):
+            members = np.flatnonzero(labels == label)
+            loose = members[is_loose[members]]
+            self.hot_miles |= _trail_miles(seen[at] for at in members[~is_loose[members]])
+            self._note_cluster(near.take(members), near.take(loose), [seen[at] for at in loose])
+
+    def remembered(self) -> dict[str, float]:
+        old = [pair for pair in self.told.heat.items() if pair[0] not in self.cells]
+        return dict(old[-MAX_OLD_CELLS:]) | self.cells
+
+    def _note_cluster(self, cluster: Features, loose: Features, seen: Sequence[Sighting]) -> None:
+        """`loose` is the part that no outline explains, and `seen` the same, nearest first."""
+        cells = {(x, y) for x, y in (unproject(cluster.xy) // CELL_DEGREES).astype(int).tolist()}
+        around = {
+            f"{x + east},{y + north}"
+            for (x, y), east, north in product(cells, (-1, 0, 1), (-1, 0, 1))
+        }
+        heard = [self.told.heat[cell] for cell in around if cell in self.told.heat]
+        heard += [self.fire_miles[each.feature] for each in _near(cluster, self.fires)]
+        if seen:
+            miles, hot = round(seen[0].from_place.distance_miles, 2), _trail_miles(seen)
+            if news := self._news(miles, min(heard, default=None), hot):
+                rows = self.survey.hotspots(loose, loose.take([]))
+                told = [row for row in rows[1:] if row.distance_miles <= BESIDE_TRAIL_MILES]
+                self.changes += [Change(news, row) for row in (rows[0], *told)]
+                self.hot_miles |= hot
+                heard.append(miles)
+        self.cells |= {f"{x},{y}": min(heard) for x, y in sorted(cells)}
+
+    def _news(self, miles: float, was_miles: float | None, hot_miles: set[int]) -> News | None:
+        if was_miles is None:
+            return News.NEW
+        told = [*self.burnt, *((mile, mile) for mile in self.told.hot_miles)]
+        if any(_reaches_past((mile, mile), told) for mile in hot_miles):
+            return News.ON_THE_TRAIL
+        return News.CLOSER if is_markedly_closer(miles, was_miles) else None
+
+
+def _trail_miles(seen: Iterable[Sighting]) -> set[int]:
+    beside = (each.from_trail for each in seen if each.from_trail)
+    return {
+        round(one.mile)
+        for one in beside
+        if one.mile is not None and one.distance_miles <= BESIDE_TRAIL_MILES
+    }
+
+
+def _red_flags(
+    told: dict[str, datetime], zones: Features, survey: Survey, now: datetime
+) -> tuple[list[RedFlag], dict[str, datetime]]:
+    """A warning is reissued under a new id every few hours, so it is known by zone and time."""
+    flags, flagged = [], dict(told)
+    touching = survey.around.target.contacts(zones, TOUCHING_MILES) if zones else []
+    for row in sorted(
+        (zones.properties[one.feature] for one in touching), key=lambda r: r["endsAt"]
+    ):
+        starts, ends = (datetime.fromtimestamp(row[key], UTC) for key in ("startsAt", "endsAt"))
+        until = flagged.get(row["zone"])
+        if until is None or max(starts, now) >= until or ends >= until + FLAG_LONGER_BY:
+            flags.append(RedFlag(starts if starts > now else None, ends))
+            flagged[row["zone"]] = ends
+    return list(dict.fromkeys(flags)), flagged

@@ -1,0 +1,106 @@
+"""One batch of due watches, from the store to the carrier. Safe to run again at any point."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any, Protocol
+
+from trailtext.sms.wording.passage import Draft, Passage
+from trailtext.sources.sources import Sources
+from trailtext.state.watches import Alert, Code, Fires, Forecast, Outgoing, Watch, WatchStore
+from trailtext.tools.call import Context
+from trailtext.tools.toolbox import Toolbox
+from trailtext.watches.fires import FireCheck
+from trailtext.watches.places import Places
+from trailtext.watches.reports import CodeRun, FactCheck, forecast
+from trailtext.watches.world import World
+
+WORDED_AFRESH_AFTER = timedelta(minutes=30)
+
+
+class Messenger(Protocol):
+    def fit(self, watch: Watch, passages: Sequence[Passage]) -> Draft:
+        """As much as the owner's texts hold."""
+
+    def may_text(self, watch: Watch) -> bool:
+        """Whether the day's budgets allow it."""
+
+    def has_begun(self, watch: Watch, outgoing: Outgoing) -> bool: ...
+
+    def send(self, watch: Watch, outgoing: Outgoing) -> None:
+        """Whatever of it has not gone yet."""
+
+
+@dataclass(frozen=True)
+class Checker:
+    batch: Sequence[Watch]
+    store: WatchStore
+    sources: Sources
+    places: Places
+    messenger: Messenger
+    toolbox_for: Callable[[Context], Toolbox]
+    fact_check: FactCheck
+
+    def check(self, watch: Watch) -> None:
+        """An alert is stored before it is sent, and the watch moves on only once it has gone."""
+        if not watch.is_due(self._now):
+            return  # an earlier delivery of this batch has seen to it
+        if watch.outgoing and not self._is_overtaken(watch, watch.outgoing):
+            self._send(watch, watch.outgoing)
+        elif (alert := self._affordable(watch)) is None:
+            self._save(watch, held=True)  # and the same changes are found next time
+        elif not alert.text:
+            self._save(watch, progress=alert.progress, outgoing=None, held=False)
+        else:
+            outgoing = Outgoing(id=secrets.token_hex(8), at=self._now, alert=alert)
+            watch = watch.model_copy(update={"outgoing": outgoing})
+            if self.store.update(watch):
+                self._send(watch, outgoing)
+
+    def _affordable(self, watch: Watch) -> Alert | None:
+        """Code remembers having run, so it runs only when what it says could be sent."""
+        if isinstance(watch.task, Code):
+            return self._look(watch) if self.messenger.may_text(watch) else None
+        alert = self._look(watch)
+        return alert if not alert.text or self.messenger.may_text(watch) else None
+
+    def _look(self, watch: Watch) -> Alert:
+        def fit(passages: Sequence[Passage]) -> Draft:
+            return self.messenger.fit(watch, passages)
+
+        match task := watch.task:
+            case Fires():
+                return FireCheck(watch, task, self._world, self.places).alert(fit)
+            case Forecast():
+                return forecast(watch, task, self.sources, fit)
+            case Code():
+                return CodeRun(watch, task, self.toolbox_for, self.fact_check, self._now).alert()
+
+    def _is_overtaken(self, watch: Watch, outgoing: Outgoing) -> bool:
+        """The carrier has been down so long that the text's distances and ages would be false."""
+        is_old = self._now - outgoing.at > WORDED_AFRESH_AFTER
+        can_reword = not isinstance(watch.task, Code)
+        return is_old and can_reword and not self.messenger.has_begun(watch, outgoing)
+
+    def _send(self, watch: Watch, outgoing: Outgoing) -> None:
+        self.messenger.send(watch, outgoing)
+        if outgoing.alert.progress.finished:
+            self.store.end(watch)
+        else:
+            self._save(watch, progress=outgoing.alert.progress, outgoing=None, held=False)
+
+    def _save(self, watch: Watch, **update: Any) -> None:
+        """Most checks change nothing, and so write nothing."""
+        if any(getattr(watch, name) != value for name, value in update.items()):
+            self.store.update(watch.model_copy(update=update))
+
+    @cached_property
+    def _world(self) -> World:
+        tasks = [watch.task for watch in self.batch if isinstance(watch.task, Fires)]
+        return World.read(self.sources, {key for task in tasks for key in task.feeds})
+
+    @property
+    def _now(self) -> datetime:
+        return self.sources.upstream.now

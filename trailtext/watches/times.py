@@ -1,0 +1,138 @@
+"""When a watch ends and when a report is due, in the place's own time."""
+
+import calendar
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from trailtext.errors import Invalid
+from trailtext.sms.wording.conditions import WEEKDAYS
+from trailtext.state.watches import Schedule
+
+END_OF_DAY = time(23, 59)
+UNREADABLE_END = "I can't read that end. Give a day, a date or a length: Sunday, Aug 20, 3 days."
+UNREADABLE_TIME = "I can't read that time. Give one like 6am or 18:30."
+
+_CLOCK = re.compile(
+    r"(?:at )?\b(?:(?P<word>noon|midnight|morning|afternoon|evening)"
+    r"|(?P<hour>\d{1,2})(?::(?P<minute>\d\d)(?::\d\d)?|(?= ?[ap]m)) ?(?P<half>[ap]m)?)\b"
+)
+_HOUR_OF = {"morning": 6, "noon": 12, "afternoon": 15, "evening": 18, "midnight": 0}
+_LENGTH = re.compile(r"(?:next )?(\d{1,4}|an?|one|two|three|four|five|six|seven|ten) ?([hdwm])\w*")
+_COUNTS = dict(
+    zip(
+        ("a", "an", "one", "two", "three", "four", "five", "six", "seven", "ten"),
+        (1, 1, 1, 2, 3, 4, 5, 6, 7, 10),
+        strict=True,
+    )
+)
+_HOURS_IN = {"h": 1, "d": 24, "w": 7 * 24, "m": 30 * 24}
+_MONTHS = [name.lower() for name in calendar.month_name[1:]]
+_FILLER = re.compile(r"\b(?:until|till?|through|thru|for|the|this|on|of|end|night)\b|[,.]")
+
+
+def read_end(words: str, zone: ZoneInfo, now: datetime) -> datetime:
+    """A day with no time runs to its end."""
+    text = re.sub(r"(?<=\d\d-\d\d)t(?=\d)", " ", words.lower())
+    text = " ".join(_FILLER.sub(" ", text).split())
+    if (length := _LENGTH.fullmatch(text)) and not re.search(r"mar|may|min|dec|mon$|wed", text):
+        return now + timedelta(hours=int(_COUNTS.get(length[1], length[1])) * _HOURS_IN[length[2]])
+    clock, today = _CLOCK.search(text), now.astimezone(zone).date()
+    at = _time(clock) if clock else END_OF_DAY
+    at = END_OF_DAY if clock and clock["word"] == "midnight" else at
+    at = time(12) if clock and clock["word"] == "morning" else at
+    named = _CLOCK.sub("", text).strip()
+    if not (named or clock):
+        raise Invalid(UNREADABLE_END)
+    end = datetime.combine(_day(named, today) if named else today, at, zone)
+    if end <= now and (not named or _weekday(named) is not None):
+        end += timedelta(days=7 if named else 1)
+    if end <= now:
+        raise Invalid("That end is in the past. Give a later one.")
+    return end
+
+
+def read_time(words: str) -> time:
+    """A bare hour is on the 24-hour clock."""
+    text = words.lower().replace(".", "").strip()
+    if bare := re.fullmatch(r"(\d{1,2}?)(\d\d)?", text) if len(text) > 2 else None:
+        text = f"{bare[1]}:{bare[2]}"
+    if not (clock := _CLOCK.fullmatch(f"{text}:00" if text.isdigit() else text)):
+        raise Invalid(UNREADABLE_TIME)
+    return _time(clock)
+
+
+def next_due(schedule: Schedule, after: datetime) -> datetime:
+    """By the wall clock, so 6am is still 6am when summer time ends."""
+    if schedule.every == "hour":
+        return after.astimezone(UTC).replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
+    zone = ZoneInfo(schedule.time_zone)
+    days = (after.astimezone(zone).date() + timedelta(days=count) for count in range(8))
+    moments = (
+        datetime.combine(day, schedule.at, zone).astimezone(UTC)
+        for day in days
+        if schedule.every in ("day", WEEKDAYS[day.weekday()])
+    )
+    return next(moment for moment in moments if moment > after)
+
+
+def time_text(at: time) -> str:
+    minutes = f":{at.minute:02}" if at.minute else ""
+    return f"{at.hour % 12 or 12}{minutes}{'am' if at.hour < 12 else 'pm'}"
+
+
+def end_text(end: datetime, zone: ZoneInfo) -> str:
+    """With the date, since it is read again on later days."""
+    local = end.astimezone(zone)
+    day = f"{local:%a %b} {local.day}"
+    if local.time() == END_OF_DAY:
+        return f"through {day}"
+    return f"until {day} {time_text(local.time())} {local:%Z}"
+
+
+def _time(clock: re.Match[str]) -> time:
+    if clock["word"]:
+        return time(_HOUR_OF[clock["word"]])
+    hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
+    if hour > (12 if clock["half"] else 23) or minute > 59:
+        raise Invalid(UNREADABLE_TIME)
+    return time(hour % 12 + 12 * (clock["half"] == "pm") if clock["half"] else hour, minute)
+
+
+def _day(text: str, today: date) -> date:
+    if text in ("today", "tonight", "day"):
+        return today
+    if text in ("tomorrow", "tmrw", "tmr"):
+        return today + timedelta(days=1)
+    if (weekday := _weekday(text)) is not None:
+        # "Next Sunday" may mean either. A watch that runs too long is the smaller harm.
+        return today + timedelta(days=(weekday - today.weekday()) % 7 + 7 * text.startswith("next"))
+    try:
+        return _date(text, today)
+    except ValueError:
+        raise Invalid(UNREADABLE_END) from None
+
+
+def _weekday(text: str) -> int | None:
+    word = text.removeprefix("next ")
+    word = {"weekend": "sun", "week": "sun", "weds": "wed"}.get(word, word)
+    return next((at for at, day in enumerate(WEEKDAYS) if word[2:] and day.startswith(word)), None)
+
+
+def _date(text: str, today: date) -> date:
+    """A bare "20th" is the next one, and a January named in December is next year's."""
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+        return date.fromisoformat(text)
+    words = [word for word in re.findall(r"(?<![\da-z])[a-z]+", text) if _weekday(word) is None]
+    months = [at for at, name in enumerate(_MONTHS, 1) for one in words if name.startswith(one)]
+    numbers = [*months, *map(int, re.findall(r"\d{1,4}", text))]
+    if len(months) != len(words) or not numbers:
+        raise ValueError(text)
+    if len(numbers) == 1 and re.search(r"\d(?:st|nd|rd|th)\b", text):
+        month = today.month if numbers[0] >= today.day else today.month % 12 + 1
+        numbers.insert(0, month)
+    month, day, *year = numbers
+    if year:
+        return date(year[0] % 2000 + 2000, month, day)
+    found = date(today.year, month, day)
+    return found if found > today - timedelta(days=180) else found.replace(year=today.year + 1)
