@@ -1,4 +1,4 @@
-"""The public address: map links and Twilio's webhooks."""
+"""The public address: map links, route uploads and Twilio's webhooks."""
 
 from functools import partial
 from typing import Any
@@ -10,10 +10,11 @@ from functions import _aws
 from functions._asgi import serve
 from functions._secrets import secret
 from functions._telemetry import discreet
-from trailtext.settings import Settings
+from trailtext.settings import ReplaySettings, Settings
 from trailtext.sms.notifications import Notification
 from trailtext.web.maps import MapPages
 from trailtext.web.twilio import TwilioWebhooks
+from trailtext.web.uploads import UploadPages
 
 _SIGNING_KEYS = {"sha1": "TRAILTEXT_TWILIO_AUTH_TOKEN", "sha256": "TRAILTEXT_TWILIO_SHARED_KEY"}
 
@@ -31,7 +32,9 @@ def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, A
         partial(_publish, settings.inbound_topic),
         partial(_publish, settings.delivery_topic),
     )
-    routes = [*MapPages(_aws.table(), _aws.bucket()).routes(), *twilio.routes()]
+    maps = MapPages(_aws.table(), _aws.bucket())
+    uploads = UploadPages(_aws.table(), _aws.bucket(), ReplaySettings.from_environment().label)
+    routes = [*maps.routes(), *uploads.routes(), *twilio.routes()]
     return serve(Starlette(routes=routes), event, lambda_context)
 
 

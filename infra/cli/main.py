@@ -4,9 +4,9 @@ import sys
 
 import typer
 
-from infra.cli import texting
+from infra.cli import serve, texting
 from infra.cli.console import Problem, warn
-from infra.cli.options import DemoOption, SceneOption, local_stack
+from infra.cli.options import DemoOption, RouteOption, SceneOption, local_stack, read_route
 from trailtext.settings import BadSetting
 
 app = typer.Typer(
@@ -14,16 +14,20 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (texting.ask, texting.chat, texting.call):
+for command in (texting.ask, texting.chat, texting.call, serve.serve):
     app.command()(command)
 
 
 @app.command()
-def mcp(demo: DemoOption = False, scene: SceneOption = None) -> None:
+def mcp(demo: DemoOption = False, scene: SceneOption = None, route: RouteOption = None) -> None:
     """Offer the tools to an MCP client over standard input and output."""
+    course = read_route(route)
+    from functions._mcp import CONVERSATION_ID
     from infra.cli.mcp import serve_stdio
 
     with local_stack(demo, scene) as stack:
+        if course:
+            stack.save_route(course, CONVERSATION_ID)
         serve_stdio(stack)
 
 

@@ -14,6 +14,7 @@ from infra.cli.console import Problem, progress
 if TYPE_CHECKING:
     from infra.local.scenes.scene import Scene
     from infra.local.stack import LocalStack
+    from trailtext.geo.route_files import Course
 
 
 class Brain(StrEnum):
@@ -26,6 +27,10 @@ SceneOption = Annotated[
     Path | None, typer.Option("--scene", metavar="FILE", help="Use a scene file's data.")
 ]
 OutOption = Annotated[Path, typer.Option("--out", metavar="DIR", help="Where maps are saved.")]
+RouteOption = Annotated[
+    Path | None,
+    typer.Option("--route", metavar="FILE", help='A GPX, KML, KMZ or GeoJSON file: "my route".'),
+]
 BrainOption = Annotated[
     Brain | None,
     typer.Option("--brain", help="By default, Claude if ANTHROPIC_API_KEY is set."),
@@ -35,10 +40,12 @@ DEFAULT_OUT = Path("maps")
 
 @contextmanager
 def local_stack(
-    demo: bool, scene_file: Path | None, brain: Brain | None = None
+    demo: bool,
+    scene_file: Path | None,
+    brain: Brain | None = None,
+    course: "Course | None" = None,
+    aws_port: int = 0,
 ) -> Iterator["LocalStack"]:
-    if demo and scene_file:
-        raise Problem("Give --demo or --scene, not both.")
     if brain is Brain.CLAUDE and not os.environ.get("ANTHROPIC_API_KEY"):
         raise Problem("--brain claude needs ANTHROPIC_API_KEY to be set.")
     with ExitStack() as running:
@@ -47,15 +54,34 @@ def local_stack(
             from infra.local.prepared import prepared_feeds
             from infra.local.stack import LocalStack
 
-            scene = _scene(demo, scene_file)
+            scene = chosen_scene(demo, scene_file)
             settings = {"TRAILTEXT_BRAIN": brain.value} if brain else {}
-            stack = running.enter_context(LocalStack(scene, settings))
+            stack = running.enter_context(LocalStack(scene, settings, aws_port))
+            if course:
+                stack.save_route(course, stack.conversation_id())
             if scene:
                 running.enter_context(prepared_feeds(scene, stack))
         yield stack
 
 
-def _scene(demo: bool, scene_file: Path | None) -> "Scene | None":
+def read_route(path: Path | None) -> "Course | None":
+    if path is None:
+        return None
+    from trailtext.errors import Invalid
+    from trailtext.geo.route_files import MAX_FILE_BYTES, read_course
+
+    try:
+        with path.open("rb") as file:
+            return read_course(file.read(MAX_FILE_BYTES + 1), path.name)
+    except OSError as error:
+        raise Problem(f"Cannot read the route {path}: {error.strerror}.") from None
+    except Invalid as error:
+        raise Problem(f"Cannot use the route {path}. {error}") from None
+
+
+def chosen_scene(demo: bool, scene_file: Path | None) -> "Scene | None":
+    if demo and scene_file:
+        raise Problem("Give --demo or --scene, not both.")
     from infra.local.scenes.demo import demo_scene
     from infra.local.scenes.scene import BadScene, load_scene
 

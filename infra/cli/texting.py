@@ -15,8 +15,10 @@ from infra.cli.options import (
     BrainOption,
     DemoOption,
     OutOption,
+    RouteOption,
     SceneOption,
     local_stack,
+    read_route,
 )
 
 if TYPE_CHECKING:
@@ -31,13 +33,14 @@ def ask(
     demo: DemoOption = False,
     scene: SceneOption = None,
     out: OutOption = DEFAULT_OUT,
+    route: RouteOption = None,
     brain: BrainOption = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a line of JSON per message.")
     ] = False,
 ) -> None:
     """Send texts as one conversation, print the replies and save the maps."""
-    with local_stack(demo, scene, brain) as stack:
+    with local_stack(demo, scene, brain, read_route(route)) as stack:
         steps = _converse(stack, texts, out, as_json=as_json, quote=len(texts) > 1)
     _check(stack, steps)
 
@@ -46,10 +49,11 @@ def chat(
     demo: DemoOption = False,
     scene: SceneOption = None,
     out: OutOption = DEFAULT_OUT,
+    route: RouteOption = None,
     brain: BrainOption = None,
 ) -> None:
     """Text back and forth in the terminal."""
-    with local_stack(demo, scene, brain) as stack:
+    with local_stack(demo, scene, brain, read_route(route)) as stack:
         note("Try: fires near PCT Washington section J. Ctrl-D leaves.")
         for text in _typed_lines():
             if _unreachable(stack, _converse(stack, [text], out, as_json=False, quote=False)):
@@ -64,11 +68,12 @@ def call(
     demo: DemoOption = False,
     scene: SceneOption = None,
     out: OutOption = DEFAULT_OUT,
+    route: RouteOption = None,
     brain: BrainOption = None,
 ) -> None:
     """Call tools in order, as one turn, and print each result as a line of JSON."""
     calls = _calls(words)
-    with local_stack(demo, scene, brain) as stack:
+    with local_stack(demo, scene, brain, read_route(route)) as stack:
         with progress("Calling the tools"):
             steps = stack.call(*calls)
         for step in steps:

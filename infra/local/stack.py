@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from functions import _aws
 from functions._telemetry import logger
@@ -29,9 +29,13 @@ from trailtext.clock import Deadline
 from trailtext.settings import StackSettings
 from trailtext.sms.numbers import conversation_id_of
 from trailtext.state.outbox import Outbox
+from trailtext.state.routes import RouteStore
 from trailtext.tools.call import Call, Context, Step
 from trailtext.tools.registry import TOOLS
 from trailtext.tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from trailtext.geo.route_files import Course
 
 HIKER = "+12065550123"
 
@@ -127,6 +131,13 @@ class LocalStack:
             brain=reply.brain if reply else "none",
             steps=reply.steps if reply else [],
         )
+
+    def save_route(self, course: "Course", conversation_id: str) -> None:
+        """As an upload does."""
+        from trailtext.answers.own_route import OwnRoute
+
+        keep_for = timedelta(days=StackSettings.from_environment().keep_days)
+        OwnRoute(RouteStore(self.table, self.bucket, conversation_id)).save(course, keep_for)
 
     def run_schedules(self) -> list[Sent]:
         """Run each scheduled function once, in the template's order. Returns what was sent."""

@@ -8,6 +8,7 @@ from layers_store.extent import Point
 from layers_store.store import LAYER_ID, LayerStore
 from trailtext.answers import feature_areas, other_trails, trail_areas
 from trailtext.answers.area import Area
+from trailtext.answers.own_route import OwnRoute
 from trailtext.answers.pct_areas import PctAreas
 from trailtext.answers.place_names import PlaceNames
 from trailtext.answers.place_search import TRY_INSTEAD, PlaceSearch
@@ -15,11 +16,13 @@ from trailtext.answers.whereabouts import Whereabouts
 from trailtext.errors import Invalid, NotFound, Unavailable
 from trailtext.geo import pct, wording
 from trailtext.geo.positions import find_link, find_position, find_short_plus_code, find_trail_mile
+from trailtext.geo.positions.own_route import find_own_route
 from trailtext.geo.regions import find_region
 from trailtext.geo.states import STATE_NAMES
 from trailtext.sms.reading import Reading, read_text
 from trailtext.sources import links
 from trailtext.sources.sources import Sources
+from trailtext.state.routes import RouteStore
 from trailtext.tools.call import Context, Hiker
 
 POSITION_AGED_AFTER = timedelta(minutes=30)
@@ -36,6 +39,7 @@ class Locator:
         self._context = context
         self._whereabouts = Whereabouts.of(context, sources.upstream.now)
         self._pct = PctAreas(sources, self._whereabouts)
+        self._own_route = OwnRoute(RouteStore(store.table, store.bucket, store.conversation_id))
         self._names = PlaceNames(sources, self._whereabouts, self._pct)
         self._search = PlaceSearch(self._names, self.resolve)
 
@@ -54,7 +58,7 @@ class Locator:
             return self._pct.part(phrase, from_mile, to_mile)
         if LAYER_ID.fullmatch(text):
             raise Invalid("Give the trail's name, not a layer id.")
-        if find_trail_mile(text) or pct.MENTION.search(text):
+        if find_trail_mile(text) or pct.MENTION.search(text) or find_own_route(text):
             area = self.resolve(trail_name)
         else:
             area = self._between(text, on_the_pct=False) or self._other_trail(text)
@@ -80,7 +84,7 @@ class Locator:
             try:
                 return Locator(self._sources, self._store, context).resolve(reading.text)
             except NotFound:
-                if find_link(reading.text):
+                if find_link(reading.text) or find_own_route(reading.text):
                     raise
                 note = "No place in your text was found, so your device's position was used."
         point = reading.position or links.follow(reading.link or "", self._sources.upstream)
@@ -93,6 +97,8 @@ class Locator:
             if area := self._position(text):
                 return area
             raise NotFound(f"That is too long to be a place. {TRY_INSTEAD}")
+        if area := self._own_route.area(text, self.resolve):
+            return area
         if area := self._from_and_to(text) or self._chosen(text) or self._position(text):
             return area
         return self._trail_mile(text) or self._named(wording.trimmed(text))

@@ -8,6 +8,7 @@ import shapely
 from trailtext.answers.area import Area
 from trailtext.errors import Invalid, NotCovered, NotFound
 from trailtext.geo import pct
+from trailtext.geo.positions.own_route import OWN_ROUTE
 from trailtext.geo.regions import Region
 from trailtext.geo.trail import Trail
 
@@ -67,7 +68,7 @@ def not_beside(trail: Trail, place: str) -> NotCovered | NotFound:
     """With only part of a trail, we cannot tell."""
     if trail.last_mile - trail.first_mile < _last_mile(trail) - 2 * ROUNDING_MILES:
         return _not_covered(trail)
-    return NotFound(f"The {trail.name} does not pass {place}. Name one place, or give miles.")
+    return NotFound(f"{_as_subject(trail)} does not pass {place}. Name one place, or give miles.")
 
 
 def mile_text(mile: float) -> str:
@@ -85,8 +86,12 @@ def _last_mile(trail: Trail) -> float:
     return pct.LAST_MILE if trail.name == "PCT" else trail.last_mile
 
 
+def _as_subject(trail: Trail) -> str:
+    return OWN_ROUTE.capitalize() if trail.name == OWN_ROUTE else f"The {trail.name}"
+
+
 def _the_end(trail: Trail) -> str:
-    return f"The {trail.name} ends at mile {mile_text(_last_mile(trail))}."
+    return f"{_as_subject(trail)} ends at mile {mile_text(_last_mile(trail))}."
 
 
 def _refuse_beyond_the_end(trail: Trail, mile: float) -> None:

@@ -31,10 +31,14 @@ Location = Annotated[
     Text,
     Field(
         description="Coordinates in any format or a map link, exactly as given; a place, a region, "
-        'a trail or a trail mile; a layerId; or "me" for the hiker\'s last position.'
+        'a trail or a trail mile ("my route mile 12"); a layerId; '
+        'or "me" for the hiker\'s last position.'
     ),
 ]
-TrailName = Annotated[Text, Field(description='Such as "PCT" or "PCT Washington Section J".')]
+TrailName = Annotated[
+    Text,
+    Field(description='Such as "PCT", "PCT Washington Section J", or "my route" for one uploaded.'),
+]
 Mile = Annotated[float, Field(ge=0, le=10_000)]
 RadiusMiles = Annotated[float, Field(gt=0, le=3000)]
 

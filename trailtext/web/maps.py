@@ -1,21 +1,22 @@
-"""What a map's short link shows."""
+"""What a map's short link shows: its page, its picture, and its layers as GeoJSON."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
+from layers_store.layer import SavedMap
 from layers_store.storage import Bucket, Table
-from layers_store.store import LayerStore, follow_link
+from layers_store.store import GeometryGone, LayerStore, follow_link
+from trailtext.state.map_answers import load_map_answer
+from trailtext.web.pages import PRIVATE, notice, page
 
-PRIVATE = {
-    "Cache-Control": "private, max-age=3600",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-    "X-Robots-Tag": "noindex",
-}
+OLD_AFTER = timedelta(hours=6)
+_UNCHANGING = PRIVATE | {"Cache-Control": "private, max-age=3600"}
+_SENTENCE_BREAK = re.compile(r"(?<=[.?!])(?<!\bMt\.)(?<!\bSt\.)(?<!\b[A-Z]\.) (?=[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,71 @@ class MapPages:
     bucket: Bucket
 
     def routes(self) -> list[Route]:
-        return [Route("/m/{id}.jpg", self.picture), Route("/m/{id}", self.picture)]
+        return [
+            Route("/m/{id}.jpg", self.picture),
+            Route("/m/{id}.geojson", self.layers),
+            Route("/m/{id}", self.overview),
+        ]
+
+    def overview(self, request: Request) -> Response:
+        store = self._store(request)
+        if not store or not (saved := store.map(request.path_params["id"])):
+            return _gone()
+        answer = load_map_answer(self.table, saved.conversation_id, saved.id)
+        now = self.table.clock()
+        dated = {layer.noun or layer.type: layer.as_of for layer in saved.layers if layer.as_of}
+        return page(
+            "map",
+            map=saved,
+            sentences=_SENTENCE_BREAK.split(answer.text) if answer else [],
+            age=_ago(now - saved.made_at),
+            is_old=now - saved.made_at >= OLD_AFTER,
+            data_ages={noun: _ago(now - as_of) for noun, as_of in dated.items()},
+            notes=dict.fromkeys(layer.note for layer in saved.layers if layer.note),
+            has_features=any(layer.feature_count for layer in saved.layers),
+        )
 
     def picture(self, request: Request) -> Response:
-        if link := follow_link(self.table, request.path_params["id"]):
-            store = LayerStore(self.table, self.bucket, link.conversation_id, timedelta())
-            if image := self.bucket.get(store.image_key(link.map_id)):
-                return Response(image.body, media_type="image/jpeg", headers=PRIVATE)
-        return PlainTextResponse("This map has expired, or the link is incomplete.", 404)
+        store = self._store(request)
+        image = store and self.bucket.get(store.image_key(request.path_params["id"]))
+        return Response(image.body, 200, _UNCHANGING, "image/jpeg") if image else _gone()
+
+    def layers(self, request: Request) -> Response:
+        store = self._store(request)
+        saved = store and store.map(request.path_params["id"])
+        try:
+            return _download(store, saved, request) if store and saved else _gone()
+        except GeometryGone:
+            return _gone()
+
+    def _store(self, request: Request) -> LayerStore | None:
+        link = follow_link(self.table, request.path_params["id"])
+        if link is None:
+            return None
+        return LayerStore(self.table, self.bucket, link.conversation_id, timedelta())
+
+
+def _download(store: LayerStore, saved: SavedMap, request: Request) -> Response:
+    from trailtext.web.layer_download import geojson_of  # numpy would slow the page's cold start
+
+    zipped = "gzip" in request.headers.get("accept-encoding", "")
+    body = geojson_of(store, saved, zipped)
+    if body is None:
+        return notice(413, "Too much to download", "Ask for a map of a smaller area.")
+    headers = _UNCHANGING | {
+        "Content-Disposition": f'attachment; filename="map-{saved.made_at:%Y-%m-%d}.geojson"',
+        "Vary": "Accept-Encoding",
+        **({"Content-Encoding": "gzip"} if zipped else {}),
+    }
+    return Response(body, 200, headers, "application/geo+json")
+
+
+def _gone() -> Response:
+    return notice(404, "This map has expired", "Or the link is incomplete. Text for a new map.")
+
+
+def _ago(age: timedelta) -> str:
+    minutes = int(age / timedelta(minutes=1))
+    if minutes < 120:
+        return f"{minutes} min ago" if minutes > 0 else "just now"
+    return f"{minutes // 60} h ago" if minutes < 48 * 60 else f"{minutes // (24 * 60)} days ago"

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from layers_store.extent import Point
 from trailtext.agent.rules.words import PLACE, state_code
 from trailtext.errors import Ambiguous, Invalid
 from trailtext.geo.positions import find_link, find_position, find_trail_mile
+from trailtext.geo.positions.own_route import OWN_ROUTE, find_own_route
 from trailtext.state.conversations import Mention
 
 MAX_PLACES = 5
@@ -31,6 +33,7 @@ _PCT_IN_STATE = re.compile(
     re.IGNORECASE,
 )
 _INITIALS = re.compile(r"\b(?:cdt|jmt|azt|pnt|trt|(?<=the )(?-i:AT|CT))\b", re.IGNORECASE)
+_AN_END_OF = re.compile(r"\b(?:the )?(start|beginning|end|finish) of $", re.IGNORECASE)
 _NUMBER = r"\d{1,4}(?:\.\d)?"
 _NO_UNIT = r"(?![\d:%]|[.,]\d|\s?(?:mi|km|ft|feet|m\b|am|pm|h|acre|f\b|c\b|deg|o'?clock))"
 _MILE_LIST = re.compile(
@@ -55,8 +58,10 @@ def take_mentions(text: str, near: Point | None) -> tuple[str, list[Mention]]:
     )
     text = _MILE_LIST.sub(_spell_out_miles, text.replace(PLACE, " "))
     found: list[tuple[Span, Mention]] = []
-    finders: list[Finder] = [lambda rest: _position(rest, near), _link, _section, _mile, _bare_mile]
-    finders.append(_unread_figures)
+    finders: list[Finder] = [lambda rest: _position(rest, near), _link, _section]
+    trail = OWN_ROUTE if find_own_route(text) else "PCT"  # of a mile that names none
+    finders += [partial(_mile, usual_trail=trail), partial(_bare_mile, trail=trail)]
+    finders += [_own_route, _unread_figures] if trail == OWN_ROUTE else [_unread_figures]
     for finder in finders:
         while len(found) < MAX_PLACES and (hit := finder(text)):
             (start, end), _ = hit
@@ -112,12 +117,19 @@ def _section(text: str) -> tuple[Span, Mention] | None:
     return match.span(), Mention(name, "trail")
 
 
-def _mile(text: str) -> tuple[Span, Mention] | None:
+def _own_route(text: str) -> tuple[Span, Mention] | None:
+    span = find_own_route(text)
+    if span and (end := _AN_END_OF.search(text, 0, span[0])):
+        return (end.start(), span[1]), Mention(f"{OWN_ROUTE} {end[1]}", "mile")
+    return (span, Mention(OWN_ROUTE, "trail")) if span else None
+
+
+def _mile(text: str, usual_trail: str) -> tuple[Span, Mention] | None:
     found = find_trail_mile(text)
     if found is None:
         initials = _INITIALS.search(text)
         return (initials.span(), Mention(initials[0].upper(), "trail")) if initials else None
-    trail = found.trail or "PCT"
+    trail = found.trail or usual_trail
     if found.to_mile is not None:
         return found.span, Mention(trail, "trail", found.mile, found.to_mile)
     # Only "sobo mile 300" may count from Canada. "Mile 300 sobo" and "sobo mm 300" are markers.
@@ -133,7 +145,7 @@ def _unread_figures(text: str) -> tuple[Span, Mention] | None:
     return (match.span(1), Mention(match[1], "name")) if match else None
 
 
-def _bare_mile(text: str) -> tuple[Span, Mention] | None:
+def _bare_mile(text: str, trail: str) -> tuple[Span, Mention] | None:
     """A figure such as "at 2440" is a mile, unless it could be the time of day."""
     for match in _BARE_MILE.finditer(text):
         lead, figure = (match[1] or "").lower(), match[2]
@@ -143,5 +155,5 @@ def _bare_mile(text: str) -> tuple[Span, Mention] | None:
             or lead == "near"
             or re.search(r"\b(im|i'm|am|mile) at $", text[: match.start(2)], re.I)
         ):
-            return match.span(2), Mention(f"PCT mile {figure}", "mile")
+            return match.span(2), Mention(f"{trail} mile {figure}", "mile")
     return None

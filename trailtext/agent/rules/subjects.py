@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from trailtext.agent.rules.lookups import Lookups, call_of
 from trailtext.agent.rules.request import Note, Request
+from trailtext.geo.positions.own_route import OWN_ROUTE
 from trailtext.sms.wording.gaps import feed_gaps
 from trailtext.sms.wording.viewpoint import Viewpoint
 from trailtext.sms.wording.voice import Voice, mile_span
@@ -47,10 +48,11 @@ class Subject:
 def unsettled(mention: Mention, failure: Failure, voice: Voice) -> Unsettled:
     if mention.form == "link" or "//" in mention.location:
         return Unsettled(UNREADABLE_LINK, mention.location)
+    is_named = mention.form in ("name", "fire", "trail") and mention.location != OWN_ROUTE
     if failure.status == "unavailable":
         gap = feed_gaps(failure.unavailable or ["place lookup"], {}, voice)[0]
         reply = f"{gap} I could not check that place, so nothing is ruled out. Send coordinates."
-    elif failure.status == "not_found" and mention.form in ("name", "fire", "trail"):
+    elif failure.status == "not_found" and is_named:
         reply = voice.say(
             'I can\'t find "{place}". Send coordinates, a PCT mile or a nearby town and state.',
             place=mention.location[:MAX_QUOTED_CHARACTERS],
@@ -72,20 +74,25 @@ class Subjects:
             return [self.the_hiker()]
         plain = [one for one in request.places if one.form not in ("trail", "fire")]
         self.lookups.fetch([call_of(LOCATE, location=one.location) for one in plain])
-        subjects, strays = [], []
+        subjects, doubts = [], []
         for mention in request.places:
             try:
                 subjects.append(self.named(mention, is_own=mention == request.own_place))
             except Unsettled as doubt:
-                if mention.sure or not doubt.failure or doubt.failure.status != "not_found":
+                if not _can_do_without(mention, doubt, request, located):
                     raise
-                strays.append(doubt)
-        if strays and not subjects:
-            if not located:
-                raise strays[0]
-            stray = (strays[0].about or "")[:MAX_QUOTED_CHARACTERS]
-            return [replace(self.the_hiker(), remark=f'I know no place called "{stray}".')]
-        return _as_stretch(subjects) if Note.BETWEEN in request.notes else subjects
+                doubts.append((mention, doubt))
+        if doubts and not subjects and not located:
+            raise doubts[0][1]
+        remarks = [_not_found(mention) for mention, _ in doubts if mention.sure or not subjects]
+        subjects = subjects or [self.the_hiker()]
+        if remarks:
+            remark = " ".join(filter(None, (remarks[0], subjects[0].remark)))
+            subjects[0] = replace(subjects[0], remark=remark)
+        if Note.BETWEEN not in request.notes:
+            return subjects
+        from_here = len(subjects) == 1 and Note.HERE in request.notes
+        return _as_stretch([self.the_hiker(), *subjects] if from_here else subjects)
 
     def the_hiker(self) -> Subject:
         if self.hiker.position is None:
@@ -114,6 +121,8 @@ class Subjects:
         if is_own and view.kind == "spot" and mention.form != "name":
             view = replace(view, is_reader=True)
         direction = self.hiker.direction if is_own else None
+        if is_own and view.trail == OWN_ROUTE:
+            direction = "nobo"  # toward higher miles: a route is walked from its start
         view = replace(view, direction=direction)
         return Subject(mention.location, view, mention, remark=found.assumption)
 
@@ -125,7 +134,7 @@ class Subjects:
             return Subject(location, Viewpoint(found.name, "region"), mention)
         if found.status == "ambiguous":
             raise unsettled(replace(mention, location=location), found, self.voice)
-        remark = f'I found no fire named "{mention.location[:MAX_QUOTED_CHARACTERS]}".'
+        remark = _not_found(mention)
         try:
             subject = self.named(replace(mention, form="name"))
         except Unsettled as doubt:
@@ -140,6 +149,23 @@ class Subjects:
         if found.extent:
             return Viewpoint(found.name, "trail" if is_trail or found.trail else "region")
         return Viewpoint(found.name, trail=found.trail, mile=found.mile)
+
+
+def _can_do_without(mention: Mention, doubt: Unsettled, request: Request, located: bool) -> bool:
+    """Whether the text says where well enough, although this place of it is in doubt."""
+    if doubt.failure is None or Note.BETWEEN in request.notes:
+        return False
+    if mention.form == "name" and any(one.form == "position" for one in request.places):
+        return True
+    is_dispensable = not mention.sure or (mention.form == "fire" and located)
+    return is_dispensable and doubt.failure.status == "not_found"
+
+
+def _not_found(mention: Mention) -> str:
+    name = mention.location[:MAX_QUOTED_CHARACTERS]
+    if mention.form == "fire":
+        return f'I found no fire named "{name}".'
+    return f'I could not place "{name}".'
 
 
 def _as_stretch(ends: list[Subject]) -> list[Subject]:

@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from trailtext.geo.positions.found import Span
+from trailtext.geo.positions.own_route import OWN_ROUTE, OWN_ROUTE_WORDS, find_own_route
 from trailtext.geo.positions.search import without_position
 
 Direction = Literal["nobo", "sobo"]
@@ -21,6 +22,7 @@ _TRAILS = {
     "Arizona Trail": r"azt|arizona trail",
     "Pacific Northwest Trail": r"pnt|pacific northwest trail",
     "Tahoe Rim Trail": r"trt|tahoe rim(?: trail)?",
+    OWN_ROUTE: OWN_ROUTE_WORDS,
 }
 _KNOWN = "|".join(_TRAILS.values())
 _NOT_A_NAME = (
@@ -66,7 +68,9 @@ _UNIT_AFTER = re.compile(
 )
 _YEAR_TALK = re.compile(r"\b(?:class|permits?|season|thru-?hike|plan\w*|did|hiked|year)\b", _FLAGS)
 _A_DISTANCE_BEFORE = re.compile(r"(?:\d|\b(?:a|one|few|per|last|half|many|total|more)) ?$", _FLAGS)
-_A_ROAD_BEFORE = re.compile(r"\b(?:hwy|highway|route|road|rd|sr|us|i)[ -]?\d*,? (?:at )?$", _FLAGS)
+_A_ROAD_BEFORE = re.compile(
+    r"\b(?:hwy|highway|(?<!my )(?<!our )route|road|rd|sr|us|i)[ -]?\d*,? (?:at )?$", _FLAGS
+)
 _A_LIST_AFTER = re.compile(r"(?:,? |,| or )\d{2,4}(?:\.\d)?(?:$|[ ,?])")
 
 
@@ -98,6 +102,8 @@ def _read(text: str, miles: re.Match[str]) -> TrailMile | None:
     mile = _number(miles["mile"]) * (-1 if before[0].endswith(" -") else 1)
     to_mile = _complete(miles["to_mile"], mile) * scale if ranged else None
     named = before["trail"] or after["trail"] or _first(rf"\b(?:{_KNOWN})\b", text)
+    if _trail_name(named) == OWN_ROUTE and not find_own_route(text):
+        named = "PCT"
     span = before.start(), after.end()
     return TrailMile(_trail_name(named), mile * scale, to_mile, _direction(text), span)
 

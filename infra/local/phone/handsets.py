@@ -1,0 +1,110 @@
+"""A phone and an inReach on the local carrier, and everything that each has sent and received."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Literal
+
+from functions import _aws
+from infra.local.carrier import Sent
+from infra.local.phone.scales import Scales
+from infra.local.stack import HIKER, LocalStack
+from layers_store.extent import Point
+from trailtext.errors import Invalid
+from trailtext.geo.positions import find_position
+from trailtext.geo.time_zones import time_zone_at
+
+if TYPE_CHECKING:
+    from trailtext.geo.route_files import Course
+
+Device = Literal["phone", "inreach"]
+Entry = dict[str, Any]
+
+NUMBERS: dict[Device, str] = {"phone": HIKER, "inreach": "+12065550199"}
+SNOQUALMIE_PASS = Point(latitude=47.4280, longitude=-121.4135)
+INREACH_CHARACTERS = 160
+
+
+class Handsets:
+    def __init__(self, stack: LocalStack, course: "Course | None" = None) -> None:
+        self.pictures: dict[str, bytes] = {}  # by path
+        self._stack = stack
+        self._scales = Scales(stack)
+        self._threads: dict[Device, list[Entry]] = {device: [] for device in NUMBERS}
+        self._position = SNOQUALMIE_PASS
+        self._seen = len(stack.carrier.sent)
+        self._one_at_a_time = RLock()
+        if course:
+            for number in NUMBERS.values():
+                stack.save_route(course, stack.conversation_id(number))
+
+    def send(self, device: Device, text: str, position: str) -> None:
+        with self._one_at_a_time:
+            tail = self._inreach_tail(text, position) if device == "inreach" else ""
+            exchange = self._stack.text(text + tail, NUMBERS[device])
+            calls = self._scales.weigh(exchange.steps, NUMBERS[device])
+            received = self._received()
+            turn = {"text": text, "tail": tail, "brain": exchange.brain, "calls": calls}
+            self._note(device, received.pop(device), **turn)
+            self._note_unasked(received)
+
+    def wait(self, span: timedelta) -> None:
+        if self._stack.scene is None:
+            raise Invalid("Only a scene has a clock that can be moved.")
+        with self._one_at_a_time:
+            self._stack.set_now(_aws.now() + span)
+            self._stack.run_schedules()
+            self._note_unasked(self._received())
+
+    def state(self) -> dict[str, Any]:
+        with self._one_at_a_time:
+            self._note_unasked(self._received())  # `sam local invoke` may have sent some
+            scene = self._stack.scene
+            return {
+                "label": scene and scene.label,
+                "now": self._clock_face(_aws.now()),
+                "position": str(self._position),
+                "webUrl": self._stack.web_url,
+                "threads": {device: list(thread) for device, thread in self._threads.items()},
+            }
+
+    def _inreach_tail(self, text: str, position: str) -> str:
+        if len(text) > INREACH_CHARACTERS:
+            raise Invalid(f"An inReach sends at most {INREACH_CHARACTERS} characters.")
+        if not position.strip():
+            return " - Sent via Garmin inReach"
+        found = find_position(position)
+        if not found:
+            raise Invalid("Give the inReach's position as coordinates, or leave it empty.")
+        self._position = found.point
+        return f" inreachlink.com/gLocal0 ({found.point})"
+
+    def _received(self) -> dict[Device, list[Sent]]:
+        new = self._stack.carrier.sent[self._seen :]
+        self._seen += len(new)
+        return {device: [one for one in new if one.to == to] for device, to in NUMBERS.items()}
+
+    def _note_unasked(self, received: dict[Device, list[Sent]]) -> None:
+        for device, sent in received.items():
+            if sent:
+                self._note(device, sent)
+
+    def _note(self, device: Device, sent: Sequence[Sent], **turn: Any) -> None:
+        replies = []
+        for one in sent:
+            if one.image:
+                self.pictures[path := f"/pictures/{one.id}.jpg"] = one.image
+                replies.append({"picture": path, "page": one.context.get("link")})
+            else:
+                replies.append({"text": one.text})
+        self._threads[device].append(
+            {"at": self._clock_face(_aws.now()), "replies": replies, **turn}
+        )
+
+    def _clock_face(self, moment: datetime) -> dict[str, str]:
+        local = moment.astimezone(time_zone_at(self._position))
+        return {
+            "day": f"{local:%a %b} {local.day}",
+            "time": f"{local.hour % 12 or 12}:{local:%M} {'AM' if local.hour < 12 else 'PM'}",
+            "zone": f"{local:%Z}",
+        }
