@@ -27,6 +27,8 @@ _QUICK = Config(
 )
 _ONCE = Config(retries={"mode": "standard", "total_max_attempts": 1})
 _CONFIGS = {
+    # If it hangs, `sms_inbound` must still have time to answer an emergency without it.
+    "dynamodb": _QUICK.merge(Config(read_timeout=5)),
     "lambda": _QUICK.merge(_ONCE).merge(Config(read_timeout=65)),  # the toolbox retries
     # A send has no idempotency token, so a blind retry could text twice.
     "pinpoint-sms-voice-v2": _QUICK.merge(_ONCE),

@@ -3,7 +3,10 @@
 import os
 import time
 
+from botocore.exceptions import BotoCoreError, ClientError
+
 from functions import _aws
+from functions._telemetry import log_failure
 from trailtext.settings import BadSetting, Settings
 
 REREAD_AFTER_S = 300
@@ -24,8 +27,7 @@ def secret(variable: str) -> str | None:
     name = path + variable
     # Absence is remembered too, which Powertools' parameter cache does not do.
     if name not in _read or time.monotonic() - _read[name][0] > REREAD_AFTER_S:
-        found = _aws.client("ssm").get_parameters(Names=[name], WithDecryption=True)["Parameters"]
-        _read[name] = (time.monotonic(), found[0]["Value"] if found else None)
+        _read[name] = (time.monotonic(), _parameter(name))
     return _read[name][1]
 
 
@@ -33,3 +35,15 @@ def required_secret(variable: str) -> str:
     if value := secret(variable):
         return value
     raise BadSetting(f"{variable}: the secret is not set")
+
+
+def _parameter(name: str) -> str | None:
+    """While SSM fails the last value stands, so that its outage is not ours as well."""
+    try:
+        found = _aws.client("ssm").get_parameters(Names=[name], WithDecryption=True)["Parameters"]
+    except (BotoCoreError, ClientError) as error:
+        if name not in _read:
+            raise
+        log_failure(error)
+        return _read[name][1]
+    return found[0]["Value"] if found else None

@@ -1,8 +1,12 @@
 from datetime import timedelta
 
+from functions import _aws, _secrets
+from infra.aws.template import functions
+from infra.local.carrier import Rejection
 from infra.local.scripted_claude import ScriptedClaude, fail
 from infra.local.stack import HIKER
 from tests.line.helpers import INREACH, arrive, fail_calls, saying, texts_sent
+from trailtext.line.emergencies import SLOW_TRY_S
 
 FALL = "buddy fell hit his head not waking up"
 
@@ -64,3 +68,30 @@ def test_one_that_only_shows_once_its_parts_are_joined(line):
     arrive(stack, "(2/2) breathing", "b")
     stack.aws.settle()
     assert sum("SOS" in text for text in texts_sent(stack)) == 1
+
+
+def test_a_carrier_fault_is_not_left_to_lambdas_retry(demo):
+    demo.carrier.rejections["SendTextMessage"] = [Rejection("InternalServerException")]
+    arrive(demo, FALL, "one")
+    demo.aws.deliver_notification()
+    assert len(texts_sent(demo)) == 1
+    assert demo.router.crashes == []
+
+
+def test_a_table_that_hangs_leaves_time_to_answer(demo):
+    config = _aws.client("dynamodb").meta.config
+    tries = config.retries["total_max_attempts"]
+    backoff_s = 2 ** (tries - 1) - 1
+    assert tries * config.read_timeout + backoff_s <= SLOW_TRY_S
+    assert functions()["sms_inbound"].timeout_s >= SLOW_TRY_S + 5
+
+
+def test_it_is_answered_when_secrets_cannot_be_read_again(line, monkeypatch):
+    stack = line(secrets_path="/held/")
+    monkeypatch.setattr(_secrets, "_read", {})
+    monkeypatch.setattr(_secrets, "REREAD_AFTER_S", -1)
+    stack.text("HELP")
+    fail_calls(stack, lambda call: call.service == "ssm")
+    arrive(stack, FALL, "one")
+    stack.aws.deliver_notification()
+    assert "cannot send rescue" in texts_sent(stack)[1]

@@ -9,13 +9,15 @@ from trailtext.errors import TrailTextError
 from trailtext.geo.positions import find_position
 from trailtext.line.incoming import Incoming
 from trailtext.line.line import Line
+from trailtext.sms.carriers.carrier import NotSent
 from trailtext.sms.emergency import emergency_language, emergency_reply
 from trailtext.state.conversations import load_conversation
 from trailtext.state.outbox import Outbox
 from trailtext.state.senders import Sender
 
 REPLIES_PER_DAY = 50  # beyond any person, and still a limit on two machines in a loop
-STORAGE_TRIES = 2
+RECORDED_TRIES = 2
+SLOW_TRY_S = 18  # a table that hangs may take this long to fail one
 
 
 def answer_emergency(text: Incoming, line: Line, per_day: int = REPLIES_PER_DAY) -> None:
@@ -23,20 +25,23 @@ def answer_emergency(text: Incoming, line: Line, per_day: int = REPLIES_PER_DAY)
     if language is None:
         return
     line.count("Emergencies")
-    position, age = _position_in(text), None
-    for _ in range(STORAGE_TRIES):
-        with suppress(BotoCoreError, ClientError):
+    position, age, allowed = _position_in(text), None, False
+    for _ in range(RECORDED_TRIES):
+        with suppress(BotoCoreError, ClientError, NotSent):  # Lambda's own retry is a minute away
             if position is None:
                 hiker = load_conversation(line.table, text.conversation_id).hiker
                 if hiker.position and hiker.positioned_at:
                     position, age = hiker.position, line.table.clock() - hiker.positioned_at
-            if line.budgets.take("emergencies", text.conversation_id, per_day):
+            allowed = allowed or line.budgets.take("emergencies", text.conversation_id, per_day)
+            if allowed:
                 keep_for = Sender(device=text.reading.device).keep_for(line.keep_for)
                 outbox = Outbox.of_conversation(line.table, text.conversation_id, keep_for)
                 texts = line.texts(emergency_reply(language, position, age))
                 line.send_once(outbox, f"emergency#{text.id}", texts, text.number)
             return
-    # The table is down, and this reply is better sent twice than not at all.
+        if line.courier.deadline.remaining_s < SLOW_TRY_S:
+            break
+    # Unpaced and unrecorded, since this reply is better sent twice than not at all.
     for part in line.texts(emergency_reply(language, position, age)):
         line.courier.carrier.send_text(text.number, part)
 
