@@ -9,6 +9,7 @@ from infra.local.carrier import Rejection
 from infra.local.server import HttpResponse
 from tests.line.helpers import ADVICE, INREACH, arrive, fail_calls, mapping, saying, texts_sent
 from trailtext.line.inbox import RETRY_PAUSE_S, time_for_try_s
+from trailtext.tools import invoker
 
 
 def test_the_text_goes_first_and_then_the_map(line):
@@ -125,3 +126,13 @@ def test_under_injected_faults_nothing_is_lost_or_reordered():
     audit = measure(36, 6)
     assert {kind for kind, _ in audit.faults} == set(CALLS)
     assert (audit.unanswered, audit.out_of_order, audit.doubles_otherwise) == (0, 0, 0)
+
+
+def test_a_throttled_tool_is_waited_for(demo, monkeypatch):
+    monkeypatch.setattr(invoker, "THROTTLE_PAUSES_S", (0,) * len(invoker.THROTTLE_PAUSES_S))
+    throttled = [HttpResponse(429, b"{}", {"x-amzn-ErrorType": "TooManyRequestsException"})] * 3
+    demo.aws.intercept = lambda call, proceed: (
+        throttled.pop() if call.service == "lambda" and throttled else proceed()
+    )
+    (step,) = demo.call(("locate", {"location": "47.428, -121.4135"}))
+    assert (step.outcome.status, throttled) == ("ok", [])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
@@ -11,6 +13,9 @@ from trailtext.errors import Unavailable
 
 if TYPE_CHECKING:
     from types_boto3_lambda import LambdaClient
+
+# A new account may run only ten functions at once, and one turn can ask for that many.
+THROTTLE_PAUSES_S = (0.25, 0.5, 1, 2)
 
 
 class Invoker(Protocol):
@@ -25,12 +30,17 @@ class LambdaInvoker:
 
     def invoke(self, function: str, payload: str) -> bytes:
         try:
-            response = self.client.invoke(
-                FunctionName=self.function_prefix + function, Payload=payload
-            )
-            body = response["Payload"].read()
+            for pause_s in THROTTLE_PAUSES_S:
+                with suppress(self.client.exceptions.TooManyRequestsException):  # it did not run
+                    return self._invoke_once(function, payload)
+                time.sleep(pause_s)
+            return self._invoke_once(function, payload)
         except (BotoCoreError, ClientError) as error:
             raise Unavailable(function, "not reached") from error
+
+    def _invoke_once(self, function: str, payload: str) -> bytes:
+        response = self.client.invoke(FunctionName=self.function_prefix + function, Payload=payload)
+        body = response["Payload"].read()
         if "FunctionError" in response:
             raise Unavailable(function, "internal error")
         return body
