@@ -58,6 +58,11 @@ def test_each_part_holds_whole_sentences_and_more_gives_the_rest():
     assert second.rest == ""
 
 
+def test_a_text_that_already_offers_more_does_not_offer_it_twice():
+    shaped = shape(f"{FIRES[0]} 4 more fires within 50mi, text MORE. {FIRES[1]}", max_parts=1)
+    assert shaped == ([f"{FIRES[0]} 4 more fires within 50mi, text MORE."], FIRES[1])
+
+
 def test_a_long_sentence_breaks_at_a_clause_and_shares_a_text_with_a_short_one():
     clause = "the trail climbs through the old burn and then drops to the lake"
     assert bodies(shape(f"Yes. Here {clause}, {clause}, {clause}.")) == [

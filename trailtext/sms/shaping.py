@@ -71,10 +71,12 @@ def shape(text: str, label: str = "", max_parts: int = 3, limit: int = TEXT_LENG
 
     bodies: list[str] = []
     while rest and len(bodies) < max_parts:
-        cue = MORE_CUE if len(bodies) == max_parts - 1 and len(rest) > room else ""
-        end = _end_of_part(rest, room - len(cue))
-        bodies.append(rest[:end] + cue)
+        is_cued = len(bodies) == max_parts - 1 and len(rest) > room
+        end = _end_of_part(rest, room - is_cued * len(MORE_CUE))
+        bodies.append(rest[:end])
         rest = rest[end:].lstrip()
+    if rest and MORE_CUE.lower() not in bodies[-1].lower():
+        bodies[-1] += MORE_CUE
     if len(bodies) == 1:
         return Shaped([prefix + bodies[0]], rest)
     return Shaped([f"{prefix}{n}/{len(bodies)} {body}" for n, body in enumerate(bodies, 1)], rest)
