@@ -1,12 +1,13 @@
 """GeoJSON in and out of `Features`."""
 
+import struct
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
-from layers_store.features import Features, Floats, Kind, children, offsets, project, unproject
+from layers_store.features import Features, Floats, Kind, offsets, project, unproject
 from layers_store.rings import regroup
 
 Ring = list[list[float]]
@@ -30,7 +31,14 @@ def from_geojson(features: Iterable[Mapping[str, Any]]) -> Features:
         rings = list(chain.from_iterable(parts))
         ring_offsets = offsets([len(ring) for ring in rings])
         lonlat = _coordinates(rings)
-    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+    except (
+        AttributeError,
+        LookupError,
+        OverflowError,
+        TypeError,
+        ValueError,
+        struct.error,
+    ) as error:
         raise InvalidGeometry(f"malformed GeoJSON: {error!r}") from error
     if not (np.abs(lonlat) <= (360, 90)).all():
         raise InvalidGeometry("coordinates are not longitude and latitude in degrees")
@@ -53,10 +61,11 @@ def from_geojson(features: Iterable[Mapping[str, Any]]) -> Features:
             ring_order += (first + ring for group in groups for ring in group)
             part_lengths += map(len, groups)
         feature_lengths.append(len(part_lengths) - parts_before)
-    vertices, ring_offsets = children(ring_offsets, np.array(ring_order, np.int64))
+    xy, spans = project(lonlat), list(pairwise(ring_offsets.tolist()))
+    reordered = [xy[slice(*spans[ring])] for ring in ring_order]
     return Features(
-        project(lonlat).take(vertices, 0),
-        ring_offsets,
+        np.concatenate([xy[:0], *reordered]),
+        offsets([len(ring) for ring in reordered]),
         offsets(part_lengths),
         offsets(feature_lengths),
         np.array([kind for kind, _, _ in shapes], np.uint8),
@@ -130,10 +139,13 @@ def _rings(kind: Kind, member: Any) -> Part:
 
 
 def _coordinates(rings: list[Ring]) -> Floats:
-    points = list(chain.from_iterable(rings))
-    if set(map(len, points)) != {2}:  # some have elevations
-        points = [[point[0], point[1]] for point in points]
-    return np.fromiter(chain.from_iterable(points), float, 2 * len(points)).reshape(-1, 2)
+    """Drops elevations and takes only numbers. `struct` reads lists faster than numpy does."""
+    longitudes, latitudes = bytearray(), bytearray()
+    for ring in rings:
+        x, y, *_ = zip(*ring, strict=False)
+        longitudes += struct.pack(f"{len(x)}d", *x)
+        latitudes += struct.pack(f"{len(y)}d", *y)
+    return np.stack([np.frombuffer(longitudes), np.frombuffer(latitudes)]).T
 
 
 def _unwrapped(lonlat: Floats) -> Floats:

@@ -53,7 +53,7 @@ def test_each_layer_is_queued_with_its_place(demo):
     labels = [row["name"] for row in stored(demo, "hotspots-1")[1].properties if "name" in row]
     assert labels == ["Heat, no perimeter"]
     roles = {row["role"] for row in stored(demo, "trail-5")[1].properties}
-    assert roles == {"trail", "closed", "burning", "mile"}
+    assert roles == {"context", "trail", "closed", "burning", "mile"}
 
 
 def test_empty_and_not_covered_are_different(demo):

@@ -1,10 +1,14 @@
 """The three functions, on the demo scene."""
 
+from datetime import timedelta
 from io import BytesIO
 
 import numpy as np
+import pytest
 from PIL import Image
 
+from layers_store.packing import unpack
+from layers_store.store import LayerStore
 from tests.render.helpers import need_maplibre
 
 SECTION = "PCT Washington Section J"
@@ -55,3 +59,14 @@ def test_a_setting_changes_the_renderer_and_nothing_else(demo, monkeypatch):
         np.asarray(Image.open(BytesIO(demo.picture(step))), int) for step in (ours, theirs)
     )
     assert 0 < np.abs(one - other).mean() < 2
+
+
+def test_the_trail_goes_on_past_a_stretch_that_stays_the_place(demo):
+    stretch = {"trailName": "PCT", "fromMile": 2430, "toMile": 2440}
+    queued, located = demo.call(
+        ("retrieve_trail_layer", stretch), ("locate", {"location": "trail-0"})
+    )
+    store = LayerStore(demo.table, demo.bucket, demo.conversation_id(), timedelta(days=1))
+    features = unpack(store.packed_geometry(store.layer("trail-0")))
+    assert [row["role"] for row in features.properties[:3]] == ["context", "context", "trail"]
+    assert located.outcome.area.model_dump() == pytest.approx(queued.outcome.area.model_dump())

@@ -83,7 +83,8 @@ def _on_the_map(name: str, layers: Sequence[Loaded]) -> Subject | None:
     wanted = _bare(name)
     # A fire comes before a closure that is named for it. A trail's pieces all have its name.
     for layer, features in sorted(layers, key=lambda one: one.layer.noun != "fires"):
-        names = [str(row.get("name") or "") for row in features.properties]
+        rows = features.properties
+        names = ["" if row.get("role") == "context" else str(row.get("name") or "") for row in rows]
         if wanted:
             found = [index for index, other in enumerate(names) if other and _bare(other) == wanted]
         else:

@@ -107,7 +107,14 @@ _TICK_EVERY = ["step", ["zoom"], 500, 5, 100, 6, 50, 8, 10, 10, 5, 12, 1]
 _TICK = ["all", _is("role", "mile"), [">=", _number("every", 1), _TICK_EVERY]]
 TRAIL = [
     _style("line", "context-casing", {"color": PAPER, "width": 5}, filter=_CONTEXT, layout=_ROUND),
-    _style("line", "context", {"color": "#4f6fd0", "width": 2}, filter=_CONTEXT, layout=_ROUND),
+    _style(
+        "line",
+        "context",
+        {"color": "#4f6fd0", "width": 2},
+        filter=_CONTEXT,
+        layout=_ROUND,
+        metadata=_legend(("Trail beyond, not checked", {"role": "context"})),
+    ),
     _style("line", "casing", {"color": PAPER, "width": 9}, filter=_LINE, layout=_ROUND),
     _style(
         "line",

@@ -61,7 +61,8 @@ def layer_area(store: LayerStore, layer_id: str) -> Area:
         features = unpack(store.packed_geometry(layer))
     except GeometryGone:
         raise gone from None
-    drawn = [at for at, row in enumerate(features.properties) if row.get("role") != "mile"]
+    roles = [row.get("role") for row in features.properties]
+    drawn = [at for at, role in enumerate(roles) if role not in ("mile", "context")]
     if drawn:
         is_trail = layer.type == "trail" and layer.title
         return _area(layer.title if is_trail else layer_id, _shape(features.take(drawn)))

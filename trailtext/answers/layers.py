@@ -20,6 +20,7 @@ from trailtext.answers.surroundings import Readings, Surroundings
 from trailtext.geo.nearest import Contact, joined
 from trailtext.geo.trail import Trail
 from trailtext.sources import closures, smoke
+from trailtext.sources.pct import read_pct
 from trailtext.sources.snapshots import Feed
 from trailtext.sources.sources import Sources
 from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
@@ -28,6 +29,7 @@ from trailtext.tools.contract import Failure
 from trailtext.tools.layers import Queued
 
 _ON_THE_TRAIL_MILES = 0.1
+_CONTEXT_MILES = 150
 
 
 @dataclass(frozen=True)
@@ -167,6 +169,7 @@ def retrieve_trail_layer(
     readings = Readings.take(sources, feeds)
     line = _lines([trail], "trail")
     features = Features.concatenate(
+        _lines(_continuations(sources, trail), "context"),
         line,
         _lines(_covered(trail, around.contacts(readings.closures())), "closed"),
         _lines(_covered(trail, around.contacts(readings.fires())), "burning"),
@@ -189,6 +192,18 @@ def retrieve_trail_layer(
         feature_count=len(line),
         unavailable=readings.unavailable,
     )
+
+
+def _continuations(sources: Sources, stretch: Trail) -> list[Trail]:
+    """The PCT goes on past a stretch's ends, and a fire there is nearer it than it would look."""
+    if stretch.name != "PCT":
+        return []
+    whole, first, last = read_pct(sources.snapshots), stretch.first_mile, stretch.last_mile
+    beyond = (
+        whole.stretch(first - _CONTEXT_MILES, first),
+        whole.stretch(last, last + _CONTEXT_MILES),
+    )
+    return [one for one in beyond if one.last_mile > one.first_mile]
 
 
 def _outlines(around: Surroundings, fires: Features) -> Features:
