@@ -66,6 +66,8 @@ Gusts 55 | Gusts 55.
 Zorro | The "Zorro" fire is 6mi off.
 zorro | the zorro fire is 6mi off.
 30k | Alder Fire has burned 30k.
+moving away | Alder Fire is 6mi NE. It's moving away from you.
+dying down | Alder Fire is dying down.
 is out | Alder Fire is out.
 uncontained | Birch Fire is uncontained.
 20 miles | Alder Fire is at least 20 miles away.

@@ -47,6 +47,8 @@ Lake Thirty-Two,lake,WA,48.2,-120.0
 Lake Thirty Two,lake,WA,46.6,-122.0
 Adak,town,AK,51.88,-176.65
 Amchitka,town,AK,51.5,179.2
+Plain,locality,WA,47.76,-120.8
+Plain,town,WI,43.28,-90.04
 Espanola,locality,WA,47.6,-117.7
 Española,town,NM,35.99,-106.08
 """

@@ -40,6 +40,34 @@ def test_a_name_in_any_spelling(text, name):
     assert (area.name, area.assumption) == (name, None)
 
 
+def test_a_hamlet_by_the_trail_is_not_passed_over_for_a_far_town():
+    with pytest.raises(Ambiguous, match="WA or WI"):
+        locator_for().resolve("Plain")
+
+
+@pytest.mark.parametrize(
+    ("text", "latitude", "longitude"),
+    [
+        ("fires 10 miles north of Skykomish", 47.855, -121.36),
+        ("16.1km W of Skykomish, WA", 47.71, -121.575),
+        ("5 mi south east of 47.0, -121.0", 46.949, -120.925),
+    ],
+)
+def test_an_offset_from_a_place(text, latitude, longitude):
+    point = locator_for().resolve(text).point
+    assert (point.latitude, point.longitude) == pytest.approx((latitude, longitude), abs=0.002)
+
+
+def test_an_offset_from_a_mile_follows_the_trail():
+    assert locator_for().resolve("5 miles south of PCT mile 2400").mile == 2395
+
+
+def test_the_choices_keep_an_offset():
+    with pytest.raises(Ambiguous) as doubt:
+        locator_for().resolve("2 miles east of Easton")
+    assert doubt.value.choices == ["2mi E of Easton, WA", "2mi E of Easton, PA"]
+
+
 def test_a_pass_leads_the_village_named_for_it():
     assert locator_for().resolve("Snoqualmie Pass").point.latitude == 47.401
 

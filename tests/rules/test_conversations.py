@@ -21,6 +21,7 @@ def test_what_is_ahead(chat):
         assert fact in text
     assert "Wind from Alder Fire, gusts 30mph" in text
     assert "Perimeter 9h old" in text
+    assert len(shape(text, "DEMO").parts) == 2
 
 
 def test_a_bare_position_gets_a_briefing(chat):
@@ -42,6 +43,25 @@ def test_advice_never_reassures(chat):
 def test_a_typed_place_is_the_subject_and_the_device_is_the_hiker(chat):
     assert chat.say(f"fires at 38.328,-119.637{INREACH}").startswith("No fires listed within 50mi")
     assert chat.say("fires near me").startswith("Alder Fire")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"fires between here and stevens pass{INREACH}", "For PCT mi 2396-2467."),
+        ("is the trail open between Easton and zzyzx", 'I can\'t find "zzyzx"'),
+        (
+            "fire at Cle Elum? heard it from Dave",
+            'of Cle Elum, WA (180 acres). I could not place "D',
+        ),
+        (f"is the Zorro fire near me{INREACH}", 'contained). I found no fire named "Zorro".'),
+        ("47.428 121.4135 any fires", "contained). Assuming 121.41W (west)."),
+        ("is the birch fire contained", "containment unknown"),
+        ("fires in washington", "Alder Fire near Snoqualmie Pass"),
+    ],
+)
+def test_the_reply_is_plain_about_its_place(chat, text, expected):
+    assert expected in chat.say(text)
 
 
 def test_an_old_position_is_used_with_its_age(chat):

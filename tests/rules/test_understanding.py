@@ -23,6 +23,7 @@ def places(text):
         ("pct nobo mm 2396 anything ahead", "ahead"),
         ("should i stop at the lake or push on", "ahead"),
         ("weather ahead?", "weather"),
+        ("next 20 miles clear? nobo 2426", "ahead"),
         ("wx", "weather"),
         ("waether tmrw", "weather"),
         ("when will the storm pass", "weather"),
@@ -74,6 +75,15 @@ def test_kinds(text, kinds):
         ("fires near 98826", ["98826"]),
         ("fires at 47.428", ["47.428"]),
         ("fires OR", ["Oregon"]),
+        ("fires 10 miles north of skykomish", ["10mi N of skykomish"]),
+        ("wx 3km south-west of mile 2400", ["3km SW of PCT mile 2400"]),
+        ("fires near banff 51.17,-115.57", ["51.17,-115.57"]),
+        ("im not at stevens pass, im at snoqualmie pass. fires?", ["snoqualmie pass"]),
+        ("left snoqualmie pass this morning, now at ridge lake. fires?", ["ridge lake"]),
+        ("fires near me, not near Leavenworth", []),
+        ("whats the nearest town to the alder fire", ["alder"]),
+        ("how close is the bolt creek fire to the pct", ["bolt creek", "PCT"]),
+        ("is the trail open 0900-1700", []),
         ("do i need a rain jacket tmrw", []),
         ("rain at 1400?", []),
         ("any fires near me? feeling nervous", []),
@@ -94,6 +104,7 @@ def test_places(text, expected):
         ("pct nobo mm 2396", "PCT mile 2396"),
         ("we're camped at deep lake, weather tomorrow?", "deep lake"),
         ("I'm at Stevens Pass. Any fires near Glacier Peak?", "Stevens Pass"),
+        ("im 5 miles north of mile 2396", "5mi N of PCT mile 2396"),
         ("fires at 47.428, -121.4135", None),
         ("and at mile 2440?", None),
         ("my daughter was at pct 2396 nobo", None),
@@ -137,6 +148,15 @@ def test_radius(text, miles):
 )
 def test_map_wishes(text, wish):
     assert {name: getattr(understand(text).map, name) for name in wish} == wish
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["is the pct closed from 2390 to 2430", "fires between 2390 and 2430", "2390-2430 open?"],
+)
+def test_two_bare_miles_are_a_stretch(text):
+    [place] = understand(text).places
+    assert (place.location, place.from_mile, place.to_mile) == ("PCT", 2390, 2430)
 
 
 @given(st.text(max_size=300))

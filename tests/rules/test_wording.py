@@ -15,7 +15,8 @@ from trailtext.sms.wording.viewpoint import Viewpoint
 from trailtext.sms.wording.voice import Voice
 from trailtext.sms.wording.wind import wind_from_fire
 from trailtext.tools.conditions import Period, Weather
-from trailtext.tools.hazards import Crossing, Fire, Hazards, HotspotCluster
+from trailtext.tools.hazards import Closure, Crossing, Fire, Hazards, HotspotCluster
+from trailtext.tools.places import NearPlace
 
 NOW = datetime(2026, 8, 14, 22, tzinfo=UTC)
 VOICE = Voice(NOW)
@@ -104,11 +105,65 @@ def test_only_the_furthest_hazards_are_cut_and_they_are_counted(rows, unlisted):
     found = hazards(*fires, more_fires=unlisted, unavailable=["hotspots", "closures"])
     text = told(found, label="REPLAY 2022-10-20")
     named = re.findall(r"\bN(\d)\b", text)
-    counted = re.search(r"(\d+) more fire", text)
+    counted = re.search(r"(\d+) more", text)
     assert not shape(text, "REPLAY 2022-10-20").rest
     assert named == [str(n) for n in range(max(1, len(named)))]
     assert len(named) + (int(counted[1]) if counted else 0) == len(fires) + unlisted
     assert all(part in text for part in ("You: 47.4280", "9h old", "closures unavailable"))
+
+
+ON_TRAIL = Viewpoint("", is_reader=True, trail="PCT", mile=2396, direction="nobo")
+CROSSING = fire(crossings=[Crossing(from_mile=2408, to_mile=2411)])
+CLOSED = Closure(name="Order", distance_miles=2, crossings=[Crossing(from_mile=2402, to_mile=2425)])
+
+
+def test_what_is_far_off_the_trail_is_not_ahead():
+    assert "8mi NE, ahead of you" in told(hazards(fire(miles=8, nearest_mile=2436)), ON_TRAIL)
+    assert "ahead" not in told(hazards(fire(miles=38, nearest_mile=2436)), ON_TRAIL)
+
+
+def test_far_and_minor_hazards_cost_no_text():
+    heat = HotspotCluster(distance_miles=12, bearing="W", count=2, as_of=NOW)
+    burn = fire("Cedar", 13, kind="prescribed")
+    found = hazards(CROSSING, burn, fire("Birch", 14), hotspots=[heat], closures=[CLOSED])
+    passage = HazardReport(found, HIKER, VOICE).passage()
+    draft = passage.drafts[passage.wanted]
+    assert "Birch Fire 14mi NE" in draft.text
+    assert "2 more, text MORE." in draft.text
+    assert [line.split()[0] for line in draft.left_out] == ["Hotspots", "Cedar"]
+
+
+@pytest.mark.parametrize("label", ["", "DEMO"])
+def test_short_texts_keep_the_closure_and_the_outage(label):
+    found = hazards(CROSSING, closures=[CLOSED], unavailable=["hotspots", "fire incidents"])
+    text = fit([HazardReport(found, HIKER, Voice(NOW, terse=True)).passage()], label, 70).text
+    sent = " ".join(shape(text, label, limit=70).parts)
+    assert "Alder Fire 6mi NE, crosses PCT mi 2408-2411." in sent
+    assert "Hotspots and fire incidents unavailable." in sent
+    assert "Closed: PCT mi 2402-2425" in sent or "1 more, text MORE" in sent
+
+
+@pytest.mark.parametrize(
+    ("town_miles", "expected"),
+    [(4, "near Index"), (19, "NE of Index"), (None, "near 47.9, -121.3")],
+)
+def test_a_fire_in_a_region_is_placed(town_miles, expected):
+    found = hazards(fire(miles=0, bearing=None, position="47.9, -121.3"))
+    town = town_miles and NearPlace(name="Index", distance_miles=town_miles, bearing="SW")
+    towns = {"47.9, -121.3": town} if town else {}
+    text = told(found, Viewpoint("Cascades", "region"), towns=towns)
+    assert text.startswith(f"Alder Fire {expected} (")
+    assert "For Cascades." in text
+
+
+def test_an_outline_with_no_acreage_is_still_an_outline():
+    text = told(hazards(fire(miles=0, acres=None, mapped_acres=None)))
+    assert text.startswith("You are inside the Alder Fire perimeter (size unknown")
+    assert "Perimeter 9h old." in text
+
+
+def test_data_fetched_this_instant_is_not_aged():
+    assert "Data under 1min old." in told(hazards())
 
 
 def forecast(wind_from="NE"):

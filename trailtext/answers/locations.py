@@ -13,9 +13,10 @@ from trailtext.answers.pct_areas import PctAreas
 from trailtext.answers.place_names import PlaceNames
 from trailtext.answers.place_search import TRY_INSTEAD, PlaceSearch
 from trailtext.answers.whereabouts import Whereabouts
-from trailtext.errors import Invalid, NotFound, Unavailable
+from trailtext.errors import Ambiguous, Invalid, NotFound, Unavailable
 from trailtext.geo import pct, wording
 from trailtext.geo.positions import find_link, find_position, find_short_plus_code, find_trail_mile
+from trailtext.geo.positions.offsets import find_offsets
 from trailtext.geo.positions.own_route import find_own_route
 from trailtext.geo.regions import find_region
 from trailtext.geo.states import STATE_NAMES
@@ -97,11 +98,32 @@ class Locator:
             if area := self._position(text):
                 return area
             raise NotFound(f"That is too long to be a place. {TRY_INSTEAD}")
-        if area := self._own_route.area(text, self.resolve):
+        if area := self._offset(text) or self._own_route.area(text, self.resolve):
             return area
         if area := self._from_and_to(text) or self._chosen(text) or self._position(text):
             return area
         return self._trail_mile(text) or self._named(wording.trimmed(text))
+
+    def _offset(self, text: str) -> Area | None:
+        """ "10 miles north of Index" is a straight line. North of a PCT mile is up the trail."""
+        offset = next(iter(find_offsets(text)), None)
+        if not offset or not wording.names_nothing(text[: offset.span[0]]):
+            return None
+        rest = text[offset.span[1] :]
+        try:
+            base = self.resolve(rest)
+        except Ambiguous as doubt:
+            choices = [f"{offset.wording} {choice}" for choice in doubt.choices]
+            raise Ambiguous(str(doubt), choices) from None
+        if base.point is None:
+            raise Invalid(f"{base.name} is too large to measure from. Give a place in it.")
+        way = {"N": 1, "S": -1}.get(offset.compass_point)
+        by_trail = find_trail_mile(rest) or pct.MENTION.search(rest)
+        if way and by_trail and base.trail and base.trail.name == "PCT" and base.mile is not None:
+            area = trail_areas.at_mile(base.trail, round(base.mile + way * offset.miles, 1))
+        else:
+            area = Area.at(f"the spot {offset.wording} {base.name}", offset.from_point(base.point))
+        return area.assuming(base.assumption)
 
     def _from_and_to(self, text: str) -> Area | None:
         """A stretch with a position or a mile at one end is not that one spot."""

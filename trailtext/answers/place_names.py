@@ -130,12 +130,17 @@ class PlaceNames:
         chief = major or exact or places
         if len(chief) == len(places) or (major and name in _STATE_OF):
             return chief
-        by_the_pct = self.pct.beside([place.point for place in places], TRAILSIDE_MILES)
+        beside = self.pct.beside([place.point for place in places], RESUPPLY_MILES)
+        by_the_pct = [
+            places[at]
+            for at, one in beside.items()
+            if one.off_trail_miles <= TRAILSIDE_MILES or places[at].kind == "locality"
+        ]
         return [
             place
-            for at, place in enumerate(places)
+            for place in places
             if place in chief
-            or (at in by_the_pct and place in exact)
+            or (place in by_the_pct and place in exact)
             or self.whereabouts.miles_from(spot(place.point)) <= LOCAL_MILES
         ]
 

@@ -8,6 +8,8 @@ MAX_NAME_LENGTH = 48
 _LAST_SECOND = 253_402_300_799  # of the year 9999
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _CAPITALS = re.compile(r"US|USA|USFS|BLM|BIA|WMA|[IVX]+|[NS]E|[^AEIOUY]+|.*\d.*")
+# A name is printed in our replies, where a link or a reassurance would pass for our own.
+_NO_NAME = re.compile(r"(?i)://|\bwww\.|[<>]|\b(all clear|no fires|(is|are) (safe|open)|safe to)\b")
 _SHORTENED = frozenset({"RD", "ST", "MT", "MTN", "DR", "LN", "CRK", "CK", "FT", "PT", "LK", "BLVD"})
 
 
@@ -25,7 +27,7 @@ def plain_text(value: Any, max_length: int) -> str | None:
 def tidy_name(value: Any) -> str | None:
     """Turns "BOLT CREEK FIRE" into "Bolt Creek". A name in mixed case keeps its case."""
     name = plain_text(value, MAX_NAME_LENGTH)
-    if name is None:
+    if name is None or _NO_NAME.search(name):
         return None
     name = re.sub(r"(?i)(?<=\S) (wild)?fire$", "", name)
     if name.isupper() or name.islower():

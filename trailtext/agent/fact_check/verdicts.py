@@ -29,6 +29,11 @@ _A_VERDICT_ON_HAZARDS = pattern(
     r"|\bnothing to worry|\bnot in (?:any )?danger|\b(?:sin|no hay) (?:peligro|riesgo)"
     r"|\byou(?:'ll| will| should) be (?:fine|ok|okay)"
 )
+_OF_ITS_COURSE = pattern(
+    rf"(?:\b(?:it|fires?|X+)(?:{_IS}|s)?{_STILL}) (?:"
+    r"(?:moving|heading|headed|spreading|burning) away|dying down"
+    r"|(?:not|no longer) (?:growing|spreading|moving)|under control|winding down)\b"
+)
 _OF_TRAVEL = pattern(
     rf"\b(?:you(?:{_IS}|'ll be| will be| should be){_STILL} safe|{_WAY}(?: \w+){{0,2}}{_IS}"
     rf"{_STILL} safe"
@@ -61,6 +66,11 @@ def verdicts(sentences: Sequence[Sentence], evidence: Evidence) -> Iterator[str]
             found += filter(_is_not_advice, _SAFE.finditer(text))
         elif not _CONDITIONAL.search(text):
             found += _OF_TRAVEL.finditer(text)
+        if evidence.searched and _OF_ITS_COURSE.search(text) and not _CONDITIONAL.search(text):
+            yield (
+                f'Do not say "{sentence.text}": the data does not show where a fire will go, '
+                "or whether it grows."
+            )
         for match in found:
             before = text[: match.start()]
             if not (_NEGATED.search(before) or HEDGE.search(before) or text.endswith("?")):

@@ -20,6 +20,7 @@ from trailtext.agent.rules.replies.inquiry import Inquiry
 from trailtext.agent.rules.request import Kind, MapWish, Note, Request
 from trailtext.agent.rules.subjects import ASK_WHERE, UNREADABLE_LINK, Subjects, Unsettled
 from trailtext.agent.terms import terms_of
+from trailtext.sms.shaping import TEXT_LENGTH
 from trailtext.sms.wording.passage import Passage, fit
 from trailtext.sms.wording.voice import Voice, sentence
 from trailtext.state.conversations import Conversation, Question, Topic
@@ -75,7 +76,9 @@ class RuleBrain:
     link_unread: bool  # or with a link to one, which could not be followed
 
     def reply(self, request: Request) -> RuleReply:
-        voice = Voice(self.occasion.now, self.conversation.hiker.units == "metric", request.spanish)
+        is_metric = self.conversation.hiker.units == "metric"
+        is_terse = self.occasion.text_length < TEXT_LENGTH
+        voice = Voice(self.occasion.now, is_metric, request.spanish, is_terse)
         last_map = self.conversation.last_map if self.occasion.pictures_arrive else None
         if request.watch and request.watch.action != "set":
             return RuleReply(watches.manage(request.watch, Lookups(self.toolbox)))
@@ -109,7 +112,7 @@ class RuleBrain:
             )
         terms = " ".join(terms_of(self.toolbox.steps))  # which have their own assumptions
         remarks = [one.remark for one in subjects if one.remark and one.remark not in terms]
-        passages[1:1] = [Passage.of(sentence(remark)) for remark in remarks]
+        passages[0] = passages[0].qualified(" ".join(map(sentence, remarks)))
         if request.map.asked or request.map.is_change:
             can_send = self.occasion.pictures_arrive
             passages.append(maps.draw(inquiry) if can_send else Passage.of(maps.NO_PICTURES))

@@ -37,8 +37,8 @@ KINDS = {
     ),
     Kind.AHEAD: (
         "ahead|up (the )?trail|down the trail|in front of (me|us)|coming up|upcoming|up next"
-        "|next (\\d+ ?\\w+|section|stretch)|(keep|continue) (going|hiking|walking|on)|push on"
-        "|(to|i|we) (continue|proceed)"
+        "|next (\\d+ ?\\w+|radius|section|stretch)|(keep|continue) (going|hiking|walking|on)"
+        "|push on|(to|i|we) (continue|proceed)"
     ),
     Kind.BAIL: (
         "bail(out|ing)?|exits?|escape|evacuate|(get|(?<!zoom )way|hike|walk) (out|off)|nearest road"
@@ -87,6 +87,7 @@ NOTES = {
     Note.SIGHTING: (
         "(see|seeing|saw|smell|smells|smelling|spotted|veo) (\\w+ ){0,3}(smoke|flames|glow|plume)"
         "|(see|seeing|saw|spotted) a (\\w+ )?fire|smoke (column|plume|over|rising|ahead|to the)"
+        "|(a|big|huge|large) plume|plume (over|rising|ahead|to)"
         "|column of smoke|(that|this) smoke|ash (is )?falling"
     ),
     Note.JUDGEMENT: (
@@ -108,7 +109,10 @@ NOTES = {
         "|same (place|spot|area)|that area"
     ),
     Note.FOLLOW_UP: "^(and|also|what about|how about|same|now|ok and)|instead|again|repeat|resend",
-    Note.BETWEEN: f"between {PLACE} and {PLACE}|{PLACE} (to|through|thru) {PLACE}",
+    Note.BETWEEN: (
+        f"between ({PLACE}|here|me|us) and (the )?{PLACE}|between {PLACE} and (here|me|us)"
+        f"|({PLACE}|here) (to|through|thru) (the )?{PLACE}"
+    ),
     Note.SOMEONE_ELSE: f"she|shes|he|hes|{_RELATIVE}(?! and i)",
     Note.BANS: "bans?|restrictions?|campfires?|camp fires?|stoves?",
     Note.QUESTION: "[?]|^(how|what|whats|why|who|when|where|which|can|could|should|is|are|do|tell)",

@@ -216,6 +216,8 @@ def _default_kinds(request: Request, located: bool) -> frozenset[Kind]:
     if request.days and request.is_terse:
         return frozenset({Kind.WEATHER})
     asks_something_else = Note.QUESTION in request.notes and not request.is_terse
+    if any(one.form in ("position", "mile") for one in request.places):
+        return frozenset({Kind.BRIEFING})  # whatever the question, it is about that place
     if asks_something_else or Note.THANKS in request.notes:
         return frozenset()
     names_a_place = request.places and (request.is_terse or any(one.sure for one in request.places))

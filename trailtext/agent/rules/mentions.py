@@ -13,6 +13,7 @@ from trailtext.state.conversations import Mention
 
 MAX_PLACES = 5
 LATEST_CLOCK_TIME = 2359
+PCT_MILES = 2660
 
 Span = tuple[int, int]
 Finder = Callable[[str], tuple[Span, Mention] | None]
@@ -41,6 +42,11 @@ _MILE_LIST = re.compile(
     rf"((?:{_NUMBER}(?:,? (?:or|and|vs) |, ?| ))+{_NUMBER}){_NO_UNIT}",
     re.IGNORECASE,
 )
+_BARE_STRETCH = re.compile(
+    r"(?<![\w.,:-])(from |between )?"
+    rf"(\d{{3,4}}(?:\.\d)?)( to | thru | and |-)(\d{{3,4}}(?:\.\d)?){_NO_UNIT}",
+    re.IGNORECASE,
+)
 _MEANT_AS_A_PLACE = re.compile(
     r"\b(?:near|around|at|in|for|fires?|wx|weather) "
     r"(\d{5}\b(?! ?(?:ft|feet|m\b))|-?\d+\.\d{2,}(?:,? ?-?\d+\.\d{2,})?(?![\d\w]))",
@@ -57,6 +63,7 @@ def take_mentions(text: str, near: Point | None) -> tuple[str, list[Mention]]:
         r"\bpacific crest(?: national scenic)?(?: trail)?|\bpct trail", "PCT", text, flags=re.I
     )
     text = _MILE_LIST.sub(_spell_out_miles, text.replace(PLACE, " "))
+    text = _BARE_STRETCH.sub(_spell_out_stretch, text)
     found: list[tuple[Span, Mention]] = []
     finders: list[Finder] = [lambda rest: _position(rest, near), _link, _section]
     trail = OWN_ROUTE if find_own_route(text) else "PCT"  # of a mile that names none
@@ -81,6 +88,24 @@ def _spell_out_miles(match: re.Match[str]) -> str:
     if is_range or any(float(mile) < 100 for mile in miles):
         return match[0]
     return "compare " + " , ".join(f"mile {mile}" for mile in miles)
+
+
+def _spell_out_stretch(match: re.Match[str]) -> str:
+    """In "closed from 2390 to 2430" the figures are miles, unless they could be times."""
+    lead, start, joint, end = match.groups()
+    is_range = joint.lower() != " and " or (lead or "").lower() == "between "
+    of_a_trail = re.search(
+        r"(?i)\b(pct|trail|closed|closures?|open|fires?|[ns]obo)\b", match.string
+    )
+    are_miles = all(_is_no_time(one) and float(one) < PCT_MILES for one in (start, end))
+    is_on_the_pct = re.search(r"(?i)\bpct\b", match.string) and not start.startswith("0")
+    if not (is_range and of_a_trail and (are_miles or is_on_the_pct)):
+        return match[0]
+    return match[0] if find_trail_mile(match.string) else f"miles {start} to {end}"
+
+
+def _is_no_time(figure: str) -> bool:
+    return float(figure) > LATEST_CLOCK_TIME or "." in figure or int(figure[-2:]) >= 60
 
 
 def _position(text: str, near: Point | None) -> tuple[Span, Mention] | None:
@@ -149,9 +174,8 @@ def _bare_mile(text: str, trail: str) -> tuple[Span, Mention] | None:
     """A figure such as "at 2440" is a mile, unless it could be the time of day."""
     for match in _BARE_MILE.finditer(text):
         lead, figure = (match[1] or "").lower(), match[2]
-        no_time = float(figure) > LATEST_CLOCK_TIME or "." in figure or int(figure[-2:]) >= 60
         if (
-            no_time
+            _is_no_time(figure)
             or lead == "near"
             or re.search(r"\b(im|i'm|am|mile) at $", text[: match.start(2)], re.I)
         ):

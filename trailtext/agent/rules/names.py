@@ -26,6 +26,7 @@ _BEFORE_NO_NAME = {"a", "an", "my", "our", "his", "her", "their", "your", "some"
 _BEFORE_NO_NAME |= {"i", "im", "we", "you", "it", "its", "be", "have", "has", "so", "too", "not"}
 _BEFORE_TO_A_PLACE = {"close", "closest", "nearest", "next", "way", "far", "hiking", "walking"}
 _BEFORE_TO_A_PLACE |= {"heading", "headed", "going", "get", "hike", "here", "ahead", "up", PLACE}
+_BEFORE_TO_A_PLACE |= {"town", "towns", "city", "lake", "water", "road", "fire", "fires"}
 _NOT_A_FIRE_NAME = {"forest", "brush", "grass", "bush", "wildland", "mountain", "ridge"}
 _DESCRIBE_ANY_PLACE = {"north", "south", "east", "west", "upper", "lower", "middle", "big"}
 _DESCRIBE_ANY_PLACE |= {"little", "high", "old", "new", "main", "top", "mountain"}

@@ -82,12 +82,13 @@ class Subjects:
                 if not _can_do_without(mention, doubt, request, located):
                     raise
                 doubts.append((mention, doubt))
-        if doubts and not subjects and not located:
+        is_meant = any(mention.sure and mention.form == "name" for mention, _ in doubts)
+        if not subjects and (is_meant or not located):
             raise doubts[0][1]
         remarks = [_not_found(mention) for mention, _ in doubts if mention.sure or not subjects]
         subjects = subjects or [self.the_hiker()]
         if remarks:
-            remark = " ".join(filter(None, (remarks[0], subjects[0].remark)))
+            remark = " ".join(filter(None, (*remarks, subjects[0].remark)))
             subjects[0] = replace(subjects[0], remark=remark)
         if Note.BETWEEN not in request.notes:
             return subjects
@@ -153,12 +154,10 @@ class Subjects:
 
 def _can_do_without(mention: Mention, doubt: Unsettled, request: Request, located: bool) -> bool:
     """Whether the text says where well enough, although this place of it is in doubt."""
-    if doubt.failure is None or Note.BETWEEN in request.notes:
+    if not doubt.failure or doubt.failure.status != "not_found" or Note.BETWEEN in request.notes:
         return False
-    if mention.form == "name" and any(one.form == "position" for one in request.places):
-        return True
-    is_dispensable = not mention.sure or (mention.form == "fire" and located)
-    return is_dispensable and doubt.failure.status == "not_found"
+    is_one_of_several = mention.form == "name" and len(request.places) > 1
+    return not mention.sure or is_one_of_several or (mention.form == "fire" and located)
 
 
 def _not_found(mention: Mention) -> str:

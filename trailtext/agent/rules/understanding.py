@@ -21,8 +21,8 @@ from trailtext.state.conversations import Mention
 
 MAX_RADIUS_MILES = 3000
 ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}
-_SPOTS = ("name", "position", "mile")
 CONDITIONS = {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE}
+SPOTS = ("name", "position", "mile")
 
 _LENGTH = r"(?<![\d.,-])(\d{1,4}(?:\.\d+)?)[ -]?(miles?|millas|mi|kms?|kilomet\w+)\b"
 _LENGTH += r"(?! (?:north|south|east|west|[nsew]{1,2}\b|to go))"
@@ -117,13 +117,30 @@ def _take_places(text: str, near: Point | None) -> tuple[str, list[Mention]]:
         if word.key == PLACE and (index in names or fixed)
     ]
     said = " ".join("." if word.key == "\n" else word.key for word in words)
-    for offset in find_offsets(said):
-        end = offset.span[1]
+    return _without_labels(*_with_offsets(said, places))
+
+
+def _with_offsets(said: str, places: list[Mention]) -> tuple[str, list[Mention]]:
+    """ "10 miles north of" is part of the place that follows it."""
+    places = list(places)
+    for offset in reversed(find_offsets(said)):
+        start, end = offset.span
         index = said[:end].count(PLACE)
-        if said.startswith(PLACE, end) and places[index:] and places[index].form in _SPOTS:
+        if said.startswith(PLACE, end) and places[index:] and places[index].form in SPOTS:
             location = f"{offset.wording} {places[index].location}"
             places[index] = replace(places[index], location=location, sure=True)
+            said = said[:start] + said[end:]
     return said, places
+
+
+def _without_labels(said: str, places: list[Mention]) -> tuple[str, list[Mention]]:
+    """In "Banff 51.17,-115.57" the name only says what is at the coordinates."""
+    around, places = said.split(PLACE), list(places)
+    for index in reversed(range(1, min(len(places), len(around)))):
+        forms = places[index - 1].form, places[index].form
+        if forms == ("name", "position") and around[index].strip() in ("", "at"):
+            del places[index - 1], around[index]
+    return PLACE.join(around), places
 
 
 def _still_meant(said: str, places: list[Mention], own_place: Mention | None) -> list[Mention]:
@@ -133,7 +150,7 @@ def _still_meant(said: str, places: list[Mention], own_place: Mention | None) ->
         for place, lead_in in zip(places, said.split(PLACE), strict=False)
         if place == own_place
         or not (_DENIED.search(lead_in) or (own_place and _LEFT_BEHIND.search(lead_in)))
-    ] or places
+    ]
 
 
 def _kinds(said: str, notes: set[Note]) -> set[Kind]:

@@ -1,17 +1,21 @@
 """One fire, hotspot cluster or closure, in one sentence."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
+from trailtext.sms.wording.compass import opposite
 from trailtext.sms.wording.viewpoint import Viewpoint
 from trailtext.sms.wording.voice import Voice, mile_span, sentence
 from trailtext.tools.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
+from trailtext.tools.places import NearPlace
 
 MAX_NAME_CHARACTERS = 40
 NEW_FOR_HOURS = 24
 WIDE_ACRES = 100  # with no outline, the distance is only to where it started
 ABREAST_MILES = 3  # closer than this along the trail is neither ahead nor behind
+BESIDE_TRAIL_MILES = 15  # and further off than this, it is not on the way at all
+NEAR_TOWN_MILES = 10
 
 
 def fire_name(fire: Fire, voice: Voice) -> str:
@@ -45,16 +49,19 @@ class HazardWording:
     view: Viewpoint
     trail: str | None  # whose miles the hazards carry
     voice: Voice
+    towns: Mapping[str, NearPlace] = field(default_factory=dict)  # the nearest to each `position`
 
     def describe(self, hazard: Hazard, *, of: str = "", brief: bool = False) -> str:
         """`of` names the place in hand. `brief` leaves out what is said once for several."""
         if isinstance(hazard, Fire):
             status = "" if brief else containment(hazard, self.voice)
-            facts = [self._report_age(hazard), size(hazard, self.voice), status]
-            if hazard.mapped_acres is None and (hazard.acres or 0) >= WIDE_ACRES:
+            facts = [self._report_age(hazard)]
+            facts += [] if self.voice.terse else [size(hazard, self.voice), status]
+            if hazard.no_outline and (hazard.acres or 0) >= WIDE_ACRES:
                 facts.append(self.voice.say("edge may be closer"))
             where = ", ".join(filter(None, self.whereabouts(hazard, of)))
-            return sentence(f"{where} ({', '.join(filter(None, facts))})")
+            known = ", ".join(filter(None, facts))
+            return sentence(f"{where} ({known})" if known else where)
         if isinstance(hazard, HotspotCluster):
             age = self.voice.age(hazard.as_of)
             return sentence(
@@ -80,7 +87,7 @@ class HazardWording:
 
     def _inside(self, hazard: Hazard) -> str:
         name = hazard_name(hazard, self.voice)
-        if isinstance(hazard, Fire) and hazard.mapped_acres is not None:
+        if isinstance(hazard, Fire) and not hazard.no_outline:
             if self.view.is_reader:
                 return self.voice.say("You are inside the {name} perimeter", name=name)
             return self.voice.say("Inside the {name} perimeter", name=name)
@@ -100,10 +107,18 @@ class HazardWording:
                 return say("at {place}", place=mile)
             return say("{distance} from {place}", distance=distance, place=mile)
         if hazard.distance_miles == 0:
-            return say("in {place}", place=of) if of else ""
+            return self._in_the_region(hazard.position) if hazard.position else ""
         if self.view.kind == "spot":
             return say("{distance} away", distance=distance)
         return say("{distance} from {place}", distance=distance, place=self.view.name)
+
+    def _in_the_region(self, position: str) -> str:
+        """With no distance, because the position is not the edge that faces the town."""
+        town = self.towns.get(position)
+        if town is None or town.bearing is None or town.distance_miles <= NEAR_TOWN_MILES:
+            return self.voice.say("near {place}", place=town.name if town else position)
+        bearing = self.voice.bearing(opposite(town.bearing))
+        return self.voice.say("{offset} of {place}", offset=bearing, place=town.name)
 
     def _miles(self, crossings: Sequence[Crossing]) -> str:
         spans = list(dict.fromkeys(mile_span(one.from_mile, one.to_mile) for one in crossings))
@@ -124,7 +139,8 @@ class HazardWording:
         ahead = [miles for miles in offsets if miles > 0]
         nearest = min(ahead) if ahead and self.view.direction else min(offsets, key=abs)
         if self._has_bearing(hazard) and not hazard.crossings:  # a second distance would confuse
-            if not self.view.direction or abs(nearest) < ABREAST_MILES:
+            is_far = hazard.distance_miles > BESIDE_TRAIL_MILES
+            if not self.view.direction or is_far or abs(nearest) < ABREAST_MILES:
                 return ""
             return self.voice.say("ahead of you" if nearest > 0 else "behind you")
         if self.view.direction:
@@ -135,7 +151,7 @@ class HazardWording:
 
     def _report_age(self, fire: Fire) -> str:
         """A fire with no outline has no perimeter age to go by."""
-        if fire.mapped_acres is not None:
+        if not fire.no_outline:
             return ""
         if fire.discovered:
             hours = (self.voice.now - fire.discovered).total_seconds() / 3600

@@ -1,26 +1,24 @@
 """Everything burning or closed around a place: the nearest first, and never a false all-clear."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from trailtext.sms.wording.gaps import feed_gaps, feed_names
 from trailtext.sms.wording.hazard import HazardWording
 from trailtext.sms.wording.passage import Draft, Passage
 from trailtext.sms.wording.viewpoint import Viewpoint
-from trailtext.sms.wording.voice import Voice, sentence
+from trailtext.sms.wording.voice import Voice
 from trailtext.tools.hazards import Closure, Fire, Hazard, Hazards, HotspotCluster
+from trailtext.tools.places import NearPlace
 
 URGENT_MILES = 5
+CLOSE_MILES = 10
 NEARBY_MILES = 25
 BESIDE_URGENT_MILES = 15  # when something is urgent, further hazards can wait for MORE
 FIRES_WANTED = 3
 CLOSURE_YIELDS_MILES = 5  # a closure is drawn around its fire, and the fire is the news
 TRAIL_MILES_PER_MILE = 10  # a hazard 10 miles up the trail ranks with one a mile off it
-
-
-def _is_urgent(hazard: Hazard) -> bool:
-    return bool(hazard.crossings) or hazard.distance_miles <= URGENT_MILES
 
 
 @dataclass(frozen=True)
@@ -30,17 +28,30 @@ class HazardReport:
     voice: Voice
     asked_about: Collection[str] = ()  # "closures", "hotspots": their absence is worth saying
     scope: str = ""  # where the search was, if not simply within the radius of the place
+    towns: Mapping[str, NearPlace] = field(default_factory=dict)  # to place a region's hazards by
 
     @cached_property
     def ranked(self) -> list[Hazard]:
         found = self.hazards
         return sorted([*found.fires, *found.hotspots, *found.closures], key=self._rank)
 
+    @cached_property
+    def by_need(self) -> list[Hazard]:
+        """The order in which they earn a place in the reply."""
+        return sorted(
+            self.ranked, key=lambda one: (not self._is_urgent(one), one not in self._news)
+        )
+
     def passage(self) -> Passage:
         counts = range(min(1, len(self.ranked)), len(self.ranked) + 1)
         drafts = [self._draft(count) for count in counts]
-        second_is_urgent = any(map(_is_urgent, self.ranked[1:2]))
-        return Passage(drafts, max(0, self._wanted() - 1), needed=int(second_is_urgent))
+        second_is_urgent = any(map(self._is_urgent, self.by_need[1:2]))
+        return Passage(drafts, max(0, len(self._news) - 1), needed=int(second_is_urgent))
+
+    def _is_urgent(self, hazard: Hazard) -> bool:
+        """Everything in a region is at zero miles from it."""
+        is_close = hazard.distance_miles <= URGENT_MILES and hazard.position is None
+        return bool(hazard.crossings) or is_close
 
     def _rank(self, hazard: Hazard) -> float:
         miles = hazard.distance_miles
@@ -50,23 +61,34 @@ class HazardReport:
             return miles + (CLOSURE_YIELDS_MILES if hazard.distance_miles else 1)
         return miles
 
-    def _wanted(self) -> int:
-        """Enough to reach all that is close or on the trail, and the nearest few fires."""
-        urgent = [one for one in self.ranked if _is_urgent(one)]
-        fires = [hazard for hazard in self.ranked if isinstance(hazard, Fire)]
-        wild = [fire for fire in fires if fire.kind != "prescribed"]
-        reach = BESIDE_URGENT_MILES if urgent else NEARBY_MILES
-        nearest: list[Hazard] = [*wild[:FIRES_WANTED], *self.hazards.hotspots[:1]]
-        wanted = [hazard for hazard in nearest if hazard.distance_miles <= reach]
-        wanted += (wild or fires)[:1]
-        wanted += urgent
-        wanted += self.hazards.closures[:1] if "closures" in self.asked_about else []
-        wanted += self.hazards.hotspots[:1] if "hotspots" in self.asked_about else []
-        return max((self.ranked.index(hazard) + 1 for hazard in wanted), default=0)
+    @cached_property
+    def _news(self) -> list[Hazard]:
+        """What is worth another text: all that is close or on the trail, and the nearest fires."""
+        urgent = [one for one in self.ranked if self._is_urgent(one)]
+        fires = [one for one in self.ranked if isinstance(one, Fire)]
+        wild: list[Hazard] = [fire for fire in fires if fire.kind != "prescribed"]
+        heat: list[Hazard] = [one for one in self.ranked if isinstance(one, HotspotCluster)]
+        fire_reach, heat_reach = (
+            (BESIDE_URGENT_MILES, CLOSE_MILES) if urgent else [NEARBY_MILES] * 2
+        )
+        news = [one for one in wild[:FIRES_WANTED] if one.distance_miles <= fire_reach]
+        news += [one for one in heat[:1] if one.distance_miles <= heat_reach]
+        if urgent and self.view.direction:  # with trouble ahead, what they have passed can wait
+            news = [one for one in news if not self._is_behind(one)]
+        news += [*urgent, *(wild or fires)[:1], *self.ranked[:1]]
+        news += self.hazards.closures[:1] if "closures" in self.asked_about else []
+        news += heat[:1] if "hotspots" in self.asked_about else []
+        return [one for one in self.ranked if one in news]
+
+    def _is_behind(self, hazard: Hazard) -> bool:
+        is_far = hazard.distance_miles > CLOSE_MILES and self.view.looks_along
+        mile = hazard.nearest_mile
+        return is_far and mile is not None and (self.view.miles_ahead(mile) or 0) < 0
 
     def _draft(self, count: int) -> Draft:
-        told, untold = self.ranked[:count], self.ranked[count:]
-        wording = HazardWording(self.view, self.hazards.trail, self.voice)
+        told = [hazard for hazard in self.ranked if hazard in self.by_need[:count]]
+        untold = [hazard for hazard in self.ranked if hazard not in told]
+        wording = HazardWording(self.view, self.hazards.trail, self.voice, self.towns)
         fires = [hazard for hazard in told if isinstance(hazard, Fire)]
         all_unknown = len(fires) > 1 and all(fire.percent_contained is None for fire in fires)
         of = self.view.name if told and self._can_name_the_place(told[0]) else ""
@@ -77,20 +99,18 @@ class HazardReport:
             for index, hazard in enumerate(told)
         ]
         lines += [
-            self.voice.say("Containment unknown.") if all_unknown else "",
-            *self._absences(),
             self._more(untold),
+            self.voice.say("Containment unknown.") if all_unknown and not self.voice.terse else "",
+            *self._absences(),
+            *self.gaps(),  # before the rest, so that a reply which overflows does not lose them
             "" if of else self.view.statement(self.voice),
             self.age(fires),
-            *self.gaps(),
         ]
         return Draft(lines, [wording.describe(hazard) for hazard in untold])
 
     def _can_name_the_place(self, hazard: Hazard) -> bool:
         if isinstance(hazard, Closure) or self.view.is_reader:
             return False
-        if self.view.kind == "region":
-            return hazard.nearest_mile is None
         return self.view.kind == "spot" and bool(hazard.bearing and hazard.distance_miles)
 
     @property
@@ -126,19 +146,14 @@ class HazardReport:
 
     def _more(self, untold: Sequence[Hazard]) -> str:
         found = self.hazards
-        fires = found.more_fires + sum(isinstance(hazard, Fire) for hazard in untold)
         count = len(untold) + found.more_fires + found.more_hotspots + found.more_closures
-        if not count:
-            return ""
-        what = ("fire" if fires == count else "hazard") + "s" * (count > 1)
-        more = self.voice.say(f"{{count}} more {what}", count=count)
-        return sentence(
-            more if self.scope else f"{more} {self._scope}",
-            self.voice.say("text MORE") if untold else "",
-        )
+        if untold:
+            return self.voice.say("{count} more, text MORE.", count=count)
+        further = self.voice.say("{count} more {scope}.", count=count, scope=self._scope)
+        return further if count else ""
 
     def age(self, fires: Sequence[Fire]) -> str:
-        mapped = [fire.as_of for fire in fires if fire.as_of and fire.mapped_acres is not None]
+        mapped = [fire.as_of for fire in fires if fire.as_of and not fire.no_outline]
         if not mapped:
             return self.voice.say("Data {age} old.", age=self.voice.age(self.hazards.as_of))
         newest, oldest = self.voice.age(max(mapped)), self.voice.age(min(mapped))

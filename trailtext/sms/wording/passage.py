@@ -33,6 +33,15 @@ class Passage:
         drafts = [Draft([*needed, *extras[:count]]) for count in range(len(extras) + 1)]
         return cls(drafts, len(wanted))
 
+    def qualified(self, caveat: str) -> Self:
+        """With the caveat straight after the lead, where it cannot be missed or cut."""
+
+        def add(draft: Draft) -> Draft:
+            lines = list(filter(None, draft.sentences))
+            return replace(draft, sentences=[*lines[:1], caveat, *lines[1:]])
+
+        return replace(self, drafts=[add(draft) for draft in self.drafts])
+
     def headed(self, place: str) -> Self:
         """As one run of text under a place's name, for a reply that is about several."""
         drafts = [Draft([f"{place}: {draft.text}" if draft.text else ""]) for draft in self.drafts]

@@ -2,6 +2,7 @@
 
 SPANISH = {
     "{first} and {last}": "{first} y {last}",
+    "under 1min": "menos de 1min",
     "{count} days": "{count} dias",
     # The place
     "For {place}.": "Para {place}.",
@@ -33,6 +34,7 @@ SPANISH = {
     "at {place}": "en {place}",
     "{distance} from {place}": "a {distance} de {place}",
     "in {place}": "en {place}",
+    "near {place}": "cerca de {place}",
     "{distance} away": "a {distance}",
     "ahead of you": "por delante",
     "behind you": "por detras",
@@ -56,11 +58,8 @@ SPANISH = {
         "Sin cierres en mi lista, que es parcial: estado desconocido."
     ),
     "Trail status unknown.": "Estado del sendero desconocido.",
-    "{count} more fire": "{count} incendio mas",
-    "{count} more fires": "{count} incendios mas",
-    "{count} more hazard": "{count} peligro mas",
-    "{count} more hazards": "{count} peligros mas",
-    "text MORE": "envie MORE",
+    "{count} more, text MORE.": "{count} mas, envie MORE.",
+    "{count} more {scope}.": "{count} mas {scope}.",
     "Data {age} old.": "Datos de hace {age}.",
     "Perimeter {age} old.": "Perimetro de hace {age}.",
     "Perimeters {age} old.": "Perimetros de hace {age}.",

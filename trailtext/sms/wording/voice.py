@@ -16,6 +16,7 @@ class Voice:
     now: datetime
     metric: bool = False
     spanish: bool = False
+    terse: bool = False  # for short texts, where a size must not crowd out a closure
 
     def say(self, template: str, **values: object) -> str:
         """A template that has no translation stays in English."""
@@ -50,7 +51,9 @@ class Voice:
         return compass_point.replace("W", "O") if self.spanish else compass_point
 
     def age(self, moment: datetime) -> str:
-        minutes = max(1, round((self.now - moment).total_seconds() / 60))
+        minutes = round((self.now - moment).total_seconds() / 60)
+        if minutes < 1:
+            return self.say("under 1min")
         if minutes < 60:
             return f"{minutes}min"
         if minutes < 48 * 60:

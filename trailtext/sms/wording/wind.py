@@ -1,22 +1,14 @@
-"""Whether one thing lies the way of another."""
+"""Whether the wind blows from a fire."""
 
 from collections.abc import Sequence
 
+from trailtext.sms.wording.compass import same_way
 from trailtext.sms.wording.hazard import hazard_name
 from trailtext.sms.wording.voice import Voice, sentence
 from trailtext.tools.conditions import Weather
 from trailtext.tools.hazards import Closure, Hazard
 
-COMPASS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split()  # noqa: SIM905
 WIND_MATTERS_MILES = 15
-
-
-def same_way(one: str | None, other: str | None) -> bool:
-    """Within 45 degrees."""
-    if one not in COMPASS or other not in COMPASS:
-        return False
-    steps = abs(COMPASS.index(one) - COMPASS.index(other))
-    return min(steps, len(COMPASS) - steps) <= 2
 
 
 def burning_nearby(hazards: Sequence[Hazard]) -> list[Hazard]:

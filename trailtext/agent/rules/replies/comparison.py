@@ -30,7 +30,8 @@ def compare(inquiry: Inquiry) -> list[Passage]:
         lines.append(voice.say("New fires may be unlisted."))
     reports = [HazardReport(found, subject.view, voice) for subject, found in by_distance]
     ages = reports[0].age([fire for _, found in results for fire in found.fires[:1]])
-    return [Passage.of(*lines, ages, *(gap for report in reports for gap in report.gaps()))]
+    gaps = [gap for report in reports for gap in report.gaps()]
+    return [Passage.of(lines[0], *gaps, *lines[1:], ages)]
 
 
 def _nearest_fire(found: Hazards) -> Hazard | None:

@@ -10,7 +10,7 @@ from trailtext.agent.rules.request import Kind, Note
 from trailtext.agent.rules.subjects import Subject
 from trailtext.sms.wording.conditions import alert_line, period_line
 from trailtext.sms.wording.gaps import feed_gaps
-from trailtext.sms.wording.hazard import ABREAST_MILES
+from trailtext.sms.wording.hazard import ABREAST_MILES, BESIDE_TRAIL_MILES
 from trailtext.sms.wording.hazards import NEARBY_MILES, URGENT_MILES, HazardReport
 from trailtext.sms.wording.passage import Passage
 from trailtext.sms.wording.voice import mile_span
@@ -19,11 +19,12 @@ from trailtext.tools.call import Call
 from trailtext.tools.conditions import GET_WEATHER
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR, Hazard, Hazards
+from trailtext.tools.places import NEAREST_PLACES, NearPlace, NearPlaces
 
 H = TypeVar("H", bound=Hazard)
 
 AHEAD_MILES = 100
-BESIDE_TRAIL_MILES = 15
+PLACED_BY_A_TOWN = 5
 FIRE_ALERT_WORDS = ("red flag", "fire", "evacuat", "smoke")
 UNSEEN_FIRES = "There may be fires that I can't see."
 SIGHTING_ADVICE = "Trust your eyes: move away from smoke and report it to 911. SOS if threatened."
@@ -102,7 +103,18 @@ def _reported(inquiry: Inquiry, report: HazardReport) -> list[Passage]:
     missing = [*found.unavailable, *_missing_weather(inquiry, report.ranked)]
     found = found.model_copy(update={"unavailable": missing})
     report = replace(report, hazards=found, asked_about=asked_about)
+    report = replace(report, towns=_towns_by(inquiry, report.by_need[:PLACED_BY_A_TOWN]))
     return [report.passage(), *_cautions(inquiry, report)]
+
+
+def _towns_by(inquiry: Inquiry, hazards: Sequence[Hazard]) -> dict[str, NearPlace]:
+    positions = filter(None, (hazard.position for hazard in hazards))
+    calls = {position: call_of(NEAREST_PLACES, location=position) for position in positions}
+    inquiry.lookups.fetch(list(calls.values()))
+    found = {at: inquiry.lookups.result(NEAREST_PLACES, call) for at, call in calls.items()}
+    return {
+        at: one.places[0] for at, one in found.items() if isinstance(one, NearPlaces) and one.places
+    }
 
 
 def stretch_ahead(inquiry: Inquiry) -> tuple[float, float]:
@@ -195,6 +207,8 @@ def _fire_weather(inquiry: Inquiry, report: HazardReport | None) -> Passage:
         for alert in weather.alerts
         if is_briefing or any(word in alert.event.lower() for word in FIRE_ALERT_WORDS)
     ]
+    if voice.terse:  # three short texts have room for the wind only if a closure does not need it
+        return Passage.of(wanted=[wind, *alerts])
     if not is_briefing:
         return Passage.of(wind, wanted=alerts)
     now = [period_line(period, voice) for period in weather.periods[:1]]

@@ -1,6 +1,7 @@
 """A question about one fire: by its name, or as "the first one"."""
 
 import re
+from dataclasses import replace
 
 from trailtext.agent.rules.replies.fires import hazards_at, no_fire_data
 from trailtext.agent.rules.replies.inquiry import Inquiry
@@ -51,19 +52,20 @@ def _bare(name: str) -> str:
 def _passage(inquiry: Inquiry, subject: Subject, found: Hazards, fire: Fire) -> Passage:
     voice, view = inquiry.voice, subject.view
     if subject.is_fire:
-        opening = sentence(
-            f"{fire_name(fire, voice)}: {size(fire, voice)}", containment(fire, voice)
-        )
+        status = containment(fire, voice)
+        if not status and fire.kind != "prescribed":
+            status = voice.say("containment unknown")
+        opening = sentence(f"{fire_name(fire, voice)}: {size(fire, voice)}", status)
         place = _nearest_town(inquiry, subject)
     else:
-        opening = HazardWording(view, found.trail, voice).describe(fire)
+        opening = HazardWording(view, found.trail, replace(voice, terse=False)).describe(fire)
         place = view.statement(voice)
     history = "I keep no earlier sizes or outlines." if Note.PAST in inquiry.request.notes else ""
     closer = [one for one in found.fires if one.distance_miles < fire.distance_miles]
     fire_feeds = [
         feed for feed in found.unavailable if "fire" in feed.lower() and "closure" not in feed
     ]
-    found_at = fire.discovered if subject.is_fire or fire.mapped_acres else None  # else it was said
+    found_at = fire.discovered if subject.is_fire or not fire.no_outline else None
     return Passage.of(
         opening,
         history,
@@ -89,6 +91,6 @@ def _nearest_town(inquiry: Inquiry, fire: Subject) -> str:
 
 
 def _age(fire: Fire, found: Hazards, voice: Voice) -> str:
-    if fire.as_of and fire.mapped_acres is not None:
+    if fire.as_of and not fire.no_outline:
         return voice.say("Perimeter {age} old.", age=voice.age(fire.as_of))
     return voice.say("Data {age} old.", age=voice.age(found.as_of))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from trailtext.agent.rules.lookups import call_of
 from trailtext.agent.rules.replies.fires import hazards_at, hazards_call, no_fire_data
 from trailtext.agent.rules.replies.inquiry import Inquiry
+from trailtext.sms.wording.compass import same_way
 from trailtext.sms.wording.hazard import hazard_name
 from trailtext.sms.wording.hazards import HazardReport
 from trailtext.sms.wording.passage import Passage
 from trailtext.sms.wording.voice import Voice, sentence
-from trailtext.sms.wording.wind import same_way
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Closure, Hazard
 from trailtext.tools.places import LOCATE, NEAREST_PLACES, NearPlace
