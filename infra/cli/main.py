@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from infra.cli import serve, texting
+from infra.cli import deploy, doctor, evaluate, serve, texting
 from infra.cli.console import Problem, warn
 from infra.cli.options import DemoOption, RouteOption, SceneOption, local_stack, read_route
 from trailtext.settings import BadSetting
@@ -29,6 +29,11 @@ def mcp(demo: DemoOption = False, scene: SceneOption = None, route: RouteOption 
         if course:
             stack.save_route(course, CONVERSATION_ID)
         serve_stdio(stack)
+
+
+app.command("eval")(evaluate.evaluate)
+for operation in (deploy.deploy, doctor.doctor):
+    app.command()(operation)
 
 
 def main() -> None:

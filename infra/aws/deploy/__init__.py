@@ -1,0 +1,1 @@
+"""`trailtext deploy`: from a clone and a registered number to a working line."""

@@ -1,0 +1,63 @@
+"""Every check, in order. One that fails stops only those that depend on it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from infra.aws.deploy.account import open_account
+from infra.aws.deploy.secrets import MODEL_KEY, stored_secrets
+from infra.aws.deploy.steps import UPDATABLE, how_to_unstick
+from infra.aws.doctor.findings import Finding, checking, failed, passed
+from infra.aws.doctor.model import check_models
+from infra.aws.doctor.upstreams import MAPBOX_TOKEN, check_upstreams
+from infra.aws.doctor.wiring import check_alarms, check_stack
+from infra.local.scenes.scene import Scene
+from infra.local.stack import LocalStack
+from trailtext.sources.firms import KEY_VARIABLE as FIRMS_KEY
+
+_PARAMETERS = {
+    "TRAILTEXT_CONTACT": "Contact",
+    "TRAILTEXT_MODEL": "Model",
+    "TRAILTEXT_SMALL_MODEL": "SmallModel",
+}
+
+
+@dataclass
+class Checkup:
+    stack_name: str
+    region: str | None
+    scene: Scene | None  # with one, AWS is left alone
+    # What the deployed functions would use, in place of what the shell holds.
+    _settings: dict[str, str] = field(default_factory=dict)
+
+    def findings(self) -> Iterator[Finding]:
+        if self.scene is None:
+            yield from checking("AWS", self._deployment)
+        with LocalStack(self.scene, self._settings):
+            yield from check_upstreams(in_scene=self.scene is not None)
+            yield from check_models()
+
+    def _deployment(self) -> Iterator[Finding]:
+        account = open_account(self.region)
+        yield passed("AWS", f"Account {account.id}, {account.region}.")
+        stack = account.stack(self.stack_name)
+        if stack is None:
+            fix = "Run trailtext deploy, or give --stack or --region."
+            yield failed("Stack", f"There is no stack named {self.stack_name}.", fix)
+            return
+        if stack.status in UPDATABLE:
+            yield passed("Stack", f"{stack.name} is {stack.status}.")
+        else:
+            yield failed("Stack", f"{stack.name} is {stack.status}.", how_to_unstick(stack))
+        if not stack.outputs:
+            return
+        if "InboundTopic" not in stack.outputs:
+            yield failed("Stack", f"{stack.name} is not TrailText's.", "Give another --stack.")
+            return
+        secrets = stored_secrets(account, stack.name)
+        self._settings = {
+            **{name: secrets.get(name, "") for name in (MODEL_KEY, FIRMS_KEY, MAPBOX_TOKEN)},
+            **{variable: stack.parameters[name] for variable, name in _PARAMETERS.items()},
+        }
+        yield from check_stack(account, stack, secrets)
+        yield from checking("Alarms", partial(check_alarms, account, stack))

@@ -1,0 +1,130 @@
+"""Whether the deployed stack is whole, and whether the account has room for it."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+import httpx2
+
+from infra.aws.deploy.account import Account, Stack
+from infra.aws.deploy.secrets import HASH_KEY, check_allowed_numbers, is_secret
+from infra.aws.doctor.findings import Finding, checking, failed, passed, warned
+from infra.aws.doctor.number import DEPLOY, check_number
+from infra.aws.template import functions
+
+FUNCTIONS_PER_TEXT = 4  # converse, and the tools that it runs side by side
+SPARE_CONCURRENCY = 4  # sms_inbound, which answers emergencies, and the schedules
+WEB_TIMEOUT_S = 20  # with a cold start
+# CloudFormation does not put back what was changed behind its back.
+DRIFT = "Detect drift on the stack in the CloudFormation console, and undo what it shows."
+
+
+def check_stack(account: Account, stack: Stack, secrets: Mapping[str, str]) -> Iterator[Finding]:
+    """Everything that should hold as soon as a deploy ends."""
+    checks = {
+        "Functions": partial(_functions, account, stack),
+        "Inbound path": partial(_inbound_path, account, stack),
+        "Web pages": partial(_web, stack),
+        "Secrets": partial(_secrets, secrets),
+        "Number": partial(check_number, account, stack, secrets),
+        "Concurrency": partial(_concurrency, account, stack),
+        "Alarm email": partial(_alarm_email, account, stack),
+    }
+    for subject, check in checks.items():
+        yield from checking(subject, check)
+
+
+def check_alarms(account: Account, stack: Stack) -> Iterator[Finding]:
+    alarms = account.every(
+        "cloudwatch", "describe_alarms", "MetricAlarms", ActionPrefix=stack.outputs["AlarmTopic"]
+    )
+    raised = [alarm for alarm in alarms if alarm["StateValue"] == "ALARM"]
+    for alarm in raised:
+        name = alarm["AlarmName"].removeprefix(f"{stack.name}-")
+        yield failed("Alarm", f"{alarm['AlarmDescription']}.", f"See {name} in docs/operations.md.")
+    if not alarms:
+        yield failed("Alarms", "The stack has none.", DRIFT)
+    elif not raised:
+        yield passed("Alarms", f"None of the {len(alarms)} is raised.")
+
+
+def _functions(account: Account, stack: Stack) -> Iterator[Finding]:
+    there = {one["FunctionName"] for one in account.every("lambda", "list_functions", "Functions")}
+    if missing := [name for name in functions() if f"{stack.name}-{name}" not in there]:
+        yield failed(
+            "Functions", f"Missing: {', '.join(missing)}.", f"{DEPLOY} Failing that: {DRIFT}"
+        )
+    else:
+        yield passed("Functions", f"All {len(functions())} are there.")
+
+
+def _inbound_path(account: Account, stack: Stack) -> Iterator[Finding]:
+    subscribers = _subscriptions(account, stack.outputs["InboundTopic"])
+    readers = account.every(
+        "lambda",
+        "list_event_source_mappings",
+        "EventSourceMappings",
+        FunctionName=f"{stack.name}-converse",
+    )
+    if not any(one["Endpoint"].endswith(f":{stack.name}-sms_inbound") for one in subscribers):
+        yield failed("Inbound path", "sms_inbound is not subscribed to the topic.", DRIFT)
+    elif not any(one["State"] == "Enabled" for one in readers):
+        fix = "Enable the SQS trigger of converse in the Lambda console."
+        yield failed("Inbound path", "converse is not reading the queue.", fix)
+    else:
+        yield passed("Inbound path", "The topic reaches sms_inbound, and the queue converse.")
+
+
+def _web(stack: Stack) -> Iterator[Finding]:
+    fix = f"Read the log group {stack.outputs['LogGroup']}."
+    try:
+        status = httpx2.get(stack.outputs["WebUrl"], timeout=WEB_TIMEOUT_S).status_code
+    except httpx2.HTTPError as error:
+        yield failed("Web pages", f"No answer ({type(error).__name__}).", "Check the network.")
+        return
+    if status == 403:
+        fix = "Allow public function URLs in this account's policies, and deploy again."
+    if status in (200, 404):  # it has no front page, and only the function itself would say so
+        yield passed("Web pages", "The web function answers.")
+    else:
+        yield failed("Web pages", f"HTTP {status}, so map links will not open.", fix)
+
+
+def _secrets(secrets: Mapping[str, str]) -> Iterator[Finding]:
+    check_allowed_numbers(secrets)
+    if HASH_KEY not in secrets:
+        fix = f"Run trailtext deploy, with the old key in {HASH_KEY} if you kept it."
+        yield failed("Secrets", f"{HASH_KEY} is missing, so no text can be answered.", fix)
+    elif strays := sorted(name for name in secrets if not is_secret(name)):
+        fix = "Check the spelling against docs/operations.md."
+        yield warned("Secrets", f"No function reads {', '.join(strays)}.", fix)
+    else:
+        yield passed("Secrets", f"{', '.join(sorted(secrets))}.")
+
+
+def _concurrency(account: Account, stack: Stack) -> Iterator[Finding]:
+    limits = account.client("lambda").get_account_settings()["AccountLimit"]
+    free = limits["UnreservedConcurrentExecutions"]
+    texts = int(stack.parameters["ConcurrentConversations"])
+    needed = texts * FUNCTIONS_PER_TEXT + SPARE_CONCURRENCY
+    detail = f"The account has {free}, and {texts} texts at once need about {needed}."
+    if free >= needed:
+        yield passed("Concurrency", detail)
+    else:
+        fix = "In Service Quotas, raise Lambda's Concurrent executions."
+        yield warned("Concurrency", detail, fix)
+
+
+def _alarm_email(account: Account, stack: Stack) -> Iterator[Finding]:
+    subscriptions = _subscriptions(account, stack.outputs["AlarmTopic"])
+    if any(one["SubscriptionArn"].startswith("arn:") for one in subscriptions):
+        yield passed("Alarm email", "Alarms reach someone.")
+    elif subscriptions:
+        fix = f"Open the link that AWS sent to {subscriptions[0]['Endpoint']}."
+        yield warned("Alarm email", "The address is not confirmed.", fix)
+    else:
+        fix = "Run trailtext deploy --alarm-email ADDRESS."
+        yield warned("Alarm email", "Alarms reach nobody.", fix)
+
+
+def _subscriptions(account: Account, topic: str) -> list[dict[str, str]]:
+    return account.every("sns", "list_subscriptions_by_topic", "Subscriptions", TopicArn=topic)
