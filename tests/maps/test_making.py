@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from infra.local.server import HttpResponse
 from layers_store.extent import Bounds
 from layers_store.features import Features
 from layers_store.geojson import from_geojson
@@ -139,6 +140,12 @@ def test_an_opaque_base_goes_to_the_bottom_and_stays_until_it_is_dropped(desk, b
     assert types_of(desk.make()) == ["satellite", "wildfires"]
     assert types_of(desk.make(from_map="last", style="plain")) == ["wildfires"]
     assert desk.make(from_map="last").style == "plain"
+
+
+def test_a_map_is_drawn_without_its_base_and_says_so(desk, base_server):
+    base_server.instead["topo"] = HttpResponse(404)
+    desk.queue(WILDFIRES, fire(3, 3))
+    assert desk.make().message == "The topo base map is unavailable."
 
 
 def test_a_refinement_keeps_the_view_and_replaces_like_with_like(desk, clock):

@@ -157,7 +157,7 @@ _AGE = _number("ageHours", 0)
 _HOTSPOT_RADIUS = ["interpolate", ["linear"], ["zoom"], 4, 3, 8, 8, 12, 11]
 _NAMED = ["has", "name"]  # one spot of a cluster that no perimeter explains
 HOTSPOTS = [
-    _style("circle", "alert", _dot(18, "rgba(255, 225, 26, 0.75)", "#8a3b00", 3), filter=_NAMED),
+    _style("circle", "alert", _dot(15, "rgba(255, 255, 255, 0.7)", "#c2410c", 6), filter=_NAMED),
     _style(
         "circle",
         "spot",

@@ -41,7 +41,6 @@ class Cartographer:
             captions.Shown(layer, int(drawing.shapes.visible.sum()))
             for layer, drawing in zip(layers, drawings, strict=True)
         ]
-        warnings = captions.warnings(layers, view, self.now, metric)
         credits = [layer.credit for layer in layers] + [base.credit for base in bases]
         if self.replay.credit:
             credits = [self.replay.credit, *(base.credit for base in bases if base.credit_px)]
@@ -54,10 +53,11 @@ class Cartographer:
             drawings=[*drawings, Drawing(parse_descriptor(descriptors.POSITIONS), positions, view)],
             title=title[0].upper() + title[1:],
             stamp=self.replay.label,
-            warnings=warnings + _distinct([base.warning for base in bases]),
+            warnings=captions.warnings(layers, view, self.now, metric),
             data_times=captions.data_times(layers, time_zone_at(view.center), metric),
             remark=captions.what_is_not_seen(shown),
             credits=_distinct(credits),
+            base_warning=" ".join(_distinct([base.warning for base in bases])),
             base_credit_px=bases[0].credit_px,
         )
 

@@ -59,7 +59,7 @@ class MapMaker:
             data_times=tuple(sheet.data_times),
             credits=tuple(sheet.credits),
             queue_numbers=tuple(layer.number for layer in queued),
-            message=_message(stack, [w for w in sheet.warnings if "base map" in w]),
+            message=_message(stack, sheet.base_warning),
         )
         return saved, render(sheet, self.renderer)
 
@@ -87,6 +87,6 @@ class MapMaker:
         return Loaded(layer, features)
 
 
-def _message(stack: Stack, base_warnings: list[str]) -> str | None:
+def _message(stack: Stack, base_warning: str) -> str | None:
     unmatched = [f"The map had no {name[:30]} layer." for name in stack.unmatched[:3]]
-    return " ".join([*unmatched, *base_warnings]) or None
+    return " ".join([*unmatched, base_warning]).strip() or None

@@ -42,6 +42,7 @@ class Sheet:
     remark: str = ""
     data_times: Sequence[str] = ()
     credits: Sequence[str] = ()
+    base_warning: str = ""
     base_credit_px: int = 0  # rows at the foot of the base that hold its own logo and credit
 
 
@@ -50,7 +51,7 @@ def render(sheet: Sheet, renderer: Renderer = composite) -> bytes:
 
 
 def draw_sheet(sheet: Sheet, renderer: Renderer = composite) -> Canvas:
-    warnings = _lines([" ".join(sheet.warnings)], _WARNING)
+    warnings = _lines([" ".join([*sheet.warnings, sheet.base_warning])], _WARNING)
     legend = legend_rows(sheet.drawings, TEXT_PX)
     small_print = _lines([sheet.remark, *sheet.data_times], _REMARK)
     small_print += _lines(["; ".join(sheet.credits)], _CREDIT)
