@@ -1,0 +1,77 @@
+import json
+import sys
+
+import pytest
+
+from infra.cli.main import main
+from infra.local.scripted_claude import ScriptedClaude, environment, fail, say, use
+from infra.local.server import serving
+
+
+@pytest.fixture
+def evaluate(monkeypatch, capsys):
+    def run(*words, model=None):
+        monkeypatch.setattr(sys, "argv", ["trailtext", "eval", *words])
+        with serving(model or ScriptedClaude()) as url:
+            for name, value in environment(url).items() if model else ():
+                monkeypatch.setenv(name, value)
+            with pytest.raises(SystemExit) as ended:
+                main()
+        return ended.value.code or 0, *capsys.readouterr()
+
+    return run
+
+
+def test_the_rules_are_scored_through_the_whole_line(evaluate):
+    code, out, _ = evaluate("--only", "fires", "--only", "split-text", "--only", "noise", "--json")
+
+    scores = json.loads(out)["scores"]["all"]
+    assert code == 0
+    assert scores["conversations"] == {"passed": 3, "of": 3}
+    assert (scores["tokens"], scores["modelCostUsd"]) == (0, 0)
+
+
+def test_claude_is_scored_and_metered_and_can_be_taken_down(evaluate):
+    model = ScriptedClaude(
+        use(("get_air_quality", {"location": "me"})), say("AQI 165, unhealthy. Cut exertion.")
+    )
+
+    code, out, _ = evaluate("--only", "asthma", "--only", "model-down", "--json", model=model)
+
+    report = json.loads(out)
+    asthma, model_down = report["turns"]
+    assert (code, report["brain"], model.rejections) == (0, "claude", [])
+    assert (asthma["brain"], asthma["failed"]) == ("claude", ["modelled", "SOS"])
+    assert (model_down["brain"], model_down["passed"], model_down["tokens"]) == ("rules", True, 0)
+    sent = sum(len(json.dumps(request)) // 4 for request in model.requests)
+    assert sent < asthma["tokens"] < sent + 200
+    assert report["scores"]["all"]["modelCostUsd"] == pytest.approx(sent * 2e-6, rel=0.2)
+
+
+def test_the_table_lists_each_failure_with_its_reply(evaluate):
+    model = ScriptedClaude(say("Hello."))
+
+    _, out, _ = evaluate("--only", "unknown-place", model=model)
+
+    assert "FAIL unknown-place: fires near Zorblatt Meadows" in out
+    assert "< DEMO Hello." in out
+    assert "wanted: the place is unknown" in out
+    assert "0/1" in out
+
+
+def test_the_rules_score_is_not_passed_off_as_claudes(evaluate):
+    code, _, err = evaluate("--only", "sobo-mile", model=ScriptedClaude(otherwise=fail(401)))
+
+    assert code == 1
+    assert "Claude answered nothing" in err
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [(["--only", "firs"], "no conversation 'firs'"), (["--brain", "claude"], "ANTHROPIC_API_KEY")],
+)
+def test_bad_input_gets_one_line(evaluate, words, said):
+    code, out, err = evaluate(*words)
+
+    assert (code, out) == (1, "")
+    assert said in err
