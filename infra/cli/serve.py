@@ -34,9 +34,9 @@ def serve(
     course = read_route(route)
     from infra.local.phone.app import PhoneApp
     from infra.local.phone.handsets import Handsets
+    from infra.local.sam_local import offer_to_sam
     from infra.local.server import serving
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as running:
         try:
             stack = running.enter_context(local_stack(demo, scene, brain, aws_port=aws_port or 0))
@@ -46,7 +46,10 @@ def serve(
                 raise
             options = f"--port {port}" + (f" or --aws-port {aws_port}" if aws_port else "")
             raise Problem(f"Cannot listen on {options}: {error.strerror}.") from None
-        print(f"Open {url}", flush=True)
-        note("Ctrl-C stops it, and everything is forgotten.")
+        if aws_port:
+            note(offer_to_sam(stack))
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
+            print(f"Open {url}", flush=True)
+            note("Ctrl-C stops it, and everything is forgotten.")
             Event().wait()

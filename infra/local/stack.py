@@ -35,7 +35,7 @@ from trailtext.tools.registry import TOOLS
 from trailtext.tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
-    from trailtext.geo.route_files import Course
+    from trailtext.geo.route_files.course import Course
 
 HIKER = "+12065550123"
 

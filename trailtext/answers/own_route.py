@@ -12,7 +12,7 @@ from trailtext.errors import Invalid, NotFound
 from trailtext.geo import wording
 from trailtext.geo.positions import find_trail_mile
 from trailtext.geo.positions.own_route import OWN_ROUTE, find_own_route
-from trailtext.geo.route_files import Course
+from trailtext.geo.route_files.course import Course
 from trailtext.geo.trail import Trail
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.state.routes import RouteStore, SavedRoute

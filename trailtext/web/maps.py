@@ -16,7 +16,7 @@ from trailtext.web.pages import PRIVATE, notice, page
 
 OLD_AFTER = timedelta(hours=6)
 _UNCHANGING = PRIVATE | {"Cache-Control": "private, max-age=3600"}
-_SENTENCE_BREAK = re.compile(r"(?<=[.?!])(?<!\bMt\.)(?<!\bSt\.)(?<!\b[A-Z]\.) (?=[A-Z])")
+_SENTENCE_BREAK = re.compile(r"(?<=[.?!])(?<!\bMt\.)(?<!\bSt\.)(?<!\b[A-Z]\.) (?=[A-Z\d])")
 
 
 @dataclass(frozen=True)
@@ -37,14 +37,14 @@ class MapPages:
             return _gone()
         answer = load_map_answer(self.table, saved.conversation_id, saved.id)
         now = self.table.clock()
-        dated = {layer.noun or layer.type: layer.as_of for layer in saved.layers if layer.as_of}
+        ages = sorted((now - one.as_of, one.noun or one.type) for one in saved.layers if one.as_of)
         return page(
             "map",
             map=saved,
-            sentences=_SENTENCE_BREAK.split(answer.text) if answer else [],
-            age=_ago(now - saved.made_at),
+            sentences=_sentences(answer.text) if answer else [],
+            age=_in_words(now - saved.made_at),
             is_old=now - saved.made_at >= OLD_AFTER,
-            data_ages={noun: _ago(now - as_of) for noun, as_of in dated.items()},
+            data_ages={noun: _in_words(age) for age, noun in ages},  # the oldest of each kind
             notes=dict.fromkeys(layer.note for layer in saved.layers if layer.note),
             has_features=any(layer.feature_count for layer in saved.layers),
         )
@@ -84,12 +84,17 @@ def _download(store: LayerStore, saved: SavedMap, request: Request) -> Response:
     return Response(body, 200, headers, "application/geo+json")
 
 
+def _sentences(text: str) -> list[str]:
+    """What MORE would send is here already."""
+    return [one for one in _SENTENCE_BREAK.split(text) if not one.endswith(" MORE.")]
+
+
 def _gone() -> Response:
     return notice(404, "This map has expired", "Or the link is incomplete. Text for a new map.")
 
 
-def _ago(age: timedelta) -> str:
+def _in_words(age: timedelta) -> str:
     minutes = int(age / timedelta(minutes=1))
     if minutes < 120:
-        return f"{minutes} min ago" if minutes > 0 else "just now"
-    return f"{minutes // 60} h ago" if minutes < 48 * 60 else f"{minutes // (24 * 60)} days ago"
+        return f"{minutes} min" if minutes > 0 else "under a minute"
+    return f"{minutes // 60} h" if minutes < 48 * 60 else f"{minutes // (24 * 60)} days"

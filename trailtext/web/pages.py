@@ -1,4 +1,4 @@
-"""Every page: escaped, in one request, with no script, and kept out of indexes and referrers."""
+"""Every page: escaped, with nothing from elsewhere, and kept out of indexes and referrers."""
 
 from base64 import b64encode
 from functools import cache
@@ -15,15 +15,18 @@ PRIVATE = {
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex, nofollow",
 }
+_NOTHING = "'none'"
 
 
-def page(template: str, status: int = 200, **values: object) -> HTMLResponse:
-    style_hash = b64encode(sha256(_style().encode()).digest()).decode()
+def page(template: str, status: int = 200, script: str = "", **values: object) -> HTMLResponse:
+    """`script` names a file beside the template. Only it and the style sheet are allowed to run."""
+    style, code = _inlined("style.css"), script and _inlined(script)
     policy = (
-        f"default-src 'none'; img-src 'self' data:; style-src 'sha256-{style_hash}'; "
+        f"default-src 'none'; img-src 'self' data:; style-src {_hash(style)}; "
+        f"script-src {_hash(code) if code else _NOTHING}; "
         "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     )
-    html = _templates().get_template(f"{template}.html").render(style=Markup(_style()), **values)
+    html = _templates().get_template(f"{template}.html").render(style=style, script=code, **values)
     return HTMLResponse(html, status, PRIVATE | {"Content-Security-Policy": policy})
 
 
@@ -32,8 +35,14 @@ def notice(status: int, title: str, advice: str) -> HTMLResponse:
 
 
 @cache
-def _style() -> str:
-    return " ".join(files(__package__).joinpath("templates/style.css").read_text("utf-8").split())
+def _inlined(name: str) -> Markup:
+    return Markup(
+        " ".join(files(__package__).joinpath("templates", name).read_text("utf-8").split())
+    )
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
 @cache

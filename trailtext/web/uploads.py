@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 from python_multipart import create_form_parser
 from python_multipart.multipart import File
@@ -12,8 +13,12 @@ from starlette.routing import Route
 
 from layers_store.storage import Bucket, Table
 from trailtext.errors import Invalid, NotFound
+from trailtext.geo.route_files.unwrapping import MAX_FILE_BYTES, TOO_LARGE
 from trailtext.state.routes import RouteStore, UploadLink, UploadLinks
 from trailtext.web.pages import notice, page
+
+if TYPE_CHECKING:
+    from trailtext.web.sketch import Sketch
 
 _IN_MEMORY = {"MAX_MEMORY_FILE_SIZE": 2**31}  # Lambda has bounded the request already
 
@@ -37,7 +42,7 @@ class UploadPages:
             return _gone()
         # These bring numpy and shapely, which the form and the map page start faster without.
         from trailtext.answers.own_route import OwnRoute
-        from trailtext.geo.route_files import read_course
+        from trailtext.geo.route_files.course import read_course
 
         try:
             course = read_course(
@@ -59,6 +64,9 @@ class UploadPages:
         return page(
             "upload",
             422 if problem else 200,
+            script="size_check.js",
+            max_bytes=MAX_FILE_BYTES,
+            too_large=TOO_LARGE,
             label=self.label,
             problem=problem,
             route=route,
@@ -92,7 +100,7 @@ def _file_in(content_type: str | None, body: bytes) -> tuple[bytes, str]:
     return content.getvalue(), (found[0].file_name or b"").decode(errors="replace")
 
 
-def _sketch(store: RouteStore) -> object:
+def _sketch(store: RouteStore) -> "Sketch | None":
     from trailtext.answers.own_route import OwnRoute
     from trailtext.web.sketch import sketch_of
 

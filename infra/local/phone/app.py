@@ -3,18 +3,22 @@
 import re
 from dataclasses import dataclass
 from datetime import timedelta
-from importlib.resources import files
+from pathlib import Path
 
+from font_source_sans_pro import font_files_otf
 from pydantic import BaseModel, Field, ValidationError
 
 from infra.local.phone.handsets import Device, Handsets
 from infra.local.server import HttpRequest, HttpResponse
 from trailtext.errors import TrailTextError
 
+_STATIC = Path(__file__).with_name("static")
 _FILES = {
-    "/": ("index.html", "text/html"),
-    "/phone.css": ("phone.css", "text/css"),
-    "/phone.js": ("phone.js", "text/javascript"),
+    "/": (_STATIC / "index.html", "text/html; charset=utf-8"),
+    "/phone.css": (_STATIC / "phone.css", "text/css; charset=utf-8"),
+    "/phone.js": (_STATIC / "phone.js", "text/javascript; charset=utf-8"),
+    "/regular.otf": (Path(font_files_otf["SourceSansPro"]), "font/otf"),
+    "/semibold.otf": (Path(font_files_otf["SourceSansProSemibold"]), "font/otf"),
 }
 _LOOPBACK = re.compile(r"(?:127\.0\.0\.1|localhost)(?::\d{1,5})?")
 _HEADERS = {
@@ -54,9 +58,8 @@ class PhoneApp:
     def _respond(self, request: HttpRequest) -> HttpResponse:
         match request.method, request.path:
             case "GET" | "HEAD", path if path in _FILES:
-                name, kind = _FILES[path]
-                body = files(__package__).joinpath("static", name).read_bytes()
-                return HttpResponse(200, body, {"Content-Type": f"{kind}; charset=utf-8"})
+                file, kind = _FILES[path]
+                return HttpResponse(200, file.read_bytes(), {"Content-Type": kind})
             case "GET", path if jpeg := self.handsets.pictures.get(path):
                 return HttpResponse(200, jpeg, {"Content-Type": "image/jpeg"})
             case "POST", "/api/text":

@@ -15,7 +15,7 @@ from trailtext.geo.positions import find_position
 from trailtext.geo.time_zones import time_zone_at
 
 if TYPE_CHECKING:
-    from trailtext.geo.route_files import Course
+    from trailtext.geo.route_files.course import Course
 
 Device = Literal["phone", "inreach"]
 Entry = dict[str, Any]

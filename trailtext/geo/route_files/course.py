@@ -11,7 +11,13 @@ from layers_store.features import Floats
 from trailtext.errors import Invalid
 from trailtext.geo.earth import miles_between
 from trailtext.geo.route_files.arranging import arrange
-from trailtext.geo.route_files.formats import Track, check_line_count, read_document
+from trailtext.geo.route_files.formats import (
+    Document,
+    Track,
+    check_line_count,
+    check_point_count,
+    read_document,
+)
 from trailtext.geo.route_files.unwrapping import documents_in
 
 MAX_MILES = 10_000
@@ -19,6 +25,7 @@ MAX_NAME_LENGTH = 80
 JOINED_MILES = 0.02  # legs drawn this close were meant to meet
 LEAST_STEP_MILES = 2e-6  # not zero, which would mean a gap
 
+_JOINERS = "\u200c\u200d"
 _NO_NAME = re.compile(r"|untitled\b.*|.*\bexport|.*\.(?:gpx|km[lz])|active log.*", re.IGNORECASE)
 
 
@@ -32,14 +39,17 @@ class Course(NamedTuple):
 
 def read_course(file: bytes, file_name: str = "") -> Course:
     """Raises `Invalid`, with the cause. `file_name` only names a course that has no name."""
-    documents = [read_document(text) for text in documents_in(file)]
-    tracks = [track for one in documents for track in one.tracks if track.segments]
+    documents: list[Document] = []
+    for text in documents_in(file):
+        documents.append(read_document(text))
+        check_line_count(sum(len(one.segments) or 1 for one in _tracks(documents)))
+    tracks = [track for track in _tracks(documents) if track.segments]
     if not tracks:
         raise Invalid(
             "The file has no line in it. Export a track or a route, not only waypoints or areas."
         )
     drawn = [segment for track in tracks for segment in track.segments]
-    check_line_count(len(drawn))
+    check_point_count(sum(map(len, drawn)))
     if sum(_steps(segment).sum() for segment in drawn) > MAX_MILES:
         raise Invalid(
             f"The file's lines add up to over {MAX_MILES:,} miles. Export only the route."
@@ -53,6 +63,10 @@ def read_course(file: bytes, file_name: str = "") -> Course:
         gaps=len(pieces) - 1,
         left_out=len(drawn) - len(segments),
     )
+
+
+def _tracks(documents: list[Document]) -> list[Track]:
+    return [track for document in documents for track in document.tracks]
 
 
 def _unbroken(segments: list[Floats]) -> list[Floats]:
@@ -81,4 +95,5 @@ def _name(of_document: str, tracks: list[Track], file_name: str) -> str:
 def _one_line(name: str) -> str:
     """Without control characters, or the marks that reverse the text around them."""
     start = " ".join(name[: 10 * MAX_NAME_LENGTH].split())
-    return "".join(c for c in start if unicodedata.category(c)[0] != "C")[:MAX_NAME_LENGTH].strip()
+    shown = (c for c in start if unicodedata.category(c)[0] != "C" or c in _JOINERS)
+    return "".join(shown)[:MAX_NAME_LENGTH].strip()

@@ -1,17 +1,19 @@
 """The lines in a GPX, KML or GeoJSON document. Points, areas, times and heights are passed over."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 import numpy as np
-import orjson
 
 from layers_store.features import Floats
 from trailtext.errors import Invalid
+from trailtext.geo.route_files.unwrapping import SIMPLIFY
 from trailtext.geo.route_files.xml_tree import parse_xml
 
 MAX_LINES = 2000
+MAX_POINTS = 500_000
 _FORMATS = "Export the route as GPX, KML, KMZ or GeoJSON."
 _NOT_DEGREES = "The file has a point that is not a longitude and latitude in degrees"
 
@@ -47,12 +49,17 @@ def check_line_count(count: int) -> None:
         raise Invalid(f"The file has over {MAX_LINES:,} lines. Export only the route.")
 
 
+def check_point_count(count: int) -> None:
+    if count > MAX_POINTS:
+        raise Invalid(f"The file has over {MAX_POINTS:,} points. {SIMPLIFY}")
+
+
 def _gpx(root: Element) -> Document:
     def pairs(points: Iterable[Element]) -> Pairs:
         return [(point.get("lon"), point.get("lat")) for point in points]
 
     lines = [one for one in root if one.tag in ("trk", "rte")]
-    check_line_count(len(lines))
+    check_line_count(sum(len(line.findall("trkseg")) or 1 for line in lines))
     tracks = []
     for line in lines:
         if line.tag == "rte":  # Garmin keeps the way between two route points in an extension
@@ -89,12 +96,11 @@ def _outermost(root: Element, tags: tuple[str, ...]) -> Iterator[Element]:
 
 def _geojson(text: str) -> Document:
     try:
-        root = orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise Invalid(f"The file's JSON is broken at line {error.lineno}. {_FORMATS}") from None
-    try:
+        root = json.loads(text, parse_int=float)  # unlike orjson, it takes a height of NaN
         features = root if isinstance(root, list) else root.get("features", [root])
         found = [(_title(one), list(_lines(one.get("geometry", one)))) for one in features]
+    except json.JSONDecodeError as error:
+        raise Invalid(f"The file's JSON is broken at line {error.lineno}. {_FORMATS}") from None
     except (AttributeError, LookupError, RecursionError, TypeError):
         raise Invalid(f"The file is JSON but not GeoJSON. {_FORMATS}") from None
     return Document(_title(root) if isinstance(root, dict) else "", _tracks(found))
@@ -119,13 +125,13 @@ def _lines(geometry: dict[str, Any] | None) -> Iterator[Pairs]:
 
 
 def _tracks(found: Sequence[tuple[str | None, list[Pairs]]]) -> list[Track]:
-    check_line_count(sum(bool(parts) for _, parts in found))
+    check_line_count(sum(len(parts) for _, parts in found))
     return [_track(name, parts) for name, parts in found if parts]
 
 
 def _track(name: str | None, parts: list[Pairs], is_plan: bool = False) -> Track:
     parts = [part for part in parts if part]
-    check_line_count(len(parts))
+    check_point_count(sum(map(len, parts)))
     segments = [segment for part in parts for segment in _segments(_degrees(part))]
     return Track(name or "", [one for one in segments if len(one) > 1], is_plan)
 
@@ -133,7 +139,7 @@ def _track(name: str | None, parts: list[Pairs], is_plan: bool = False) -> Track
 def _degrees(points: Pairs) -> Floats:
     try:
         lonlat = np.array([(_number(lon), _number(lat)) for lon, lat, *_ in points])
-    except (OverflowError, TypeError, ValueError):
+    except (TypeError, ValueError):
         raise Invalid(f"{_NOT_DEGREES}. Export it again.") from None
     inside = (np.abs(lonlat) <= (180, 90)).all(1)
     if not inside.all():

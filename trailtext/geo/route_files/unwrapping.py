@@ -12,6 +12,7 @@ from trailtext.errors import Invalid
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 4 * MEGABYTE  # as base64, the most that fits in a Lambda's 6 MB event
 MAX_EXPANDED_BYTES = 16 * MEGABYTE
+MAX_MEMBERS = 100
 
 SIMPLIFY = "Export only the route, or simplify it."
 TOO_LARGE = f"The file is over {MAX_FILE_BYTES // MEGABYTE} MB. {SIMPLIFY}"
@@ -47,6 +48,8 @@ def _unzip(file: bytes) -> list[bytes]:
         members = [one for one in archive.infolist() if _MEMBER.fullmatch(one.filename)]
         if not members:
             raise Invalid("The archive holds no KML, GPX or GeoJSON file.")
+        if len(members) > MAX_MEMBERS:
+            raise Invalid(f"The archive holds over {MAX_MEMBERS} route files. Send only one route.")
         if sum(one.file_size for one in members) > MAX_EXPANDED_BYTES:
             raise Invalid(_EXPANDS)
         return [_extract(archive, one) for one in members]

@@ -2,7 +2,7 @@
 // Text from anywhere goes into the page as text nodes, never as markup.
 
 const EXAMPLES = [
-  "Fires near PCT Washington section J?",
+  "Map the fires near PCT Washington section J",
   "Zoom in on the closest fire",
   "PCT mile 2396 nobo, what's ahead?",
   "Weather at Stevens Pass",
@@ -10,7 +10,7 @@ const EXAMPLES = [
   "ROUTE",
   "Fires along my route",
 ];
-const BRAINS = { claude: "Claude answered", rules: "the rule brain answered, from the same results" };
+const BRAINS = { claude: "Claude answered", rules: "The rule brain answered. Claude would be given the same results." };
 
 const byId = (id) => document.getElementById(id);
 let state = null;

@@ -1,0 +1,51 @@
+"""Small route files. A leg is (name, points), and a point is (longitude, latitude)."""
+
+import io
+import json
+import zipfile
+from xml.sax.saxutils import escape
+
+A, B, C, D = (-121.41, 47.43), (-121.40, 47.45), (-121.35, 47.47), (-121.30, 47.44)
+FAR, FARTHER = (-121.20, 47.60), (-121.18, 47.62)
+WALK = ("Cañon walk", [A, B, C, D])
+
+
+def gpx(*legs, tag="trk", height=""):
+    def line(name, points):
+        inner = "".join(f'<{tag}pt lat="{y}" lon="{x}">{height}</{tag}pt>\n' for x, y in points)
+        inner = f"<trkseg>{inner}</trkseg>" if tag == "trk" else inner
+        return f"<{tag}><name>{escape(name)}</name>{inner}</{tag}>\n"
+
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<gpx xmlns="http://www.topografix.com/GPX/1/1">\n'
+        f'<wpt lat="40" lon="-100"/>{"".join(line(*leg) for leg in legs)}</gpx>'
+    )
+
+
+def kml(*legs, comma=",", height=""):
+    marks = "".join(
+        f"<Placemark><name>{escape(name)}</name><LineString><coordinates>\n"
+        + " ".join(f"{x}{comma}{y}{height}" for x, y in points)
+        + "\n</coordinates></LineString></Placemark>"
+        for name, points in legs
+    )
+    return f'<kml xmlns="http://www.opengis.net/kml/2.2"><Folder>{marks}</Folder></kml>'
+
+
+def geojson(*legs, height=()):
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"name": name},
+            "geometry": {"type": "LineString", "coordinates": [[*one, *height] for one in points]},
+        }
+        for name, points in legs
+    ]
+    return json.dumps({"type": "FeatureCollection", "features": features}, ensure_ascii=False)
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
