@@ -25,6 +25,7 @@ from trailtext.line import phrases
 # About how many calls of each kind a text makes.
 CALLS = {"dynamodb": 26, "s3": 4, "sqs": 1, "lambda": 1, "model": 2, "sms-voice": 2}
 DUPLICATED = 0.2
+TEXT_ID = re.compile(rb"\btext-\d+")  # and not the end of a stack's name, "trailtext-7c01fb"
 EMERGENCY = "my partner fell and is not breathing"
 TWO_TEXTS = "Drain the blister with a clean needle and leave the skin in place. " * 2 + (
     "Then cover it with a padded dressing, and change that whenever it gets wet."
@@ -68,7 +69,7 @@ class Run:
         """Notes which text is in hand. The stack handles one at a time."""
         if function.name not in ("sms_inbound", "converse"):
             return run_in_process(function, payload)
-        text = self.current = self.texts[re.search(rb"text-\d+", payload)[0].decode()]
+        text = self.current = self.texts[TEXT_ID.search(payload)[0].decode()]
         before, self.unrecorded = len(stack.carrier.sent), False
         try:
             reply = run_in_process(function, payload)
