@@ -18,10 +18,11 @@ from trailtext.tools.toolbox import Toolbox
 @dataclass(frozen=True)
 class DeployedBrains:
     deadline: Deadline
+    with_model: bool
 
     @property
     def has_model(self) -> bool:
-        return claude() is not None
+        return self.with_model and claude() is not None
 
     def answer(self, question: Question, *, use_model: bool) -> tuple[Answer, list[Step]]:
         context = Context(

@@ -12,7 +12,7 @@ from functions import _aws, _line, _watches
 from functions._brains import DeployedBrains
 from functions._telemetry import count, discreet, log_failure
 from trailtext.clock import Deadline
-from trailtext.line.inbox import RETRY_PAUSE_S, Inbox, time_for_try_s
+from trailtext.line.inbox import LEAST_USEFUL_S, PATIENCE_S, RETRY_PAUSE_S, Inbox, plan_try
 from trailtext.line.incoming import Incoming
 from trailtext.line.turn import Turn
 from trailtext.settings import Settings
@@ -37,16 +37,16 @@ def _take(record: SQSRecord, lambda_context: LambdaContext) -> None:
     settings = ConverseSettings.from_environment()
     inbox = Inbox(_aws.client("sqs"), settings.queue_url)
     tries = int(record.attributes.approximate_receive_count)
-    first_try_s = int(record.attributes.approximate_first_receive_timestamp) / 1000
-    allowed_s = time_for_try_s(tries, time.time() - first_try_s)
+    plan = plan_try(tries, _since_first_try_s(record))
     try:
         text = Incoming.model_validate_json(record.body)
         deadline = _aws.deadline(lambda_context).leaving(2)
-        if allowed_s is None:
-            return _give_up(text, deadline, settings)
+        if plan is None:
+            _apologise(text, deadline.within(LEAST_USEFUL_S), record, settings)
+            return Inbox(_aws.client("sqs"), settings.dead_letters_url).add(text)
         if tries > 1:  # a whole visibility timeout would overrun what is left
-            inbox.bring_back(record.receipt_handle, allowed_s)
-        _turn(text, deadline.within(allowed_s - 2), settings).take()
+            inbox.bring_back(record.receipt_handle, plan.allowed_s)
+        _turn(text, deadline.within(plan.allowed_s - 2), settings, plan.with_model).take()
     except Exception as error:
         log_failure(error)
         count("TurnFailures")
@@ -54,11 +54,23 @@ def _take(record: SQSRecord, lambda_context: LambdaContext) -> None:
         raise
 
 
-def _give_up(text: Incoming, deadline: Deadline, settings: ConverseSettings) -> None:
-    _turn(text, deadline, settings).apologise()
-    Inbox(_aws.client("sqs"), settings.dead_letters_url).add(text)
+def _apologise(
+    text: Incoming, deadline: Deadline, record: SQSRecord, settings: ConverseSettings
+) -> None:
+    """It is retried only while that keeps the sender's next text waiting no longer than planned."""
+    try:
+        _turn(text, deadline, settings, with_model=False).apologise()
+    except Exception as error:
+        if _since_first_try_s(record) + RETRY_PAUSE_S < PATIENCE_S:
+            raise
+        log_failure(error)
 
 
-def _turn(text: Incoming, deadline: Deadline, settings: ConverseSettings) -> Turn:
-    brains = DeployedBrains(deadline.leaving(SENDING_S))
-    return Turn(text, _line.line(deadline), brains, settings.split_wait_s, _watches.seal_number)
+def _turn(text: Incoming, deadline: Deadline, settings: ConverseSettings, with_model: bool) -> Turn:
+    brains = DeployedBrains(deadline.leaving(min(SENDING_S, deadline.remaining_s / 2)), with_model)
+    split_wait_s = min(settings.split_wait_s, brains.deadline.remaining_s / 2)
+    return Turn(text, _line.line(deadline), brains, split_wait_s, _watches.seal_number)
+
+
+def _since_first_try_s(record: SQSRecord) -> float:
+    return time.time() - int(record.attributes.approximate_first_receive_timestamp) / 1000

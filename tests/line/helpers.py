@@ -1,4 +1,5 @@
 import json
+import time
 
 from infra.local import events
 from infra.local.scripted_claude import ScriptedClaude, say, use
@@ -45,6 +46,27 @@ def fail_calls(stack, matches, times=1000):
         return proceed()
 
     stack.aws.intercept = intercept
+
+
+def take_again(stack, tries, since_first_try_s):
+    """Give `converse` the next text as SQS would after earlier tries. True if it is done with."""
+    while stack.aws.deliver_notification():
+        pass
+    sqs = stack.aws.own_client("sqs")
+    (message,) = sqs.receive_message(QueueUrl=stack.known["Queue"], AttributeNames=["All"])[
+        "Messages"
+    ]
+    message["Attributes"] |= {
+        "ApproximateReceiveCount": str(tries),
+        "ApproximateFirstReceiveTimestamp": str(int((time.time() - since_first_try_s) * 1000)),
+    }
+    event = events.sqs_event(stack.known["Queue.Arn"], [message])
+    return not stack.router.invoke("converse", event)["batchItemFailures"]
+
+
+def dead_letters(stack):
+    received = stack.aws.own_client("sqs").receive_message(QueueUrl=stack.known["DeadLetters"])
+    return [json.loads(one["Body"]) for one in received.get("Messages", [])]
 
 
 def items(stack):

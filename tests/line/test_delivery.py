@@ -1,14 +1,26 @@
-import json
 from collections import Counter
 from urllib.request import urlopen
 
 import pytest
 
 from bench.faults import CALLS, measure
+from functions import _line
 from infra.local.carrier import Rejection
 from infra.local.server import HttpResponse
-from tests.line.helpers import ADVICE, INREACH, arrive, fail_calls, mapping, saying, texts_sent
-from trailtext.line.inbox import RETRY_PAUSE_S, time_for_try_s
+from tests.line.helpers import (
+    ADVICE,
+    INREACH,
+    arrive,
+    dead_letters,
+    fail_calls,
+    mapping,
+    saying,
+    take_again,
+    texts_sent,
+)
+from trailtext.clock import Deadline
+from trailtext.line.inbox import RETRY_PAUSE_S, plan_try
+from trailtext.sms.carriers.carrier import Throttled
 from trailtext.tools import invoker
 
 
@@ -23,6 +35,14 @@ def test_no_picture_goes_to_a_satellite_messenger_even_when_its_tail_is_off(line
     stack = line(mapping())
     assert stack.text("draw it" + INREACH).jpeg is None
     assert stack.text("draw it again").jpeg is None
+
+
+def test_nor_when_only_the_last_part_of_a_split_text_has_the_tail(line):
+    stack = line(mapping())
+    arrive(stack, "(1/2) draw", "a")
+    arrive(stack, "(2/2) the trail" + INREACH, "b")
+    stack.aws.settle()
+    assert [bool(one.image) for one in stack.carrier.sent] == [False]
 
 
 @pytest.mark.parametrize(
@@ -106,18 +126,53 @@ def test_a_text_that_keeps_failing_gets_an_apology_and_the_next_is_answered(line
     apology, answer = texts_sent(stack)
     assert "could not be answered" in apology
     assert "Hello" in answer
-    (dead,) = stack.aws.own_client("sqs").receive_message(QueueUrl=stack.known["DeadLetters"])[
-        "Messages"
-    ]
-    assert json.loads(dead["Body"])["id"] == "poison"
+    assert [dead["id"] for dead in dead_letters(stack)] == ["poison"]
+
+
+@pytest.mark.parametrize(("tries", "since_first_try_s"), [(3, 6), (2, 90)])
+def test_the_rules_answer_after_two_failures_or_a_timeout(line, tries, since_first_try_s):
+    model = saying("Hello.")
+    stack = line(model)
+    arrive(stack, "thanks", "one")
+    assert take_again(stack, tries, since_first_try_s)
+    assert (texts_sent(stack), model.requests) == (["DEMO Any time. Text again for an update."], [])
+
+
+@pytest.mark.parametrize(("since_first_try_s", "is_given_up"), [(12, False), (104, True)])
+def test_a_failing_apology_is_retried_only_while_there_is_time(
+    demo, since_first_try_s, is_given_up
+):
+    demo.carrier.rejections["SendTextMessage"] = [Rejection("InternalServerException")]
+    arrive(demo, "thanks", "one")
+    assert take_again(demo, 5, since_first_try_s) == is_given_up
+    assert len(dead_letters(demo)) == is_given_up
+
+
+def test_an_unreadable_queue_message_is_set_aside_and_the_next_is_answered(demo):
+    demo.aws.own_client("sqs").send_message(
+        QueueUrl=demo.known["Queue"],
+        MessageBody='{"version": 99}',
+        MessageGroupId=demo.conversation_id(),
+        MessageDeduplicationId="unreadable",
+    )
+    arrive(demo, "thanks", "one")
+    demo.aws.settle()
+    demo.aws.settle()  # the receive that moves a message aside may return nothing
+    assert (len(texts_sent(demo)), dead_letters(demo)) == (1, [{"version": 99}])
+
+
+def test_a_try_that_has_overrun_sends_nothing_since_the_next_may_have_begun(demo):
+    with pytest.raises(Throttled):
+        _line.line(Deadline.after(0)).notify("someone", "+12065550123", "late", "Hello.")
+    assert demo.carrier.sent == []
 
 
 @pytest.mark.parametrize("first_try_s", [0, 10, 50, 81, 90])
 @pytest.mark.parametrize("later_tries_hang", [False, True])
 def test_a_failing_text_is_given_up_within_two_minutes(first_try_s, later_tries_hang):
     tries, elapsed_s = 2, first_try_s + RETRY_PAUSE_S
-    while allowed_s := time_for_try_s(tries, elapsed_s):
-        elapsed_s += (allowed_s if later_tries_hang else 0) + RETRY_PAUSE_S
+    while plan := plan_try(tries, elapsed_s):
+        elapsed_s += (plan.allowed_s if later_tries_hang else 0) + RETRY_PAUSE_S
         tries += 1
     assert elapsed_s <= 110  # which leaves time to apologise
 

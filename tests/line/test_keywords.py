@@ -4,6 +4,9 @@ from urllib.request import urlopen
 
 import pytest
 
+from infra.local import events
+from infra.local.carrier import Rejection
+from infra.local.router import InvocationFailed
 from infra.local.stack import HIKER
 from tests.line.helpers import ADVICE, INREACH, arrive, items, mapping, saying, texts_sent
 from trailtext.line import phrases
@@ -28,6 +31,23 @@ def test_a_late_duplicate_of_stop_does_not_undo_start(line):
     stack.text("START")
     assert stack.text("STOP", message_id="stop").replies == []
     assert stack.text("anyone there").replies
+
+
+def test_nor_does_the_retry_of_a_stop_whose_confirmation_failed(demo):
+    stop = events.sns_event(demo.known["InboundTopic"], events.inbound_text(HIKER, "STOP", "stop"))
+    demo.carrier.rejections["SendTextMessage"] = [Rejection("InternalServerException")]
+    with pytest.raises(InvocationFailed):
+        demo.router.invoke("sms_inbound", stop)
+    demo.router.crashes.clear()
+    demo.text("START")
+    assert demo.text("STOP", message_id="stop").replies == []
+    assert demo.text("thanks").replies
+
+
+def test_a_confirmation_that_failed_is_sent_by_the_retry(demo):
+    demo.carrier.rejections["SendTextMessage"] = [Rejection("InternalServerException")]
+    assert demo.text("STOP").replies == [f"DEMO {phrases.STOPPED}"]
+    assert str(demo.router.crashes.pop()) == "CarrierDown"
 
 
 def test_stop_holds_back_an_answer_that_was_waiting(line):
@@ -58,6 +78,19 @@ def test_more_gives_the_rest_without_the_model(line):
     assert all(any(sentence in text for text in first + rest) for sentence in ADVICE)
     assert "no more" in stack.text("MORE").replies[0]
     assert len(model.requests) == asked
+
+
+def test_more_says_how_old_the_rest_is_and_withholds_it_after_an_hour(line):
+    stack = line(saying(" ".join(ADVICE)))
+    stack.text("SHORT")
+    stack.text("blisters?")
+    stack.set_now(stack.scene.now + timedelta(minutes=40))
+    later = stack.text("more").replies
+    assert later[0].startswith("DEMO 1/3 From 40min ago: ")
+    assert later[-1].endswith("Text MORE")
+    stack.set_now(stack.scene.now + timedelta(minutes=61))
+    assert "out of date" in stack.text("more").replies[0]
+    assert "no more" in stack.text("more").replies[0]
 
 
 def test_short_replies_fit_one_satellite_bubble(line):
@@ -102,6 +135,18 @@ def test_a_pairing_code_carries_a_conversation_past_the_allow_list(line):
     assert "Paired" in stack.text(f"pair {code.lower()}{INREACH}", sender=other).replies[0]
     assert stack.text("what is my dog called", sender=other).replies
     assert "Biscuit" in str(model.requests[-1]["messages"])
+
+
+def test_a_pooled_numbers_code_lasts_just_as_long_as_its_conversation(demo):
+    def at(hours, body, sender=HIKER):
+        demo.set_now(demo.scene.now + timedelta(hours=hours))
+        return demo.text(body + INREACH, sender).replies[0]
+
+    code = at(0, "PAIR").split("PAIR ")[1].split()[0]
+    at(5, "thanks")
+    assert "Paired" in at(10, f"PAIR {code}", "+12065550188")
+    at(12, "thanks")  # the number's next holder
+    assert "expired" in at(12, f"PAIR {code}", "+12065550188")
 
 
 @pytest.mark.parametrize("name", [name for name in vars(phrases) if name.isupper()])

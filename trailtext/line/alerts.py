@@ -50,7 +50,7 @@ class Alerts:
     def _reply(self, watch: Watch, alert: Alert, number: str) -> Reply:
         line, before = self.line, self._sender(watch)
         keep_for = before.keep_for(line.keep_for)
-        texts, sender = fit(alert.text, before, line.label, alert.more)
+        texts, sender = fit(alert.text, before, line, alert.more)
         if sender != before:
             line.senders.put(watch.conversation_id, sender, keep_for)
         if alert.picture:

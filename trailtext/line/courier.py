@@ -85,11 +85,10 @@ class Courier:
 
     def _wait_for_slot(self) -> None:
         """Every function shares the one number, so each second's sends are counted in the table."""
-        while True:
+        while not self.deadline.passed:  # after which a retry may be sending the same reply
             now_s = self.slots.clock().timestamp()
             key = Key("pace", f"second#{int(now_s)}")
             if self.slots.add(key, 1, timedelta(minutes=1)) <= self.pace.messages_per_second:
                 return
-            if self.deadline.remaining_s < 1:
-                raise Throttled("NO_SLOT")
-            time.sleep(1 - now_s % 1)
+            time.sleep(min(1 - now_s % 1, self.deadline.remaining_s))
+        raise Throttled("NO_SLOT")

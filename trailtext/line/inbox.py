@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from trailtext.line.incoming import Incoming
 
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 # A failing text holds up its sender's next one, so it gets this long in all, over all its tries.
 PATIENCE_S = 105
 MAX_TRIES = 4
-LEAST_USEFUL_S = 20
+LEAST_USEFUL_S = 10  # enough for the rules, or to send what an earlier try wrote
+MAX_TRIES_WITH_MODEL = 2  # the model's path may be what fails, and each try of it is paid for
+LEAST_FOR_MODEL_S = 40
 RETRY_PAUSE_S = 3
 
 
@@ -39,7 +41,14 @@ class Inbox:
         )
 
 
-def time_for_try_s(tries: int, since_first_try_s: float) -> float | None:
-    """How long try number `tries` may take, or None if it is time to apologise."""
+class Try(NamedTuple):
+    allowed_s: float
+    with_model: bool
+
+
+def plan_try(tries: int, since_first_try_s: float) -> Try | None:
+    """What try number `tries` may use, or None if it is time to apologise."""
     left_s = PATIENCE_S - since_first_try_s
-    return left_s if tries <= MAX_TRIES and left_s >= LEAST_USEFUL_S else None
+    if tries > MAX_TRIES or left_s < LEAST_USEFUL_S:
+        return None
+    return Try(left_s, tries <= MAX_TRIES_WITH_MODEL and left_s >= LEAST_FOR_MODEL_S)

@@ -20,7 +20,7 @@ from trailtext.sms.noise import is_auto_reply, is_tapback, split_part
 from trailtext.sms.numbers import conversation_id_of, in_countries
 from trailtext.sms.reading import read_text
 from trailtext.state.budgets import SERVICE
-from trailtext.state.outbox import Outbox
+from trailtext.state.outbox import Outbox, Reply
 from trailtext.state.senders import Sender
 from trailtext.state.watches import WatchStore
 
@@ -98,16 +98,25 @@ class Intake:
     def _obey(self, keyword: Keyword, text: Incoming) -> None:
         line, conversation_id = self.line, text.conversation_id
         notices = Outbox.of_notices(line.table, conversation_id)
-        if notices.get(text.id):
-            return  # a late duplicate of STOP must not undo the START after it
+        if notices.get(text.id) is None:
+            self._note_consent(keyword, text)
+            is_due = line.budgets.take("keywords", conversation_id, KEYWORD_REPLIES_PER_DAY)
+            texts = line.texts(_REQUIRED_REPLIES[keyword]) if is_due else []
+            notices.put_new(text.id, Reply(texts=texts))
+        elif keyword is (
+            Keyword.START if line.senders.opted_out(conversation_id) else Keyword.STOP
+        ):
+            return  # a late retry must neither undo nor contradict the keyword that followed it
+        line.send_once(notices, text.id, [], text.number)
+
+    def _note_consent(self, keyword: Keyword, text: Incoming) -> None:
+        line, conversation_id = self.line, text.conversation_id
         if keyword is Keyword.STOP:
-            device = text.reading.device or line.senders.get(conversation_id).device
-            line.senders.opt_out(conversation_id, Sender(device=device))
+            sender = line.senders.get(conversation_id).seen_on(text.reading.device)
+            line.senders.opt_out(conversation_id, sender)
             WatchStore(line.table).end_all(conversation_id)
         elif keyword is Keyword.START:
             line.senders.opt_in(conversation_id)
-        if line.budgets.take("keywords", conversation_id, KEYWORD_REPLIES_PER_DAY):
-            line.notify(conversation_id, text.number, text.id, _REQUIRED_REPLIES[keyword])
 
     def _admits(self, text: Incoming) -> bool:
         if not self.allowed_numbers or text.number in self.allowed_numbers:

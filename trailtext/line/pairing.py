@@ -26,10 +26,13 @@ class Pairings:
         """It starts with a digit, so that "pair crampons" is not taken for one."""
         self.revoke(conversation_id)
         code = secrets.choice(_DIGITS) + "".join(secrets.choice(_SYMBOLS) for _ in range(7))
-        pairing = Pairing(conversation_id=conversation_id, digest=_digest(code))
-        self.table.put(_own_key(conversation_id), pairing, keep_for)
-        self.table.put(_code_key(pairing.digest), pairing, keep_for)
+        self._put(Pairing(conversation_id=conversation_id, digest=_digest(code)), keep_for)
         return code
+
+    def renew(self, conversation_id: str, keep_for: timedelta) -> None:
+        """A code that outlived a pooled number's conversation would open its next holder's."""
+        if pairing := self.table.get(_own_key(conversation_id), Pairing):
+            self._put(pairing, keep_for)
 
     def conversation_of(self, code: str) -> str | None:
         pairing = self.table.get(_code_key(_digest(code)), Pairing)
@@ -45,6 +48,10 @@ class Pairings:
 
     def admitted(self, conversation_id: str) -> bool:
         return self.table.get(_admitted_key(conversation_id), Record) is not None
+
+    def _put(self, pairing: Pairing, keep_for: timedelta) -> None:
+        self.table.put(_own_key(pairing.conversation_id), pairing, keep_for)
+        self.table.put(_code_key(pairing.digest), pairing, keep_for)
 
 
 def _digest(code: str) -> str:

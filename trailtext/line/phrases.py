@@ -1,5 +1,7 @@
 """The fixed texts. Each fits one SMS after a label."""
 
+from datetime import timedelta
+
 NOT_RESCUE = "In an emergency use SOS or call 911."
 
 HELP = (
@@ -17,7 +19,11 @@ MAPS_ON = "Maps are on. They do not reach satellite messengers. Text TEXT ONLY t
 SHORT = "Replies now come in 70-character texts. Text LONG to undo."
 LONG = "Replies now come in full-length texts."
 NO_MORE = "There is no more of the last answer. Ask again for the latest."
-PRIVATE = f"This is a private line and your text was not answered. {NOT_RESCUE}"
+MORE_IS_STALE = "The rest of the last answer is out of date. Ask again for the latest."
+PRIVATE = (
+    "This is a private line and your text was not answered. Have a PAIR code? Send it. "
+    + NOT_RESCUE
+)
 OUT_OF_TEXTS = (
     "Daily text limit reached. No answers until 00:00 UTC; silence does not mean no fires. "
     + NOT_RESCUE
@@ -31,6 +37,10 @@ PAIRED = "Paired. Your conversation continues on this number."
 UNKNOWN_CODE = (
     "That pairing code is wrong or has expired. Text PAIR from your usual number for a new one."
 )
+
+
+def dated(text: str, age: timedelta) -> str:
+    return f"From {age // timedelta(minutes=1)}min ago: {text}"
 
 
 def pairing_code(code: str) -> str:

@@ -16,9 +16,7 @@ _WATCH_TOOLS = {tool.name for tool in watches.TOOLS}
 
 
 def reply_of(answer: Answer, steps: list[Step], sender: Sender, number: str, line: Line) -> Reply:
-    texts, sender = fit(
-        answer.text, note_request(sender) if steps else sender, line.label, answer.more
-    )
+    texts, sender = fit(answer.text, note_request(sender) if steps else sender, line, answer.more)
     whole_text = f"{answer.text} {answer.more}".strip()
     texts, picture = with_picture(texts, answer.picture, sender, number, line)
     return Reply(
@@ -36,13 +34,12 @@ def reply_of(answer: Answer, steps: list[Step], sender: Sender, number: str, lin
     )
 
 
-def fit(text: str, sender: Sender, label: str, more: str = "") -> tuple[list[str], Sender]:
+def fit(text: str, sender: Sender, line: Line, more: str = "") -> tuple[list[str], Sender]:
     """The texts to send, and the sender with whatever is left over kept for MORE."""
-    shaped = shape(text, label, limit=sender.text_length)
+    shaped = shape(text, line.label, limit=sender.text_length)
     unsent = f"{shaped.rest} {more}".strip()
-    return shaped.parts or shape(phrases.APOLOGY, label).parts, sender.model_copy(
-        update={"unsent": unsent}
-    )
+    leftover = {"unsent": unsent, "unsent_written_at": line.table.clock() if unsent else None}
+    return shaped.parts or line.texts(phrases.APOLOGY), sender.model_copy(update=leftover)
 
 
 def with_picture(

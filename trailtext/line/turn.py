@@ -46,7 +46,7 @@ class Brains(Protocol):
     def answer(self, question: Question, *, use_model: bool) -> tuple[Answer, list[Step]]: ...
 
 
-@dataclass(frozen=True)
+@dataclass
 class Turn:
     text: Incoming
     line: Line
@@ -128,7 +128,9 @@ class Turn:
                 return Reply()  # an earlier part has asked already
             texts = self.line.texts(phrases.missing_parts(missing, parts.count))
             return Reply(texts=texts, effects=Effects())
-        reply = self._answer(join(arrived))
+        reading = join(arrived)
+        self._sender = self._sender.seen_on(reading.device)  # only one part may have the tail
+        reply = self._answer(reading)
         joined = [part.message_id for part in arrived]
         effects = (reply.effects or Effects()).model_copy(update={"joined": joined})
         return reply.model_copy(update={"effects": effects})
@@ -144,6 +146,8 @@ class Turn:
             save_conversation(self.line.table, self._id, effects.conversation, self._keep_for)
         if effects.sender:
             self.line.senders.put(self._id, effects.sender, self._keep_for)
+        if self._sender.pooled:
+            pairing.Pairings(self.line.table).renew(self._id, self._keep_for)
         if effects.map_answer:
             save_map_answer(self.line.table, self._id, effects.map_answer, self._keep_for)
         if effects.confirms_watches:
@@ -179,9 +183,7 @@ class Turn:
 
     @cached_property
     def _sender(self) -> Sender:
-        """A device's tail can be switched off for a text, so having seen it once is enough."""
-        sender = self.line.senders.get(self._id)
-        return sender.model_copy(update={"device": self.text.reading.device or sender.device})
+        return self.line.senders.get(self._id).seen_on(self.text.reading.device)
 
     @property
     def _keep_for(self) -> timedelta:

@@ -69,5 +69,9 @@ class Outbox:
             reply = reply.model_copy(update={"steps": []})
         self.table.put(self._key(reply_id), reply, self.keep_for)
 
+    def put_new(self, reply_id: str, reply: Reply) -> None:
+        """Unless a twin got there first, and may already have sent it."""
+        self.table.put_new(self._key(reply_id), reply, self.keep_for)
+
     def _key(self, reply_id: str) -> Key:
         return Key(self.partition, f"reply#{reply_id}")

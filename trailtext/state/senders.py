@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Literal
+from typing import Self
 
 from pydantic import AwareDatetime
 
 from layers_store.storage import Key, Record, Table, conversation_partition
+from trailtext.sms.reading import Device
 
 POOLED_KEPT_FOR = timedelta(hours=6)  # an inReach number passes from one person to another
 OPT_OUT_KEPT_FOR = timedelta(days=5 * 365)
@@ -24,10 +25,11 @@ class LastText(Record):
 
 
 class Sender(Record):
-    device: Literal["inreach", "zoleo"] | None = None
+    device: Device | None = None
     text_only: bool = False
     short_texts: bool = False
     unsent: str = ""  # what MORE gives
+    unsent_written_at: AwareDatetime | None = None
     last_text: LastText | None = None
 
     @property
@@ -41,6 +43,10 @@ class Sender(Record):
     @property
     def text_length(self) -> int:
         return ONE_BUBBLE if self.short_texts else ONE_TEXT
+
+    def seen_on(self, device: Device | None) -> Self:
+        """A device's tail can be switched off for a text, so having seen it once is enough."""
+        return self.model_copy(update={"device": device or self.device})
 
     def keep_for(self, usual: timedelta) -> timedelta:
         return min(usual, POOLED_KEPT_FOR) if self.pooled else usual
