@@ -35,7 +35,7 @@ validate: .tools/sam/installed
 	$(SAM) validate --lint --region us-east-1
 
 test-lambda: build .tools/runtime/installed .venv/installed-test
-	$(BIN)/pytest -q -n auto --dist loadfile tests/lambda_runtime
+	$(BIN)/pytest -q -n auto --dist loadfile tests/built
 
 invoke-%: .tools/sam/installed .venv/installed
 	@$(BIN)/python -m infra.local.sam_local $* $(SAM)

@@ -1399,7 +1399,7 @@ Resources:
             "title": "Watches", "region": "${AWS::Region}", "stat": "Sum",
             "metrics": [
               ["TrailText", "WatchesDue", "service", "${AWS::StackName}"],
-              ["TrailText", "AlertsSent", "service", "${AWS::StackName}"],
+              [{"expression": "SEARCH('{TrailText,service,kind} MetricName=\"AlertsSent\" service=\"${AWS::StackName}\"', 'Sum')"}],
               ["TrailText", "AlertsHeld", "service", "${AWS::StackName}"],
               ["TrailText", "WatchFailures", "service", "${AWS::StackName}"]]}},
           {"type": "metric", "width": 8, "properties": {

@@ -121,7 +121,7 @@ def _prune(work: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)  # one may be inside another
     # Scripts name the builder's Python. The sandbox's worker is a program of its own.
     scripts = [one for one in work.glob("bin/*") if one.name != "monty"]
-    for path in (*scripts, *work.glob(".lock")):
+    for path in (*scripts, *work.glob(".lock"), *work.glob("zstandard/_cffi*.so")):  # PyPy's
         path.unlink()
 
 

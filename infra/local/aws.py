@@ -17,7 +17,7 @@ from infra.local import events
 from infra.local.carrier import Carrier, Sent
 from infra.local.cloud import CREATORS, REGION, Moto
 from infra.local.router import InvocationFailed, Router
-from infra.local.server import HttpRequest, HttpResponse
+from infra.local.server import App, HttpRequest, HttpResponse
 
 ASYNC_TRIES = 3  # Lambda retries a failed SNS event twice
 
@@ -43,6 +43,7 @@ class LocalAws:
     carrier: Carrier
     # Tests watch calls here, or fail them.
     intercept: Callable[[AwsCall, Proceed], HttpResponse] = lambda _, proceed: proceed()
+    unsigned: App = lambda _: HttpResponse(403, b"Missing Authentication Token")
     _moto: Moto = field(default_factory=Moto)
     _published: deque[tuple[str, str]] = field(default_factory=deque)
     _own_clients: dict[str, Any] = field(default_factory=dict)
@@ -51,7 +52,7 @@ class LocalAws:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         signed = _SIGNED_FOR.search(request.headers.get("authorization", ""))
         if signed is None:
-            return HttpResponse(403, b"Missing Authentication Token")
+            return self.unsigned(request)
         call = AwsCall(signed["service"], signed["key"], request)
         if call.access_key == _OWN_KEY:
             return self._moto.respond(call.service, request)

@@ -76,23 +76,23 @@ def name_resources(web_url: str) -> dict[str, str]:
         known[logical_id] = name
         match resource["Type"]:
             case "AWS::DynamoDB::Table":
-                known[f"{logical_id}.Arn"] = _arn("dynamodb", f"table/{name}")
+                known[f"{logical_id}.Arn"] = arn("dynamodb", f"table/{name}")
             case "AWS::S3::Bucket":
                 known[f"{logical_id}.Arn"] = f"arn:aws:s3:::{name}"
             case "AWS::SQS::Queue":
                 name += ".fifo" if properties.get("FifoQueue") else ""
                 known[logical_id] = f"https://sqs.{REGION}.amazonaws.com/{ACCOUNT}/{name}"
-                known[f"{logical_id}.Arn"] = _arn("sqs", name)
+                known[f"{logical_id}.Arn"] = arn("sqs", name)
                 known[f"{logical_id}.QueueName"] = name
             case "AWS::SNS::Topic":
-                known[logical_id] = _arn("sns", name)
+                known[logical_id] = arn("sns", name)
             case "AWS::KMS::Key":
-                known[f"{logical_id}.Arn"] = _arn("kms", f"key/{name}")
+                known[f"{logical_id}.Arn"] = arn("kms", f"key/{name}")
             case "AWS::KMS::Alias":
                 known[logical_id] = resolve(properties["AliasName"], known)
     for function in functions().values():
         name = known[function.logical_id] = resolve(function.properties["FunctionName"], known)
-        known[f"{function.logical_id}.Arn"] = _arn("lambda", f"function:{name}")
+        known[f"{function.logical_id}.Arn"] = arn("lambda", f"function:{name}")
     return known
 
 
@@ -135,5 +135,5 @@ CREATORS: dict[str, Callable[[Any, dict[str, str]], None]] = {
 }
 
 
-def _arn(service: str, resource: str) -> str:
+def arn(service: str, resource: str) -> str:
     return f"arn:aws:{service}:{REGION}:{ACCOUNT}:{resource}"
