@@ -12,7 +12,7 @@ from infra.aws.doctor.number import DEPLOY, check_number
 from infra.aws.template import functions
 
 FUNCTIONS_PER_TEXT = 4  # converse, and the tools that it runs side by side
-SPARE_CONCURRENCY = 4  # sms_inbound, which answers emergencies, and the schedules
+SPARE_CONCURRENCY = 6  # sms_inbound, which answers emergencies, the schedules and the watches
 WEB_TIMEOUT_S = 20  # with a cold start
 # CloudFormation does not put back what was changed behind its back.
 DRIFT = "Detect drift on the stack in the CloudFormation console, and undo what it shows."
@@ -59,19 +59,24 @@ def _functions(account: Account, stack: Stack) -> Iterator[Finding]:
 
 def _inbound_path(account: Account, stack: Stack) -> Iterator[Finding]:
     subscribers = _subscriptions(account, stack.outputs["InboundTopic"])
-    readers = account.every(
+    readers = [name for name, function in functions().items() if function.queue_readers]
+    if not any(one["Endpoint"].endswith(f":{stack.name}-sms_inbound") for one in subscribers):
+        yield failed("Inbound path", "sms_inbound is not subscribed to the topic.", DRIFT)
+    elif idle := [name for name in readers if not _reads_its_queue(account, stack, name)]:
+        fix = "Enable the function's SQS trigger in the Lambda console."
+        yield failed("Inbound path", f"Not reading its queue: {', '.join(idle)}.", fix)
+    else:
+        yield passed("Inbound path", "The topic reaches sms_inbound, and the queues are read.")
+
+
+def _reads_its_queue(account: Account, stack: Stack, function: str) -> bool:
+    mappings = account.every(
         "lambda",
         "list_event_source_mappings",
         "EventSourceMappings",
-        FunctionName=f"{stack.name}-converse",
+        FunctionName=f"{stack.name}-{function}",
     )
-    if not any(one["Endpoint"].endswith(f":{stack.name}-sms_inbound") for one in subscribers):
-        yield failed("Inbound path", "sms_inbound is not subscribed to the topic.", DRIFT)
-    elif not any(one["State"] == "Enabled" for one in readers):
-        fix = "Enable the SQS trigger of converse in the Lambda console."
-        yield failed("Inbound path", "converse is not reading the queue.", fix)
-    else:
-        yield passed("Inbound path", "The topic reaches sms_inbound, and the queue converse.")
+    return any(one["State"] == "Enabled" for one in mappings)
 
 
 def _web(stack: Stack) -> Iterator[Finding]:
