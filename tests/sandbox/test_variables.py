@@ -45,6 +45,21 @@ def test_a_variable_is_read_in_another_process_three_days_on(coder, stack):
     assert json.loads(child.stdout)["result"]["value"] == [59, "2026-08-17"]
 
 
+def test_a_variable_keeps_its_own_age_through_later_runs(coder, stack):
+    coder.value("fires = ['Alder']\ndef first(rows): return rows[0]")
+    stack.set_now(stack.scene.now + timedelta(days=3))
+    assert "message" not in coder.result("camps = ['Hope Lake']")
+    assert describe_variables(stack.table, coder.conversation_id).splitlines()[1:] == [
+        "first: function",
+        "fires: list[1] of str (set 2026-08-14 22:00 UTC)",
+        "camps: list[1] of str",
+    ]
+    old = coder.result("first(fires + camps)")
+    assert old["message"] == "Old data was read: `fires` (set 2026-08-14 22:00 UTC)."
+    coder.value("fires = []")
+    assert "message" not in coder.result("fires")
+
+
 def test_variables_expire_with_the_conversation(coder, stack):
     coder.value("camps = 1")
     stack.set_now(stack.scene.now + timedelta(days=31))

@@ -74,7 +74,10 @@ class Run:
         memory = self._recall(saved)
         saved_names = list(saved.shapes) if saved and memory.dump else []
         self.host.evidence.earlier = memory.named_rows
-        self.host.evidence.reads_variables = not self.source.free_names.isdisjoint(saved_names)
+        read = sorted(self.source.free_names.intersection(saved_names))
+        self.host.evidence.reads_variables = bool(read)
+        if saved:
+            self._warn_of_old(read, saved)
         with interpreter(self.limits, self.deadline, self.now) as monty:
             hints = self._check(monty, saved_names)
             with self._restored(monty, memory) as (session, inputs):
@@ -95,6 +98,11 @@ class Run:
         except VariablesLost:
             self._remarks.append("The saved variables could not be restored, and are gone.")
             return Memory()
+
+    def _warn_of_old(self, names: list[str], saved: SavedVariables) -> None:
+        old = [f"`{name}`{note}" for name in names if (note := saved.age_note(name, self.now))]
+        if old:
+            self._remarks.append(f"Old data was read: {', '.join(_few(old))}.")
 
     @contextmanager
     def _restored(
@@ -156,7 +164,7 @@ class Run:
         shapes = {name[:100]: variables[name].shape[:MAX_SHAPE_CHARACTERS] for name in names}
         fallback = {name: one.json for name, one in variables.items() if one.json is not None}
         memory = Memory(dump, fallback, self.host.evidence.to_remember())
-        self.variables.save(memory.to_bytes(), shapes, replacing)
+        self.variables.save(memory.to_bytes(), shapes, changed, replacing)
 
     def _caveats(self, output: Output) -> list[str]:
         """What the tools warned of. Code that passes over a failure must not hide it too."""

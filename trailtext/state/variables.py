@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from layers_store.storage import (
     Bucket,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SCOPE = "conversation"
 MAX_DESCRIBED = 30
+OLD_AFTER = timedelta(hours=1)  # fires and forecasts will have been updated
 
 
 class SavedVariables(Record):
@@ -31,6 +33,16 @@ class SavedVariables(Record):
     signature: str  # hexadecimal
     saved_at: AwareDatetime
     shapes: dict[str, str]  # by name, least recently changed first
+    set_at: dict[str, AwareDatetime] = Field(default={})  # by name, if before `saved_at`
+
+    def when_set(self, name: str) -> datetime:
+        return self.set_at.get(name, self.saved_at)
+
+    def age_note(self, name: str, now: datetime) -> str:
+        """Empty unless the variable holds data that has grown old."""
+        is_data = self.shapes[name] not in ("function", "module")
+        is_old = is_data and now - self.when_set(name) > OLD_AFTER
+        return f" (set {self.when_set(name):%Y-%m-%d %H:%M} UTC)" if is_old else ""
 
 
 class VariablesLost(Exception):
@@ -42,12 +54,12 @@ def describe_variables(table: Table, conversation_id: str, scope: str = DEFAULT_
     saved = table.get(_key(conversation_id, scope), SavedVariables)
     if saved is None or not saved.shapes:
         return ""
-    lines = [f"{name}: {shape}" for name, shape in saved.shapes.items()]
+    now = table.clock()
+    lines = [f"{name}: {shape}{saved.age_note(name, now)}" for name, shape in saved.shapes.items()]
     if len(lines) > MAX_DESCRIBED:
         older = f"({len(lines) - MAX_DESCRIBED} older ones are in locals())"
         lines = [*lines[-MAX_DESCRIBED:], older]
-    heading = f"Variables in run_code, last saved {saved.saved_at:%Y-%m-%d %H:%M} UTC:"
-    return "\n".join([heading, *lines])
+    return "\n".join(["Variables in run_code:", *lines])
 
 
 @dataclass(frozen=True)
@@ -91,13 +103,23 @@ class VariableStore:
             raise VariablesLost
         return blob.body
 
-    def save(self, body: bytes, shapes: dict[str, str], replacing: SavedVariables | None) -> None:
+    def save(
+        self,
+        body: bytes,
+        shapes: dict[str, str],
+        changed: Collection[str],
+        replacing: SavedVariables | None,
+    ) -> None:
         """The one write to the table switches over, so an interrupted save changes nothing."""
+        earlier = {name: replacing.when_set(name) for name in replacing.shapes} if replacing else {}
         saved = SavedVariables(
             object_id=secrets.token_hex(8),
             signature=self.signer.sign(self._digest(body)).hex(),
             saved_at=self.table.clock(),
             shapes=shapes,
+            set_at={
+                name: at for name, at in earlier.items() if name in shapes and name not in changed
+            },
         )
         self.bucket.put(self._object_key(saved.object_id), body)
         self.table.put(_key(self.conversation_id, self.scope), saved, self.keep_for)
