@@ -15,18 +15,19 @@ from trailtext.tools.call import Context, Picture, Step
 from trailtext.tools.registry import WITHOUT_WATCHES
 from trailtext.tools.toolbox import Toolbox
 
-# Requests have no session. For a map to find the layers before it, they all share one attempt.
-CONVERSATION_ID = ATTEMPT_ID = "mcp"
+CONVERSATION_ID = "mcp"
 
 
-def server(call_timeout_s: float) -> Server[Any]:
+def server(call_timeout_s: float, client: str = "") -> Server[Any]:
+    """Requests have no session, so a client's name is what its queue and variables go by."""
     logging.getLogger("mcp").setLevel(logging.CRITICAL)  # its errors quote requests
     keep_for = timedelta(days=StackSettings.from_environment().keep_days)
 
     def call(name: str, arguments: dict[str, Any]) -> Step:
         context = Context(
             conversation_id=CONVERSATION_ID,
-            attempt_id=ATTEMPT_ID,
+            attempt_id=f"mcp-{client}",
+            variables_scope=f"mcp-{client}",
             keep_for_s=int(keep_for.total_seconds()),
             call_id=uuid.uuid4().hex,
         )

@@ -3,7 +3,9 @@
 import asyncio
 import hmac
 import logging
+import re
 from typing import Any, cast
+from urllib.parse import parse_qsl
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 from mangum import Mangum
@@ -13,6 +15,7 @@ from functions import _aws, _mcp, _secrets
 from functions._telemetry import discreet
 
 WRAP_UP_S = 2
+CLIENT_NAME = re.compile(r"[A-Za-z0-9_-]{0,40}")
 
 logging.getLogger("mangum.http").disabled = True  # its errors quote requests
 
@@ -27,8 +30,11 @@ def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, A
         return {"statusCode": 401, "headers": {"WWW-Authenticate": "Bearer"}, "body": "No access"}
     if event["requestContext"]["http"]["method"] != "POST":  # a GET would hold a stream open
         return {"statusCode": 405, "headers": {"Allow": "POST"}, "body": "Use POST"}
+    client = dict(parse_qsl(event["rawQueryString"])).get("client", "")
+    if not CLIENT_NAME.fullmatch(client):
+        return {"statusCode": 400, "body": "client takes up to 40 letters, digits, - and _"}
     # An app can be started only once, so each invocation builds its own.
-    server = _mcp.server(_aws.deadline(lambda_context).leaving(WRAP_UP_S).remaining_s)
+    server = _mcp.server(_aws.deadline(lambda_context).leaving(WRAP_UP_S).remaining_s, client)
     own_host = TransportSecuritySettings(allowed_hosts=[event["requestContext"]["domainName"]])
     app = server.streamable_http_app(
         stateless_http=True, json_response=True, transport_security=own_host

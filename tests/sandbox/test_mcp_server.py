@@ -57,6 +57,21 @@ def test_tools_have_output_schemas_and_a_map_is_an_image(url, setenv, mode):
     assert b64decode(drawn.content[1].data).startswith(b"\xff\xd8")
 
 
+def test_named_clients_have_their_own_layers_and_variables(url, setenv):
+    def results(name, *calls):
+        _, replies = use(Client(f"{url}?client={name}", auth=BearerAuth(TOKEN)), *calls)
+        return [reply.structured_content["status"] for reply in replies]
+
+    setenv({"TRAILTEXT_MCP_TOKEN": TOKEN})
+    trail = ("retrieve_trail_layer", {"trailName": "PCT Washington Section J"})
+    results("desk", trail, ("run_code", {"code": "camps = 1"}))
+    using = ("generate_map", {"style": "plain"}), ("run_code", {"code": "camps"})
+    assert results("laptop", *using) == ["empty", "invalid"]
+    assert results("desk", *using) == ["ok", "ok"]
+    headers = {"Authorization": f"Bearer {TOKEN}"}
+    assert httpx2.post(f"{url}?client=a%23b", json=LIST_TOOLS, headers=headers).status_code == 400
+
+
 def test_it_is_off_without_a_token_and_closed_without_the_right_one(url, setenv):
     def status(authorization):
         headers = {"Authorization": authorization}
