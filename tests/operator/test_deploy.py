@@ -31,6 +31,21 @@ def test_a_first_deploy_ends_with_a_linked_number(deploy, account):
     assert ran.out.partition("Left to do")[2].count("  - ") == 2
 
 
+def test_by_default_make_builds_and_the_pinned_sam_deploys(
+    deploy, trailtext, account, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("infra.aws.deploy.steps.template_path", lambda: tmp_path / "template.yaml")
+    assert "from a clone" in trailtext("deploy", "--phone-number", NUMBER).err
+    (tmp_path / "Makefile").write_text(
+        f"build:\n\tmkdir -p $(dir {PINNED_SAM}) && cp sam {PINNED_SAM}\n"
+    )
+
+    ran = trailtext("deploy", "--phone-number", NUMBER)
+
+    assert ran.code == 0, ran.err
+    assert [run["argv"][0] for run in account.sam_runs] == ["deploy"]
+
+
 def test_secrets_reach_parameter_store_and_nothing_else(deploy, account):
     secrets = {"ANTHROPIC_API_KEY": "sk-first-secret", "TRAILTEXT_MCP_TOKEN_TRACKER": "mcp-secret"}
 
