@@ -57,6 +57,7 @@ def test_a_typed_place_is_the_subject_and_the_device_is_the_hiker(chat):
         (f"is the Zorro fire near me{INREACH}", 'contained). I found no fire named "Zorro".'),
         ("47.428 121.4135 any fires", "contained). Assuming 121.41W (west)."),
         ("is the birch fire contained", "containment unknown"),
+        ("how big is the birch fire", "from where it started."),
         ("fires in washington", "Alder Fire near Snoqualmie Pass"),
     ],
 )

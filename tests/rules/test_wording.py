@@ -140,12 +140,17 @@ def test_short_texts_keep_the_closure_and_the_outage(label):
     sent = " ".join(shape(text, label, limit=70).parts)
     assert "Alder Fire 6mi NE, crosses PCT mi 2408-2411." in sent
     assert "Hotspots and fire incidents unavailable." in sent
-    assert "Closed: PCT mi 2402-2425" in sent or "1 more, text MORE" in sent
+    assert "Closed: PCT mi 2402-2425" in sent
 
 
 @pytest.mark.parametrize(
     ("town_miles", "expected"),
-    [(4, "near Index"), (19, "NE of Index"), (None, "near 47.9, -121.3")],
+    [
+        (4, "near Index"),
+        (19, "NE of Index"),
+        (130, "near 47.9, -121.3"),
+        (None, "near 47.9, -121.3"),
+    ],
 )
 def test_a_fire_in_a_region_is_placed(town_miles, expected):
     found = hazards(fire(miles=0, bearing=None, position="47.9, -121.3"))

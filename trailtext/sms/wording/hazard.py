@@ -16,6 +16,7 @@ WIDE_ACRES = 100  # with no outline, the distance is only to where it started
 ABREAST_MILES = 3  # closer than this along the trail is neither ahead nor behind
 BESIDE_TRAIL_MILES = 15  # and further off than this, it is not on the way at all
 NEAR_TOWN_MILES = 10
+FAR_TOWN_MILES = 50  # too far to be a landmark
 
 
 def fire_name(fire: Fire, voice: Voice) -> str:
@@ -115,8 +116,10 @@ class HazardWording:
     def _in_the_region(self, position: str) -> str:
         """With no distance, because the position is not the edge that faces the town."""
         town = self.towns.get(position)
-        if town is None or town.bearing is None or town.distance_miles <= NEAR_TOWN_MILES:
-            return self.voice.say("near {place}", place=town.name if town else position)
+        if town is None or town.distance_miles > FAR_TOWN_MILES:
+            return self.voice.say("near {place}", place=position)
+        if town.bearing is None or town.distance_miles <= NEAR_TOWN_MILES:
+            return self.voice.say("near {place}", place=town.name)
         bearing = self.voice.bearing(opposite(town.bearing))
         return self.voice.say("{offset} of {place}", offset=bearing, place=town.name)
 

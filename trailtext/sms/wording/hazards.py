@@ -43,10 +43,11 @@ class HazardReport:
         )
 
     def passage(self) -> Passage:
-        counts = range(min(1, len(self.ranked)), len(self.ranked) + 1)
-        drafts = [self._draft(count) for count in counts]
-        second_is_urgent = any(map(self._is_urgent, self.by_need[1:2]))
-        return Passage(drafts, max(0, len(self._news) - 1), needed=int(second_is_urgent))
+        drafts = [self._draft(count) for count in range(1, max(1, len(self.ranked)) + 1)]
+        wanted, second = max(0, len(self._news) - 1), self.by_need[1:2]
+        if self.voice.terse and any(hazard.crossings for hazard in second):
+            return Passage(drafts[1:], wanted - 1)  # the data's age can wait, a cut trail cannot
+        return Passage(drafts, wanted, needed=int(any(map(self._is_urgent, second))))
 
     def _is_urgent(self, hazard: Hazard) -> bool:
         """Everything in a region is at zero miles from it."""
@@ -102,7 +103,11 @@ class HazardReport:
             self._more(untold),
             self.voice.say("Containment unknown.") if all_unknown and not self.voice.terse else "",
             *self._absences(),
-            *self.gaps(),  # before the rest, so that a reply which overflows does not lose them
+        ]
+        # Early, so that a reply which overflows does not lose them.
+        at = 1 if told and self.voice.terse else len(lines)
+        lines[at:at] = self.gaps()
+        lines += [
             "" if of else self.view.statement(self.voice),
             self.age(fires),
         ]

@@ -56,7 +56,7 @@ def _passage(inquiry: Inquiry, subject: Subject, found: Hazards, fire: Fire) -> 
         if not status and fire.kind != "prescribed":
             status = voice.say("containment unknown")
         opening = sentence(f"{fire_name(fire, voice)}: {size(fire, voice)}", status)
-        place = _nearest_town(inquiry, subject)
+        place = _nearest_town(inquiry, subject, fire)
     else:
         opening = HazardWording(view, found.trail, replace(voice, terse=False)).describe(fire)
         place = view.statement(voice)
@@ -82,12 +82,12 @@ def _passage(inquiry: Inquiry, subject: Subject, found: Hazards, fire: Fire) -> 
     )
 
 
-def _nearest_town(inquiry: Inquiry, fire: Subject) -> str:
-    found = inquiry.lookups.get(NEAREST_PLACES, location=fire.location)
+def _nearest_town(inquiry: Inquiry, subject: Subject, fire: Fire) -> str:
+    found = inquiry.lookups.get(NEAREST_PLACES, location=subject.location)
     if isinstance(found, Failure) or not found.places:
         return "Send your position for its distance."
-    town = found.places[0]
-    return f"Nearest town: {town.name}, {inquiry.voice.distance(town.distance_miles)} from it."
+    town, edge = found.places[0], "where it started" if fire.no_outline else "it"
+    return f"Nearest town: {town.name}, {inquiry.voice.distance(town.distance_miles)} from {edge}."
 
 
 def _age(fire: Fire, found: Hazards, voice: Voice) -> str:
