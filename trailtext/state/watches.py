@@ -22,6 +22,7 @@ SHARDS = 16  # changing this loses every watch
 HELD_PAST_THE_END = timedelta(days=1)  # by when a daily budget has been renewed
 
 Span = tuple[float, float]
+Box = tuple[float, float, float, float]  # west, south, east, north
 
 
 class Place(Part):
@@ -71,7 +72,7 @@ class Known(Part):
 
     ids: list[str]
     name: str
-    lonlat: tuple[float, float]
+    box: Box
     miles: float
     crossings: list[Span]
 

@@ -5,7 +5,7 @@ adds up to an alert, and a figure that wobbles, or a fire that leaves a feed and
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
@@ -17,15 +17,15 @@ import numpy as np
 from layers_store.features import Features, Kind, unproject
 from trailtext.answers.hazard_rows import CLUSTER_LINK_MILES, Sighting, Survey, beyond
 from trailtext.geo.clusters import cluster_labels
-from trailtext.geo.nearest import Contact, Target, joined
-from trailtext.state.watches import Known, Span, Told
+from trailtext.geo.nearest import Target, joined
+from trailtext.state.watches import Box, Known, Span, Told
 from trailtext.tools.hazards import Hazard
 from trailtext.watches.world import Nearby
 
 CLOSER_BY_SHARE = 0.3
 CLOSER_BY_MILES = 1.0
 MORE_TRAIL_MILES = 2.0  # a crossing has to reach this far past what was told
-SAME_HAZARD_MILES = 2.0  # for a namesake under a new id, and for heat beside a fire
+BESIDE_FIRE_MILES = 2.0  # heat this near is that fire's
 BESIDE_TRAIL_MILES = 0.5  # heat this near is as good as on it
 CELL_DEGREES = 0.03  # heat in a remembered cell, or next to one, is the same heat
 MAX_OLD_CELLS = 2000
@@ -57,7 +57,8 @@ class Comparison(NamedTuple):
 
 
 def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Comparison:
-    fires, closures = _Ledger(list(told.fires)), _Ledger(list(told.closures))
+    fires = _Ledger([*told.fires], {key for row in nearby.fires.properties for key in row["ids"]})
+    closures = _Ledger([*told.closures], {row["order"] for row in nearby.closures.properties})
     seen = survey.sightings(nearby.fires) if nearby.fires else []
     in_range = nearby.fires.take([each.from_place.feature for each in seen])
     last_heard = [
@@ -70,8 +71,7 @@ def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Compar
     for order, parts in orders.items():
         closures.note(nearby.closures, parts, [order], lambda own: survey.closures(own)[0])
 
-    burnt = [span for fire in fires.known for span in fire.crossings]
-    heat = _Heat(told, survey, in_range, [fire.miles for fire in last_heard], burnt)
+    heat = _Heat(told, survey, in_range, last_heard, fires.known)
     heat.note(nearby.hotspots)
     flags, flagged = _red_flags(told.red_flags, nearby.red_flags, survey, now)
     return Comparison(
@@ -97,6 +97,7 @@ class _Ledger:
     """Hazards that have names: fires, or closures."""
 
     known: list[Known]
+    listed_ids: set[str]
     changes: list[Change] = field(default_factory=list)
 
     def note(
@@ -107,39 +108,36 @@ class _Ledger:
         row_of: Callable[[Features], Hazard],
     ) -> Known:
         """Of one hazard, whose parts come nearest first. Returns it as the hiker will know it."""
-        nearest = parts[0].from_place
+        nearest, own = parts[0].from_place, [one.from_place.feature for one in parts]
         spans = joined(span for one in parts if one.from_trail for span in one.from_trail.crossings)
         present = Known(
-            ids=ids,
+            ids=sorted(ids),
             name=parts[0].row["name"],
-            lonlat=tuple(nearest.on_feature.round(4).tolist()),
+            box=_box_of(features, own),
             miles=round(nearest.distance_miles, 2),
             crossings=[(round(start, 1), round(end, 1)) for start, end in spans],
         )
-
-        def own() -> Features:
-            return features.take([one.from_place.feature for one in parts])
-
-        at = self._find(present, own)
+        at = self._find(present)
         if at is None:
-            self.changes.append(Change(News.NEW, row_of(own())))
+            self.changes.append(Change(News.NEW, row_of(features.take(own))))
             self.known.append(present)
             return present
         before = self.known[at]
-        update: dict[str, object] = {"ids": list(dict.fromkeys([*before.ids, *ids]))}
+        update = present.model_dump(include={"name", "box"}) | {"ids": sorted({*before.ids, *ids})}
         if news := _news(present, before):
-            self.changes.append(Change(news, row_of(own()), before.miles))
+            self.changes.append(Change(news, row_of(features.take(own)), before.miles))
             update["miles"] = min(present.miles, before.miles)
             update["crossings"] = joined([*before.crossings, *present.crossings])
         self.known[at] = before.model_copy(update=update)
         return self.known[at]
 
-    def _find(self, present: Known, own: Callable[[], Features]) -> int | None:
+    def _find(self, present: Known) -> int | None:
         for at, one in enumerate(self.known):
             if not set(one.ids).isdisjoint(present.ids):
                 return at
-        for at, one in enumerate(self.known):
-            if one.name == present.name and _near(Features.points([one.lonlat], [{}]), own()):
+        for at, one in enumerate(self.known):  # one that is still listed is not this one
+            is_alike = one.name == present.name and self.listed_ids.isdisjoint(one.ids)
+            if is_alike and _adjoin(one.box, present.box):
                 return at
         return None
 
@@ -155,8 +153,17 @@ def _reaches_past(span: Span, told: Iterable[Span]) -> bool:
     return not any(start <= span[0] and span[1] <= end for start, end in margins)
 
 
-def _near(place: Features, features: Features) -> list[Contact]:
-    return Target.of_features(place).contacts(features, SAME_HAZARD_MILES) if features else []
+def _box_of(features: Features, indices: Sequence[int] | slice = slice(None)) -> Box:
+    corners = unproject(features.boxes[indices].reshape(-1, 2)).round(3)
+    (west, south), (east, north) = corners.min(0).tolist(), corners.max(0).tolist()
+    return west, south, east, north
+
+
+def _adjoin(one: Box, other: Box) -> bool:
+    return all(
+        max(one[low], other[low]) - min(one[high], other[high]) <= CELL_DEGREES
+        for low, high in ((0, 2), (1, 3))
+    )
 
 
 @dataclass
@@ -169,8 +176,8 @@ class _Heat:
     told: Told
     survey: Survey
     fires: Features
-    fire_miles: Sequence[float]  # as last told of each
-    burnt: Sequence[Span]
+    last_heard: Sequence[Known]  # of each of those
+    known: Sequence[Known]  # and of the fires that have left the feeds too
     cells: dict[str, float] = field(default_factory=dict)
     hot_miles: set[int] = field(default_factory=set)
     changes: list[Change] = field(default_factory=list)
@@ -201,7 +208,7 @@ class _Heat:
             for (x, y), east, north in product(cells, (-1, 0, 1), (-1, 0, 1))
         }
         heard = [self.told.heat[cell] for cell in around if cell in self.told.heat]
-        heard += [self.fire_miles[each.feature] for each in _near(cluster, self.fires)]
+        heard += [fire.miles for fire in self._fires_beside(cluster)]
         if seen:
             miles, hot = round(seen[0].from_place.distance_miles, 2), _trail_miles(seen)
             if news := self._news(miles, min(heard, default=None), hot):
@@ -212,10 +219,20 @@ class _Heat:
                 heard.append(miles)
         self.cells |= {f"{x},{y}": min(heard) for x, y in sorted(cells)}
 
+    def _fires_beside(self, cluster: Features) -> Iterator[Known]:
+        box = _box_of(cluster)
+        yield from (
+            one for one in self.known if one not in self.last_heard and _adjoin(one.box, box)
+        )
+        if self.fires:
+            for each in Target.of_features(cluster).contacts(self.fires, BESIDE_FIRE_MILES):
+                yield self.last_heard[each.feature]
+
     def _news(self, miles: float, was_miles: float | None, hot_miles: set[int]) -> News | None:
         if was_miles is None:
             return News.NEW
-        told = [*self.burnt, *((mile, mile) for mile in self.told.hot_miles)]
+        told = [span for fire in self.known for span in fire.crossings]
+        told += [(mile, mile) for mile in self.told.hot_miles]
         if any(_reaches_past((mile, mile), told) for mile in hot_miles):
             return News.ON_THE_TRAIL
         return News.CLOSER if is_markedly_closer(miles, was_miles) else None

@@ -43,7 +43,7 @@ from trailtext.tools.watches import (
 from trailtext.watches.changes import Comparison, compare
 from trailtext.watches.fires import red_flag_lines, survey_of
 from trailtext.watches.places import Places, point_in
-from trailtext.watches.times import end_text, next_due, read_end, read_time, time_text
+from trailtext.watches.times import END_OF_DAY, end_text, next_due, read_end, read_time, time_text
 from trailtext.watches.world import World
 
 USUAL_DAYS = 7
@@ -82,7 +82,7 @@ class Setting:
             self._fires() if self.wish.kind == "fires" else (self._report(), Baseline())
         )
         others = self.store.of(self.context.conversation_id)
-        replaced = next((one for one in others if _same_subject(one.task, task)), None)
+        replaced = [one for one in others if _same_subject(one.task, task)]
         if not replaced and len(others) >= MAX_WATCHES:
             raise Invalid(
                 f"You have {MAX_WATCHES} watches, the most allowed. Text WATCHES to see them, "
@@ -92,7 +92,7 @@ class Setting:
         watch = Watch(
             conversation_id=self.context.conversation_id,
             id=self.id,
-            number=replaced.number if replaced else next(n for n in count(1) if n not in taken),
+            number=replaced[0].number if replaced else next(n for n in count(1) if n not in taken),
             summary=f"{self._subject(task)} {end_text(ends_at, self._zone)}",
             task=task,
             set_at=self._now,
@@ -100,11 +100,11 @@ class Setting:
             pooled=self.context.pooled,
             metric=self._voice.metric,
             progress=Progress(told=baseline.told, due_at=self._first_due(task, ends_at)),
-            recipient=replaced.recipient if replaced else None,
+            recipient=replaced[0].recipient if replaced else None,
         )
         self.store.add(watch)
-        if replaced:
-            self.store.end(replaced)
+        for one in replaced:
+            self.store.end(one)
         return self._confirmation(watch, limit, baseline)
 
     def _confirmation(self, watch: Watch, limit: str, baseline: Baseline) -> Outcome:
@@ -158,9 +158,8 @@ class Setting:
             asked = read_end(self.wish.until, self._zone, self._now)
         else:
             days = USUAL_DAYS if self.wish.every in (None, "hour", "day") else 4 * USUAL_DAYS
-            asked = read_end(
-                f"{self._now.astimezone(self._zone) + timedelta(days):%F}", self._zone, self._now
-            )
+            last_day = self._now.astimezone(self._zone).date() + timedelta(days)
+            asked = datetime.combine(last_day, END_OF_DAY, self._zone)
         if self.context.pooled:
             return min(asked, self._now + LONGEST_POOLED), "On inReach a watch lasts 24h at most."
         if asked > self._now + longest:

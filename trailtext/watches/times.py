@@ -18,13 +18,10 @@ _CLOCK = re.compile(
     r"|(?P<hour>\d{1,2})(?::(?P<minute>\d\d)(?::\d\d)?|(?= ?[ap]m)) ?(?P<half>[ap]m)?)\b"
 )
 _HOUR_OF = {"morning": 6, "noon": 12, "afternoon": 15, "evening": 18, "midnight": 0}
-_LENGTH = re.compile(r"(?:next )?(\d{1,4}|an?|one|two|three|four|five|six|seven|ten) ?([hdwm])\w*")
-_COUNTS = dict(
-    zip(
-        ("a", "an", "one", "two", "three", "four", "five", "six", "seven", "ten"),
-        (1, 1, 1, 2, 3, 4, 5, 6, 7, 10),
-        strict=True,
-    )
+_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_COUNTS |= {"seven": 7, "ten": 10}
+_LENGTH = re.compile(
+    rf"(?:next )?([1-9]\d{{0,3}}|{'|'.join(_COUNTS)}) ?(h(?:ou)?rs?|h|d(?:ays?)?|weeks?|months?)"
 )
 _HOURS_IN = {"h": 1, "d": 24, "w": 7 * 24, "m": 30 * 24}
 _MONTHS = [name.lower() for name in calendar.month_name[1:]]
@@ -35,8 +32,9 @@ def read_end(words: str, zone: ZoneInfo, now: datetime) -> datetime:
     """A day with no time runs to its end."""
     text = re.sub(r"(?<=\d\d-\d\d)t(?=\d)", " ", words.lower())
     text = " ".join(_FILLER.sub(" ", text).split())
-    if (length := _LENGTH.fullmatch(text)) and not re.search(r"mar|may|min|dec|mon$|wed", text):
-        return now + timedelta(hours=int(_COUNTS.get(length[1], length[1])) * _HOURS_IN[length[2]])
+    if length := _LENGTH.fullmatch(text):
+        amount = int(_COUNTS.get(length[1], length[1]))
+        return now + timedelta(hours=amount * _HOURS_IN[length[2][0]])
     clock, today = _CLOCK.search(text), now.astimezone(zone).date()
     at = _time(clock) if clock else END_OF_DAY
     at = END_OF_DAY if clock and clock["word"] == "midnight" else at
@@ -121,7 +119,7 @@ def _weekday(text: str) -> int | None:
 
 def _date(text: str, today: date) -> date:
     """A bare "20th" is the next one, and a January named in December is next year's."""
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+    if re.fullmatch(r"20\d\d-\d\d-\d\d", text):
         return date.fromisoformat(text)
     words = [word for word in re.findall(r"(?<![\da-z])[a-z]+", text) if _weekday(word) is None]
     months = [at for at, name in enumerate(_MONTHS, 1) for one in words if name.startswith(one)]

@@ -44,21 +44,23 @@ _EVERY = _pattern(
     r"|(?P<adverb>daily|nightly|weekly|hourly))\b"
 )
 _AT = _pattern(
-    rf"(?:\b(?:at|by|around) |@ ?)?\b(?P<time>{_CLOCK}|0\d[0-5]\d)\b\.?"
-    r"|(?:\b(?:at|by|around) |@ ?)(?P<hour>\d\d?|[1-9][03]0)(?: ?o'?clock)?\b(?![.,/-]?\d| ?"
-    r"(?:mi|km|[°nt]\b))"
+    rf"(?:\b(?:at|by|around) |@ ?)?\b(?P<time>{_CLOCK}|(?<![\d.] )(?<!\.)0\d[0-5]\d)\b\.?"
+    r"|(?:\b(?:at|by|around) |@ ?)(?P<hour>1?\d|2[0-3]|[1-9][03]0)(?: ?o'?clock)?\b"
+    r"(?![.,/ -]?\d| ?(?:mi|km|[nt]\b|°))"
 )
 
+_ME = r"(?:me|us)"
 _THINGS = r"(?:watch(?:es)?|alerts?|notifications?|reports?|updates|reminders?|forecasts)"
 _ADJECTIVES = (
     r"(?:(?:my|the|all|of|that|this|those|daily|morning|weekly|fires?|weather|wx|custom) )*"
 )
 _ENDS = _pattern(
-    r"\bunwatch\b"
-    r"|\b(?:stop|end|cancel|quit|delete|remove|drop|clear|kill|disable|no more|(?:turn|switch) off)"
-    rf" {_ADJECTIVES}(?:{_THINGS}|watching|monitoring|(?:alerting|notifying|warning) (?:me|us)"
-    r"|(?<=daily )weather|(?<=morning )weather|(?:weather|wx)(?: texts)?\W*$"
-    r"|(?:sending|texting)(?: me| us)? (?:about |the |daily )*(?:weather|fires?|alerts|updates))"
+    r"\bunwatch\b|(?<!n't )(?<!dont )(?<!not )(?<!never )"
+    r"\b(?:stop|end|cancel|quit|delete|remove|disable|no more|(?:turn|switch) off"
+    r"|clear(?= my| all))"
+    rf" {_ADJECTIVES}(?:{_THINGS}|watching|monitoring|(?:alerting|notifying|warning) {_ME}"
+    r"|(?:(?<=daily )|(?<=morning ))(?:weather|forecast)|(?:weather|wx)(?: texts)?\W*$"
+    rf"|(?:sending|texting)(?: {_ME})? (?:about |the |daily )*(?:weather|fires?|alerts|updates))"
     rf"(?!\w)|^\W*(?:turn |switch )?{_ADJECTIVES}{_THINGS}(?: #?\d)? off\W*$"
     rf"|\bdon'?t (?:need|want) {_ADJECTIVES}(?:any more )?{_THINGS}\b"
 )
@@ -69,26 +71,31 @@ _LISTS = _pattern(
     r"|\b(?:are (?:you|u)|am i) (?:still )?watching\b|\bis my (?:\w+ )?(?:watch|alert) "
     r"(?:still )?(?:on|set|active)"
 )
-_ME = r"(?:me|us)"
+_HAPPENS = (
+    r"starts?|breaks? out|(?:pops?|shows?|flares?) up|appears?|ignites?|changes?|happens?"
+    r"|comes?|gets?|moves?|spreads?|approaches|reaches|closes"
+)
 _SETS = _pattern(
-    rf"\b(?:text|txt|alert|notify|warn|message|msg|ping|update) {_ME} (?:if|when|whenever"
-    r"|as soon as)\b"
-    rf"|\b(?:alert|notify|warn) {_ME}(?: (?:of|about|to|on))?\b|\bavisa(?:me|nos) (?:si|cuando)\b"
-    rf"|\b(?:tell {_ME}|let {_ME} know|lmk) (?:if|when|whenever|of|about)\b(?=.*\b(?:starts?"
-    r"|new|changes?"
-    r"|comes?|gets?|moves?|spreads?|appears?|breaks? out|(?:pops?|shows?) up|closes)\b)(?!.*\?)"
-    rf"|\bkeep {_ME} (?:posted|updated|informed)(?: (?:on|about|of))?\b|\bkeep (?:an eye"
-    r"|watch) (?:on|out for|for)\b"
-    r"|(?:^\W*|(?<=[.,;!?] )|\b(?:please|pls|you|and|start|keep) )(?:watch|monitor)(?:ing)?"
+    rf"\b(?:text|txt|message|msg|ping|update) {_ME} (?:if|when|whenever|as soon as)\b"
+    rf"|\b(?:alert|notify|warn) {_ME}(?: (?:if|when|whenever|of|about|to|on))?\b"
+    r"|\bavisa(?:me|nos) (?:si|cuando)\b"
+    rf"|\b(?:tell {_ME} (?:if|whenever|when(?= an?y? ))"
+    rf"|(?:let {_ME} know|lmk) (?:if|when|of|about))"
+    rf"\b(?=.*\b(?:{_HAPPENS}|new(?= fires)|a new)\b)"
+    rf"|\bkeep {_ME} (?:posted|updated|informed)(?: (?:on|about|of))?\b"
+    r"|\bkeep (?:an eye|watch) (?:on|out for|for)\b"
+    r"|(?:^\W*|(?<=[.,;!?] )|\b(?:please|pls|you|u|and|start|keep) )(?:watch|monitor)(?:ing)?"
     r"(?: (?:out )?for| over)?\b(?! out| (?:says|shows|is|died|battery))"
-    rf"|\b(?:set(?: up)?|start|add|create|want|give {_ME}|send {_ME}|subscribe(?: {_ME})? to"
-    rf"|sign {_ME} up for)"
+    rf"|\b(?:set(?: up)?|start|add|create|turn on|subscribe(?: {_ME})? to|sign {_ME} up for"
+    rf"|(?:want|send {_ME}|give {_ME})(?= an? | fire))"
     r" (?:an? )?(?:(?:wild)?fire )?(?:watch|alerts?)(?: (?:on|for))?\b"
     r"|^\W*(?:wild)?fire (?:watch|alerts on)\b(?!.*\?)|^\W*alerts on\b"
 )
-_A_QUESTION = _pattern(
-    r"^\W*(?:is|are|does|do|did|will|has|why|how|what|should)\b|\b(?:it'?s|been|had)\b"
+_NO_ORDER = _pattern(
+    r"^\W*(?:is|are|does|do|did|will|has|why|how|what|should)\b"
+    r"|\b(?:it'?s|been|had|see|any|were|was)\b|^\W*(?:daily|hourly|weekly)\b.*\?|^\W*hourly"
 )
+_SEND_ME = _pattern(rf"\b(?:text|send|give|message|update) {_ME}\b|\bupdates\b")
 _OF_WEATHER = _pattern(r"\b(?:weather|wx|forecasts?)\b")
 _OF_FIRES = _pattern(
     r"\b(?:(?:wild)?fires?|hot ?spots?|closures?|close[sd]|red flags?|incendios?|fuegos?)\b"
@@ -99,11 +106,7 @@ _OF_OTHER_THINGS = _pattern(
     r"|river))"
 )
 # What is left of "if a new fire starts" must not be read as a place.
-_HAPPENINGS = _pattern(
-    r"\b(?:starts?|breaks? out|(?:pops?|shows?|flares?) up|appears?|ignites?|changes?|happens?"
-    r"|comes?|gets?|moves?|spreads?|approaches|reaches|crosses|closes|closer|red flag"
-    r"(?: warnings?)?)\b"
-)
+_HAPPENINGS = _pattern(rf"\b(?:{_HAPPENS}|crosses|closer|red flag(?: warnings?)?)\b")
 _OF_THE_WAY = _pattern(r"\bahead\b|\bup the trail\b|\bnext \d+ ?(?:mi|km)")
 
 
@@ -114,7 +117,9 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
         return "", _ending(text)
     every, sets = _EVERY.search(text), _SETS.search(text)
     kinds = _kinds(text)
-    is_report = every and (sets or ((kinds or "updates" in text) and not _A_QUESTION.search(text)))
+    is_report = every and (
+        sets or ((kinds or _SEND_ME.search(text)) and not _NO_ORDER.search(text))
+    )
     if _LISTS.search(text) and not is_report:
         return "", WatchWish("list")
     if not (sets or is_report):

@@ -1,0 +1,100 @@
+"""Model-written wordings, as the rule brain reads them."""
+
+import pytest
+
+from trailtext.agent.rules.understanding import understand
+
+
+def read(text):
+    request = understand(text)
+    if not (wish := request.watch):
+        return None
+    places = [f"{one.location} {one.from_mile or ''}".strip() for one in request.places]
+    parts = (
+        wish.action,
+        *wish.kinds,
+        *places,
+        request.radius_miles,
+        wish.until,
+        wish.every,
+        wish.at,
+    )
+    return "|".join(str(part) for part in (*parts, *wish.numbers) if part)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("text me if a fire starts within 20mi thru sunday", "set|fires|20.0|sunday"),
+        ("Text me if a fire starts within 20 mi through Sunday", "set|fires|20.0|Sunday"),
+        ("watch PCT miles 2400-2500", "set|fires|PCT 2400.0"),
+        ("watch my route for 5 days", "set|fires|your route|5 days"),
+        ("Watch Stevens Pass until Aug 20", "set|fires|Stevens Pass|Aug 20"),
+        ("watch stevens pass", "set|fires|stevens pass"),
+        ("can you monitor section J for fires this weekend?", "set|fires|PCT Section J|weekend"),
+        ("alert me about new fires near Leavenworth", "set|fires|Leavenworth"),
+        ("notify me of any wildfires around Bend, OR til fri 6pm", "set|fires|Bend, OR|fri 6pm"),
+        ("let me know if the Alder fire gets closer", "set|fires"),
+        ("lmk if anything new pops up near mile 2450", "set|fires|PCT mile 2450"),
+        ("keep an eye on Hope Lake for the next 3 days", "set|fires|Hope Lake|3 days"),
+        ("warn me if a fire breaks out within 16 km of me", "set|fires|9.94"),
+        ("set up a fire watch for 47.428, -121.4135", "set|fires|47.428, -121.4135"),
+        ("im at mile 2396. keep me posted", "set|fires|PCT mile 2396"),
+        ("text me if the trail closes", "set|fires"),
+        ("text me if there's a red flag warning at Snow Lake", "set|fires|Snow Lake"),
+        ("watch for fires until I get to Canada", "set|fires|I get to Canada"),
+        ("avisame si hay un incendio cerca", "set|fires"),
+        ("weather every morning at 6", "set|weather|day|6"),
+        ("daily wx for Stevens Pass 5:30am", "set|weather|Stevens Pass|day|5:30am"),
+        ("send me the forecast each evening at 7 thru 8/20", "set|weather|8/20|day|7:00pm"),
+        ("forecast every friday at 5pm for Rainy Pass", "set|weather|Rainy Pass|friday|5pm"),
+        ("text me the weather at mile 2450 every day", "set|weather|PCT mile 2450|day"),
+        ("daily weather at 47.428, -121.4135", "set|weather|47.428, -121.4135|day"),
+        ("weather at 47 25 41 N 121 24 49 W daily", "set|weather|47 25 41 N 121 24 49 W|day"),
+        ("fire updates every morning", "set|fires|day"),
+        ("text me if it's going to rain", "other"),
+        ("alert me when AQI goes over 150", "other"),
+        ("send me the air quality every morning", "other"),
+        ("watches", "list"),
+        ("what are you watching?", "list"),
+        ("list my alerts", "list"),
+        ("UNWATCH", "end"),
+        ("unwatch 2", "end|2"),
+        ("stop watching", "end"),
+        ("end watch", "end"),
+        ("cancel watch 1 and 3", "end|1|3"),
+        ("please turn off my fire alerts", "end|fires"),
+        ("stop the daily weather", "end|weather"),
+        ("alerts off", "end"),
+    ],
+)
+def test_wishes(text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tell me if there are fires near me",
+        "tell me about the new fire",
+        "let me know if the Alder fire is close",
+        "tell me when the rain starts",
+        "is there a fire weather watch?",
+        "any alerts?",
+        "give me alerts for Stevens Pass?",
+        "anything to watch out for ahead",
+        "my watch says 47.428, -121.4135. fires?",
+        "does the weather do this every day?",
+        "we see smoke every morning, any fires",
+        "daily forecast for this week?",
+        "end of the trail?",
+        "should i stop at the lake or push on",
+        "is the weather clear",
+        "clear weather?",
+        "drop the fires from the map",
+        "don't stop the alerts",
+        "fires near Watch Lake",
+    ],
+)
+def test_other_texts_are_no_wish(text):
+    assert read(text) is None
