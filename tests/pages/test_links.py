@@ -68,6 +68,7 @@ def test_the_page_of_a_map(demo, web):
     ):
         assert words in page.text
     assert "Cedar Flat" in page.text  # which the texts left for MORE
+    assert "MORE" not in page.text
     assert len(page.content) < 8_000
     assert not re.search(rf"<script|https?:|{HIKER[2:]}|{demo.conversation_id()}", page.text)
     assert "default-src 'none'" in page.headers["content-security-policy"]

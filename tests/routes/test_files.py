@@ -17,9 +17,13 @@ from trailtext.geo.route_files.unwrapping import MAX_EXPANDED_BYTES, MAX_FILE_BY
 
 WALK_MILES = Geod(ellps="WGS84").line_length(*zip(*WALK[1], strict=True)) / 1609.344
 GX_TRACK = "".join(f"<when/><gx:coord>{x} {y} 900</gx:coord>" for x, y in WALK[1])
+SHAPING = "".join(f'<gpxx:rpt lat="{y}" lon="{x}"/>' for x, y in (B, C))
 FORMS = {
     "gpx": gpx(WALK),
     "gpx route": gpx(WALK, tag="rte"),
+    "garmin route": gpx((WALK[0], [A, D]), tag="rte").replace(
+        "</rtept>", f"<extensions>{SHAPING}</extensions></rtept>", 1
+    ),
     "gpx with heights": gpx(WALK, height="<ele>2900</ele>"),
     "gpx with an undeclared prefix": gpx(WALK, height="<extensions><x:hr>9</x:hr></extensions>"),
     "gpx with decimal commas": gpx(WALK).replace("47.", "47,").replace("121.", "121,"),

@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta
 
 import httpx2
 import pytest
@@ -42,6 +43,22 @@ def test_it_is_a_trail_for_every_tool(hiker):
     assert along["fires"][0]["crossings"][0]["fromMile"] == pytest.approx(6.7, abs=0.2)
     assert stretch["fires"][0]["distanceMiles"] == pytest.approx(4.7, abs=0.2)
     assert [one["status"] for one in (weather, layer, drawn)] == ["ok", "queued", "ok"]
+
+
+def test_a_fire_in_a_gap_is_no_crossing(demo):
+    south, north = [(-121.30, 47.35), (-121.30, 47.42)], [(-121.30, 47.52), (-121.30, 47.55)]
+    demo.save_route(read_course(gpx(("", south), ("", north)).encode()), demo.conversation_id())
+    alder = results(demo, ("hazards_along_trail", {"trailName": "my route"}))[0]["fires"][0]
+    assert (alder["name"], alder.get("crossings", [])) == ("Alder", [])
+    assert alder["distanceMiles"] > 1
+
+
+def test_it_can_be_watched(hiker):
+    hiker.text("text me if a fire starts within 10 mi of my route")
+    hiker.set_now(hiker.scene.now + timedelta(hours=8))
+    (alert,) = hiker.run_schedules()
+    assert "Dogwood" in alert.text
+    assert "your route mi 14" in alert.text
 
 
 def test_its_miles_count_from_its_start(hiker):

@@ -17,6 +17,7 @@ from trailtext.web.pages import PRIVATE, notice, page
 OLD_AFTER = timedelta(hours=6)
 _UNCHANGING = PRIVATE | {"Cache-Control": "private, max-age=3600"}
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!])(?<!\bMt\.)(?<!\bSt\.)(?<!\b[A-Z]\.) (?=[A-Z\d])")
+_MORE_CUE = re.compile(r"\d+ (?:more|[\w ]+ mas)\b[\w ]*, (?:text|envie) MORE\.")
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def _download(store: LayerStore, saved: SavedMap, request: Request) -> Response:
 
 def _sentences(text: str) -> list[str]:
     """What MORE would send is here already."""
-    return [one for one in _SENTENCE_BREAK.split(text) if not one.endswith(" MORE.")]
+    return [one for one in _SENTENCE_BREAK.split(text) if not _MORE_CUE.fullmatch(one)]
 
 
 def _gone() -> Response:

@@ -17,7 +17,7 @@ CLOSE_SHARE = 0.9
 STRAY_MILES = 0.16
 
 _AXES = (1, 1 << 20, 1 << 40)
-_NEIGHBOURS = [int(np.dot(step, _AXES)) for step in product((0, -1, 1), repeat=3)]
+_NEIGHBOURS = [int(np.dot(step, _AXES)) for step in product((-1, 0, 1), repeat=3)]
 
 
 @dataclass
@@ -41,10 +41,10 @@ class Ground:
         self.large |= other.large
 
     def lies_on(self, other: "Ground") -> bool:
-        if not all(_beside(cube, other.large) for cube in self.large):
+        if not all(_beside(cube, other.large) for cube in self.large - other.large):
             return False
-        close = sum(_beside(cube, other.small) for cube in self.small)
-        return close >= CLOSE_SHARE * len(self.small)
+        apart = sum(not _beside(cube, other.small) for cube in self.small - other.small)
+        return apart <= (1 - CLOSE_SHARE) * len(self.small)
 
 
 def _beside(cube: int, others: set[int]) -> bool:
