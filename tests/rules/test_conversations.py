@@ -58,6 +58,9 @@ def test_a_typed_place_is_the_subject_and_the_device_is_the_hiker(chat):
         ("47.428 121.4135 any fires", "contained). Assuming 121.41W (west)."),
         ("is the birch fire contained", "containment unknown"),
         ("how big is the birch fire", "from where it started."),
+        ("sobo, just passed mile 2430. whats between me and Snoqualmie", "2408-2411, 19mi ahead"),
+        ("is the pct closed from 2400 to 2415", "Closed: PCT mi 2402-2415 and maybe beyond."),
+        ("whats sunday looking like at stevens pass", "Sunday: "),
         ("fires in washington", "Alder Fire near Snoqualmie Pass"),
     ],
 )

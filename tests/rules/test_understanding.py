@@ -83,6 +83,8 @@ def test_kinds(text, kinds):
         ("fires near me, not near Leavenworth", []),
         ("whats the nearest town to the alder fire", ["alder"]),
         ("how close is the bolt creek fire to the pct", ["bolt creek", "PCT"]),
+        ("sorry I meant stevens pass", ["stevens pass"]),
+        ("this climb is killing me lol. rain tomorrow?", []),
         ("is the trail open 0900-1700", []),
         ("do i need a rain jacket tmrw", []),
         ("rain at 1400?", []),

@@ -167,6 +167,12 @@ def test_an_outline_with_no_acreage_is_still_an_outline():
     assert "Perimeter 9h old." in text
 
 
+def test_heat_is_not_called_unmapped_while_the_perimeters_are_down():
+    heat = [HotspotCluster(distance_miles=1.4, bearing="W", count=2, as_of=NOW)]
+    assert "unmapped" in told(hazards(hotspots=heat))
+    assert "unmapped" not in told(hazards(hotspots=heat, unavailable=["fire perimeters"]))
+
+
 def test_data_fetched_this_instant_is_not_aged():
     assert "Data under 1min old." in told(hazards())
 

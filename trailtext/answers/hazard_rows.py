@@ -154,10 +154,14 @@ class Survey:
                 entries = (min(max(here, start), end) for start, end in spans)
                 mile = min(entries, key=lambda entry: abs(entry - here))
             where["nearest_mile"] = None if mile is None else round(mile, 2)
-            where["crossings"] = [
-                Crossing(from_mile=round(start, 2), to_mile=round(end, 2)) for start, end in spans
-            ]
+            where["crossings"] = [self._crossing(start, end) for start, end in spans]
         return where
+
+    def _crossing(self, start: float, end: float) -> Crossing:
+        area = self.around.area
+        stretch = None if area.point else area.trail
+        is_cut = stretch and min(start - stretch.first_mile, stretch.last_mile - end) < 0.01
+        return Crossing(from_mile=round(start, 2), to_mile=round(end, 2), may_continue=bool(is_cut))
 
 
 def capped(rows: Sequence[H], max_rows: int) -> list[H]:

@@ -15,6 +15,7 @@ class AlongTrail(Stretch):
 class Crossing(Shape):
     from_mile: float
     to_mile: float
+    may_continue: bool = False  # it reaches an end of the stretch that was searched
 
 
 class Hazard(Shape):

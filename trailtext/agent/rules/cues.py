@@ -108,7 +108,9 @@ NOTES = {
         "(?<!is )(?<!are )(?<!be )(?<!hi )(?<!hey )(?<!hello )(?<!out )there(?! (is|are|any))"
         "|same (place|spot|area)|that area"
     ),
-    Note.FOLLOW_UP: "^(and|also|what about|how about|same|now|ok and)|instead|again|repeat|resend",
+    Note.FOLLOW_UP: (
+        "^(and|also|what about|how about|same|now|ok and)|instead|again|repeat|resend|meant|i mean"
+    ),
     Note.BETWEEN: (
         f"between ({PLACE}|here|me|us) and (the )?{PLACE}|between {PLACE} and (here|me|us)"
         f"|({PLACE}|here) (to|through|thru) (the )?{PLACE}"
@@ -128,7 +130,7 @@ NOTES = {
 
 # Each ends at the place where the sender is.
 SELF_REPORT = (
-    "(im|i am|we are|were|currently|now|camped|camping|estoy|estamos|made it|arrived)"
+    "(im|i am|we are|were|currently|now|camped|camping|estoy|estamos|made it|arrived|just passed)"
     "( (now|currently|just|camped|camping|here|nobo|sobo|standing|hiking))*"
     f"( (at|near|in|on|around|by|to|en))?( the)? {PLACE}(?! (tomorrow|on|next|in \\d))"
     f"|(my|our|current) (location|position|coord\\w+|gps)( is| are| :)? {PLACE}"

@@ -13,7 +13,7 @@ from trailtext.state.conversations import Conversation, Mention, Question, Topic
 
 QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way
 TOPIC_OPEN_FOR = timedelta(hours=12)
-_FILLER = GRAMMAR | {"mean", "meant", "state", "county"}
+_FILLER = GRAMMAR | {"state", "county"}
 
 
 def open_topic(conversation: Conversation, now: datetime) -> Topic | None:
@@ -213,7 +213,8 @@ def _default_kinds(request: Request, located: bool) -> frozenset[Kind]:
         return frozenset({Kind.WHERE})
     if request.map.asked or request.map.is_change:
         return frozenset({Kind.FIRES})
-    if request.days and request.is_terse:
+    is_asked_of_a_place = Note.QUESTION in request.notes and any(p.sure for p in request.places)
+    if request.days and (request.is_terse or is_asked_of_a_place):
         return frozenset({Kind.WEATHER})
     asks_something_else = Note.QUESTION in request.notes and not request.is_terse
     if any(one.form in ("position", "mile") for one in request.places):

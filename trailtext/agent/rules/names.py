@@ -144,6 +144,8 @@ class _Reader:
             keys[-1].endswith(("ing", "ly", "ed")) and len(keys[-1]) > 7
         ):
             return None
+        if keys[-1].endswith("ing") and self._at(end).key in ("me", "us", "my", "our"):
+            return None  # "this climb is killing me"
         if before in TOPICS and earlier in _BEFORE_NO_NAME:  # "a rain jacket"
             return None
         if before == "to" and earlier not in _BEFORE_TO_A_PLACE:

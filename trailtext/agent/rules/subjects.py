@@ -93,7 +93,25 @@ class Subjects:
         if Note.BETWEEN not in request.notes:
             return subjects
         from_here = len(subjects) == 1 and Note.HERE in request.notes
-        return _as_stretch([self.the_hiker(), *subjects] if from_here else subjects)
+        return self._as_stretch([self.the_hiker(), *subjects] if from_here else subjects)
+
+    def _as_stretch(self, ends: list[Subject]) -> list[Subject]:
+        """Two places on one trail mean the trail between them. One may be a town beside the PCT."""
+        trails = {end.view.trail for end in ends}
+        miles = [end.view.mile for end in ends if end.view.mile is not None]
+        remark = " ".join(filter(None, (end.remark for end in ends))) or None
+        if len(ends) == 2 and trails == {"PCT", None}:
+            location = f"PCT from {ends[0].location} to {ends[1].location}"
+            found = self.lookups.get(LOCATE, location=location)
+            if isinstance(found, Located) and found.from_mile is not None and found.to_mile:
+                trails, miles, remark = {"PCT"}, [found.from_mile, found.to_mile], found.assumption
+        if len(miles) != 2 or len(trails) != 1 or not (trail := trails.pop()):
+            return ends
+        low, high = sorted(miles)
+        view = Viewpoint(f"{trail} mi {mile_span(low, high)}", "trail")
+        if reader := next((end.view for end in ends if end.view.is_reader), None):
+            view = replace(view, trail=trail, mile=reader.mile, direction=reader.direction)
+        return [Subject(trail, view, Mention(trail, "trail", low, high), low, high, remark)]
 
     def the_hiker(self) -> Subject:
         if self.hiker.position is None:
@@ -165,14 +183,3 @@ def _not_found(mention: Mention) -> str:
     if mention.form == "fire":
         return f'I found no fire named "{name}".'
     return f'I could not place "{name}".'
-
-
-def _as_stretch(ends: list[Subject]) -> list[Subject]:
-    """Two places on one trail mean the trail between them."""
-    trails = {end.view.trail for end in ends}
-    miles = [end.view.mile for end in ends if end.view.mile is not None]
-    if len(miles) != 2 or len(trails) != 1 or not (trail := trails.pop()):
-        return ends
-    low, high = sorted(miles)
-    view = Viewpoint(f"{trail} mi {mile_span(low, high)}", "trail")
-    return [Subject(trail, view, Mention(trail, "trail", low, high), low, high)]

@@ -124,6 +124,12 @@ class HazardWording:
         return self.voice.say("{offset} of {place}", offset=bearing, place=town.name)
 
     def _miles(self, crossings: Sequence[Crossing]) -> str:
+        miles = self._spans(crossings)
+        if any(crossing.may_continue for crossing in crossings):
+            return self.voice.say("{miles} and maybe beyond", miles=miles)
+        return miles
+
+    def _spans(self, crossings: Sequence[Crossing]) -> str:
         spans = list(dict.fromkeys(mile_span(one.from_mile, one.to_mile) for one in crossings))
         if len(spans) <= 2:
             return f"{self.trail} mi {self.voice.listing(spans)}"
@@ -141,9 +147,13 @@ class HazardWording:
             return ""
         ahead = [miles for miles in offsets if miles > 0]
         nearest = min(ahead) if ahead and self.view.direction else min(offsets, key=abs)
+        is_on_the_way = (
+            hazard.distance_miles <= BESIDE_TRAIL_MILES and abs(nearest) >= ABREAST_MILES
+        )
+        if not (hazard.crossings or is_on_the_way):
+            return ""
         if self._has_bearing(hazard) and not hazard.crossings:  # a second distance would confuse
-            is_far = hazard.distance_miles > BESIDE_TRAIL_MILES
-            if not self.view.direction or is_far or abs(nearest) < ABREAST_MILES:
+            if not self.view.direction:
                 return ""
             return self.voice.say("ahead of you" if nearest > 0 else "behind you")
         if self.view.direction:

@@ -94,7 +94,9 @@ class HazardReport:
         all_unknown = len(fires) > 1 and all(fire.percent_contained is None for fire in fires)
         of = self.view.name if told and self._can_name_the_place(told[0]) else ""
         clusters = [hazard for hazard in told if isinstance(hazard, HotspotCluster)]
-        brief: list[Hazard] = [*(fires if all_unknown else ()), *clusters[1:]]
+        # With no perimeters to compare, heat may well belong to a fire that is mapped.
+        unglossed = clusters if self._missing("perimeter") else clusters[1:]
+        brief: list[Hazard] = [*(fires if all_unknown else ()), *unglossed]
         lines = [
             wording.describe(hazard, of="" if index else of, brief=hazard in brief)
             for index, hazard in enumerate(told)

@@ -25,6 +25,7 @@ SPANISH = {
     "edge may be closer": "el borde puede estar mas cerca",
     "no perimeter": "sin perimetro",
     "which covers {miles}": "que cubre {miles}",
+    "{miles} and maybe beyond": "{miles} y quiza mas",
     "crosses {miles}": "cruza {miles}",
     "{miles} in {count} places": "{miles} en {count} tramos",
     "You are inside the {name} perimeter": "Usted esta dentro del perimetro: {name}",

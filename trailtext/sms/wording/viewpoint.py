@@ -22,7 +22,8 @@ class Viewpoint:
 
     def statement(self, voice: Voice) -> str:
         if not self.is_reader:
-            adds_mile = self.mile is not None and "mile" not in self.name  # tells namesakes apart
+            lacks_mile = self.kind == "spot" and "mile" not in self.name
+            adds_mile = lacks_mile and self.mile is not None  # tells namesakes apart
             mile = f" ({self.trail} mi {self.mile:.0f})" if adds_mile else ""
             return voice.say("For {place}.", place=self.name + mile)
         place = f"{self.trail} mi {self.mile:.0f}" if self.mile is not None else self.name
