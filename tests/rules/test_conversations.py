@@ -24,6 +24,19 @@ def test_what_is_ahead(chat):
     assert len(shape(text, "DEMO").parts) == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "mapped"),
+    [
+        ("fires near PCT Washington section J?", True),
+        ("fires near PCT Washington section J, no map", False),
+        ("fires near 38.328,-119.637", False),
+    ],
+)
+def test_fires_at_a_named_place_come_with_a_map(chat, text, mapped):
+    chat.say(text)
+    assert (chat.answer.picture is not None) == mapped
+
+
 def test_a_bare_position_gets_a_briefing(chat):
     text = chat.say(INREACH)
     assert text.startswith("Alder Fire 5.3mi NE")

@@ -113,10 +113,16 @@ class RuleBrain:
         terms = " ".join(terms_of(self.toolbox.steps))  # which have their own assumptions
         remarks = [one.remark for one in subjects if one.remark and one.remark not in terms]
         passages[0] = passages[0].qualified(" ".join(map(sentence, remarks)))
-        if request.map.asked or request.map.is_change:
-            can_send = self.occasion.pictures_arrive
-            passages.append(maps.draw(inquiry) if can_send else Passage.of(maps.NO_PICTURES))
+        passages += self._map(inquiry)
         return replace(self._fitted(passages), topic=self._topic(inquiry))
+
+    def _map(self, inquiry: Inquiry) -> list[Passage]:
+        wish, can_send = inquiry.request.map, self.occasion.pictures_arrive
+        if wish.asked or wish.is_change:
+            return [maps.draw(inquiry) if can_send else Passage.of(maps.NO_PICTURES)]
+        if can_send and maps.goes_without_asking(inquiry):
+            maps.draw(inquiry)  # nobody is waiting for it, so its failure is not worth a text
+        return []
 
     def _fitted(self, passages: list[Passage]) -> RuleReply:
         draft = fit(passages, self.occasion.label, self.occasion.text_length)

@@ -36,6 +36,7 @@ def map_wish(said: str) -> MapWish:
     level = re.search(r"\bzoom (?:level |to )?(\d{1,2})\b(?! ?(x|times))", said)
     return MapWish(
         asked=bool(_ASKED.search(said)) and not _NOT_ASKED.search(said),
+        declined=bool(_NOT_ASKED.search(said)),
         zoom=min(float(level[1]), MAX_ZOOM) if level else None,
         zoom_by=None if level else _zoom_step(said),
         style=_style(said),

@@ -50,6 +50,7 @@ class Note(StrEnum):
 @dataclass(frozen=True)
 class MapWish:
     asked: bool = False  # for a map in so many words
+    declined: bool = False
     zoom: float | None = None
     zoom_by: float | None = None
     style: Literal["topo", "satellite", "plain"] | None = None

@@ -33,6 +33,17 @@ _LAYER_OF_TOOL = {tool.name: layer for layer, tool in HAZARD_LAYERS.items()}
 _STYLES = {"satellite": "on satellite imagery (old, shows no fire)", "topo": "on topo"}
 
 
+def goes_without_asking(inquiry: Inquiry) -> bool:
+    """A question about the fires at one named place comes with its map, if there are any."""
+    request = inquiry.request
+    if request.kinds != {Kind.FIRES} or len(request.places) != 1 or request.map.declined:
+        return False
+    if request.places[0].form == "fire":
+        return False
+    found = hazards_at(inquiry, inquiry.subject)
+    return not isinstance(found, Failure) and found.status == "ok"
+
+
 def draw(inquiry: Inquiry) -> Passage:
     """The facts are already in hand, and decide which layers matter."""
     subject, wish = inquiry.subject, inquiry.request.map
