@@ -48,6 +48,19 @@ def test_a_missing_part_is_asked_for_once_and_old_parts_are_not_reused(line):
     assert "Part 1 and 3" in stack.text("(2/3) another").replies[0]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "weather at Stevens Pass 3/4",
+        "I'm driving up, will get back to you. any fires at Stevens Pass",
+    ],
+)
+def test_a_question_that_only_looks_like_a_part_or_an_auto_reply_is_answered(line, body):
+    model = saying("Noted.")
+    line(model).text(body)
+    assert "Stevens Pass" in str(model.requests[0]["messages"])
+
+
 @shared_stack
 @given(st.text(st.characters(), max_size=60) | st.just("x" * 100_000) | st.just("cut \ud83d"))
 def test_any_text_is_handled(demo, body):

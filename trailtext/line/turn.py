@@ -16,7 +16,7 @@ from trailtext.line.line import Line
 from trailtext.line.parts import Part, Parts, join
 from trailtext.line.replies import reply_of
 from trailtext.sms.keywords import Keyword, keyword_of
-from trailtext.sms.noise import split_part
+from trailtext.sms.noise import SplitPart, split_part
 from trailtext.sms.reading import Reading
 from trailtext.state.conversations import Conversation, load_conversation, save_conversation
 from trailtext.state.map_answers import save_map_answer
@@ -90,7 +90,7 @@ class Turn:
         if request := pairing.REQUEST.fullmatch(reading.text):
             return commands.pair(request["code"], self._id, self._sender, self.line)
         if split := split_part(reading.text):
-            return self._answer_parts(Parts(self.line.table, self._id, split.count))
+            return self._answer_parts(split)
         return self._answer(reading)
 
     def _answer(self, reading: Reading) -> Reply:
@@ -120,9 +120,12 @@ class Turn:
         self.line.count("Tokens", answer.tokens)
         return reply_of(answer, steps, sender, self.text.number, self.line)
 
-    def _answer_parts(self, parts: Parts) -> Reply:
+    def _answer_parts(self, split: SplitPart) -> Reply:
+        parts = Parts(self.line.table, self._id, split.count)
         arrived = self._wait_for(parts)
         if missing := sorted(set(range(1, parts.count + 1)) - {part.index for part in arrived}):
+            if split.may_be_whole:
+                return self._answer(self.text.reading)
             others = [part.message_id for part in arrived if part.message_id != self.text.id]
             if any(map(self._outbox.get, others)):
                 return Reply()  # an earlier part has asked already

@@ -1,7 +1,7 @@
 """Texts that a phone made, not a person: reactions, automatic replies and part markers."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from trailtext.sms.folding import fold
 
@@ -66,6 +66,7 @@ _WILL_ANSWER = re.compile(
     r"|(?:cant|cannot|unable to) (?:respond|reply|answer|text|talk)"
     r"|respondere|contestare|vere tu|te llamo)\b"
 )
+_ASKS = re.compile(r"\?|\b(?:fires?|smoke|weather|wx|forecast|closures?|map|incendios?|humo)\b")
 
 _MARKER = (
     r"(?P<open>[(\[] ?)?(?P<word>(?:part|pt|msg|parte) ?)?"
@@ -93,6 +94,7 @@ class SplitPart:
     index: int  # from 1
     count: int
     text: str
+    may_be_whole: bool = field(default=False, compare=False)  # "Stevens Pass 3/4" may be a date
 
 
 def is_tapback(body: str) -> bool:
@@ -104,7 +106,7 @@ def is_auto_reply(text: str) -> bool:
     words = " ".join(fold(text).split())
     if _AUTO_REPLY.search(words):
         return True
-    return "?" not in words and bool(_AWAY.search(words) and _WILL_ANSWER.search(words))
+    return not _ASKS.search(words) and bool(_AWAY.search(words) and _WILL_ANSWER.search(words))
 
 
 def split_part(text: str) -> SplitPart | None:
@@ -117,7 +119,9 @@ def split_part(text: str) -> SplitPart | None:
     if (marker := _TRAILING_MARKER.search(text)) and _counts_parts(marker):
         rest = text[: marker.start()].strip()
         if not _ends_in_date_or_fraction(fold(rest), marker):
-            return SplitPart(int(marker["index"]), int(marker["count"]), rest)
+            index = int(marker["index"])
+            may_be_whole = index > 1 and not _is_plainly_a_marker(marker)
+            return SplitPart(index, int(marker["count"]), rest, may_be_whole)
     return None
 
 
