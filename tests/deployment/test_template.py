@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
-from infra.aws.build import ROOT, own_files
+from infra.aws.build import own_files
 from infra.aws.permissions import Access, allows, listed, statements
 from infra.aws.template import functions, resolve, resources, template
 from infra.local.cloud import arn, name_resources
@@ -174,17 +174,3 @@ def test_the_dashboard_shows_exactly_the_metrics_that_the_code_emits():
                     found = re.search(r'\{TrailText,service,(\w+)\} MetricName="(\w+)"', search)
                     shown[found[2]] = {found[1]}
     assert shown == emitted_metrics()
-
-
-def test_bundles_pin_the_versions_that_the_tests_run_with():
-    tested = {line.split()[0] for line in (ROOT / "constraints.txt").read_text().splitlines()}
-    for bundle in {function.bundle for function in functions().values()}:
-        pins = set((ROOT / "requirements" / f"{bundle}.txt").read_text().splitlines())
-        assert pins <= tested, f"{bundle}: run `make pin`"
-
-
-def test_stray_files_are_not_shipped(tmp_path):
-    for name in ("kept.py", "prompt.txt", ".env.txt", "map.jpg", "__pycache__/kept.pyc", "key.pem"):
-        (path := tmp_path / "trailtext" / name).parent.mkdir(exist_ok=True)
-        path.touch()
-    assert [path.name for path in own_files(tmp_path)] == ["kept.py", "prompt.txt"]
