@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import AwareDatetime
 
 from layers_store.storage import Key, Record, Table, conversation_partition
-from trailtext.sms.reading import Device
+
+Device = Literal["inreach", "zoleo"]
 
 POOLED_KEPT_FOR = timedelta(hours=6)  # an inReach number passes from one person to another
 OPT_OUT_KEPT_FOR = timedelta(days=5 * 365)
