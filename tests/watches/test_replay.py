@@ -68,7 +68,7 @@ def test_a_growing_fire_gets_exactly_these_alerts(open_country):
         66: "Spread: Elm Fire crosses PCT mi 2329-2333 (40,000 acres, 5% contained). "
         "Closed: PCT mi 2326-2336. Perimeter 1h old.",
         76: "Live fire perimeters unavailable, copy 4h old. "
-        "Until it is back, silence tells you nothing.",
+        "Until that data is back, silence tells you nothing.",
         96: "Spread: Elm Fire crosses PCT mi 2328-2341 (70,000 acres, 5% contained). "
         "Perimeter 1h old.",
     }

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -57,6 +58,13 @@ def test_code_keeps_its_own_variables_and_texts_what_it_returns(demo, run):
     assert run(1) == ""
     assert run(8) == "Dogwood Fire 2.57mi W. Watch 1."
     assert run(9) == ""
+
+
+def test_the_manuals_example_texts_once(demo, run):
+    manual = (Path(__file__).parents[2] / "docs/watches.md").read_text()
+    save(demo, manual.split("```python")[1].split("```")[0])
+    assert run(1).startswith("AQI 1")
+    assert run(2) == ""
 
 
 def test_a_weekly_report_sends_its_chart(demo, run):

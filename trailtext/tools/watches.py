@@ -77,7 +77,8 @@ Text the hiker later. Setting the same kind and place again replaces it.
 - code: runs `code` as run_code would, on a schedule, and texts its last expression: a string, or \
 None for no text. Its map or chart goes too. Try it in run_code first. It has none of that tool's \
 variables, only its own from earlier runs: `seen = locals().get("seen", [])`. Its text is \
-fact-checked, and three failures in a row end it. `location` sets the time zone.""",
+fact-checked like your reply, so it must tell every near hazard that it fetches. Three failures \
+in a row end it. `location` sets the time zone.""",
     NewWatch,
     WatchSet,
     Role.READS_LAYERS,  # alone, so that two calls cannot take one number

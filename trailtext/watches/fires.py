@@ -24,7 +24,7 @@ from trailtext.watches.places import Places
 from trailtext.watches.world import World
 
 OUTAGE_AFTER = timedelta(hours=3)
-BLIND = "Until it is back, silence tells you nothing."
+BLIND = "Until that data is back, silence tells you nothing."
 
 Fit = Callable[[Sequence[Passage]], Draft]  # to the recipient's texts
 

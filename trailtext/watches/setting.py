@@ -161,7 +161,11 @@ class Setting:
             last_day = self._now.astimezone(self._zone).date() + timedelta(days)
             asked = datetime.combine(last_day, END_OF_DAY, self._zone)
         if self.context.pooled:
-            return min(asked, self._now + LONGEST_POOLED), "On inReach a watch lasts 24h at most."
+            end = min(asked, self._now + LONGEST_POOLED)
+            denied = (
+                f", not {end_text(asked, self._zone)}" if self.wish.until and end < asked else ""
+            )
+            return end, f"On inReach a watch lasts 24h at most{denied}."
         if asked > self._now + longest:
             return self._now + longest, f"A watch lasts {longest.days} days at most."
         return asked, ""

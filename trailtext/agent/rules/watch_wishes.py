@@ -28,13 +28,13 @@ _WHEN = (
     rf"(?:the )?(?:end of (?:the )?)?(?:this |next )?"
     rf"(?:{_DAY}(?:,? (?:the )?(?:{_DATE}))?|{_DATE}|today|tonight|tomorrow|tmrw?|week(?:end)?)"
 )
-_UP_TO = r"(?:until|till?|thru|through)"
+_UP_TO = r"(?:until|till?|thru|through|before)"
 _UNTIL = _pattern(
     rf"\b{_UP_TO} (?P<day>{_WHEN}(?: {_PART}| (?:at )?{_CLOCK})?|{_CLOCK}(?: (?:on )?{_WHEN})?)\b"
     r"|\b(?:for(?: the)?(?: next)?|(?:(?:over|in|during) )?(?:the )?next) (?P<length>(?:\d{1,3} ?"
     r"|(?:an?|one|two|three|four|five|six|seven|ten) )(?:h|hrs?|hours?|d|days?|weeks?|months?))\b"
     r"|\b(?:for|over) (?:the next|a) (?P<one>day|week|month)\b"
-    r"|\b(?:for |over )?(?:this|the) (?P<weekend>weekend)\b"
+    r"|\b(?:for |over )?(?:this|the) (?P<weekend>weekend|(?<=this )week)\b"
 )
 # Anything else after these words is an end that we cannot read, which the tool will say.
 _UNREAD_UNTIL = _pattern(r"\b(?:until|till?) (?!further notice)([^,.;?!]{1,40})")
@@ -62,11 +62,13 @@ _ENDS = _pattern(
     r"|(?:(?<=daily )|(?<=morning ))(?:weather|forecast)|(?:weather|wx)(?: texts)?\W*$"
     rf"|(?:sending|texting)(?: {_ME})? (?:about |the |daily )*(?:weather|fires?|alerts|updates))"
     rf"(?!\w)|^\W*(?:turn |switch )?{_ADJECTIVES}{_THINGS}(?: #?\d)? off\W*$"
+    r"|\bno need to (?:keep )?watch(?:ing)?\b"
     rf"|\bdon'?t (?:need|want) {_ADJECTIVES}(?:any more )?{_THINGS}\b"
 )
 _LISTS = _pattern(
     r"^\W*(?:watches|watch ?list)\W*$|\bmy (?:\w+ )?(?:watches|alerts|reports|subscriptions)\b"
     r"|\b(?:list|show(?: me)?|what|which)(?: all| active| current| the)* watches\W*(?:$|do|are)"
+    r"|\b(?:have|got) any watches\b|\b(?:what|which) alerts are (?:on|set)\W*$"
     r"|\bwhat (?:alerts|reports) (?:do|have) (?:i|we)\b|\blist (?:all )?(?:alerts|reports)\W*$"
     r"|\b(?:are (?:you|u)|am i) (?:still )?watching\b|\bis my (?:\w+ )?(?:watch|alert) "
     r"(?:still )?(?:on|set|active)"
@@ -78,6 +80,7 @@ _HAPPENS = (
 _SETS = _pattern(
     rf"\b(?:text|txt|message|msg|ping|update) {_ME} (?:if|when|whenever|as soon as)\b"
     rf"|\b(?:alert|notify|warn) {_ME}(?: (?:if|when|whenever|of|about|to|on))?\b"
+    rf"|\bsend {_ME} an? (?:text|message|msg|alert|warning) (?:if|when|whenever)\b"
     r"|\bavisa(?:me|nos) (?:si|cuando)\b"
     rf"|\b(?:tell {_ME} (?:if|whenever|when(?= an?y? ))"
     rf"|(?:let {_ME} know|lmk) (?:if|when|of|about))"
@@ -89,7 +92,8 @@ _SETS = _pattern(
     rf"|\b(?:set(?: up)?|start|add|create|turn on|subscribe(?: {_ME})? to|sign {_ME} up for"
     rf"|(?:want|send {_ME}|give {_ME})(?= an? | fire))"
     r" (?:an? )?(?:(?:wild)?fire )?(?:watch|alerts?)(?: (?:on|for))?\b"
-    r"|^\W*(?:wild)?fire (?:watch|alerts on)\b(?!.*\?)|^\W*alerts on\b"
+    r"|\b(?:get|have|receive) alerts (?:for|about|of|on) (?=new)"
+    r"|^\W*(?:wild)?fire (?:watch|alerts)\b(?!.*\?)|^\W*alerts on\b"
 )
 _NO_ORDER = _pattern(
     r"^\W*(?:is|are|does|do|did|will|has|why|how|what|should)\b"
@@ -112,7 +116,7 @@ _OF_THE_WAY = _pattern(r"\bahead\b|\bup the trail\b|\bnext \d+ ?(?:mi|km)")
 
 def take_watch(text: str) -> tuple[str, WatchWish | None]:
     """The text without the wish's own words, in which places may still be found."""
-    text = text.replace("’", "'")
+    original, text = text, re.sub(r"(?i)\bcloser than(?= \d)", "within", text.replace("’", "'"))
     if _ENDS.search(text):
         return "", _ending(text)
     every, sets = _EVERY.search(text), _SETS.search(text)
@@ -123,7 +127,7 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
     if _LISTS.search(text) and not is_report:
         return "", WatchWish("list")
     if not (sets or is_report):
-        return text, None
+        return original, None
     if not every:
         kinds = tuple(kind for kind in kinds if kind != "weather")
     if not kinds and _OF_OTHER_THINGS.search(text):
@@ -153,7 +157,7 @@ def _ending(text: str) -> WatchWish:
     )
     kinds = _kinds(text) or (("weather",) if re.search(r"(?i)daily|morning|report", text) else ())
     rest = _pattern(r"\b(?:please|pls|thanks|now|all|any ?more|everything|for me|i)\b").sub(
-        "", _ENDS.sub("", text)
+        "", _ENDS.split(text)[-1]
     )
     return WatchWish("end", kinds=kinds, numbers=numbers, about=" ".join(re.findall(r"\w+", rest)))
 
