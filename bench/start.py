@@ -91,6 +91,7 @@ def show_question(scene: Scene, brain: str) -> None:
         print(f"{name:25}{statistics.median(run[name] for run in runs[2:]):7.0f} ms")
     met = verdict(total_ms < WARM_TARGET_MS)
     print(f"{'together':25}{total_ms:7.0f} ms, target {WARM_TARGET_MS}: {met}")
+    print("The question is repeated by new senders, so generate_map holds its tiles.")
     print(f"{calls.total()} AWS calls: {', '.join(f'{n} {one}' for one, n in calls.most_common())}")
 
 

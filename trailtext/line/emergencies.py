@@ -6,7 +6,6 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from layers_store.extent import Point
 from trailtext.errors import TrailTextError
-from trailtext.geo.positions import find_position
 from trailtext.line.incoming import Incoming
 from trailtext.line.line import Line
 from trailtext.sms.carriers.carrier import NotSent
@@ -50,6 +49,8 @@ def _position_in(text: Incoming) -> Point | None:
     """It may be read out to a dispatcher, so a position that took a guess is left out."""
     if text.reading.position:
         return text.reading.position
+    from trailtext.geo.positions import find_position  # slow to import, and few texts need it
+
     with suppress(TrailTextError):
         found = find_position(text.reading.text)
         return found.point if found and not found.assumption else None

@@ -85,15 +85,16 @@ def shape(text: str, label: str = "", max_parts: int = 3, limit: int = TEXT_LENG
 def _end_of_part(text: str, room: int) -> int:
     if len(text) <= room:
         return len(text)
-    breaks = {space.start(): _rate(text, space.start()) for space in re.finditer(" ", text[:400])}
-    fitting = [at for at in breaks if at <= room]
+    spaces = [space.start() for space in re.finditer(" ", text[:400])]
+    fitting = [at for at in spaces if at <= room]
+    breaks = {at: _rate(text, at) for at in fitting}
     if not fitting:
         return _end_inside_word(text, room)
     best = max(fitting, key=lambda at: (breaks[at], at))
 
     # If the next sentence has to be cut anyway, a few words should not take a text of their own.
-    ends = [at for at in breaks if at > best and breaks[at] is _Break.SENTENCE]
-    if best < room // 3 and min(ends, default=len(text)) - best > room + 1:
+    ends = (at for at in spaces if at > best and _rate(text, at) is _Break.SENTENCE)
+    if best < room // 3 and next(ends, len(text)) - best > room + 1:
         later = [at for at in fitting if at >= room // 3 and breaks[at] is not _Break.BOND]
         return max(later, key=lambda at: (breaks[at], at), default=best)
     return best

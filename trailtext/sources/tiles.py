@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from io import BytesIO
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -18,8 +19,18 @@ FRESH_FOR = timedelta(days=30)
 TIMEOUT_S = 6  # for all of them: a plain map now is better than a full one late
 SIDE_BY_SIDE = 13  # a view takes at most 25
 MAX_SIDE_PX = 2048
+MAX_HELD = 300
+MAX_HELD_TILE_PIXELS = 512 * 512  # which is 1 MB
 
 Tile = tuple[int, int, int]  # z, x, y
+
+
+class _Held(NamedTuple):
+    image: Image.Image
+    fetched_at: datetime
+
+
+_held: dict[tuple[str, str], _Held] = {}  # in fire season, most maps are of the same few places
 
 
 def fetch_tiles(sources: Sources, template: str, tiles: Sequence[Tile]) -> dict[Tile, Image.Image]:
@@ -39,11 +50,21 @@ def fetch_tiles(sources: Sources, template: str, tiles: Sequence[Tile]) -> dict[
             _decode(body)  # an error page must not be cached
             return body
 
+        key = (sources.cache.bucket.name, url)
+        held = _held.get(key)
+        if held and sources.cache.now - held.fetched_at <= FRESH_FOR:
+            return held.image
         try:
-            return _decode(sources.cache.get(f"tile {url}", FRESH_FOR, download).body)
+            cached = sources.cache.get(f"tile {url}", FRESH_FOR, download)
+            image = _decode(cached.body)
         except Unavailable:
             return None
+        if image.width * image.height <= MAX_HELD_TILE_PIXELS:
+            _held[key] = _Held(image, cached.fetched_at)
+        return image
 
+    if len(_held) > MAX_HELD:
+        _held.clear()
     with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
         images = list(pool.map(fetch, tiles))
     return {tile: image for tile, image in zip(tiles, images, strict=True) if image}
