@@ -5,7 +5,9 @@ from trailtext.agent.fact_check.invention import inventions
 from trailtext.agent.fact_check.obstacles import invented_obstacles
 from trailtext.agent.fact_check.omission import omissions
 from trailtext.agent.fact_check.reassurance import false_comfort
+from trailtext.agent.fact_check.reopening import invented_reopenings
 from trailtext.agent.fact_check.sentences import read_sentences
+from trailtext.agent.fact_check.status import wrong_status
 from trailtext.agent.fact_check.verdicts import verdicts
 from trailtext.agent.fact_check.words import plain
 from trailtext.sms.gsm import to_gsm
@@ -27,6 +29,8 @@ def check_draft(draft: str, evidence: Evidence, label: str = "") -> list[str]:
     faults = [
         *inventions(sentences, evidence),
         *invented_obstacles(sentences, evidence),
+        *wrong_status(sentences, evidence),
+        *invented_reopenings(sentences, evidence),
         *false_comfort(sentences, evidence),
         *verdicts(sentences, evidence),
         *omissions(read_sentences(sent, evidence.names, bare_names=located), evidence),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from math import dist
 
 from trailtext.agent.fact_check.facts import (
     Fact,
@@ -22,13 +23,19 @@ from trailtext.state.conversations import Conversation, Exchange
 from trailtext.tools.call import Step
 from trailtext.tools.code import ASK_MODEL, MCP_CLIENT, RUN_CODE
 from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR, Hazards
+from trailtext.tools.places import LOCATE
 
 NEAR_MILES = 5
+SAME_DEGREES = 0.05
 
 _HAZARD_TOOLS = {HAZARDS_NEAR.name, HAZARDS_ALONG_TRAIL.name}
 _NOT_OUR_DATA = {RUN_CODE.name, ASK_MODEL.name, MCP_CLIENT.name}
 _ASKS_OF_HAZARDS = pattern(rf"\b(?:{FIRE}|{HOTSPOT}|burning|smoke|closures?|closed|humo)\b")
 _ASKS_OF_RULES = pattern(FIRE_RULES)
+_COORDINATES = re.compile(r"(-?\d+\.\d+), (-?\d+\.\d+)")
+_OWN_PLACE = pattern(
+    r"(?:\b(?:i'?m|am|we'?re|we are|camp\w+|estoy) |^)(?:at|in|near|en) ([^,.?!]+)"
+)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _LIKE_A_MILE = re.compile(r"(?<![\d.:])\d{3,4}(?:\.\d)?(?!\.?\d)")
 
@@ -40,6 +47,12 @@ class Search:
     report: Hazards
     of_region: bool  # where a distance of 0 means "in Oregon", and says nothing of the hiker
     seen: bool  # by the draft's author
+    wording: str  # every way in which its place was named
+
+    @property
+    def of_extent(self) -> bool:
+        along = self.report.trail is not None and self.report.mile is None
+        return self.of_region or along
 
 
 @dataclass(frozen=True)
@@ -57,6 +70,8 @@ class Evidence:
     asks_of_hazards: bool
     asks_of_rules: bool
     asked: str
+    said_before: str  # our earlier replies
+    now: datetime
 
     @property
     def searched(self) -> bool:
@@ -90,7 +105,7 @@ def gather_evidence(
     heard = _words([*texts, *_strings(step for step in made if step.name != RUN_CODE.name)])
     asks_of_rules = bool(_ASKS_OF_RULES.search(texts[-1]))
     return Evidence(
-        searches=list(searches(ours, unseen)),
+        searches=list(searches(ours, unseen, texts)),
         blind=_blind(ours),
         tools=frozenset(step.name for step in made),
         facts=[*facts, *walks(facts, own_miles, conversation.hiker.direction)],
@@ -103,6 +118,8 @@ def gather_evidence(
         asks_of_hazards=bool(_ASKS_OF_HAZARDS.search(texts[-1])) and not asks_of_rules,
         asks_of_rules=asks_of_rules,
         asked=texts[-1],
+        said_before=" ".join(exchange.answered for exchange in conversation.history),
+        now=now,
     )
 
 
@@ -116,11 +133,32 @@ def is_search(step: Step) -> bool:
     return step.name in _HAZARD_TOOLS and step.outcome.status in ("ok", "empty")
 
 
-def searches(steps: Sequence[Step], unseen: Sequence[Step]) -> Iterator[Search]:
+def searches(
+    steps: Sequence[Step], unseen: Sequence[Step], texts: Sequence[str] = ()
+) -> Iterator[Search]:
     for step in filter(is_search, steps):
         report, area = Hazards.model_validate(step.outcome.result), step.outcome.area
         of_region = report.trail is None and area is not None and area.north > area.south
-        yield Search(report, of_region, seen=not any(step is one for one in unseen))
+        names = [report.place, *map(str, step.arguments.values())]
+        if _COORDINATES.match(report.place) or report.mile is not None:
+            names += _names_of_spot(report, steps)
+            names += [own[1] for text in texts for own in _OWN_PLACE.finditer(text)][-1:]
+        yield Search(report, of_region, not any(step is one for one in unseen), " | ".join(names))
+
+
+def _names_of_spot(report: Hazards, steps: Sequence[Step]) -> Iterator[str]:
+    """A spot that was searched by its figures goes by the names that other tools put there."""
+    spot = _COORDINATES.match(report.place)
+    for step in steps:
+        result = step.outcome.result
+        if step.name == LOCATE.name and result["status"] == "ok":
+            at = (result.get("latitude", 0), result.get("longitude", 0))
+            same_mile = report.mile is not None and abs(result.get("mile", -9) - report.mile) < 2
+            if same_mile or (spot and dist(at, tuple(map(float, spot.groups()))) < SAME_DEGREES):
+                yield str(result.get("name"))
+        for kind, row in listed(result):
+            if kind == "place" and row["distanceMiles"] <= NEAR_MILES:
+                yield row["name"]
 
 
 def _blind(steps: Sequence[Step]) -> bool:

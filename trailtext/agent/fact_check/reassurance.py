@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from trailtext.agent.fact_check.evidence import Evidence, Search
 from trailtext.agent.fact_check.figures import Measure
 from trailtext.agent.fact_check.omission import Finding, findings_of, is_told
+from trailtext.agent.fact_check.scope import covers
 from trailtext.agent.fact_check.sentences import Sentence
 from trailtext.agent.fact_check.words import (
     ADMITS_A_GAP,
@@ -67,6 +68,8 @@ _OTHERS = pattern(r"\b(?:other|else|more|further|additional|otros?|mas)\b")
 _NEW = pattern(r"\b(?:new|nuevos?)\b|Q{4}")
 _OUTLINES = pattern(r"\b(?:perimet\w+|mapped)\b")
 _CROSSING = pattern(r"\b(?:cross|touch|cruza)")
+_LIST_GOES_ON = pattern(rf"(?:,? (?:and |or )?(?:no )?{_THING})+[^,;]*")
+_OF_ITS_KIND = pattern(r"(?:not a|no) (?:prescribed|controlled|rx) burns?\b(?! or|,| and)")
 _CLOSE_BY = pattern(r"\b(?:near\w*|close\w*|immediate\w*|ahead|at|on|cerca\w*)\b")
 
 
@@ -74,6 +77,8 @@ _CLOSE_BY = pattern(r"\b(?:near\w*|close\w*|immediate\w*|ahead|at|on|cerca\w*)\b
 class _Claim:
     words: str  # from the denial to the end of its clause
     within_miles: float | None
+    reach_miles: float | None  # the radius, which may stand elsewhere in the sentence
+    where: str  # the words that may say what place it is about
 
     @property
     def kinds(self) -> set[Kind]:
@@ -121,7 +126,16 @@ def _claims(sentence: Sentence, evidence: Evidence) -> Iterator[_Claim]:
             for one in sentence.statements
             if one.figure.measure is Measure.DISTANCE and start <= one.figure.start < end
         ]
-        yield _Claim(words, max(radii, default=None))
+        bounds = [
+            one.figure.value
+            for one in sentence.statements
+            if one.figure.measure is Measure.DISTANCE
+            and one.figure.at_most
+            and not any(mention.names for mention in sentence.mentions)
+        ]
+        listing = _LIST_GOES_ON.match(text, end)
+        where = sentence.text[start : listing.end() if listing else end].strip()
+        yield _Claim(words, max(radii, default=None), max(radii or bounds, default=None), where)
 
 
 def _answers_of_fires(match: re.Match[str], evidence: Evidence) -> bool:
@@ -140,6 +154,8 @@ def _is_about_something_else(match: re.Match[str], words: str, evidence: Evidenc
         return True
     if not (_PLAINLY_OF_FIRES.search(words) or of_hazards):
         return True  # "no burning or fever"
+    if _OF_ITS_KIND.match(words):
+        return True
     if "QQQQ" in words and not evidence.blind:
         return True  # one fire that the hiker named is not listed
     # "Birch Fire has no perimeter yet", and "hotspots with no known fire there".
@@ -158,7 +174,10 @@ def _flaw(claim: _Claim, sentences: Sequence[Sentence], evidence: Evidence) -> s
     for search in evidence.searches:
         if gap := _gap(claim, search, draft):
             return gap
-    wide = [one for one in evidence.searches if _reaches(claim, one)]
+    there = [one for one in evidence.searches if covers(one, claim.where, evidence.asked)]
+    if not there:
+        return "that place was not searched"
+    wide = [one for one in there if _reaches(claim, one)]
     if not wide:
         return "the search did not reach that far"
     found = [one for search in evidence.searches for one in findings_of(search)]
@@ -204,7 +223,7 @@ def _gap(claim: _Claim, search: Search, draft: str) -> str | None:
 def _reaches(claim: _Claim, search: Search) -> bool:
     if _CROSSING.search(claim.words):
         return search.report.trail is not None
-    return search.report.radius_miles * 1.05 >= (claim.within_miles or SMALLEST_RADIUS_MILES)
+    return search.report.radius_miles * 1.05 >= (claim.reach_miles or SMALLEST_RADIUS_MILES)
 
 
 def _contradicts(finding: Finding, claim: _Claim) -> bool:
