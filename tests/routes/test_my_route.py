@@ -153,3 +153,32 @@ def test_the_command_line_takes_a_file(trailtext, tmp_path):  # noqa: F811
         assert (code, out) == (1, "")
         assert name in error
         assert cause in error
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["47.3645, -121.301", "what's ahead on my route?"],
+        ["47.3645, -121.301 anything ahead?"],
+        ["what's ahead on my route? inreachlink.com/gAb12 (47.3645, -121.3010)"],
+    ],
+)
+def test_a_position_beside_it_is_placed_on_it(hiker, texts):
+    reply = " ".join([hiker.text(text) for text in texts][-1].replies)
+    assert "You: your route mi 1." in reply
+    assert "5.7mi ahead" in reply
+
+
+def test_on_the_pct_it_is_used_only_when_asked_about(demo):
+    out_and_back = [(-121.4135, 47.428), (-121.4135, 47.38), (-121.4136, 47.428)]
+    demo.save_route(read_course(gpx(("", out_and_back)).encode()), demo.conversation_id())
+    assert "You: PCT mi 2396" in " ".join(demo.text("47.428, -121.4136 what's ahead").replies)
+    assert "You: your route mi 0." in " ".join(demo.text("what's ahead on my route").replies)
+    me = "me on my route inreachlink.com/gAb12 (47.4280, -121.4136)"
+    (found,) = results(demo, ("locate", {"location": me}))
+    assert (found["trail"], found["mile"]) == ("your route", 0)
+
+
+def test_a_position_far_from_it_is_not(hiker):
+    reply = " ".join(hiker.text("I'm at 47.9, -120.5. What's ahead on my route?").replies)
+    assert "You are not near your route" in reply

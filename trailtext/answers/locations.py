@@ -46,9 +46,9 @@ class Locator:
 
     def resolve(self, location: str) -> Area:
         reading = read_text(location)
-        if reading.position or reading.link:
-            return self._pct.with_mile(self._typed_or_appended(reading))
-        return self._pct.with_mile(self._typed(reading.text))
+        is_appended = reading.position or reading.link
+        area = self._typed_or_appended(reading) if is_appended else self._typed(reading.text)
+        return self._own_route.with_mile(self._pct.with_mile(area))
 
     def trail(
         self, trail_name: str, from_mile: float | None = None, to_mile: float | None = None

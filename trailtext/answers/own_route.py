@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from layers_store.extent import Point
 from layers_store.packing import pack, unpack
 from trailtext.answers.area import Area
 from trailtext.answers.trail_areas import at_mile, cut, not_beside
@@ -13,12 +14,15 @@ from trailtext.geo import wording
 from trailtext.geo.positions import find_trail_mile
 from trailtext.geo.positions.own_route import OWN_ROUTE, find_own_route
 from trailtext.geo.route_files.course import Course
-from trailtext.geo.trail import Trail
+from trailtext.geo.trail import Trail, TrailPoint
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.state.routes import RouteStore, SavedRoute
 
 NO_ROUTE = "No route is saved for you. Text ROUTE for an upload link, or name a trail or place."
 BESIDE_MILES = 5
+ON_ROUTE_MILES = 1
+SAME_TREAD_MILES = 0.1
+ANOTHER_PASS_MILES = 2  # along the route
 
 _LEADS_TO_IT = re.compile(r"(?:^|\s)(?:along|by|near|of|on)\s*$", re.IGNORECASE)
 _WHOLE = re.compile(r"all|(?:the )?(?:whole|entire|length)", re.IGNORECASE)
@@ -54,13 +58,38 @@ class OwnRoute:
             return at_mile(trail, miles.mile)
         before, after = _LEADS_TO_IT.sub("", text[: span[0]]), wording.trimmed(text[span[1] :])
         rest = wording.trimmed(f"{before} {after}")
-        if wording.names_nothing(rest) or _WHOLE.fullmatch(rest):
+        is_here = bool(rest) and not after and wording.means_here(rest)
+        if not is_here and (wording.names_nothing(rest) or _WHOLE.fullmatch(rest)):
             return cut(trail, 0, trail.last_mile, OWN_ROUTE)
         if end := _AN_END.fullmatch(rest):
             return at_mile(trail, 0 if end["start"] else trail.last_mile)
         if after or not (place := resolve(rest)).point:
             raise Invalid('Give "my route" alone, or with miles: "my route miles 10-25".')
-        nearest = trail.nearest(place.point)
+        nearest = _first_pass(trail, place.point)
         if nearest.off_trail_miles > BESIDE_MILES:
             raise not_beside(trail, place.name)
-        return replace(place, trail=trail, mile=nearest.mile)
+        off = f"{place.name} is {nearest.off_trail_miles:.0f} mi off {OWN_ROUTE}."
+        place = replace(place, trail=trail, mile=nearest.mile)
+        return place.assuming(off if nearest.off_trail_miles > ON_ROUTE_MILES else None)
+
+    def with_mile(self, area: Area) -> Area:
+        """A spot on no other trail learns its mile of the route, if there is one beside it."""
+        if not area.point or area.trail:
+            return area
+        try:
+            trail = self.trail()
+        except NotFound:
+            return area
+        nearest = _first_pass(trail, area.point)
+        is_on_it = nearest.off_trail_miles <= ON_ROUTE_MILES
+        return replace(area, trail=trail, mile=nearest.mile) if is_on_it else area
+
+
+def _first_pass(trail: Trail, point: Point) -> TrailPoint:
+    """Where a route passes twice, the earlier mile leaves nothing out of what is ahead."""
+    nearest = trail.nearest(point)
+    if nearest.mile <= ANOTHER_PASS_MILES:
+        return nearest
+    earlier = trail.stretch(0, nearest.mile - ANOTHER_PASS_MILES).nearest(point)
+    is_as_near = earlier.off_trail_miles <= nearest.off_trail_miles + SAME_TREAD_MILES
+    return earlier if is_as_near else nearest

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from trailtext.agent.rules.lookups import Lookups, call_of
-from trailtext.agent.rules.request import Note, Request
-from trailtext.geo.positions.own_route import OWN_ROUTE
+from trailtext.agent.rules.request import Kind, Note, Request
+from trailtext.geo.positions.own_route import OWN_ROUTE, find_own_route
 from trailtext.sms.wording.gaps import feed_gaps
 from trailtext.sms.wording.viewpoint import Viewpoint
 from trailtext.sms.wording.voice import Voice, mile_span
@@ -15,6 +15,7 @@ from trailtext.tools.places import LOCATE, Located
 
 MAX_QUOTED_CHARACTERS = 40
 ASK_WHERE = "Where? Send coordinates, a PCT mile or a place name."
+OFF_ROUTE = "You are not near your route, so this is for where you are."
 UNREADABLE_LINK = (
     "I could not read a position from that link. Send coordinates, a PCT mile or a place name."
 )
@@ -45,6 +46,16 @@ class Subject:
         return is_chosen or (self.mention is not None and self.mention.form == "fire")
 
 
+def _asks_from_their_route(request: Request) -> bool:
+    """As "what's ahead on my route?" does, with no mile or place but their own position."""
+    is_from_here = request.kinds & {Kind.AHEAD, Kind.WHERE} or Note.HERE in request.notes
+    only_them = all(
+        one == Mention(OWN_ROUTE, "trail") or (one == request.own_place and one.form != "mile")
+        for one in request.places
+    )
+    return bool(find_own_route(request.text) and only_them and (is_from_here or request.own_place))
+
+
 def unsettled(mention: Mention, failure: Failure, voice: Voice) -> Unsettled:
     if mention.form == "link" or "//" in mention.location:
         return Unsettled(UNREADABLE_LINK, mention.location)
@@ -70,6 +81,8 @@ class Subjects:
 
     def of(self, request: Request, located: bool) -> list[Subject]:
         """`located`: the text came with a position, so stray words need not hold up the answer."""
+        if self.hiker.position and _asks_from_their_route(request):
+            return [self._on_their_route()]
         if not request.places:
             return [self.the_hiker()]
         plain = [one for one in request.places if one.form not in ("trail", "fire")]
@@ -113,14 +126,23 @@ class Subjects:
             view = replace(view, trail=trail, mile=reader.mile, direction=reader.direction)
         return [Subject(trail, view, Mention(trail, "trail", low, high), low, high, remark)]
 
-    def the_hiker(self) -> Subject:
+    def _on_their_route(self) -> Subject:
+        hiker = self.the_hiker(f" on {OWN_ROUTE}")
+        if hiker.view.trail == OWN_ROUTE:
+            return hiker
+        self.named(Mention(OWN_ROUTE, "trail"))  # which raises if none is saved
+        return replace(self.the_hiker(), remark=OFF_ROUTE)
+
+    def the_hiker(self, on: str = "") -> Subject:
         if self.hiker.position is None:
             raise Unsettled(self.voice.say(ASK_WHERE), None)
-        location = str(self.hiker.position)
-        found = self.lookups.get(LOCATE, location=location)
-        view = Viewpoint(location) if isinstance(found, Failure) else self._view(found)
-        view = replace(view, name=location, is_reader=True, positioned_at=self.hiker.positioned_at)
-        return Subject(location, replace(view, direction=self.hiker.direction), None)
+        name = str(self.hiker.position)
+        found = self.lookups.get(LOCATE, location=name + on)
+        view = Viewpoint(name) if isinstance(found, Failure) else self._view(found)
+        view = replace(view, name=name, is_reader=True, positioned_at=self.hiker.positioned_at)
+        direction = "nobo" if view.trail == OWN_ROUTE else self.hiker.direction
+        remark = found.assumption if on and isinstance(found, Located) else None
+        return Subject(name + on, replace(view, direction=direction), None, remark=remark)
 
     def named(self, mention: Mention, is_own: bool = False) -> Subject:
         if (
