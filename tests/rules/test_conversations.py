@@ -229,3 +229,27 @@ def test_any_texts_get_a_reply(running_demo, texts):
         reply = chat.say(text, pictures_arrive=False)
         assert reply.strip()
         assert "call again" not in reply
+
+
+@pytest.mark.parametrize(
+    "text", ["is highway 2 open", "I-90 closed?", "is the road to Stevens Pass open?"]
+)
+def test_a_road_is_of_unknown_status(chat, text):
+    assert chat.say(text).startswith("Road status unknown")
+
+
+def test_a_road_question_leaves_the_rest_of_the_text(chat):
+    text = chat.say("is hwy 2 open? any fires near Stevens Pass?")
+    assert "Road status unknown" in text
+    assert "Alder Fire 20mi SW" in text
+    assert "can't find" in chat.say("closures near highway 2")
+
+
+def test_the_trail_needs_no_name(chat):
+    assert "crosses PCT mi 2408-2411" in chat.say("does the Alder fire cross the trail")
+
+
+def test_a_third_text_is_not_filled_with_far_hazards(chat):
+    text = chat.say("pct nobo mm 2396 fires near me")
+    assert "Hotspots 35mi" not in text
+    assert "2 more, text MORE" in text

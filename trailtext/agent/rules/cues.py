@@ -100,6 +100,7 @@ NOTES = {
     ),
     Note.PAST: "yesterday|last (night|week)|grow(n|ing)?|spread(ing)?|earlier|changed|moving",
     Note.STORMS: _STORMS,
+    Note.THE_TRAIL: "(the|my|our|cross|crosses|crossing|on) trail",
     Note.HERE: (
         "here|nearby|aqui|(near|around|of|from|to|by|on|de) (me|us|mi)|am i|are we"
         "|(my|our) (location|position|area|spot|camp)"

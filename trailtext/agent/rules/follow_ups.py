@@ -13,6 +13,7 @@ from trailtext.state.conversations import Conversation, Mention, Question, Topic
 
 QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way
 TOPIC_OPEN_FOR = timedelta(hours=12)
+_NEVER_CONTINUED = {Kind.FAMILY, Kind.ROADS, Kind.WATCH}
 _FILLER = GRAMMAR | {"state", "county"}
 
 
@@ -184,7 +185,7 @@ def _continues(request: Request) -> bool:
 
 
 def _continued_kinds(request: Request, topic: Topic) -> frozenset[Kind]:
-    kinds = frozenset(kind for kind in Kind if kind in topic.kinds) - {Kind.FAMILY, Kind.WATCH}
+    kinds = frozenset(kind for kind in Kind if kind in topic.kinds) - _NEVER_CONTINUED
     if request.ordinal is not None or request.notes & {Note.DETAILS, Note.PAST}:
         return frozenset({Kind.FIRES}) if topic.fires else frozenset()
     if request.days and not kinds & {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE}:

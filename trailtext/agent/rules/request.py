@@ -16,6 +16,7 @@ class Kind(StrEnum):
     FIRES = auto()
     AHEAD = auto()
     BAIL = auto()
+    ROADS = auto()
     WEATHER = auto()
     AIR = auto()
     AVALANCHE = auto()
@@ -34,6 +35,7 @@ class Note(StrEnum):
     JUDGEMENT = auto()  # "is it safe?"
     DETAILS = auto()  # of one fire
     PAST = auto()
+    THE_TRAIL = auto()  # with no name
     STORMS = auto()
     HERE = auto()
     THERE = auto()

@@ -11,6 +11,7 @@ from trailtext.agent.rules.map_wishes import map_wish
 from trailtext.agent.rules.mentions import MAX_PLACES, take_mentions
 from trailtext.agent.rules.names import take_names
 from trailtext.agent.rules.request import Kind, MapWish, Note, Request
+from trailtext.agent.rules.roads import take_road_question
 from trailtext.agent.rules.watch_wishes import take_watch
 from trailtext.agent.rules.words import GRAMMAR, PLACE, plain, read_words
 from trailtext.geo.positions.offsets import find_offsets
@@ -55,7 +56,8 @@ def understand(text: str, near: Point | None = None) -> Request:
 
 
 def _understand(text: str, near: Point | None) -> Request:
-    rest, radius_miles = _take_radius(text)
+    rest, asks_of_a_road = take_road_question(text)
+    rest, radius_miles = _take_radius(rest)
     said, places = _take_places(rest, near)
     notes = cues.cued(cues.NOTES, said)
     if re.search(
@@ -64,7 +66,7 @@ def _understand(text: str, near: Point | None) -> Request:
         notes -= {Note.DETAILS, Note.PAST}
     if emergency_language(text):
         notes.add(Note.EMERGENCY)
-    kinds = _kinds(said, notes)
+    kinds = _kinds(said, notes) | ({Kind.ROADS} if asks_of_a_road else set())
     if not kinds and Note.DETAILS in notes and _may_be_a_fire(said, places):
         kinds, places[0] = {Kind.FIRES}, replace(places[0], form="fire")
     if Kind.NEAREST in kinds and any(place.form == "fire" for place in places):

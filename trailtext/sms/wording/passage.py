@@ -49,7 +49,7 @@ class Passage:
 
 
 def fit(passages: Sequence[Passage], label: str, limit: int = TEXT_LENGTH) -> Draft:
-    """The wanted drafts, shortened until they fit, then lengthened into any room that is left."""
+    """The wanted drafts, shortened until they fit, then lengthened into room in a short reply."""
     chosen = [passage.wanted for passage in passages]
 
     def whole() -> Draft:
@@ -78,7 +78,8 @@ def fit(passages: Sequence[Passage], label: str, limit: int = TEXT_LENGTH) -> Dr
     room = min(texts(), MAX_TEXTS)
     for position, passage in enumerate(passages):
         best = chosen[position]
-        for chosen[position] in range(best + 1, len(passage.drafts)):
+        end = len(passage.drafts) if room < MAX_TEXTS else passage.wanted + 1
+        for chosen[position] in range(best + 1, end):
             if texts() <= room:
                 best = chosen[position]
         chosen[position] = best

@@ -12,6 +12,7 @@ FIXED = {
         "If they are overdue, call 911, or the county sheriff or national park where they last "
         "were. I can't see where anyone is, and silence proves nothing either way."
     ),
+    Kind.ROADS: "Road status unknown: I have no road data. Ask 511 or the ranger district.",
 }
 
 

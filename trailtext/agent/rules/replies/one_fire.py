@@ -11,6 +11,7 @@ from trailtext.sms.wording.gaps import feed_gaps
 from trailtext.sms.wording.hazard import HazardWording, containment, fire_name, size
 from trailtext.sms.wording.passage import Passage
 from trailtext.sms.wording.voice import Voice, sentence
+from trailtext.state.conversations import Mention
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Fire, Hazards
 from trailtext.tools.places import NEAREST_PLACES
@@ -35,6 +36,9 @@ def details(inquiry: Inquiry, name: str) -> list[Passage]:
     bases = [one for one in inquiry.subjects if not one.is_fire]
     if not bases and inquiry.places.hiker.position:
         bases = [inquiry.places.the_hiker()]
+    if Note.THE_TRAIL in inquiry.request.notes and all(one.is_fire for one in inquiry.subjects):
+        trail = (bases[0].view.trail if bases else None) or "PCT"
+        bases = [inquiry.places.named(Mention(trail, "trail"))]
     for subject in [*bases[:1], *(one for one in inquiry.subjects if one.is_fire)]:
         found = hazards_at(inquiry, subject)
         if isinstance(found, Failure):
