@@ -392,3 +392,8 @@ def test_a_link_without_coordinates_is_pointed_out_whole(link):
 
 def test_other_links_are_not_pointed_out():
     assert find_link("https://example.org/maps.app.goo.gl/x or notinreachlink.com/x") is None
+
+
+def test_the_far_aleutians_keep_their_east_longitude():
+    found = find_position("52.9300, 173.1000")
+    assert (found.point.longitude, found.assumption) == (173.1, None)

@@ -202,7 +202,8 @@ def _fault(latitude: Coordinate, longitude: Coordinate) -> str | None:
 
 
 def _lacks_its_minus(latitude: Coordinate, longitude: Coordinate, near: Point | None) -> bool:
-    if longitude.side_is_stated or is_near(latitude.degrees, longitude.degrees, near):
+    as_written = latitude.degrees, longitude.degrees
+    if longitude.side_is_stated or is_home(*as_written) or is_near(*as_written, near):
         return False
     west = latitude.degrees, -longitude.degrees
     return is_home(*west) or is_near(*west, near)
