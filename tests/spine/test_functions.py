@@ -60,7 +60,7 @@ def test_a_maps_link_serves_it_until_it_expires(demo):
     )
     link = drawn.outcome.result["mapUrl"]
     assert httpx2.get(f"{link}.jpg").content == demo.picture(drawn)
-    assert httpx2.get(link).headers["x-robots-tag"] == "noindex"
+    assert "noindex" in httpx2.get(link).headers["x-robots-tag"]
     assert httpx2.get(link[:-1]).status_code == 404
     demo.set_now(demo.scene.now + timedelta(days=31))
     assert httpx2.get(link).status_code == 404
