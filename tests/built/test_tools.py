@@ -25,6 +25,8 @@ def test_every_function_answers_its_event_file_with_no_feed_stored(deployed):
     assert wrong_answers(stack, lambda: stack.bucket.delete_all(FOLDER)) == {}
     assert deployed.runtimes.cpu_s().keys() == functions().keys()
     assert deployed.did("hazards_near", "ssm:GetParameters")
+    stack.aws.settle()  # the text that sms_inbound's event queued
+    assert stack.carrier.sent[-1].image
 
 
 def test_code_uses_every_helper_and_asks_for_no_secret(deployed, hiker):
