@@ -13,9 +13,9 @@ INTRODUCTION = """\
 
 <!-- Written by `python -m scripts.tool_reference` from trailtext/tools/. -->
 
-Try one with `trailtext call --demo hazards_near '{"location": "PCT mile 2396"}'`. A name with `?` may
-be left out of the arguments, or be absent from the result. [Locations](locations.md) lists what a
-`location` may be. Any tool may return a failure in place of its result:
+Try one with `trailtext call --demo hazards_near '{"location": "PCT mile 2396"}'`. A name with `?`
+may be left out of the arguments, or be absent from the result. [Locations](locations.md) lists what
+a `location` may be. Any tool may return a failure in place of its result:
 """
 
 Schema = dict[str, Any]
