@@ -7,6 +7,7 @@ import pytest
 from botocore.exceptions import ClientError
 
 from functions import _watches
+from infra.local.carrier import Rejection
 from infra.local.server import HttpResponse
 from infra.local.stack import HIKER
 from tests.hazards.made import incident, point
@@ -61,6 +62,30 @@ def test_an_alert_that_could_not_go_for_hours_is_worded_afresh(open_country, fai
     failures.clear()
     country.incidents = [incident("Elm", point(5, 30))]
     assert country.check(4).startswith("New: Elm Fire 5mi E")
+
+
+def test_a_refused_alert_goes_once_the_cause_is_mended_and_its_tries_cost_no_budget(
+    open_country, failures
+):
+    country = open_country({"TRAILTEXT_SENDER_TEXTS_PER_DAY": "4"})
+    country.text(WATCH)
+    spent = Rejection("ServiceQuotaExceededException", "MONTHLY_SPEND_LIMIT_REACHED_FOR_TEXT")
+    country.stack.carrier.rejections["SendTextMessage"] = [spent] * 4
+    country.incidents = [ELM]
+    assert [country.check(hours) for hours in (3, 4, 5, 6)] == [""] * 4
+    assert len(failures) == 4
+    failures.clear()
+    assert country.check(7).startswith("New: Elm Fire 6mi E")
+    assert country.check(8) == ""
+
+
+def test_an_alert_to_a_number_that_opted_out_at_the_carrier_is_dropped(open_country):
+    country = open_country()
+    country.text(WATCH)
+    opted_out = Rejection("ConflictException", "DESTINATION_PHONE_NUMBER_OPTED_OUT")
+    country.stack.carrier.rejections["SendTextMessage"] = [opted_out]
+    country.incidents = [ELM]
+    assert country.check(1) == country.check(2) == ""
 
 
 def test_an_alert_over_the_budget_waits_for_the_next_day_even_past_the_end(open_country):

@@ -43,9 +43,12 @@ class Alerts:
         if reply is None:
             reply = self._reply(watch, outgoing.alert, number)
             outbox.put(_reply_id(outgoing), reply)
-            line.budgets.spend_texts(conversation_id, reply.size)
-            line.count("AlertsSent", kind=watch.task.kind)
-        line.send_once(outbox, _reply_id(outgoing), reply.texts, number)
+        if reply.finished:
+            return
+        line.send_once(outbox, _reply_id(outgoing), reply.texts, number, is_owed=True)
+        # Only now, or the tries of a long outage would spend the day's texts.
+        line.budgets.spend_texts(conversation_id, reply.size)
+        line.count("AlertsSent", kind=watch.task.kind)
 
     def _reply(self, watch: Watch, alert: Alert, number: str) -> Reply:
         line, before = self.line, self._sender(watch)

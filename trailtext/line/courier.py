@@ -13,7 +13,7 @@ from layers_store.storage import Key, Table
 from trailtext.clock import Deadline
 from trailtext.line import phrases
 from trailtext.settings import Settings
-from trailtext.sms.carriers.carrier import Carrier, NotSent, Refused, Throttled
+from trailtext.sms.carriers.carrier import Carrier, NotSent, OptedOut, Refused, Throttled
 from trailtext.state.outbox import Outbox, Reply
 from trailtext.tools.call import Picture
 
@@ -39,8 +39,13 @@ class Courier:
     deadline: Deadline
     count: Count
 
-    def deliver(self, outbox: Outbox, reply_id: str, reply: Reply, to: str) -> None:
-        """Send what has not gone yet. Only a crash between a send and its record can repeat one."""
+    def deliver(
+        self, outbox: Outbox, reply_id: str, reply: Reply, to: str, *, is_owed: bool = False
+    ) -> None:
+        """Send what has not gone yet. Only a crash between a send and its record can repeat one.
+
+        A refusal ends the reply, unless it `is_owed`: then it is raised, and the rest stays unsent.
+        """
         while not reply.finished:
             if reply.sent:
                 time.sleep(self.pace.recipient_gap_s)
@@ -50,6 +55,8 @@ class Courier:
             except Refused as refusal:
                 self.count("TextsRefused")
                 self.count("RefusalCauses", cause=str(refusal))
+                if is_owed and not isinstance(refusal, OptedOut):
+                    raise
                 sent = reply.size  # the rest would be refused for the same cause
             reply = reply.model_copy(update={"sent": sent})
             outbox.put(reply_id, reply)

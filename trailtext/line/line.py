@@ -43,13 +43,15 @@ class Line:
         outbox = Outbox.of_notices(self.table, conversation_id)
         self.send_once(outbox, occasion, self.texts(text), number)
 
-    def send_once(self, outbox: Outbox, reply_id: str, texts: list[str], number: str) -> None:
+    def send_once(
+        self, outbox: Outbox, reply_id: str, texts: list[str], number: str, *, is_owed: bool = False
+    ) -> None:
         """For callers that no queue holds to one at a time: a lease keeps a twin out."""
         if (done := outbox.get(reply_id)) and done.finished:
             return
         with self._lease(Key(outbox.partition, f"sending#{reply_id}")):
             reply = outbox.get(reply_id) or Reply(texts=texts)
-            self.courier.deliver(outbox, reply_id, reply, number)
+            self.courier.deliver(outbox, reply_id, reply, number, is_owed=is_owed)
 
     @contextmanager
     def _lease(self, key: Key) -> Iterator[None]:

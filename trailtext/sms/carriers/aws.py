@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from botocore.exceptions import BotoCoreError, ClientError
 
 from layers_store.storage import Bucket
-from trailtext.sms.carriers.carrier import CarrierDown, Refused, Throttled
+from trailtext.sms.carriers.carrier import CarrierDown, OptedOut, Refused, Throttled
 from trailtext.tools.call import Picture
 
 if TYPE_CHECKING:
@@ -88,6 +88,6 @@ def _sending() -> Iterator[None]:
             raise Throttled(cause) from None
         if error.response["ResponseMetadata"]["HTTPStatusCode"] >= 500:
             raise CarrierDown(cause) from None
-        raise Refused(cause) from None
+        raise (OptedOut if cause.endswith("OPTED_OUT") else Refused)(cause) from None
     except BotoCoreError as error:
         raise CarrierDown(type(error).__name__) from None

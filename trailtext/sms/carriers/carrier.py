@@ -1,4 +1,4 @@
-"""What every carrier offers, and the three ways in which a send can fail."""
+"""What every carrier offers, and the ways in which a send can fail."""
 
 from typing import Protocol
 
@@ -14,7 +14,11 @@ class Throttled(NotSent):
 
 
 class Refused(NotSent):
-    """Certainly not taken, and sending it again will not help."""
+    """Certainly not taken, and it will not be until someone mends the cause."""
+
+
+class OptedOut(Refused):
+    """The recipient has told the carrier to stop."""
 
 
 class CarrierDown(NotSent):

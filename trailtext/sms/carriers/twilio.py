@@ -10,10 +10,11 @@ from urllib.error import HTTPError
 from urllib.parse import quote, urlencode
 from urllib.request import Request, urlopen
 
-from trailtext.sms.carriers.carrier import CarrierDown, Refused, Throttled
+from trailtext.sms.carriers.carrier import CarrierDown, OptedOut, Refused, Throttled
 from trailtext.tools.call import Picture
 
 TIMEOUT_S = 10
+UNSUBSCRIBED = "TWILIO_21610"
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class Twilio:
                 failure = {429: Throttled}.get(
                     error.code, Refused if error.code < 500 else CarrierDown
                 )
-                raise failure(_cause(error)) from None
+                cause = _cause(error)
+                raise (OptedOut if cause == UNSUBSCRIBED else failure)(cause) from None
         except (OSError, HTTPException) as error:
             raise CarrierDown(type(error).__name__) from None
 
