@@ -692,7 +692,8 @@ Resources:
               Action: lambda:InvokeFunction
               Resource:
                 - !GetAtt RunCode.Arn
-                - !GetAtt HazardsNear.Arn
+                - !GetAtt HazardsNear.Arn  # these two for the fact check
+                - !GetAtt HazardsAlongTrail.Arn
 
   # ---- Tools ----
 

@@ -1,4 +1,5 @@
 import ast
+import inspect
 import json
 import re
 from graphlib import TopologicalSorter
@@ -9,6 +10,7 @@ from infra.aws.build import own_files
 from infra.aws.permissions import Access, allows, listed, statements
 from infra.aws.template import functions, resolve, resources, template
 from infra.local.cloud import arn, name_resources
+from trailtext.agent.fact_check import layers
 from trailtext.settings import Settings
 from trailtext.sources.feeds import FEEDS
 from trailtext.tools.code import CALLABLE_FROM_CODE
@@ -82,6 +84,12 @@ def test_invokes_form_a_dag_in_which_converse_reaches_every_tool():
     assert invoked_by("converse") >= set(TOOLS)
     graph = {name: invoked_by(name) for name in functions()}
     assert set(TopologicalSorter(graph).static_order()) == set(functions())
+
+
+def test_a_watch_may_call_every_tool_that_the_fact_check_looks_things_up_with():
+    looked_up = re.findall(r"Call\(name=(\w+)\.name", inspect.getsource(layers))
+    needed = {getattr(layers, tool).name for tool in looked_up}
+    assert invoked_by("check_watch_batch") == {"run_code", *needed}
 
 
 def test_each_queues_reader_may_read_it_and_finishes_before_a_redelivery():
