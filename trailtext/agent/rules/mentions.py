@@ -52,6 +52,14 @@ _MEANT_AS_A_PLACE = re.compile(
     r"(\d{5}\b(?! ?(?:ft|feet|m\b))|-?\d+\.\d{2,}(?:,? ?-?\d+\.\d{2,})?(?![\d\w]))",
     re.IGNORECASE,
 )
+# Too coarse to be taken for a position in a sentence, but the size of one in North America.
+_ROUGH_POSITION = re.compile(
+    r"\b(?:near|around|at|in|for|of|on|to|by|from|fires?|wx|weather) +"
+    r"((?:1[89]|[2-6]\d|7[01])(\.\d+)?(?:, ?| )"
+    r"(?:-?1[0-7]\d|-[6-9]\d|(?(2)[6-9]\d(?=\.\d)|(?!)))(?:\.\d+)?)"
+    rf"{_NO_UNIT}(?!,? (?:and |or )?\d)",
+    re.IGNORECASE,
+)
 _BARE_MILE = re.compile(
     rf"(?:\b(at|near|around|about|and|or|vs|on) |^)(\d{{3,4}}(?:\.\d)?){_NO_UNIT}", re.IGNORECASE
 )
@@ -67,7 +75,11 @@ def take_mentions(text: str, near: Point | None) -> tuple[str, list[Mention]]:
     found: list[tuple[Span, Mention]] = []
     finders: list[Finder] = [lambda rest: _position(rest, near), _link, _section]
     trail = OWN_ROUTE if find_own_route(text) else "PCT"  # of a mile that names none
-    finders += [partial(_mile, usual_trail=trail), partial(_bare_mile, trail=trail)]
+    finders += [
+        partial(_mile, usual_trail=trail),
+        _rough_position,
+        partial(_bare_mile, trail=trail),
+    ]
     finders += [_own_route, _unread_figures] if trail == OWN_ROUTE else [_unread_figures]
     for finder in finders:
         while len(found) < MAX_PLACES and (hit := finder(text)):
@@ -162,6 +174,12 @@ def _mile(text: str, usual_trail: str) -> tuple[Span, Mention] | None:
     direction = "sobo" if counts_south else None
     location = " ".join(filter(None, (trail, direction, f"mile {found.mile:g}")))
     return found.span, Mention(location, "mile")
+
+
+def _rough_position(text: str) -> tuple[Span, Mention] | None:
+    """`locate` reads it or says that it cannot. Passed over, the last place would stand in."""
+    match = _ROUGH_POSITION.search(text)
+    return (match.span(1), Mention(match[1], "position")) if match else None
 
 
 def _unread_figures(text: str) -> tuple[Span, Mention] | None:
