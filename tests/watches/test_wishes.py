@@ -71,6 +71,15 @@ def read(text):
         ("please turn off my fire alerts", "end|fires"),
         ("stop the daily weather", "end|weather"),
         ("alerts off", "end"),
+        ("end my watch at mile 5", "end"),
+        ("which alerts do I have?", "list"),
+        ("don't text me about fires anymore", "end|fires"),
+        ("no need to warn me anymore", "end"),
+        ("stop sending me the forecast every morning", "end|weather"),
+        ("dont send me the weather every morning any longer", "end|weather"),
+        ("don't alert me about fires that far away", "list"),
+        ("don't stop texting me the weather every morning", "set|weather|day"),
+        ("dont text me the weather anymore. text me if a fire starts", "set|fires"),
     ],
 )
 def test_wishes(text, expected):
@@ -98,6 +107,8 @@ def test_wishes(text, expected):
         "clear weather?",
         "drop the fires from the map",
         "don't stop the alerts",
+        "don't send me fire maps anymore",
+        "don't text me about fires anymore unless they are close",
         "fires near Watch Lake",
     ],
 )

@@ -65,11 +65,18 @@ _ENDS = _pattern(
     r"|\bno need to (?:keep )?watch(?:ing)?\b"
     rf"|\bdon'?t (?:need|want) {_ADJECTIVES}(?:any more )?{_THINGS}\b"
 )
+_DECLINES = _pattern(
+    r"(?<!n't )(?<!dont )(?<!not )(?<!never )\b(?:(?P<firmly>stop|quit|no need to)|don'?t|do not)"
+    rf" (?:keep )?(?:text|txt|messag|alert|notify|warn|send|updat)\w* {_ME}\b"
+    r"(?!.*\b(?:unless|until|only|but|just|except|instead|maps?|pic\w*|images?)\b)"
+)
+_ANY_MORE = _pattern(r"\bany ?(?:more|longer)\b")
 _LISTS = _pattern(
     r"^\W*(?:watches|watch ?list)\W*$|\bmy (?:\w+ )?(?:watches|alerts|reports|subscriptions)\b"
     r"|\b(?:list|show(?: me)?|what|which)(?: all| active| current| the)* watches\W*(?:$|do|are)"
     r"|\b(?:have|got) any watches\b|\b(?:what|which) alerts are (?:on|set)\W*$"
-    r"|\bwhat (?:alerts|reports) (?:do|have) (?:i|we)\b|\blist (?:all )?(?:alerts|reports)\W*$"
+    r"|\b(?:what|which) (?:alerts|reports) (?:do|have) (?:i|we)\b"
+    r"|\blist (?:all )?(?:alerts|reports)\W*$"
     r"|\b(?:are (?:you|u)|am i) (?:still )?watching\b|\bis my (?:\w+ )?(?:watch|alert) "
     r"(?:still )?(?:on|set|active)"
 )
@@ -111,6 +118,10 @@ _OF_OTHER_THINGS = _pattern(
 )
 # What is left of "if a new fire starts" must not be read as a place.
 _HAPPENINGS = _pattern(rf"\b(?:{_HAPPENS}|crosses|closer|red flag(?: warnings?)?)\b")
+_FILLER = _pattern(
+    r"\b(?:please|pls|thanks|now|all|any ?(?:more|longer)|everything|for me|i|about|if|when|a"
+    r"|forecast)\b"
+)
 _OF_THE_WAY = _pattern(r"\bahead\b|\bup the trail\b|\bnext \d+ ?(?:mi|km)")
 
 
@@ -118,9 +129,15 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
     """The text without the wish's own words, in which places may still be found."""
     original, text = text, re.sub(r"(?i)\bcloser than(?= \d)", "within", text.replace("’", "'"))
     if _ENDS.search(text):
-        return "", _ending(text)
+        return "", _ending(text, _ENDS.split(text)[-1])
     every, sets = _EVERY.search(text), _SETS.search(text)
     kinds = _kinds(text)
+    if (declined := _DECLINES.search(text)) and not _SETS.search(text, declined.end()):
+        is_firm = declined["firmly"] or _ANY_MORE.search(text)
+        if is_firm and (sets or every or kinds):
+            return "", _ending(text, _HAPPENINGS.sub("", _EVERY.sub("", text[declined.end() :])))
+        if sets or every:  # it may only narrow a watch, so they are shown how to end one
+            return "", WatchWish("list")
     is_report = every and (
         sets or ((kinds or _SEND_ME.search(text)) and not _NO_ORDER.search(text))
     )
@@ -151,14 +168,14 @@ def _kinds(text: str) -> tuple[WatchKind, ...]:
     return tuple(kind for kind, cue in cues.items() if cue.search(text))
 
 
-def _ending(text: str) -> WatchWish:
+def _ending(text: str, about: str) -> WatchWish:
     numbers = tuple(
-        map(int, re.findall(r"(?<![\d.:-])(?<!at )\b\d\b(?![.:-]?\d| ?[ap]m|\s?mi)", text))
+        map(
+            int, re.findall(r"(?<![\d.:-])(?<!at )(?<!mile )\b\d\b(?![.:-]?\d| ?[ap]m|\s?mi)", text)
+        )
     )
     kinds = _kinds(text) or (("weather",) if re.search(r"(?i)daily|morning|report", text) else ())
-    rest = _pattern(r"\b(?:please|pls|thanks|now|all|any ?more|everything|for me|i)\b").sub(
-        "", _ENDS.split(text)[-1]
-    )
+    rest = _FILLER.sub("", about)
     return WatchWish("end", kinds=kinds, numbers=numbers, about=" ".join(re.findall(r"\w+", rest)))
 
 
