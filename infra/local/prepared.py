@@ -8,6 +8,7 @@ from pathlib import Path
 
 import layers_store
 import trailtext
+from functions import _aws
 from infra import local
 from infra.local.scenes.scene import Scene, cache_folder
 from infra.local.stack import LocalStack
@@ -26,6 +27,8 @@ def prepared_feeds(scene: Scene, stack: LocalStack) -> Iterator[None]:
     if FOLDER + PERIMETERS.key not in kept:
         stack.upstreams.load("perimeters")
     yield
+    if _aws.now() != scene.now:
+        return  # the clock was moved, so these feeds hold fires that the scene's start does not
     with suppress(OSError):  # a cache that cannot be written only makes the next run slower
         for key in set(bucket.keys(FOLDER)) - kept.keys():
             if blob := bucket.get(key):
