@@ -112,6 +112,7 @@ def test_sudden_emptying_is_believed_only_after_a_day(after, feed, publisher):
 def test_an_unreadable_snapshot_is_fetched_again(after, feed, publisher, bucket, keep):
     after().read(feed)
     bucket.put("feeds/v1/test", bucket.get("feeds/v1/test").body[:keep])
+    module._held.clear()
     assert (len(after().read(feed).features), publisher.fetches) == (9, 2)
 
 

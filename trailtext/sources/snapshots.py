@@ -70,7 +70,7 @@ class _Opened(NamedTuple):
     features: Features
 
 
-_held: dict[tuple[str, str], _Opened] = {}  # what this process last read; S3 confirms it by ETag
+_held: dict[tuple[str, str], _Opened] = {}  # what this process last read
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,9 @@ class Snapshots:
 
     def read(self, feed: Feed) -> Snapshot:
         """The feed as last fetched. Raises `Unavailable` only if no usable copy can be had."""
+        held = _held.get((self.bucket.name, feed.key))
+        if held and not self._is_due(feed, held.header.fetched_at):
+            return self._hold(feed, held)  # nobody replaces a snapshot before it is due
         stored = self.stored(feed)
         if stored and not stored.stale:
             return stored
@@ -97,9 +100,8 @@ class Snapshots:
         return dict(zip(feeds, results, strict=True))
 
     def refresh_if_due(self, feed: Feed) -> Snapshot:
-        """For the schedule, which fires a little early or late."""
         stored = self.stored(feed)
-        if stored and self.upstream.now - stored.fetched_at < feed.refresh_every * 0.8:
+        if stored and not self._is_due(feed, stored.fetched_at):
             return stored
         return self._refresh_once(feed, stored)
 
@@ -118,13 +120,18 @@ class Snapshots:
             return None
         return self._hold(feed, opened)
 
+    def _is_due(self, feed: Feed, fetched_at: datetime) -> bool:
+        """With a margin for the schedule, which fires a little early or late."""
+        return self.upstream.now - fetched_at >= feed.refresh_every * 0.8
+
     def _refresh_once(self, feed: Feed, stored: Snapshot | None) -> Snapshot:
         key = Key(f"feed#{feed.key}", "lease")
         held_for = timedelta(seconds=self.upstream.http.deadline.remaining_s + 5)
-        if not self.leases.put_new(key, Lease(), held_for):
+        lease = self.leases.get(key, Lease)  # while a feed is down, this is all that a read costs
+        if lease or not self.leases.put_new(key, Lease(), held_for):
             if stored and self._usable(feed, stored):
                 return stored
-            self._wait_for_holder(feed, key)
+            self._wait_for_holder(feed, key, lease or Lease())
             return self.read(feed)
         failure: str | None = "could not be stored"
         try:
@@ -141,9 +148,8 @@ class Snapshots:
                 self.leases.delete(key)
         return fresh
 
-    def _wait_for_holder(self, feed: Feed, key: Key) -> None:
+    def _wait_for_holder(self, feed: Feed, key: Key, lease: Lease | None) -> None:
         while True:
-            lease = self.leases.get(key, Lease)
             if lease and lease.failure:
                 raise Unavailable(feed.name, lease.failure)
             if self.upstream.http.deadline.passed:
@@ -151,6 +157,7 @@ class Snapshots:
             if not lease:
                 return
             time.sleep(POLL_S)
+            lease = self.leases.get(key, Lease)
 
     def _fetch(self, feed: Feed, stored: Snapshot | None) -> Snapshot:
         now = self.upstream.now
