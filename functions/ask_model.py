@@ -1,6 +1,7 @@
 """Lets code have text read by a small model, without the model's key coming near the code."""
 
 from functions import _budgets, _claude
+from functions._telemetry import count
 from functions._tool import tool_function
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
@@ -20,5 +21,12 @@ def handler(question: Question, context: Context, deadline: Deadline) -> Outcome
     if client is None:
         raise Unavailable(NAME, "no key is set")
     name = SmallModelSettings.from_environment().small_model
-    model = SmallModel(client, name, _budgets.budgets(), context.conversation_id, deadline)
+    model = SmallModel(
+        client,
+        name,
+        _budgets.budgets(),
+        context.conversation_id,
+        deadline,
+        lambda tokens: count("Tokens", tokens),
+    )
     return Outcome.of(Reply(status="ok", data=model.ask(question)))

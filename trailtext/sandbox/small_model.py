@@ -1,6 +1,7 @@
 """Has a small model turn text into data that fits a JSON Schema."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,6 +38,7 @@ class SmallModel:
     budgets: Budgets
     conversation_id: str
     deadline: Deadline
+    count_tokens: Callable[[int], None]
 
     def ask(self, question: Question) -> Any:
         validator = _validator(question.answer_schema)
@@ -71,6 +73,7 @@ class SmallModel:
         except (AttributeError, TypeError, ValueError):  # the SDK passes on any 200
             raise Unavailable(NAME, "unreadable answer") from None
         self.budgets.spend_tokens(self.conversation_id, tokens)
+        self.count_tokens(tokens)
         if response.stop_reason != "end_turn":
             raise Invalid(f"The model stopped early ({response.stop_reason}). Ask for less.")
         return text
