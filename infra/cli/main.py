@@ -1,5 +1,6 @@
 """The commands, and how they end."""
 
+import gc
 import sys
 
 import typer
@@ -37,6 +38,7 @@ for operation in (deploy.deploy, doctor.doctor):
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the default, collecting takes a tenth of a short run's time
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="trailtext", standalone_mode=False))
     except (Problem, BadSetting) as problem:
