@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from functions import _aws
 from layers_store.packing import unpack
 from layers_store.store import LayerStore
 from tests.render.helpers import need_maplibre
+from trailtext.answers.captions import Shown, what_is_not_seen
 
 SECTION = "PCT Washington Section J"
 LAYERS = [
@@ -70,3 +72,11 @@ def test_the_trail_goes_on_past_a_stretch_that_stays_the_place(demo):
     features = unpack(store.packed_geometry(store.layer("trail-0")))
     assert [row["role"] for row in features.properties[:3]] == ["context", "context", "trail"]
     assert located.outcome.area.model_dump() == pytest.approx(queued.outcome.area.model_dump())
+
+
+def test_a_map_that_lacks_a_feed_does_not_say_that_there_are_no_fires(demo):
+    demo.upstreams.faults["incidents"] = "garbage"
+    (step,) = demo.call(("retrieve_wildfire_layer", {"location": "38.328, -119.637"}))
+    layer = _aws.layer_store(demo.toolbox().context).layer(step.outcome.result["layerId"])
+    assert layer.feature_count == 0
+    assert what_is_not_seen([Shown(layer, 0)]) == ""

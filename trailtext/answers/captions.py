@@ -47,7 +47,8 @@ def data_times(layers: Sequence[Layer], zone: ZoneInfo, metric: bool) -> list[st
 
 def what_is_not_seen(shown: Sequence[Shown]) -> str:
     searched = [one for one in shown if one.layer.as_of and one.layer.radius_miles]
-    empty = [layer for layer, _ in searched if not layer.feature_count]
+    # A layer with a note lacks a feed, and cannot vouch for an absence.
+    empty = [layer for layer, _ in searched if not (layer.feature_count or layer.note)]
     hidden = [
         f"{count:,} {layer.noun.removesuffix('s') if count == 1 else layer.noun}"
         for layer, visible_count in searched
