@@ -79,7 +79,9 @@ class Suite(_Strict):
         yield from (("others", one) for one in self.others)
 
     def says(self, fact: str, text: str) -> bool:
-        return re.search(self.facts[fact].pattern, text, re.IGNORECASE) is not None
+        # `[^.]` in a pattern means "in the same sentence", which a decimal point does not end.
+        pattern = re.sub(r"\[\^\.;?\]", r"(?:\g<0>|\\.(?=\\d))", self.facts[fact].pattern)
+        return re.search(pattern, text, re.IGNORECASE) is not None
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
