@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from functions import _aws, _code
 from functions._claude import claude
+from functions._toolbox import toolbox_of
 from trailtext.agent.answer import Answer, answer
 from trailtext.agent.occasion import Occasion
 from trailtext.clock import Deadline
@@ -12,7 +13,6 @@ from trailtext.line.turn import Question
 from trailtext.settings import ReplaySettings
 from trailtext.tools.call import Context, Picture, Step
 from trailtext.tools.registry import TOOLS
-from trailtext.tools.toolbox import Toolbox
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,7 @@ class DeployedBrains:
             keep_for_s=int(question.keep_for.total_seconds()),
             pooled=question.pooled,
         )
-        take_numbers = _aws.layer_store(context).take_numbers
-        toolbox = Toolbox(TOOLS, _aws.invoker(), take_numbers, context, self.deadline)
+        toolbox = toolbox_of(TOOLS, context, self.deadline)
         occasion = Occasion(
             now=_aws.now(),
             label=ReplaySettings.from_environment().label,

@@ -1,6 +1,5 @@
 """Builds the SMS line from the function's environment."""
 
-from datetime import timedelta
 from typing import Literal
 
 from pydantic import Field
@@ -28,16 +27,18 @@ class CarrierSettings(Settings):
 
 
 def line(deadline: Deadline) -> Line:
-    real_time = _aws.table(real_now)
+    real_time, settings = _aws.table(real_now), CarrierSettings.from_environment()
     return Line(
         table=_aws.table(),
         bucket=_aws.bucket(),
         leases=real_time,
-        courier=Courier(_carrier(), real_time, PaceSettings.from_environment(), deadline, count),
+        courier=Courier(
+            _carrier(settings), real_time, PaceSettings.from_environment(), deadline, count
+        ),
         budgets=budgets(),
-        keep_for=timedelta(days=StackSettings.from_environment().keep_days),
+        keep_for=StackSettings.from_environment().keep_for,
         label=ReplaySettings.from_environment().label,
-        public_url=CarrierSettings.from_environment().public_url,
+        public_url=settings.public_url,
         count=count,
     )
 
@@ -46,8 +47,7 @@ def hash_key() -> str:
     return required_secret("TRAILTEXT_HASH_KEY")
 
 
-def _carrier() -> Carrier:
-    settings = CarrierSettings.from_environment()
+def _carrier(settings: CarrierSettings) -> Carrier:
     if settings.carrier == "sns":
         return SnsPublish(_aws.client("sns"), settings.phone_number)
     if settings.carrier == "twilio":

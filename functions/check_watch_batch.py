@@ -9,6 +9,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from functions import _aws, _line, _sources, _watches
 from functions._telemetry import count, discreet, log_failure
+from functions._toolbox import toolbox_of
 from trailtext.agent.fact_check.check import check_draft
 from trailtext.agent.fact_check.evidence import gather_evidence
 from trailtext.agent.fact_check.layers import look_behind_layers
@@ -39,9 +40,7 @@ def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, A
 
 def _check(batch: Batch, deadline: Deadline) -> None:
     def toolbox(context: Context) -> Toolbox:
-        take_numbers = _aws.layer_store(context).take_numbers
-        patience = deadline.within(CODE_S)
-        return Toolbox(WITHOUT_WATCHES, _aws.invoker(), take_numbers, context, patience)
+        return toolbox_of(WITHOUT_WATCHES, context, deadline.within(CODE_S))
 
     store, sources = _watches.store(), _sources.sources(deadline.within(UPSTREAMS_S))
     places = Places(_aws.bucket(), sources.snapshots)

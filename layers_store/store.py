@@ -31,7 +31,7 @@ class MapPointer(Record):
     map_id: str
 
 
-def new_map_id() -> str:
+def new_link_id() -> str:
     """83 random bits, in characters that every phone and satellite messenger carries."""
     return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(14))
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
@@ -40,6 +41,10 @@ class StackSettings(Settings):
     bucket: str
     function_prefix: str
     keep_days: int = 30
+
+    @property
+    def keep_for(self) -> timedelta:
+        return timedelta(days=self.keep_days)
 
 
 class ReplaySettings(Settings):

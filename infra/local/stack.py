@@ -9,11 +9,12 @@ import uuid
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
 
 from functions import _aws
 from functions._telemetry import logger
+from functions._toolbox import toolbox_of
 from infra.aws.template import functions, resolve
 from infra.local import events
 from infra.local.aws import LocalAws
@@ -136,7 +137,7 @@ class LocalStack:
         """As an upload does."""
         from trailtext.answers.own_route import OwnRoute
 
-        keep_for = timedelta(days=StackSettings.from_environment().keep_days)
+        keep_for = StackSettings.from_environment().keep_for
         OwnRoute(RouteStore(self.table, self.bucket, conversation_id)).save(course, keep_for)
 
     def run_schedules(self) -> list[Sent]:
@@ -154,14 +155,13 @@ class LocalStack:
         return self.toolbox(sender).run([Call(name=name, arguments=given) for name, given in calls])
 
     def toolbox(self, sender: str = HIKER) -> Toolbox:
-        keep_for = timedelta(days=StackSettings.from_environment().keep_days)
+        keep_for = StackSettings.from_environment().keep_for
         context = Context(
             conversation_id=self.conversation_id(sender),
             attempt_id=uuid.uuid4().hex,
             keep_for_s=int(keep_for.total_seconds()),
         )
-        take_numbers = _aws.layer_store(context).take_numbers
-        return Toolbox(TOOLS, _aws.invoker(), take_numbers, context, Deadline.after(600))
+        return toolbox_of(TOOLS, context, Deadline.after(600))
 
     def picture(self, step: Step) -> bytes:
         picture = step.outcome.picture or step.outcome.shown

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from layers_store.layer import Layer, SavedMap
-from layers_store.store import GeometryGone, LayerStore, follow_link, new_map_id
+from layers_store.store import GeometryGone, LayerStore, follow_link, new_link_id
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def layer(number, kind="wildfires"):
 
 def new_map(store, *layers):
     made_at = store.table.clock()
-    return SavedMap(id=new_map_id(), conversation_id="hiker", made_at=made_at, layers=list(layers))
+    return SavedMap(id=new_link_id(), conversation_id="hiker", made_at=made_at, layers=list(layers))
 
 
 def test_the_queue_is_in_call_order_whichever_finishes_first(store):

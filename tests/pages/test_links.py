@@ -13,7 +13,7 @@ from infra.local.stack import HIKER
 from layers_store.geojson import from_geojson
 from layers_store.layer import Layer, SavedMap
 from layers_store.packing import pack
-from layers_store.store import LayerStore, new_map_id
+from layers_store.store import LayerStore, new_link_id
 from tests.routes.made import WALK, gpx
 from trailtext.geo.route_files.unwrapping import MAX_FILE_BYTES
 from trailtext.state.map_answers import MapAnswer, save_map_answer
@@ -35,7 +35,7 @@ def save_map(stack, features, words=""):
     )
     store.enqueue("attempt", layer, pack(from_geojson(features)))
     saved = SavedMap(
-        id=new_map_id(),
+        id=new_link_id(),
         conversation_id=store.conversation_id,
         made_at=stack.scene.now,
         layers=[layer],

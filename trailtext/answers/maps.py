@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from layers_store.layer import Layer, SavedMap
 from layers_store.packing import UnreadableGeometry, unpack
-from layers_store.store import GeometryGone, LayerStore, new_map_id
+from layers_store.store import GeometryGone, LayerStore, new_link_id
 from trailtext.answers.camera import Locate, aim
 from trailtext.answers.framing import Loaded
 from trailtext.answers.layer_types import refuse_if_too_large
@@ -28,7 +28,7 @@ class MapMaker:
 
     def make(self, request: MapRequest) -> SavedMap:
         """A retry gets the map that its first try made. A failure leaves the queue as it was."""
-        call_id = self.context.call_id or new_map_id()
+        call_id = self.context.call_id or new_link_id()
         # In this order: a first try that is still running drains only after it has saved.
         queued = self.store.queued(self.context.attempt_id)
         saved = self.store.map_made_by(call_id)
@@ -45,7 +45,7 @@ class MapMaker:
         camera = aim(request, loaded, earlier, self.context.hiker.position, self.locate)
         sheet = self.cartographer.sheet(loaded, stack.base, camera)
         saved = SavedMap(
-            id=new_map_id(),
+            id=new_link_id(),
             conversation_id=self.store.conversation_id,
             made_at=self.cartographer.now,
             layers=stack.layers,

@@ -28,7 +28,7 @@ class Alerts:
         return allowed
 
     def has_begun(self, watch: Watch, outgoing: Outgoing) -> bool:
-        reply = self._outbox(watch).get(_reply_id(outgoing))
+        reply = self._outbox(watch, self._sender(watch)).get(_reply_id(outgoing))
         return reply is not None and reply.sent > 0
 
     def send(self, watch: Watch, outgoing: Outgoing) -> None:
@@ -38,10 +38,11 @@ class Alerts:
             WatchStore(line.table).end_all(conversation_id)
             return
         number = self.seal.open(watch.recipient.sealed_number, conversation_id)
-        outbox = self._outbox(watch)
+        sender = self._sender(watch)
+        outbox = self._outbox(watch, sender)
         reply = outbox.get(_reply_id(outgoing))
         if reply is None:
-            reply = self._reply(watch, outgoing.alert, number)
+            reply = self._reply(watch, outgoing.alert, sender, number)
             outbox.put(_reply_id(outgoing), reply)
         if reply.finished:
             return
@@ -50,8 +51,8 @@ class Alerts:
         line.budgets.spend_texts(conversation_id, reply.size)
         line.count("AlertsSent", kind=watch.task.kind)
 
-    def _reply(self, watch: Watch, alert: Alert, number: str) -> Reply:
-        line, before = self.line, self._sender(watch)
+    def _reply(self, watch: Watch, alert: Alert, before: Sender, number: str) -> Reply:
+        line = self.line
         keep_for = before.keep_for(line.keep_for)
         texts, sender = fit(alert.text, before, line, alert.more)
         if sender != before:
@@ -67,8 +68,8 @@ class Alerts:
         device = sender.device or (watch.recipient.device if watch.recipient else None)
         return sender.model_copy(update={"device": device})
 
-    def _outbox(self, watch: Watch) -> Outbox:
-        keep_for = self._sender(watch).keep_for(self.line.keep_for)
+    def _outbox(self, watch: Watch, sender: Sender) -> Outbox:
+        keep_for = sender.keep_for(self.line.keep_for)
         return Outbox.of_conversation(self.line.table, watch.conversation_id, keep_for)
 
 

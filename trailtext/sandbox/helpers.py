@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 from layers_store.features import Features
 from layers_store.layer import Layer, SavedMap
 from layers_store.packing import pack
-from layers_store.store import LayerStore, new_map_id
+from layers_store.store import LayerStore, new_link_id
 from trailtext.answers import layer_types
 from trailtext.answers.area import Area
 from trailtext.answers.map_links import picture_of
@@ -151,7 +151,7 @@ class Helpers:
         series = y if isinstance(y, dict) else {"": y}
         jpeg = draw_chart(Chart(kind, x, series, title, x_label, y_label, self.publishing.label))
         saved = SavedMap(
-            id=new_map_id(),
+            id=new_link_id(),
             conversation_id=self.store.conversation_id,
             made_at=self.publishing.now,
             layers=[],

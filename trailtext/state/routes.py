@@ -1,7 +1,5 @@
 """The route that a hiker has uploaded, and the link that lets them upload one."""
 
-import secrets
-import string
 from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
@@ -14,9 +12,9 @@ from layers_store.storage import (
     conversation_folder,
     conversation_partition,
 )
+from layers_store.store import new_link_id
 
 LINK_HOURS = 2
-_TOKEN_LENGTH = 14  # 83 bits
 
 
 class UploadLink(Record):
@@ -32,8 +30,7 @@ class UploadLinks:
     def new_token(self, conversation_id: str, keep_route_for: timedelta) -> str:
         """A conversation has one link at a time."""
         self.revoke(conversation_id)
-        symbols = string.ascii_letters + string.digits
-        token = "".join(secrets.choice(symbols) for _ in range(_TOKEN_LENGTH))
+        token = new_link_id()
         link = UploadLink(
             conversation_id=conversation_id, digest=_digest(token), keep_route_for=keep_route_for
         )
