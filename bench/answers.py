@@ -9,9 +9,9 @@ from functions import _sources
 from functions._locator import locator
 from infra.local.scenes.scene import load_scene
 from infra.local.stack import LocalStack
-from trailtext.answers.hazards import report
-from trailtext.answers.surroundings import Readings, Surroundings
 from trailtext.clock import Deadline
+from trailtext.hazards.search import report
+from trailtext.hazards.surroundings import Readings, Surroundings
 from trailtext.sources.feeds import FEEDS
 from trailtext.tools.call import Context
 from trailtext.tools.contract import DEFAULT_RADIUS_MILES

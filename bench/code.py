@@ -33,13 +33,13 @@ from infra.local.scripted_claude import ScriptedClaude, environment, say, tool_r
 from infra.local.server import serving
 from infra.local.stack import LocalStack
 from layers_store.features import Features
-from trailtext.answers import layer_types
 from trailtext.clock import Deadline, real_now
-from trailtext.geo.pct import SECTIONS
+from trailtext.maps import layer_types
 from trailtext.sandbox.interpreter import Output, interpreter
 from trailtext.sandbox.limits import Limits
-from trailtext.state.parcels import unwrap
+from trailtext.state.large_results import unwrap
 from trailtext.tools.call import Call, Outcome
+from trailtext.trails.pct import SECTIONS
 
 RUNS = 7
 

@@ -20,7 +20,7 @@ from infra.local.scenes.demo import demo_scene
 from infra.local.scripted_claude import ScriptedClaude, say, use
 from infra.local.server import HttpResponse, serving
 from infra.local.stack import LocalStack
-from trailtext.line import phrases
+from trailtext.wording import fixed
 
 # About how many calls of each kind a text makes.
 CALLS = {"dynamodb": 26, "s3": 4, "sqs": 1, "lambda": 1, "model": 2, "sms-voice": 2}
@@ -169,7 +169,7 @@ def answered(text):
     numbered = {found.groups() for one in words if (found := re.match(r"DEMO\W+(\d)/(\d)", one))}
     whole = all(len(numbered) == int(total) for _, total in numbered)
     urgent = EMERGENCY not in text.body or any(by == "sms_inbound" for by, _ in text.replies)
-    return bool(words) and whole and urgent and not any(phrases.APOLOGY in one for one in words)
+    return bool(words) and whole and urgent and not any(fixed.APOLOGY in one for one in words)
 
 
 def main():

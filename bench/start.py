@@ -24,7 +24,7 @@ QUESTION = "Show me fires near PCT Washington section J"
 
 BOTO3, WITH_SDK = "boto3", "anthropic, boto3"
 # `converse` imports the SDK on its first call. That is part of its start, so it is counted.
-CONVERSE = "functions.converse, trailtext.agent.claude.brain, anthropic"
+CONVERSE = "functions.converse, trailtext.brains.claude.brain, anthropic"
 
 
 def import_ms(function: str, modules: str) -> float:

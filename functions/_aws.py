@@ -12,10 +12,10 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from botocore.config import Config
 from botocore.session import Session
 
-from layers_store.storage import Bucket, Table
 from layers_store.store import LayerStore
 from trailtext.clock import Clock, Deadline, real_now
 from trailtext.settings import ReplaySettings, StackSettings
+from trailtext.storage import Bucket, Table
 from trailtext.tools.call import Context
 from trailtext.tools.invoker import LambdaInvoker
 

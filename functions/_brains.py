@@ -6,11 +6,11 @@ from uuid import uuid4
 from functions import _aws, _code
 from functions._claude import claude
 from functions._toolbox import toolbox_of
-from trailtext.agent.answer import Answer, answer
-from trailtext.agent.occasion import Occasion
+from trailtext.brains.answer import Answer, answer
+from trailtext.brains.occasion import Occasion
 from trailtext.clock import Deadline
-from trailtext.line.turn import Question
 from trailtext.settings import ReplaySettings
+from trailtext.sms.inbound.turn import Question
 from trailtext.tools.call import Context, Picture, Step
 from trailtext.tools.registry import TOOLS
 

@@ -15,7 +15,7 @@ from trailtext.settings import Settings
 if TYPE_CHECKING:
     from anthropic import Anthropic
 
-    from trailtext.agent.claude.brain import Claude
+    from trailtext.brains.claude.brain import Claude
 
 
 class BrainSettings(Settings):
@@ -33,8 +33,8 @@ def claude() -> Claude | None:
         return None
     if client is None:
         return None
-    from trailtext.agent.claude.brain import Claude
-    from trailtext.agent.claude.model import Model, ModelSettings
+    from trailtext.brains.claude.brain import Claude
+    from trailtext.brains.claude.model import Model, ModelSettings
 
     return Claude(Model(client, ModelSettings.from_environment()))
 

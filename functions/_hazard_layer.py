@@ -4,9 +4,9 @@ from functions import _aws, _sources
 from functions._locator import locator
 from functions._telemetry import Handler
 from functions._tool import tool_function
-from trailtext.answers.layers import HazardLayer, retrieve_hazard_layer
-from trailtext.answers.surroundings import Surroundings
 from trailtext.clock import Deadline
+from trailtext.hazards.layers import HazardLayer, retrieve_hazard_layer
+from trailtext.hazards.surroundings import Surroundings
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.contract import Tool
 from trailtext.tools.layers import Around, Queued

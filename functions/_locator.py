@@ -1,7 +1,7 @@
 """Builds what turns a tool's `location` into an area."""
 
 from functions import _aws
-from trailtext.answers.locations import Locator
+from trailtext.locate.locator import Locator
 from trailtext.sources.sources import Sources
 from trailtext.tools.call import Context
 

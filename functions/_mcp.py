@@ -9,7 +9,7 @@ from mcp.server import Server
 from functions import _aws
 from functions._toolbox import toolbox_of
 from trailtext.clock import Deadline
-from trailtext.sandbox.mcp_server import tool_server
+from trailtext.mcp.server import tool_server
 from trailtext.settings import ReplaySettings, StackSettings
 from trailtext.tools.call import Context, Picture, Step
 from trailtext.tools.registry import WITHOUT_WATCHES

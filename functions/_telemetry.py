@@ -40,7 +40,7 @@ def log_failure(error: BaseException) -> None:
     logger.error("Failed", error=_kind(error), where=where)
 
 
-def discreet(handler: Handler) -> Handler:
+def hiding_error_text(handler: Handler) -> Handler:
     """Lambda logs whatever a handler raises, and a validation error quotes its input."""
 
     @wraps(handler)

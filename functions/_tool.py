@@ -8,10 +8,10 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from pydantic import ValidationError
 
 from functions import _aws
-from functions._telemetry import Handler, discreet, logger
+from functions._telemetry import Handler, hiding_error_text, logger
 from trailtext.clock import Deadline
 from trailtext.errors import TrailTextError
-from trailtext.state.parcels import wrap
+from trailtext.state.large_results import wrap
 from trailtext.tools.call import ROWS_FOR_THE_MODEL, Context, Outcome, Request
 from trailtext.tools.contract import A, Failure, Tool
 
@@ -32,7 +32,7 @@ def tool_function(tool: Tool[A, Any]) -> Callable[[Answer[A]], Handler]:
             except TrailTextError as error:
                 return Outcome.of(Failure.of(error))
 
-        @discreet
+        @hiding_error_text
         def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
             request = parse(event, Request)
             deadline = _aws.deadline(lambda_context)
@@ -40,8 +40,8 @@ def tool_function(tool: Tool[A, Any]) -> Callable[[Answer[A]], Handler]:
                 deadline = deadline.within(request.context.time_left_s)
             outcome = run(request, deadline.leaving(WRAP_UP_S))
             if request.context.max_rows > ROWS_FOR_THE_MODEL:  # code asked, and may get a lot
-                parcel = wrap(outcome.result, _aws.bucket(), request.context.conversation_id)
-                outcome = outcome.model_copy(update={"result": parcel})
+                result = wrap(outcome.result, _aws.bucket(), request.context.conversation_id)
+                outcome = outcome.model_copy(update={"result": result})
             logger.info("Tool finished", tool=tool.name, status=outcome.status)
             return outcome.model_dump(mode="json")
 

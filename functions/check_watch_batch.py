@@ -7,15 +7,15 @@ from typing import Any
 from aws_lambda_powertools.utilities.data_classes import SQSEvent
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from functions import _aws, _line, _sources, _watches
-from functions._telemetry import count, discreet, log_failure
+from functions import _aws, _sms, _sources, _watches
+from functions._telemetry import count, hiding_error_text, log_failure
 from functions._toolbox import toolbox_of
-from trailtext.agent.fact_check.check import check_draft
-from trailtext.agent.fact_check.evidence import gather_evidence
-from trailtext.agent.fact_check.layers import look_behind_layers
+from trailtext.brains.fact_check.check import check_draft
+from trailtext.brains.fact_check.evidence import gather_evidence
+from trailtext.brains.fact_check.layers import look_behind_layers
 from trailtext.clock import Deadline
-from trailtext.line.alerts import Alerts
 from trailtext.settings import ReplaySettings
+from trailtext.sms.outbound.alerts import Alerts
 from trailtext.state.conversations import Conversation
 from trailtext.tools.call import Context
 from trailtext.tools.registry import WITHOUT_WATCHES
@@ -29,7 +29,7 @@ CODE_S = 90
 SENDING_S = 12  # four paced messages
 
 
-@discreet
+@hiding_error_text
 def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
     deadline = _aws.deadline(lambda_context).leaving(2)
     for record in SQSEvent(event).records:
@@ -44,7 +44,7 @@ def _check(batch: Batch, deadline: Deadline) -> None:
 
     store, sources = _watches.store(), _sources.sources(deadline.within(UPSTREAMS_S))
     places = Places(_aws.bucket(), sources.snapshots)
-    alerts = Alerts(_line.line(deadline), _watches.seal())
+    alerts = Alerts(_sms.service(deadline), _watches.seal())
     watches = store.at(batch.addresses)
     checker = Checker(watches, store, sources, places, alerts, toolbox, _fact_check)
     for done, watch in enumerate(watches):

@@ -8,14 +8,14 @@ from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 from pydantic import NonNegativeFloat
 
-from functions import _aws, _line, _watches
+from functions import _aws, _sms, _watches
 from functions._brains import DeployedBrains
-from functions._telemetry import count, discreet, log_failure
+from functions._telemetry import count, hiding_error_text, log_failure
 from trailtext.clock import Deadline
-from trailtext.line.inbox import LEAST_USEFUL_S, PATIENCE_S, RETRY_PAUSE_S, Inbox, plan_try
-from trailtext.line.incoming import Incoming
-from trailtext.line.turn import Turn
 from trailtext.settings import Settings
+from trailtext.sms.inbound.inbox import LEAST_USEFUL_S, PATIENCE_S, RETRY_PAUSE_S, Inbox, plan_try
+from trailtext.sms.inbound.incoming import Incoming
+from trailtext.sms.inbound.turn import Turn
 
 SENDING_S = 12  # kept back from the brains, for four paced messages
 
@@ -26,7 +26,7 @@ class ConverseSettings(Settings):
     split_wait_s: NonNegativeFloat = 10
 
 
-@discreet
+@hiding_error_text
 def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
     processor = SqsFifoPartialProcessor()
     processor.raise_on_entire_batch_failure = False  # that error would quote the text
@@ -69,7 +69,7 @@ def _apologise(
 def _turn(text: Incoming, deadline: Deadline, settings: ConverseSettings, with_model: bool) -> Turn:
     brains = DeployedBrains(deadline.leaving(min(SENDING_S, deadline.remaining_s / 2)), with_model)
     split_wait_s = min(settings.split_wait_s, brains.deadline.remaining_s / 2)
-    return Turn(text, _line.line(deadline), brains, split_wait_s, _watches.seal_number)
+    return Turn(text, _sms.service(deadline), brains, split_wait_s, _watches.seal_number)
 
 
 def _since_first_try_s(record: SQSRecord) -> float:

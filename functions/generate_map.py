@@ -7,12 +7,12 @@ from functions import _aws
 from functions._secrets import secret
 from functions._sources import sources
 from functions._tool import tool_function
-from trailtext.answers.base_maps import BaseMaps, BaseMapSettings
-from trailtext.answers.framing import Subject
-from trailtext.answers.map_links import LinkSettings, picture_of
-from trailtext.answers.map_sheet import Cartographer
-from trailtext.answers.maps import MapMaker
 from trailtext.clock import Deadline
+from trailtext.maps.base_maps import BaseMaps, BaseMapSettings
+from trailtext.maps.framing import Subject
+from trailtext.maps.links import LinkSettings, picture_of
+from trailtext.maps.making import MapMaker
+from trailtext.maps.sheet import Cartographer
 from trailtext.render.compositor import composite
 from trailtext.render.maplibre import draw_with_maplibre
 from trailtext.settings import ReplaySettings, Settings

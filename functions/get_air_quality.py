@@ -3,8 +3,8 @@
 from functions import _sources
 from functions._locator import locator
 from functions._tool import tool_function
-from trailtext.answers.air import air_quality
 from trailtext.clock import Deadline
+from trailtext.conditions.air import air_quality
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.conditions import GET_AIR_QUALITY
 from trailtext.tools.places import At

@@ -3,8 +3,8 @@
 from functions import _sources
 from functions._locator import locator
 from functions._tool import tool_function
-from trailtext.answers.avalanche import avalanche
 from trailtext.clock import Deadline
+from trailtext.conditions.avalanche import avalanche
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.conditions import GET_AVALANCHE
 from trailtext.tools.places import At

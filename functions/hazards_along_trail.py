@@ -3,9 +3,9 @@
 from functions import _sources
 from functions._locator import locator
 from functions._tool import tool_function
-from trailtext.answers.hazards import find_hazards
-from trailtext.answers.surroundings import Surroundings
 from trailtext.clock import Deadline
+from trailtext.hazards.search import find_hazards
+from trailtext.hazards.surroundings import Surroundings
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, AlongTrail
 

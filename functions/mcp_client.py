@@ -5,7 +5,7 @@ import logging
 from functions import _secrets
 from functions._tool import tool_function
 from trailtext.clock import Deadline
-from trailtext.sandbox.mcp_client import McpServers
+from trailtext.mcp.client import McpServers
 from trailtext.state.mcp_catalogue import McpSettings
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.code import MCP_CLIENT, McpCall, Reply

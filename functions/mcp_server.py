@@ -12,7 +12,7 @@ from mangum import Mangum
 from mcp.server.transport_security import TransportSecuritySettings
 
 from functions import _aws, _mcp, _secrets
-from functions._telemetry import discreet
+from functions._telemetry import hiding_error_text
 
 WRAP_UP_S = 2
 CLIENT_NAME = re.compile(r"[A-Za-z0-9_-]{0,40}")
@@ -20,7 +20,7 @@ CLIENT_NAME = re.compile(r"[A-Za-z0-9_-]{0,40}")
 logging.getLogger("mangum.http").disabled = True  # its errors quote requests
 
 
-@discreet
+@hiding_error_text
 def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
     token = _secrets.secret("TRAILTEXT_MCP_TOKEN")
     if token is None:

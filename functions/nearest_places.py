@@ -3,8 +3,8 @@
 from functions import _sources
 from functions._locator import locator
 from functions._tool import tool_function
-from trailtext.answers.places import nearest_places
 from trailtext.clock import Deadline
+from trailtext.locate.nearest import nearest_places
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.places import NEAREST_PLACES, PlaceSearch
 

@@ -5,13 +5,13 @@ from typing import Any
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from functions import _aws, _sources
-from functions._telemetry import count, discreet, logger
+from functions._telemetry import count, hiding_error_text, logger
 from trailtext.sources.feeds import refresh_all
 
 WRAP_UP_S = 10
 
 
-@discreet
+@hiding_error_text
 def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
     sources = _sources.sources(_aws.deadline(lambda_context).leaving(WRAP_UP_S))
     statuses = refresh_all(sources.snapshots)

@@ -3,8 +3,8 @@
 from functions import _aws
 from functions._tool import tool_function
 from layers_store.features import Features
-from trailtext.answers.layer_types import SATELLITE, queue_layer
 from trailtext.clock import Deadline
+from trailtext.maps.layer_types import SATELLITE, queue_layer
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.contract import Arguments
 from trailtext.tools.layers import RETRIEVE_SATELLITE_BASE, Queued

@@ -3,8 +3,8 @@
 from functions import _aws, _sources
 from functions._locator import locator
 from functions._tool import tool_function
-from trailtext.answers.layers import retrieve_trail_layer
 from trailtext.clock import Deadline
+from trailtext.hazards.layers import retrieve_trail_layer
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.layers import RETRIEVE_TRAIL_LAYER, Stretch
 

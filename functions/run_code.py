@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from functions import _aws, _code, _locator, _sources
 from functions._tool import tool_function
-from trailtext.answers.map_links import LinkSettings
 from trailtext.clock import Deadline
+from trailtext.maps.links import LinkSettings
 from trailtext.sandbox.evidence import Evidence
 from trailtext.sandbox.helpers import Helpers, Publishing
 from trailtext.sandbox.host import ToolHost

@@ -7,11 +7,11 @@ from trailtext.clock import Deadline
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.watches import SET_WATCH, NewWatch
 from trailtext.watches.places import Places
-from trailtext.watches.setting import Setting
+from trailtext.watches.setup import WatchSetup
 
 
 @tool_function(SET_WATCH)
 def handler(arguments: NewWatch, context: Context, deadline: Deadline) -> Outcome:
     sources = _sources.sources(deadline)
     resolve, places = locator(sources, context).resolve, Places(_aws.bucket(), sources.snapshots)
-    return Setting(arguments, context, resolve, sources, places, _watches.store()).outcome()
+    return WatchSetup(arguments, context, resolve, sources, places, _watches.store()).outcome()

@@ -4,16 +4,16 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from functions import _aws, _line
+from functions import _aws, _sms
 from functions._sns import published
-from functions._telemetry import discreet
-from trailtext.line.deliveries import follow_up
+from functions._telemetry import hiding_error_text
 from trailtext.sms.notifications import DeliveryEvent
+from trailtext.sms.outbound.deliveries import follow_up
 
 
-@discreet
+@hiding_error_text
 def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
-    line = _line.line(_aws.deadline(lambda_context).leaving(2))
+    service = _sms.service(_aws.deadline(lambda_context).leaving(2))
     for delivery, _, _ in published(event, DeliveryEvent):
-        follow_up(delivery, line, _line.hash_key())
+        follow_up(delivery, service, _sms.hash_key())
     return {}

@@ -4,12 +4,12 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from functions import _aws, _line
+from functions import _aws, _sms
 from functions._secrets import secret
 from functions._sns import published
-from functions._telemetry import discreet
-from trailtext.line.inbox import Inbox
-from trailtext.line.intake import Intake, IntakeSettings, comma_separated
+from functions._telemetry import hiding_error_text
+from trailtext.sms.inbound.inbox import Inbox
+from trailtext.sms.inbound.intake import Intake, IntakeSettings, comma_separated
 from trailtext.sms.notifications import InboundText
 
 
@@ -17,13 +17,13 @@ class InboundSettings(IntakeSettings):
     queue_url: str
 
 
-@discreet
+@hiding_error_text
 def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
     settings = InboundSettings.from_environment()
     intake = Intake(
-        _line.line(_aws.deadline(lambda_context).leaving(2)),
+        _sms.service(_aws.deadline(lambda_context).leaving(2)),
         Inbox(_aws.client("sqs"), settings.queue_url).add,
-        _line.hash_key(),
+        _sms.hash_key(),
         settings.countries,
         comma_separated(secret("TRAILTEXT_ALLOWED_NUMBERS") or ""),
     )

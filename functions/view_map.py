@@ -2,8 +2,8 @@
 
 from functions import _aws
 from functions._tool import tool_function
-from trailtext.answers.map_links import LinkSettings, find_map, picture_of
 from trailtext.clock import Deadline
+from trailtext.maps.links import LinkSettings, find_map, picture_of
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.maps import VIEW_MAP, MapChoice, MapContents
 

@@ -9,7 +9,7 @@ from starlette.applications import Starlette
 from functions import _aws
 from functions._asgi import serve
 from functions._secrets import secret
-from functions._telemetry import discreet
+from functions._telemetry import hiding_error_text
 from trailtext.settings import ReplaySettings, Settings
 from trailtext.sms.notifications import Notification
 from trailtext.web.maps import MapPages
@@ -24,7 +24,7 @@ class WebSettings(Settings):
     delivery_topic: str
 
 
-@discreet
+@hiding_error_text
 def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
     settings = WebSettings.from_environment()
     twilio = TwilioWebhooks(

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import AwareDatetime
 
-from layers_store.extent import Bounds, Point
-from layers_store.storage import Record
+from trailtext.domain.extent import Bounds, Point
+from trailtext.storage import Record
 
 StyleLayer = dict[str, Any]  # as the Mapbox style specification has it
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from layers_store.layer import Layer, SavedMap
-from layers_store.storage import (
+from trailtext.storage import (
     Bucket,
     Key,
     Record,

@@ -11,7 +11,7 @@ from infra.local.aws import LocalAws
 from infra.local.cloud import OFFLINE_AWS, name_resources
 from infra.local.environment import borrowed_environment
 from infra.local.server import serving
-from layers_store.storage import Bucket, Table
+from trailtext.storage import Bucket, Table
 
 settings.register_profile(
     "seeded",

@@ -7,8 +7,8 @@ from pathlib import Path
 from functions import generate_map  # noqa: F401 - all that the function imports counts
 from layers_store.layer import Layer
 from layers_store.packing import unpack
-from trailtext.answers.framing import Loaded, fitted_view
-from trailtext.answers.layer_types import WILDFIRES
+from trailtext.maps.framing import Loaded, fitted_view
+from trailtext.maps.layer_types import WILDFIRES
 from trailtext.render.drawing import Drawing
 from trailtext.render.mosaic import plain_base
 from trailtext.render.sheet import Sheet, render

@@ -46,9 +46,9 @@ def floor():
 
 
 def ours(looks=(FIRE_STYLE, TRAIL_STYLE), finished=False):
-    from layers_store.extent import Point
     from layers_store.geojson import from_geojson
     from layers_store.packing import unpack
+    from trailtext.domain.extent import Point
     from trailtext.render.canvas import Canvas
     from trailtext.render.compositor import composite
     from trailtext.render.drawing import Drawing
@@ -98,7 +98,7 @@ def finished():
 
 def product():
     """In the look that hikers get, which adds markers, casings and two-line labels."""
-    from trailtext.answers import descriptors
+    from trailtext.maps import descriptors
 
     return ours((descriptors.WILDFIRES, descriptors.TRAIL), finished=True)
 

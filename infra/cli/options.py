@@ -14,7 +14,7 @@ from infra.cli.console import Problem, progress
 if TYPE_CHECKING:
     from infra.local.scenes.scene import Scene
     from infra.local.stack import LocalStack
-    from trailtext.geo.route_files.course import Course
+    from trailtext.trails.route_files.course import Course
 
 
 class Brain(StrEnum):
@@ -68,8 +68,8 @@ def read_route(path: Path | None) -> "Course | None":
     if path is None:
         return None
     from trailtext.errors import Invalid
-    from trailtext.geo.route_files.course import read_course
-    from trailtext.geo.route_files.unwrapping import MAX_FILE_BYTES
+    from trailtext.trails.route_files.course import read_course
+    from trailtext.trails.route_files.unwrapping import MAX_FILE_BYTES
 
     try:
         with path.open("rb") as file:

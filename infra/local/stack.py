@@ -25,18 +25,18 @@ from infra.local.router import InvocationFailed, Router
 from infra.local.scenes.scene import Scene
 from infra.local.scenes.upstreams import SceneUpstreams, addresses
 from infra.local.server import HttpRequest, HttpResponse, serving
-from layers_store.storage import Bucket, Table
 from trailtext.clock import Deadline
 from trailtext.settings import StackSettings
 from trailtext.sms.numbers import conversation_id_of
 from trailtext.state.outbox import Outbox
 from trailtext.state.routes import RouteStore
+from trailtext.storage import Bucket, Table
 from trailtext.tools.call import Call, Context, Step
 from trailtext.tools.registry import TOOLS
 from trailtext.tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
-    from trailtext.geo.route_files.course import Course
+    from trailtext.trails.route_files.course import Course
 
 HIKER = "+12065550123"
 
@@ -135,7 +135,7 @@ class LocalStack:
 
     def save_route(self, course: "Course", conversation_id: str) -> None:
         """As an upload does."""
-        from trailtext.answers.own_route import OwnRoute
+        from trailtext.locate.own_route import OwnRoute
 
         keep_for = StackSettings.from_environment().keep_for
         OwnRoute(RouteStore(self.table, self.bucket, conversation_id)).save(course, keep_for)

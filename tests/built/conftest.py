@@ -14,7 +14,7 @@ from infra.local.scenes.demo import demo_scene
 from infra.local.scripted_claude import API_KEY, ScriptedClaude, fail
 from infra.local.server import serving
 from infra.local.stack import LocalStack
-from tests.deployment.examples import SECRETS
+from tests.infra.template.examples import SECRETS
 
 _senders = (f"+1206555{number:04}" for number in count(200))
 

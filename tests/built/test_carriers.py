@@ -1,7 +1,7 @@
 from infra.local.server import serving
 from infra.local.stack import HIKER
 from tests.built.conftest import deploying
-from tests.line.test_twilio import TEXT, Twilio, post
+from tests.sms.test_twilio import TEXT, Twilio, post
 
 
 def test_plain_sns_on_a_private_line_with_no_model_key(tmp_path):

@@ -9,17 +9,17 @@ from infra.local.scenes.demo.build import LOCAL_NOW
 from infra.local.scenes.scene import Scene
 from infra.local.scenes.upstreams import SceneUpstreams, addresses
 from infra.local.server import HttpRequest
-from layers_store.extent import Bounds, Point
-from layers_store.storage import Table
-from trailtext.answers.area import Area
 from trailtext.clock import Deadline, real_now
+from trailtext.domain.extent import Bounds, Point
 from trailtext.geo import shapes
+from trailtext.locate.area import Area
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.cache import Cache
 from trailtext.sources.http import Http
 from trailtext.sources.snapshots import Snapshots
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import Upstream
+from trailtext.storage import Table
 
 
 class World:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from infra.local.scenes.demo.fires import smoke_kml
-from trailtext.answers.air import air_quality, category
+from trailtext.conditions.air import air_quality, category
 from trailtext.errors import Unavailable
 
 

@@ -4,10 +4,10 @@ import pytest
 import shapely
 from shapely.geometry import mapping
 
-from trailtext.answers.area import Area
-from trailtext.answers.avalanche import avalanche
+from trailtext.conditions.avalanche import avalanche
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.geo.shapes import bounds_of
+from trailtext.locate.area import Area
 
 NOW = "2026-01-10T20:00Z"
 

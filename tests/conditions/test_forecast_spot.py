@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 import shapely
 
-from trailtext.answers.area import Area
-from trailtext.answers.forecast_spot import forecast_spot
+from trailtext.conditions.forecast_spot import forecast_spot
 from trailtext.errors import Ambiguous
 from trailtext.geo.shapes import bounds_of
 from trailtext.geo.trail import Trail
+from trailtext.locate.area import Area
 
 
 def stretch(north):

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from trailtext.answers.weather import alerts_ahead, periods_ahead, weather
+from trailtext.conditions.weather import alerts_ahead, periods_ahead, weather
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.sources.nws import read_alerts, read_forecast
 

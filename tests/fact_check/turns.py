@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime, timedelta
 
-from layers_store.extent import Bounds
-from trailtext.agent.fact_check.check import check_draft
-from trailtext.agent.fact_check.evidence import gather_evidence
+from trailtext.brains.fact_check.check import check_draft
+from trailtext.brains.fact_check.evidence import gather_evidence
+from trailtext.domain.extent import Bounds
 from trailtext.state.conversations import Conversation
 from trailtext.tools.call import Hiker, Outcome, Step
 

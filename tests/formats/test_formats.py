@@ -12,7 +12,7 @@ import layers_store
 import trailtext
 from layers_store.geojson import to_geojson
 from layers_store.packing import unpack
-from layers_store.storage import Record
+from trailtext.storage import Record
 
 SAMPLES = json.loads(Path(__file__).with_name("v1.json").read_text(encoding="utf-8"))
 

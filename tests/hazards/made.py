@@ -6,11 +6,11 @@ import numpy as np
 import shapely
 from pyproj import Geod
 
-from layers_store.extent import Bounds, Point
 from layers_store.features import Features
 from layers_store.geojson import from_geojson
-from trailtext.answers.area import Area
+from trailtext.domain.extent import Bounds, Point
 from trailtext.geo.trail import Trail
+from trailtext.locate.area import Area
 
 NOW = datetime(2026, 8, 14, 22, tzinfo=UTC)
 GEOD = Geod(ellps="WGS84")

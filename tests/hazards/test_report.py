@@ -21,9 +21,9 @@ from tests.hazards.made import (
     record,
     spot,
 )
-from trailtext.answers.hazards import report
-from trailtext.answers.surroundings import Readings, Surroundings
 from trailtext.errors import Unavailable
+from trailtext.hazards.search import report
+from trailtext.hazards.surroundings import Readings, Surroundings
 from trailtext.sources.closures import CLOSURES, read_closures
 from trailtext.sources.firms import ALASKA_HOTSPOTS, HOTSPOTS
 from trailtext.sources.snapshots import Snapshot

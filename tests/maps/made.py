@@ -3,10 +3,10 @@
 import math
 from itertools import count
 
-from layers_store.extent import Bounds, Point
 from layers_store.geojson import from_geojson
 from layers_store.layer import Layer
-from trailtext.answers.framing import Loaded
+from trailtext.domain.extent import Bounds, Point
+from trailtext.maps.framing import Loaded
 
 SPOT = Point(latitude=47.43, longitude=-121.41)
 _numbers = count()

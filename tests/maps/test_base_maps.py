@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from infra.local.server import HttpResponse
-from layers_store.extent import Point
 from tests.maps.made import SPOT
-from trailtext.answers.base_maps import BaseMaps, BaseMapSettings
+from trailtext.domain.extent import Point
+from trailtext.maps.base_maps import BaseMaps, BaseMapSettings
 from trailtext.render.mosaic import PLAIN
 from trailtext.render.view import View
 from trailtext.sources.tiles import tile_url

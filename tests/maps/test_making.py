@@ -9,13 +9,14 @@ import pytest
 from PIL import Image
 
 from infra.local.server import HttpResponse
-from layers_store.extent import Bounds
 from layers_store.features import Features
 from layers_store.geojson import from_geojson
 from layers_store.store import LayerStore
 from tests.maps.made import SPOT, at, fire, line
-from trailtext.answers.base_maps import BaseMaps, BaseMapSettings
-from trailtext.answers.layer_types import (
+from trailtext.domain.extent import Bounds
+from trailtext.errors import Empty, Invalid, NotFound
+from trailtext.maps.base_maps import BaseMaps, BaseMapSettings
+from trailtext.maps.layer_types import (
     SATELLITE,
     SMOKE,
     TRAIL,
@@ -23,9 +24,8 @@ from trailtext.answers.layer_types import (
     LayerType,
     queue_layer,
 )
-from trailtext.answers.map_sheet import Cartographer
-from trailtext.answers.maps import MapMaker
-from trailtext.errors import Empty, Invalid, NotFound
+from trailtext.maps.making import MapMaker
+from trailtext.maps.sheet import Cartographer
 from trailtext.render.compositor import composite
 from trailtext.settings import ReplaySettings
 from trailtext.tools.call import Context, Hiker

@@ -11,7 +11,7 @@ from functions import _aws
 from layers_store.packing import unpack
 from layers_store.store import LayerStore
 from tests.render.helpers import need_maplibre
-from trailtext.answers.captions import Shown, what_is_not_seen
+from trailtext.maps.captions import Shown, what_is_not_seen
 
 SECTION = "PCT Washington Section J"
 LAYERS = [

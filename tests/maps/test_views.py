@@ -6,12 +6,12 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from layers_store.extent import Bounds, Point
 from tests.maps.made import SPOT, at, extent, fire, line, loaded
-from trailtext.answers import captions
-from trailtext.answers.camera import aim
-from trailtext.answers.framing import Subject
-from trailtext.answers.layer_types import CLOSURES, COMPUTED, HOTSPOTS, SMOKE, TRAIL, WILDFIRES
+from trailtext.domain.extent import Bounds, Point
+from trailtext.maps import captions
+from trailtext.maps.camera import aim
+from trailtext.maps.framing import Subject
+from trailtext.maps.layer_types import CLOSURES, COMPUTED, HOTSPOTS, SMOKE, TRAIL, WILDFIRES
 from trailtext.render.view import View
 from trailtext.tools.maps import MapRequest
 

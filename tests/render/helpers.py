@@ -5,8 +5,8 @@ import os
 import numpy as np
 import pytest
 
-from layers_store.extent import Point
 from layers_store.geojson import from_geojson
+from trailtext.domain.extent import Point
 from trailtext.render.canvas import Canvas
 from trailtext.render.compositor import composite
 from trailtext.render.drawing import Drawing

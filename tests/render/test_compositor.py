@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from layers_store.extent import Point
 from layers_store.features import Features
 from tests.render.helpers import (
     BLACK,
@@ -21,7 +20,8 @@ from tests.render.helpers import (
     inked,
     style,
 )
-from trailtext.answers import descriptors
+from trailtext.domain.extent import Point
+from trailtext.maps import descriptors
 from trailtext.render.drawing import Drawing
 from trailtext.render.style import parse_descriptor
 from trailtext.render.view import View

@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 from bench.rendering.scenes import read_features
-from layers_store.extent import Point
 from layers_store.geojson import from_geojson
 from tests.render.helpers import (
     VIEW,
@@ -21,8 +20,9 @@ from tests.render.helpers import (
     need_maplibre,
     style,
 )
-from trailtext.answers import descriptors
+from trailtext.domain.extent import Point
 from trailtext.errors import Unavailable
+from trailtext.maps import descriptors
 from trailtext.render.drawing import Drawing
 from trailtext.render.maplibre import draw_with_maplibre, export_style
 from trailtext.render.style import parse_descriptor

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from PIL import Image
 from pyproj import Geod
 
-from layers_store.extent import Point
 from tests.render.helpers import VIEW, box, drawing, feature
-from trailtext.answers import descriptors
+from trailtext.domain.extent import Point
+from trailtext.maps import descriptors
 from trailtext.render.canvas import Canvas
 from trailtext.render.compass import scale_bars
 from trailtext.render.jpeg import MAX_BYTES

@@ -14,7 +14,7 @@ from layers_store.geojson import from_geojson
 from trailtext.clock import Deadline
 from trailtext.sandbox import geometry, tables
 from trailtext.sandbox.tables import Shapes
-from trailtext.state import parcels
+from trailtext.state import large_results
 
 GEOD = Geod(ellps="WGS84")
 MILE_M = 1609.344
@@ -84,7 +84,7 @@ def test_a_list_over_the_limit_becomes_a_table_that_outlives_the_run(coder, stac
 
 
 def test_a_tools_long_list_travels_as_an_id_and_arrives_as_a_table(coder, stack, monkeypatch):
-    monkeypatch.setattr(parcels, "MAX_ROWS", 2)
+    monkeypatch.setattr(large_results, "MAX_ROWS", 2)
     monkeypatch.setattr(tables, "MAX_ROWS", 2)
     code = """r = await hazards_near(location="Snoqualmie Pass")
 await sql("SELECT name FROM f WHERE kind = 'wildfire'", f=r["fires"])"""

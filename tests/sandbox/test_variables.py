@@ -6,9 +6,9 @@ from datetime import timedelta
 
 import pytest
 
-from layers_store.storage import Key, conversation_folder, conversation_partition
 from trailtext.sandbox.memory import Memory
 from trailtext.state.variables import SavedVariables, describe_variables
+from trailtext.storage import Key, conversation_folder, conversation_partition
 from trailtext.tools.call import Request
 
 IN_A_NEW_PROCESS = """

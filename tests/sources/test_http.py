@@ -7,8 +7,8 @@ import pytest
 from httpx2 import Response
 
 from infra.local.server import HttpResponse, serving
-from layers_store.extent import Bounds
 from trailtext.clock import Deadline
+from trailtext.domain.extent import Bounds
 from trailtext.errors import Unavailable
 from trailtext.sources import arcgis, http
 from trailtext.sources.http import Http, new_client

@@ -6,11 +6,11 @@ from threading import Barrier
 import pytest
 
 from layers_store.features import Features
-from layers_store.storage import Key
 from trailtext.errors import Unavailable
 from trailtext.sources import snapshots as module
 from trailtext.sources.cache import Cache
-from trailtext.sources.snapshots import Caveat, Feed, Flawed, Lease, Snapshots
+from trailtext.sources.snapshots import Caveat, Feed, Lease, Snapshots, WithCaveats
+from trailtext.storage import Key
 
 MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)
 LEASE = Key("feed#test", "lease")
@@ -25,7 +25,7 @@ class Publisher:
         if self.error:
             raise self.error
         points = Features.points([(0, 0)] * self.count, [{}] * self.count)
-        return Flawed(points, [Caveat("One is missing.", "WA")])
+        return WithCaveats(points, [Caveat("One is missing.", "WA")])
 
 
 @pytest.fixture

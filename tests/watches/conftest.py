@@ -11,8 +11,8 @@ from infra.local.scenes.scene import load_scene
 from infra.local.scenes.upstreams import SceneUpstreams, addresses
 from infra.local.server import serving
 from infra.local.stack import HIKER
-from layers_store.storage import Key
 from tests.hazards.made import NOW, at, line, record
+from trailtext.storage import Key
 
 FAR_HEAT = (600, -300)  # a nation with no hotspot at all is taken for a broken feed
 

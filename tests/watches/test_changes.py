@@ -15,13 +15,13 @@ from tests.hazards.made import (
     record,
     spot,
 )
-from trailtext.answers.surroundings import NOTHING, Surroundings
+from trailtext.hazards.surroundings import NOTHING, Surroundings
 from trailtext.sources.closures import read_closures
 from trailtext.sources.wfigs import read_fires
 from trailtext.state.watches import Told
 from trailtext.watches.changes import compare, is_markedly_closer
+from trailtext.watches.feeds import Nearby
 from trailtext.watches.fires import survey_of
-from trailtext.watches.world import Nearby
 
 
 class Watcher:

@@ -11,7 +11,7 @@ from infra.local.carrier import Rejection
 from infra.local.server import HttpResponse
 from infra.local.stack import HIKER
 from tests.hazards.made import incident, point
-from tests.line.helpers import fail_calls, items
+from tests.sms.helpers import fail_calls, items
 from trailtext.state.watches import WatchStore
 
 WATCH = "watch PCT mile 2330"

@@ -7,10 +7,10 @@ from infra.local.scenes.demo import demo_scene
 from infra.local.scripted_claude import ScriptedClaude, environment, fail, say, use
 from infra.local.server import serving
 from tests.watches.conftest import whole
-from trailtext.geo.route_files.course import read_course
 from trailtext.state.watches import WatchStore
 from trailtext.tools.code import CALLABLE_FROM_CODE
 from trailtext.tools.registry import TOOLS, WITHOUT_WATCHES
+from trailtext.trails.route_files.course import read_course
 
 PASS = {"kind": "fires", "location": "Snoqualmie Pass"}
 TERMS = (

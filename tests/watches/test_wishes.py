@@ -2,7 +2,7 @@
 
 import pytest
 
-from trailtext.agent.rules.understanding import understand
+from trailtext.brains.rules.understanding import understand
 
 
 def read(text):

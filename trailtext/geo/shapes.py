@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from layers_store.extent import Bounds, Point
 from layers_store.features import Floats
+from trailtext.domain.extent import Bounds, Point
 from trailtext.geo.earth import miles_between
 
 MILES_PER_DEGREE = 69.05  # of latitude, in the middle latitudes

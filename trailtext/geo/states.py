@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from layers_store.extent import Point
+from trailtext.domain.extent import Point
 
 OUTLINES_FILE = Path(__file__).parent / "data" / "states.json"  # see scripts/state_outlines.py
 UNITS_PER_DEGREE = 1000

@@ -2,7 +2,7 @@
 
 from zoneinfo import ZoneInfo
 
-from layers_store.extent import Point
+from trailtext.domain.extent import Point
 from trailtext.geo.states import state_at
 
 EASTERN = "America/New_York"

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from layers_store.extent import Point
 from layers_store.features import Floats
+from trailtext.domain.extent import Point
 from trailtext.geo.earth import chord_to_miles, to_space
 
 

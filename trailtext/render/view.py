@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from layers_store.extent import Point
 from layers_store.features import WORLD_UNITS, Floats, project, unproject
+from trailtext.domain.extent import Point
 from trailtext.geo.earth import EQUATOR_RADIUS_MILES
 
 SIZE_PX = 1024

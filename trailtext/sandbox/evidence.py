@@ -11,7 +11,7 @@ from typing import Any
 
 import orjson
 
-from trailtext.answers.layer_types import CLOSURES, COMPUTED, WILDFIRES
+from trailtext.maps.layer_types import CLOSURES, COMPUTED, WILDFIRES
 from trailtext.tools.call import ROWS_FOR_THE_MODEL, Outcome, Step
 from trailtext.tools.code import EARLIER_ROWS, LAYER_ROWS
 

@@ -11,13 +11,12 @@ from layers_store.features import Features
 from layers_store.layer import Layer, SavedMap
 from layers_store.packing import pack
 from layers_store.store import LayerStore, new_link_id
-from trailtext.answers import layer_types
-from trailtext.answers.area import Area
-from trailtext.answers.map_links import picture_of
 from trailtext.clock import Deadline
 from trailtext.errors import Empty, Invalid, NotFound
 from trailtext.geo.nearest import Target
-from trailtext.geo.pct import SECTIONS
+from trailtext.locate.area import Area
+from trailtext.maps import layer_types
+from trailtext.maps.links import picture_of
 from trailtext.render.chart import Chart, draw_chart
 from trailtext.sandbox import geometry, sql
 from trailtext.sandbox.layer_numbers import LayerNumbers
@@ -26,6 +25,7 @@ from trailtext.sandbox.tables import Data, Row, Shapes, Tables, is_id
 from trailtext.tools.call import Context, Picture
 from trailtext.tools.contract import DEFAULT_RADIUS_MILES, RadiusMiles, Text
 from trailtext.tools.layers import Queued
+from trailtext.trails.pct import SECTIONS
 
 NAMES = (
     "sql",

@@ -18,7 +18,7 @@ from trailtext.sandbox import helpers
 from trailtext.sandbox.evidence import Evidence
 from trailtext.sandbox.interpreter import OUT_OF_TIME, HostCall
 from trailtext.sandbox.limits import Limits, Stopped
-from trailtext.state import parcels
+from trailtext.state import large_results
 from trailtext.state.mcp_catalogue import McpFunction
 from trailtext.tools.call import Call, Outcome, Picture, Request, Step
 from trailtext.tools.code import ASK_MODEL, MCP_CLIENT
@@ -158,7 +158,7 @@ class ToolHost:
     def _unwrapped(self, outcome: Outcome) -> dict[str, Any]:
         store = self.helpers.store
         try:
-            return parcels.unwrap(outcome.result, store.bucket, store.conversation_id)
+            return large_results.unwrap(outcome.result, store.bucket, store.conversation_id)
         except Unavailable as error:
             return Failure.of(error).to_json()
 

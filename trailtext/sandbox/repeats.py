@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from datetime import timedelta
 
-from layers_store.storage import (
+from trailtext.storage import (
     Bucket,
     Key,
     Record,

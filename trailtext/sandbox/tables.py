@@ -18,9 +18,9 @@ import zstandard
 from layers_store.features import Features, Kind, unproject
 from layers_store.layer import Layer
 from layers_store.packing import pack, unpack
-from layers_store.storage import conversation_folder
 from layers_store.store import LAYER_ID, GeometryGone, LayerStore
 from trailtext.errors import Invalid, NotFound
+from trailtext.storage import conversation_folder
 from trailtext.tools.code import MAX_ROWS
 
 Row = dict[str, Any]

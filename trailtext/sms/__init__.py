@@ -1,1 +1,1 @@
-"""Reading a text, shaping a reply, and the carriers that take it."""
+"""A text in, and a reply out."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import AwareDatetime
 
-from layers_store.extent import Point
+from trailtext.domain.extent import Point
 from trailtext.errors import Unavailable
 from trailtext.sources.fields import quantity
 from trailtext.sources.reports import Fetched, Report, Service

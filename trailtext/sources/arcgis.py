@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from layers_store.extent import Bounds
+from trailtext.domain.extent import Bounds
 from trailtext.errors import Unavailable
 from trailtext.sources.http import Http, parse_json
 

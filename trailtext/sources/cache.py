@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import NamedTuple
 
-from layers_store.storage import Bucket
 from trailtext.errors import Unavailable
+from trailtext.storage import Bucket
 
 FOLDER = "cache/v1/"
 

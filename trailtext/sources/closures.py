@@ -14,7 +14,7 @@ from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
 from trailtext.sources.fields import epoch_seconds, plain_text, tidy_name
 from trailtext.sources.shapes import gathered, shape_of
-from trailtext.sources.snapshots import Caveat, Feed, Flawed
+from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream, side_by_side
 
 STATES = frozenset({"WA", "OR"})
@@ -24,7 +24,7 @@ _MAX_DESCRIPTION_LENGTH = 160
 _GRACE = timedelta(hours=32)
 
 
-def read_closures(records: Sequence[Mapping[str, Any]]) -> Flawed:
+def read_closures(records: Sequence[Mapping[str, Any]]) -> WithCaveats:
     shapes, caveats = [], []
     for record in records:
         fields = record.get("properties") or {}
@@ -38,7 +38,7 @@ def read_closures(records: Sequence[Mapping[str, Any]]) -> Flawed:
             caveats.append(Caveat(text))
     if caveats and not shapes:
         raise Unavailable(CLOSURES.name, "unreadable answer")
-    return Flawed(gathered(shapes), list(dict.fromkeys(caveats)))
+    return WithCaveats(gathered(shapes), list(dict.fromkeys(caveats)))
 
 
 def in_force(closures: Features, now: datetime) -> Features:
@@ -65,7 +65,7 @@ def _closure(fields: Mapping[str, Any]) -> Properties:
     }
 
 
-def _fetch(upstream: Upstream) -> Flawed:
+def _fetch(upstream: Upstream) -> WithCaveats:
     query = partial(arcgis.query, upstream.http, CLOSURES.name, where="ClosureStatus='Active'")
     root = upstream.addresses.closures_url
     records = []

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from layers_store.extent import Bounds, Point
 from layers_store.features import Features
+from trailtext.domain.extent import Bounds, Point
 from trailtext.errors import Unavailable
 from trailtext.geo.earth import METRES_PER_MILE
 from trailtext.sources.fields import quantity
-from trailtext.sources.snapshots import Caveat, Feed, Flawed
+from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream, side_by_side
 
 NAME = "hotspots"
@@ -101,7 +101,7 @@ def _confidence(given: str) -> str:
     return "low" if percent < 30 else "nominal" if percent < 80 else "high"
 
 
-def _fetch(region: Region, upstream: Upstream) -> Flawed:
+def _fetch(region: Region, upstream: Upstream) -> WithCaveats:
     root = upstream.addresses.firms_url
     if key := upstream.secret(KEY_VARIABLE):
         box = region.bounds
@@ -116,7 +116,7 @@ def _fetch(region: Region, upstream: Upstream) -> Flawed:
     return _fetch_files(region, upstream, urls)
 
 
-def _fetch_files(region: Region, upstream: Upstream, urls: Sequence[str]) -> Flawed:
+def _fetch_files(region: Region, upstream: Upstream, urls: Sequence[str]) -> WithCaveats:
     def fetch(url: str) -> Listing:
         return read_listing(upstream.http.download(NAME, url))
 
@@ -144,7 +144,7 @@ def _fetch_files(region: Region, upstream: Upstream, urls: Sequence[str]) -> Fla
         for row in found
     ]
     lonlat = [(row.longitude, row.latitude) for row in found]
-    return Flawed(Features.points(lonlat, properties), caveats)
+    return WithCaveats(Features.points(lonlat, properties), caveats)
 
 
 def _feed(key: str, region: Region) -> Feed:

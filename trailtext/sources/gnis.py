@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from layers_store.extent import Bounds, Point
+from trailtext.domain.extent import Bounds, Point
 from trailtext.errors import Unavailable
-from trailtext.geo.names import fold
 from trailtext.sources import arcgis
 from trailtext.sources.fields import plain_text
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import Upstream, reading, side_by_side
+from trailtext.text.names import fold
 
 NAME = "place names"
 FRESH_FOR = timedelta(days=7)

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import AwareDatetime, Field
 
-from layers_store.extent import Point
+from trailtext.domain.extent import Point
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.sources.fields import plain_text, quantity
 from trailtext.sources.http import Parameters, parse_json

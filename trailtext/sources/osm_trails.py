@@ -10,9 +10,7 @@ from typing import Any, NamedTuple
 
 from layers_store.features import Features
 from layers_store.packing import pack, unpack
-from layers_store.storage import Key
 from trailtext.errors import NotFound, Unavailable
-from trailtext.geo.names import fold
 from trailtext.geo.stitching import Node, stitch
 from trailtext.geo.trail import Trail
 from trailtext.sources.fields import plain_text
@@ -21,6 +19,8 @@ from trailtext.sources.snapshots import Lease
 from trailtext.sources.sources import Sources
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.sources.upstream import Upstream, reading
+from trailtext.storage import Key
+from trailtext.text.names import fold
 
 NAME = "OpenStreetMap trails"
 CREDIT = "OpenStreetMap contributors"

@@ -16,7 +16,7 @@ from trailtext.errors import Unavailable
 from trailtext.sources.cache import Cache
 from trailtext.sources.http import Parameters, parse_json
 from trailtext.sources.shapes import gathered, shape_of
-from trailtext.sources.snapshots import Caveat, Feed, Flawed
+from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream, reading
 
 KEY = "red-flags"
@@ -35,7 +35,7 @@ def red_flags(cache: Cache) -> Feed:
     return Feed(KEY, NAME, "NWS", every, partial(_fetch, cache), usable_for, may_empty=True)
 
 
-def _fetch(cache: Cache, upstream: Upstream) -> Flawed:
+def _fetch(cache: Cache, upstream: Upstream) -> WithCaveats:
     listing = _get(upstream, "alerts/active", {"event": EVENT, "status": "actual"})["features"]
     if not isinstance(listing, list):
         raise TypeError("no list of alerts")
@@ -57,7 +57,7 @@ def _fetch(cache: Cache, upstream: Upstream) -> Flawed:
                 )
             else:
                 caveats.append(Caveat(UNPLACED, zone.partition("/")[2][:2] or None))
-    return Flawed(gathered(shapes), list(dict.fromkeys(caveats)))
+    return WithCaveats(gathered(shapes), list(dict.fromkeys(caveats)))
 
 
 def _zones(warning: Any) -> list[str]:

@@ -7,11 +7,11 @@ import re
 from datetime import UTC, date, datetime, timedelta
 from xml.etree import ElementTree
 
-from layers_store.extent import Bounds
 from layers_store.features import Features
+from trailtext.domain.extent import Bounds
 from trailtext.errors import Unavailable
 from trailtext.sources.shapes import gathered, shape_of
-from trailtext.sources.snapshots import Caveat, Feed, Flawed
+from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream
 
 COVERAGE = Bounds(west=-180, south=10, east=-50, north=75)  # North America
@@ -19,7 +19,7 @@ _DENSITY = re.compile(r"(?i)(?:Smoke_|Density:\s*)(light|medium|heavy)")
 _END_TIME = re.compile(r"End Time:\s*(\d{7} \d{4})")
 
 
-def read_plumes(kml: bytes) -> Flawed:
+def read_plumes(kml: bytes) -> WithCaveats:
     try:
         root = ElementTree.fromstring(kml)
     except ElementTree.ParseError:
@@ -36,7 +36,7 @@ def read_plumes(kml: bytes) -> Flawed:
         raise Unavailable(SMOKE.name, "unreadable answer")
     lost = len(plumes) - len(readable)
     caveats = [Caveat(f"{lost} of the smoke plumes could not be read.")] if lost else []
-    return Flawed(gathered(readable), caveats)
+    return WithCaveats(gathered(readable), caveats)
 
 
 def _plume(placemark: ElementTree.Element) -> Features | None:
@@ -61,13 +61,13 @@ def _ring(coordinates: str) -> list[list[float]]:
     return [[float(number) for number in point.split(",")[:2]] for point in points]
 
 
-def _fetch_day(upstream: Upstream, day: date) -> Flawed | None:
+def _fetch_day(upstream: Upstream, day: date) -> WithCaveats | None:
     url = f"{upstream.addresses.smoke_url}/{day:%Y/%m}/hms_smoke{day:%Y%m%d}.kml"
     response = upstream.http.request(SMOKE.name, url, accept=(200, 404))
     return read_plumes(response.body) if response.status == 200 else None
 
 
-def _fetch(upstream: Upstream) -> Flawed:
+def _fetch(upstream: Upstream) -> WithCaveats:
     """A day's file is missing or bare until its first analysis, late in the Eastern morning."""
     day = upstream.now.astimezone(UTC).date()
     today = _fetch_day(upstream, day)
@@ -75,7 +75,7 @@ def _fetch(upstream: Upstream) -> Flawed:
         return today
     if yesterday := _fetch_day(upstream, day - timedelta(days=1)):
         caveat = Caveat("Smoke is from yesterday's analysis; today's is not out yet.")
-        return Flawed(yesterday.features, [caveat, *yesterday.caveats])
+        return WithCaveats(yesterday.features, [caveat, *yesterday.caveats])
     if today:
         return today
     raise Unavailable(SMOKE.name, "HTTP 404")

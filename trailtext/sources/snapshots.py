@@ -11,9 +11,9 @@ from pydantic import AwareDatetime
 
 from layers_store.features import Features
 from layers_store.packing import pack, unpack
-from layers_store.storage import Blob, Bucket, Key, Record, Table
 from trailtext.errors import Unavailable
 from trailtext.sources.upstream import Upstream, reading, side_by_side
+from trailtext.storage import Blob, Bucket, Key, Record, Table
 
 FOLDER = "feeds/v1/"
 REST_AFTER_FAILURE = timedelta(seconds=60)  # what ArcGIS asks for when its quota is spent
@@ -27,7 +27,7 @@ class Caveat(NamedTuple):
     state: str | None = None  # "WA", if it matters only there
 
 
-class Flawed(NamedTuple):
+class WithCaveats(NamedTuple):
     """What a fetch returns when its features are usable but are not the whole story."""
 
     features: Features
@@ -40,7 +40,7 @@ class Feed:
     name: str  # as a hiker reads it: "fire perimeters"
     credit: str
     refresh_every: timedelta
-    fetch: Callable[[Upstream], Features | Flawed]
+    fetch: Callable[[Upstream], Features | WithCaveats]
     usable_for: timedelta = timedelta.max  # an older snapshot would mislead, even with its age
     may_empty: bool = False  # whether many features can truly become none at once
 
@@ -166,7 +166,7 @@ class Snapshots:
             return latest  # the last holder finished between our read and our lease
         with reading(feed.name):
             fetched = feed.fetch(self.upstream)
-        features, caveats = fetched if isinstance(fetched, Flawed) else (fetched, ())
+        features, caveats = fetched if isinstance(fetched, WithCaveats) else (fetched, ())
         if (
             stored
             and not (features or feed.may_empty)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from layers_store.extent import Point
+from trailtext.domain.extent import Point
 from trailtext.errors import Unavailable
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import Upstream

@@ -16,7 +16,7 @@ from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
 from trailtext.sources.fields import epoch_seconds, plain_text, quantity, tidy_name
 from trailtext.sources.shapes import gathered, shape_of
-from trailtext.sources.snapshots import Caveat, Feed, Flawed
+from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream
 
 UNNAMED = "Unnamed"
@@ -24,7 +24,7 @@ _KINDS = {"RX": "prescribed", "CX": "complex"}  # anything else is taken for a w
 _PERIMETERS_PER_PAGE = 500  # an outline can run to megabytes
 
 
-def read_fires(source: str, records: Sequence[Mapping[str, Any]]) -> Flawed:
+def read_fires(source: str, records: Sequence[Mapping[str, Any]]) -> WithCaveats:
     """One feature for each fire. A record that cannot be placed becomes a caveat."""
     shapes: list[Features] = []
     caveats = []
@@ -42,7 +42,7 @@ def read_fires(source: str, records: Sequence[Mapping[str, Any]]) -> Flawed:
             caveats.append(Caveat(text, fire.get("state")))
     if records and not shapes:
         raise Unavailable(source, "unreadable answer")
-    return Flawed(_one_per_fire(gathered(shapes)), caveats)
+    return WithCaveats(_one_per_fire(gathered(shapes)), caveats)
 
 
 def _fields(properties: Mapping[str, Any]) -> dict[str, Any]:
@@ -106,13 +106,13 @@ def _one_per_fire(shapes: Features) -> Features:
     )
 
 
-def _fetch_perimeters(upstream: Upstream) -> Flawed:
+def _fetch_perimeters(upstream: Upstream) -> WithCaveats:
     url = upstream.addresses.perimeters_url
     records = arcgis.query(upstream.http, PERIMETERS.name, url, page_size=_PERIMETERS_PER_PAGE)
     return read_fires(PERIMETERS.name, records)
 
 
-def _fetch_incidents(upstream: Upstream) -> Flawed:
+def _fetch_incidents(upstream: Upstream) -> WithCaveats:
     records = arcgis.query(upstream.http, INCIDENTS.name, upstream.addresses.incidents_url)
     return read_fires(INCIDENTS.name, records)
 

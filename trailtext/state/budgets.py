@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from pydantic import NonNegativeInt
 
-from layers_store.storage import Key, Table
 from trailtext.settings import Settings
 from trailtext.state.senders import standing_partition
+from trailtext.storage import Key, Table
 
 KEPT_FOR = timedelta(days=2)
 SERVICE = "service"

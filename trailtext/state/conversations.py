@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
-from layers_store.storage import Key, Record, Table, conversation_partition
+from trailtext.storage import Key, Record, Table, conversation_partition
 from trailtext.tools.call import Hiker
 
 MAX_EXCHANGES = 12

@@ -4,7 +4,7 @@ from datetime import timedelta
 from pathlib import PurePosixPath
 from typing import Self
 
-from layers_store.storage import Key, Record, Table, conversation_partition
+from trailtext.storage import Key, Record, Table, conversation_partition
 from trailtext.tools.call import Picture
 
 

@@ -8,10 +8,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, Json, field_validator
 
-from layers_store.storage import Key, Record, Table
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
 from trailtext.settings import Settings
+from trailtext.storage import Key, Record, Table
 from trailtext.tools.call import Context, Outcome, Request
 from trailtext.tools.code import MCP_CLIENT
 from trailtext.tools.invoker import Invoker

@@ -6,10 +6,10 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from layers_store.storage import Key, Record, Table, conversation_partition
 from trailtext.state.conversations import Conversation
 from trailtext.state.map_answers import MapAnswer
 from trailtext.state.senders import Sender, standing_partition
+from trailtext.storage import Key, Record, Table, conversation_partition
 from trailtext.tools.call import Picture, Step
 
 KEPT_FOR = timedelta(days=4)  # a delivery event may take three

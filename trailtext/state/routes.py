@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
 
-from layers_store.storage import (
+from layers_store.store import new_link_id
+from trailtext.storage import (
     Bucket,
     Key,
     Record,
@@ -12,7 +13,6 @@ from layers_store.storage import (
     conversation_folder,
     conversation_partition,
 )
-from layers_store.store import new_link_id
 
 LINK_HOURS = 2
 

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import AwareDatetime
 
-from layers_store.storage import Key, Record, Table, conversation_partition
+from trailtext.storage import Key, Record, Table, conversation_partition
 
 Device = Literal["inreach", "zoleo"]
 

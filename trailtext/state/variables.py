@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import AwareDatetime, Field
 
-from layers_store.storage import (
+from trailtext.storage import (
     Bucket,
     Key,
     Record,

@@ -12,9 +12,9 @@ from zlib import crc32
 
 from pydantic import AwareDatetime, Field
 
-from layers_store.extent import Bounds, Point
-from layers_store.storage import Key, Record, Table
+from trailtext.domain.extent import Bounds, Point
 from trailtext.state.conversations import Part
+from trailtext.storage import Key, Record, Table
 from trailtext.tools.call import Hiker, Picture
 from trailtext.tools.watches import Every, Listed
 

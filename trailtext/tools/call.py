@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
-from layers_store.extent import Bounds, Point
+from trailtext.domain.extent import Bounds, Point
 from trailtext.tools.contract import Shape
 
 ROWS_FOR_THE_MODEL = 8

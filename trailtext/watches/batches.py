@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from layers_store.storage import Record
 from trailtext.state.watches import SHARDS, Fires, WatchStore
+from trailtext.storage import Record
 
 if TYPE_CHECKING:
     from types_boto3_sqs import SQSClient

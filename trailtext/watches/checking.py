@@ -7,15 +7,15 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Protocol
 
-from trailtext.sms.wording.passage import Draft, Passage
 from trailtext.sources.sources import Sources
 from trailtext.state.watches import Alert, Code, Fires, Forecast, Outgoing, Watch, WatchStore
 from trailtext.tools.call import Context
 from trailtext.tools.toolbox import Toolbox
+from trailtext.watches.feeds import FeedsNow
 from trailtext.watches.fires import FireCheck
 from trailtext.watches.places import Places
 from trailtext.watches.reports import CodeRun, FactCheck, forecast
-from trailtext.watches.world import World
+from trailtext.wording.passage import Draft, Passage
 
 WORDED_AFRESH_AFTER = timedelta(minutes=30)
 
@@ -72,7 +72,7 @@ class Checker:
 
         match task := watch.task:
             case Fires():
-                return FireCheck(watch, task, self._world, self.places).alert(fit)
+                return FireCheck(watch, task, self._feeds_now, self.places).alert(fit)
             case Forecast():
                 return forecast(watch, task, self.sources, fit)
             case Code():
@@ -97,9 +97,9 @@ class Checker:
             self.store.update(watch.model_copy(update=update))
 
     @cached_property
-    def _world(self) -> World:
+    def _feeds_now(self) -> FeedsNow:
         tasks = [watch.task for watch in self.batch if isinstance(watch.task, Fires)]
-        return World.read(self.sources, {key for task in tasks for key in task.feeds})
+        return FeedsNow.read(self.sources, {key for task in tasks for key in task.feeds})
 
     @property
     def _now(self) -> datetime:

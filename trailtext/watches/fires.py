@@ -4,24 +4,24 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from trailtext.answers.forecast_spot import local_time
-from trailtext.answers.hazard_rows import Survey
-from trailtext.answers.surroundings import Surroundings
-from trailtext.sms.wording.conditions import alert_line
-from trailtext.sms.wording.gaps import feed_gaps
-from trailtext.sms.wording.hazard import HazardWording
-from trailtext.sms.wording.hazards import HazardReport
-from trailtext.sms.wording.passage import Draft, Passage
-from trailtext.sms.wording.viewpoint import Viewpoint
-from trailtext.sms.wording.voice import Voice
+from trailtext.conditions.forecast_spot import local_time
+from trailtext.hazards.rows import Survey
+from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources import red_flags
 from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 from trailtext.state.watches import Alert, Fires, Outage, Place, Watch
 from trailtext.tools import conditions
 from trailtext.tools.hazards import Closure, Fire, Hazards, HotspotCluster
 from trailtext.watches.changes import Change, Comparison, News, RedFlag, compare
+from trailtext.watches.feeds import FeedsNow
 from trailtext.watches.places import Places
-from trailtext.watches.world import World
+from trailtext.wording.conditions import alert_line
+from trailtext.wording.gaps import feed_gaps
+from trailtext.wording.hazard import HazardWording
+from trailtext.wording.hazards import HazardReport
+from trailtext.wording.passage import Draft, Passage
+from trailtext.wording.viewpoint import Viewpoint
+from trailtext.wording.voice import Voice
 
 OUTAGE_AFTER = timedelta(hours=3)
 BLIND = "Until that data is back, silence tells you nothing."
@@ -55,7 +55,7 @@ def red_flag_lines(flags: Sequence[RedFlag], place: Place, voice: Voice) -> list
 class FireCheck:
     watch: Watch
     task: Fires
-    world: World
+    feeds_now: FeedsNow
     places: Places
 
     def alert(self, fit: Fit) -> Alert:
@@ -68,28 +68,28 @@ class FireCheck:
         return Alert(text=draft.text, more=" ".join(draft.left_out), progress=progress)
 
     def _compare(self) -> Comparison:
-        told, nearby = self.watch.progress.told, self.world.near(self.task.reach)
+        told, nearby = self.watch.progress.told, self.feeds_now.near(self.task.reach)
         if nearby is None:
             return Comparison([], [], told)
         around = Surroundings(self.places.area(self.task.place), self.task.radius_miles)
-        return compare(told, nearby, survey_of(around), self.world.now)
+        return compare(told, nearby, survey_of(around), self.feeds_now.now)
 
     def _outages(self) -> tuple[dict[str, Outage], bool]:
         """And whether one has now lasted long enough to tell. A feed that is back is forgotten."""
         outages, is_news = {}, False
-        for name, last_good in self.world.down_for(self.task).items():
+        for name, last_good in self.feeds_now.down_for(self.task).items():
             outage = self.watch.progress.outages.get(name) or Outage(since=last_good)
-            if not outage.told and self.world.now - outage.since >= OUTAGE_AFTER:
+            if not outage.told and self.feeds_now.now - outage.since >= OUTAGE_AFTER:
                 outage, is_news = Outage(since=outage.since, told=True), True
             outages[name] = outage
         return outages, is_news
 
     def _passage(self, found: Comparison, outages: Mapping[str, Outage], is_blind: bool) -> Passage:
-        voice, place = Voice(self.world.now, self.watch.metric), self.task.place
+        voice, place = Voice(self.feeds_now.now, self.watch.metric), self.task.place
         report = HazardReport(self._as_report(found.changes), viewpoint(place), voice)
         change_of = {id(change.hazard): change for change in found.changes}
         lines = [self._line(change_of[id(hazard)], voice) for hazard in report.ranked]
-        stale = self.world.readings_for(self.task).stale
+        stale = self.feeds_now.readings_for(self.task).stale
         closing = [
             *feed_gaps([name for name in outages if name not in stale], stale, voice),
             BLIND if is_blind else "",
@@ -110,7 +110,7 @@ class FireCheck:
             status="ok",
             place=self.task.place.name,
             radius_miles=self.task.radius_miles,
-            as_of=self.world.readings.as_of([PERIMETERS, INCIDENTS]) or self.world.now,
+            as_of=self.feeds_now.readings.as_of([PERIMETERS, INCIDENTS]) or self.feeds_now.now,
             fires=[one for one in hazards if isinstance(one, Fire)],
             hotspots=[one for one in hazards if isinstance(one, HotspotCluster)],
             closures=[one for one in hazards if isinstance(one, Closure)],

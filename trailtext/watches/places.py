@@ -5,16 +5,16 @@ from functools import cached_property
 
 import shapely.geometry
 
-from layers_store.extent import Point
 from layers_store.geojson import from_geojson, to_geojson
 from layers_store.packing import pack, unpack
-from layers_store.storage import Bucket, conversation_folder
-from trailtext.answers.area import Area
+from trailtext.domain.extent import Point
 from trailtext.geo.trail import Trail
+from trailtext.locate.area import Area
 from trailtext.sources.pct import read_pct
 from trailtext.sources.snapshots import Snapshots
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.state.watches import Place
+from trailtext.storage import Bucket, conversation_folder
 
 
 def point_in(area: Area) -> Point:

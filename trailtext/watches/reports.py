@@ -5,13 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from trailtext.answers.area import Area
-from trailtext.answers.weather import weather
+from trailtext.conditions.weather import weather
 from trailtext.errors import NotCovered, Unavailable
-from trailtext.sms.wording.conditions import weather_passage
-from trailtext.sms.wording.gaps import feed_gaps
-from trailtext.sms.wording.passage import Passage
-from trailtext.sms.wording.voice import Voice
+from trailtext.locate.area import Area
 from trailtext.sources.sources import Sources
 from trailtext.state.watches import Alert, Code, Forecast, Progress, Watch
 from trailtext.tools.call import ROWS_FOR_THE_MODEL, Context, Outcome
@@ -19,6 +15,10 @@ from trailtext.tools.code import RUN_CODE
 from trailtext.tools.toolbox import Toolbox
 from trailtext.watches.fires import Fit, viewpoint
 from trailtext.watches.times import next_due
+from trailtext.wording.conditions import weather_passage
+from trailtext.wording.gaps import feed_gaps
+from trailtext.wording.passage import Passage
+from trailtext.wording.voice import Voice
 
 FORECAST_TRIES = 3  # one at each check, before the hiker is told that there is none
 MAX_FAILURES = 3

@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from trailtext.errors import Invalid
-from trailtext.sms.wording.conditions import WEEKDAYS
 from trailtext.state.watches import Schedule
+from trailtext.wording.conditions import WEEKDAYS
 
 END_OF_DAY = time(23, 59)
 UNREADABLE_END = "I can't read that end. Give a day, a date or a length: Sunday, Aug 20, 3 days."

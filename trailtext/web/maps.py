@@ -9,9 +9,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from layers_store.layer import SavedMap
-from layers_store.storage import Bucket, Table
 from layers_store.store import GeometryGone, LayerStore, follow_link
 from trailtext.state.map_answers import load_map_answer
+from trailtext.storage import Bucket, Table
 from trailtext.web.pages import PRIVATE, notice, page
 
 OLD_AFTER = timedelta(hours=6)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from layers_store.extent import Point
 from layers_store.features import Floats
+from trailtext.domain.extent import Point
 from trailtext.geo.shapes import flattened
 from trailtext.geo.trail import Trail
 

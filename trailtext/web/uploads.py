@@ -11,10 +11,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from layers_store.storage import Bucket, Table
 from trailtext.errors import Invalid, NotFound
-from trailtext.geo.route_files.unwrapping import MAX_FILE_BYTES, TOO_LARGE
 from trailtext.state.routes import RouteStore, UploadLink, UploadLinks
+from trailtext.storage import Bucket, Table
+from trailtext.trails.route_files.unwrapping import MAX_FILE_BYTES, TOO_LARGE
 from trailtext.web.pages import notice, page
 
 if TYPE_CHECKING:
@@ -41,8 +41,8 @@ class UploadPages:
         if not self._link(request):
             return _gone()
         # These bring numpy and shapely, which the form and the map page start faster without.
-        from trailtext.answers.own_route import OwnRoute
-        from trailtext.geo.route_files.course import read_course
+        from trailtext.locate.own_route import OwnRoute
+        from trailtext.trails.route_files.course import read_course
 
         try:
             course = read_course(
@@ -101,7 +101,7 @@ def _file_in(content_type: str | None, body: bytes) -> tuple[bytes, str]:
 
 
 def _sketch(store: RouteStore) -> "Sketch | None":
-    from trailtext.answers.own_route import OwnRoute
+    from trailtext.locate.own_route import OwnRoute
     from trailtext.web.sketch import sketch_of
 
     try:

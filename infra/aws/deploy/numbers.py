@@ -10,8 +10,8 @@ from botocore.exceptions import ClientError
 
 from infra.aws.deploy.account import Account, Blocked, Stack
 from infra.aws.deploy.secrets import TWILIO_LOGIN
-from trailtext.line import phrases
 from trailtext.settings import Settings
+from trailtext.wording import fixed
 
 MESSAGING = "pinpoint-sms-voice-v2"
 TWILIO_TIMEOUT_S = 10
@@ -61,7 +61,7 @@ class AwsNumber:
         client.put_keyword(
             OriginationIdentity=arn,
             Keyword="HELP",
-            KeywordMessage=phrases.HELP,
+            KeywordMessage=fixed.HELP,
             KeywordAction="AUTOMATIC_RESPONSE",
         )
         yield "HELP text set"

@@ -9,7 +9,7 @@ from functools import cache
 
 from infra.aws.deploy.account import Account, Blocked
 from infra.aws.template import template
-from trailtext.line.intake import comma_separated
+from trailtext.sms.inbound.intake import comma_separated
 from trailtext.sms.numbers import PHONE_NUMBER
 
 HASH_KEY = "TRAILTEXT_HASH_KEY"

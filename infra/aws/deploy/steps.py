@@ -16,7 +16,7 @@ from infra.aws.deploy.numbers import Number, find_number
 from infra.aws.deploy.parameters import as_overrides, check_parameters, check_stack_name, defaults
 from infra.aws.deploy.secrets import HASH_KEY, is_secret, store_secrets, stored_secrets
 from infra.aws.template import functions, template_path
-from trailtext.line import phrases
+from trailtext.wording import fixed
 
 PINNED_SAM = ".tools/sam/bin/sam"  # `make build` installs it
 UPDATABLE = ("CREATE_COMPLETE", "UPDATE_COMPLETE", "UPDATE_ROLLBACK_COMPLETE", "IMPORT_COMPLETE")
@@ -180,7 +180,7 @@ def _linking(carrier: str | None) -> list[str]:
     if carrier == "twilio":
         return ["Point its messaging webhook at the stack"]
     return [
-        f"Set its HELP text: {phrases.HELP}",
+        f"Set its HELP text: {fixed.HELP}",
         "Send its texts to the stack's inbound topic",
         "Turn on self-managed opt-outs (a toll-free number's STOP stays with the carriers)",
     ]

@@ -10,8 +10,8 @@ from functions._claude import anthropic_client
 from functions.ask_model import SmallModelSettings
 from infra.aws.deploy.secrets import MODEL_KEY
 from infra.aws.doctor.findings import Finding, failed, passed, warned
-from trailtext.agent.claude.messages import prompt, tool_definitions
-from trailtext.agent.claude.model import Model, ModelSettings
+from trailtext.brains.claude.messages import prompt, tool_definitions
+from trailtext.brains.claude.model import Model, ModelSettings
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
 from trailtext.tools.registry import TOOLS

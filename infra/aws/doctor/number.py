@@ -7,7 +7,7 @@ from botocore.exceptions import ClientError
 from infra.aws.deploy.account import Account, Stack
 from infra.aws.deploy.numbers import MESSAGING, AwsNumber, TwilioNumber, find_number
 from infra.aws.doctor.findings import Finding, checking, failed, passed, warned
-from trailtext.line import phrases
+from trailtext.wording import fixed
 
 DEPLOY = "Run trailtext deploy."
 SUPPORT = "in an AWS Support case"
@@ -48,7 +48,7 @@ def _keywords(number: AwsNumber) -> Iterator[Finding]:
         yield warned("Opt-outs", risk, f"{DEPLOY} If AWS refuses, a 10DLC number avoids this.")
     else:
         yield failed("Opt-outs", risk, DEPLOY)
-    if number.help_text() == phrases.HELP:
+    if number.help_text() == fixed.HELP:
         yield passed("HELP text", "It says that the line is not rescue.")
     else:
         yield failed("HELP text", "It is not TrailText's, which points to SOS and 911.", DEPLOY)
@@ -130,5 +130,5 @@ def _twilio(number: TwilioNumber) -> Iterator[Finding]:
     yield warned(
         "Opt-outs",
         "Twilio answers HELP and STOP itself, and its settings cannot be read from here.",
-        f"In the number's Messaging Service, under Opt-Out, make the HELP reply: {phrases.HELP}",
+        f"In the number's Messaging Service, under Opt-Out, make the HELP reply: {fixed.HELP}",
     )

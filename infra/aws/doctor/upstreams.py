@@ -11,16 +11,16 @@ import httpx2
 from functions import _sources
 from infra.aws.doctor.feeds import judge_feed
 from infra.aws.doctor.findings import Finding, failed, passed, warned
-from layers_store.extent import Point
-from trailtext.answers.base_maps import BaseMapSettings
 from trailtext.clock import Deadline
+from trailtext.domain.extent import Point
 from trailtext.errors import TrailTextError, Unavailable
+from trailtext.maps.base_maps import BaseMapSettings
 from trailtext.render.view import SIZE_PX
 from trailtext.sources import air, avalanche, firms, gnis, nws, osm_trails, tiles
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.feeds import FEEDS
 from trailtext.sources.http import new_client
-from trailtext.sources.snapshots import Feed, Flawed
+from trailtext.sources.snapshots import Feed, WithCaveats
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import reading
 
@@ -106,7 +106,7 @@ def _fix(reason: str, variable: str) -> str:
 def _feed(feed: Feed, asking: _Asking) -> Finding:
     upstream = asking.sources.upstream
     fetched = feed.fetch(upstream)
-    features, caveats = fetched if isinstance(fetched, Flawed) else (fetched, ())
+    features, caveats = fetched if isinstance(fetched, WithCaveats) else (fetched, ())
     finding = judge_feed(asking.subject, feed, features, upstream.now)
     if finding.verdict == "fail":
         return finding

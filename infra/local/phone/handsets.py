@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from functions import _aws
 from infra.local.carrier import Sent
-from infra.local.phone.scales import Scales
+from infra.local.phone.sizes import Sizes
 from infra.local.stack import HIKER, LocalStack
-from layers_store.extent import Point
+from trailtext.domain.extent import Point
 from trailtext.errors import Invalid
-from trailtext.geo.positions import find_position
 from trailtext.geo.time_zones import time_zone_at
+from trailtext.locate.positions import find_position
 
 if TYPE_CHECKING:
-    from trailtext.geo.route_files.course import Course
+    from trailtext.trails.route_files.course import Course
 
 Device = Literal["phone", "inreach"]
 Entry = dict[str, Any]
@@ -29,7 +29,7 @@ class Handsets:
     def __init__(self, stack: LocalStack, course: "Course | None" = None) -> None:
         self.pictures: dict[str, bytes] = {}  # by path
         self._stack = stack
-        self._scales = Scales(stack)
+        self._sizes = Sizes(stack)
         self._threads: dict[Device, list[Entry]] = {device: [] for device in NUMBERS}
         self._position = SNOQUALMIE_PASS
         self._seen = len(stack.carrier.sent)
@@ -42,7 +42,7 @@ class Handsets:
         with self._one_at_a_time:
             tail = self._inreach_tail(text, position) if device == "inreach" else ""
             exchange = self._stack.text(text + tail, NUMBERS[device])
-            calls = self._scales.weigh(exchange.steps, NUMBERS[device])
+            calls = self._sizes.weigh(exchange.steps, NUMBERS[device])
             received = self._received()
             turn = {"text": text, "tail": tail, "brain": exchange.brain, "calls": calls}
             self._note(device, received.pop(device), **turn)

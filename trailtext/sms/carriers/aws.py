@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from botocore.exceptions import BotoCoreError, ClientError
 
-from layers_store.storage import Bucket
 from trailtext.sms.carriers.carrier import CarrierDown, OptedOut, Refused, Throttled
+from trailtext.storage import Bucket
 from trailtext.tools.call import Picture
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from shapely.geometry import shape
 
 from infra.local.scenes.files import read_features, read_json, read_utf8
 from infra.local.server import HttpRequest, HttpResponse
-from layers_store.extent import Point
 from trailtext.clock import Clock
+from trailtext.domain.extent import Point
 from trailtext.geo.states import in_united_states
 
 _NWS = "https://api.weather.gov"

@@ -1,0 +1,3 @@
+from tests.sandbox.conftest import coder, setenv, stack
+
+__all__ = ["coder", "setenv", "stack"]

@@ -1,0 +1,193 @@
+from collections import Counter
+from urllib.request import urlopen
+
+import pytest
+
+from bench.faults import CALLS, measure
+from functions import _sms
+from infra.local.carrier import Rejection
+from infra.local.server import HttpResponse
+from tests.sms.helpers import (
+    ADVICE,
+    INREACH,
+    arrive,
+    dead_letters,
+    fail_calls,
+    mapping,
+    saying,
+    take_again,
+    texts_sent,
+)
+from trailtext.clock import Deadline
+from trailtext.sms.carriers.carrier import Throttled
+from trailtext.sms.inbound.inbox import RETRY_PAUSE_S, plan_try
+from trailtext.tools import invoker
+
+
+def test_the_text_goes_first_and_then_the_map(line):
+    stack = line(mapping())
+    exchange = stack.text("draw it")
+    assert [bool(one.image) for one in stack.carrier.sent] == [False, True]
+    assert exchange.jpeg.startswith(b"\xff\xd8")
+
+
+def test_no_picture_goes_to_a_satellite_messenger_even_when_its_tail_is_off(line):
+    stack = line(mapping())
+    assert stack.text("draw it" + INREACH).jpeg is None
+    assert stack.text("draw it again").jpeg is None
+
+
+def test_nor_when_only_the_last_part_of_a_split_text_has_the_tail(line):
+    stack = line(mapping())
+    arrive(stack, "(1/2) draw", "a")
+    arrive(stack, "(2/2) the trail" + INREACH, "b")
+    stack.aws.settle()
+    assert [bool(one.image) for one in stack.carrier.sent] == [False]
+
+
+@pytest.mark.parametrize(
+    ("carrier", "sender"),
+    [("aws", "+447700900123"), ("aws", "+18765550100"), ("sns", "+12065550123")],
+)
+def test_a_link_stands_in_where_mms_cannot_go(line, carrier, sender):
+    exchange = line(mapping(), carrier=carrier).text("draw it", sender=sender)
+    (reply,) = exchange.replies
+    assert exchange.jpeg is None
+    with urlopen(reply.split("Map: ")[1], timeout=10) as page:
+        assert page.status == 200
+
+
+def test_a_refused_mms_is_followed_by_the_link(line):
+    stack = line(mapping())
+    spent = Rejection("ServiceQuotaExceededException", "MONTHLY_SPEND_LIMIT_REACHED_FOR_MEDIA")
+    stack.carrier.rejections["SendMediaMessage"] = [spent]
+    exchange = stack.text("draw it")
+    assert exchange.replies[-1].endswith(exchange.steps[-1].outcome.picture.url)
+
+
+def test_an_mms_that_fails_later_is_followed_by_the_link_once(line):
+    stack = line(mapping())
+    url = stack.text("draw it").steps[-1].outcome.picture.url
+    text, picture = stack.carrier.sent
+    reports = [text.delivery_event("BLOCKED"), picture.delivery_event("SUCCESSFUL")]
+    for report in reports + 2 * [picture.delivery_event("CARRIER_BLOCKED")]:
+        stack.aws.publish(stack.known["DeliveryTopic"], report)
+    stack.aws.settle()
+    assert texts_sent(stack)[1:] == [f"Map: {url}"]
+
+
+def test_a_throttled_text_is_sent_again_and_a_refused_one_is_not(line):
+    stack = line(saying("Hello."))
+    stack.carrier.rejections["SendTextMessage"] = [Rejection("ThrottlingException")]
+    assert len(stack.text("one").replies) == 1
+    opted_out = Rejection("ConflictException", "DESTINATION_PHONE_NUMBER_OPTED_OUT")
+    stack.carrier.rejections["SendTextMessage"] = [opted_out]
+    assert stack.text("two").replies == []
+
+
+def test_sends_keep_to_the_numbers_rate(line):
+    stack = line(saying(" ".join(ADVICE[:3])), messages_per_second=1)
+    statuses = Counter()
+
+    def watch(call, proceed):
+        response = proceed()
+        statuses[call.service, response.status] += 1
+        return response
+
+    stack.aws.intercept = watch
+    assert len(stack.text("blisters?").replies) == 3
+    assert statuses["sms-voice", 400] <= 1  # a slot taken late in a second may be used in the next
+
+
+def test_a_retry_resumes_at_the_unsent_part_without_the_model(line):
+    model = saying(" ".join(ADVICE[:3]))
+    stack = line(model)
+    sends = iter([True, False, True, True])
+    stack.aws.intercept = lambda call, proceed: (
+        proceed() if call.service != "sms-voice" or next(sends) else HttpResponse(500)
+    )
+    replies = stack.text("blisters?").replies
+    assert [sentence in reply for sentence, reply in zip(ADVICE, replies, strict=False)] == [
+        True
+    ] * 3
+    assert len(replies) == 3
+    assert len(model.requests) == 1
+
+
+def test_a_text_that_keeps_failing_gets_an_apology_and_the_next_is_answered(line):
+    stack = line(saying("Hello."))
+    fail_calls(
+        stack,
+        lambda call: b'"reply#poison"' in call.request.body and b'"Item"' in call.request.body,
+    )
+    arrive(stack, "first", "poison")
+    arrive(stack, "second", "fine")
+    stack.aws.settle()
+    apology, answer = texts_sent(stack)
+    assert "could not be answered" in apology
+    assert "Hello" in answer
+    assert [dead["id"] for dead in dead_letters(stack)] == ["poison"]
+
+
+@pytest.mark.parametrize(("tries", "since_first_try_s"), [(3, 6), (2, 90)])
+def test_the_rules_answer_after_two_failures_or_a_timeout(line, tries, since_first_try_s):
+    model = saying("Hello.")
+    stack = line(model)
+    arrive(stack, "thanks", "one")
+    assert take_again(stack, tries, since_first_try_s)
+    assert (texts_sent(stack), model.requests) == (["DEMO Any time. Text again for an update."], [])
+
+
+@pytest.mark.parametrize(("since_first_try_s", "is_given_up"), [(12, False), (104, True)])
+def test_a_failing_apology_is_retried_only_while_there_is_time(
+    demo, since_first_try_s, is_given_up
+):
+    demo.carrier.rejections["SendTextMessage"] = [Rejection("InternalServerException")]
+    arrive(demo, "thanks", "one")
+    assert take_again(demo, 5, since_first_try_s) == is_given_up
+    assert len(dead_letters(demo)) == is_given_up
+
+
+def test_an_unreadable_queue_message_is_set_aside_and_the_next_is_answered(demo):
+    demo.aws.own_client("sqs").send_message(
+        QueueUrl=demo.known["Queue"],
+        MessageBody='{"version": 99}',
+        MessageGroupId=demo.conversation_id(),
+        MessageDeduplicationId="unreadable",
+    )
+    arrive(demo, "thanks", "one")
+    demo.aws.settle()
+    demo.aws.settle()  # the receive that moves a message aside may return nothing
+    assert (len(texts_sent(demo)), dead_letters(demo)) == (1, [{"version": 99}])
+
+
+def test_a_try_that_has_overrun_sends_nothing_since_the_next_may_have_begun(demo):
+    with pytest.raises(Throttled):
+        _sms.line(Deadline.after(0)).notify("someone", "+12065550123", "late", "Hello.")
+    assert demo.carrier.sent == []
+
+
+@pytest.mark.parametrize("first_try_s", [0, 10, 50, 81, 90])
+@pytest.mark.parametrize("later_tries_hang", [False, True])
+def test_a_failing_text_is_given_up_within_two_minutes(first_try_s, later_tries_hang):
+    tries, elapsed_s = 2, first_try_s + RETRY_PAUSE_S
+    while plan := plan_try(tries, elapsed_s):
+        elapsed_s += (plan.allowed_s if later_tries_hang else 0) + RETRY_PAUSE_S
+        tries += 1
+    assert elapsed_s <= 110  # which leaves time to apologise
+
+
+def test_under_injected_faults_nothing_is_lost_or_reordered():
+    audit = measure(36, 6)
+    assert {kind for kind, _ in audit.faults} == set(CALLS)
+    assert (audit.unanswered, audit.out_of_order, audit.doubles_otherwise) == (0, 0, 0)
+
+
+def test_a_throttled_tool_is_waited_for(demo, monkeypatch):
+    monkeypatch.setattr(invoker, "THROTTLE_PAUSES_S", (0,) * len(invoker.THROTTLE_PAUSES_S))
+    throttled = [HttpResponse(429, b"{}", {"x-amzn-ErrorType": "TooManyRequestsException"})] * 3
+    demo.aws.intercept = lambda call, proceed: (
+        throttled.pop() if call.service == "lambda" and throttled else proceed()
+    )
+    (step,) = demo.call(("locate", {"location": "47.428, -121.4135"}))
+    assert (step.outcome.status, throttled) == ("ok", [])

@@ -1,0 +1,97 @@
+from datetime import timedelta
+
+from functions import _aws, _secrets
+from infra.aws.template import functions
+from infra.local.carrier import Rejection
+from infra.local.scripted_claude import ScriptedClaude, fail
+from infra.local.stack import HIKER
+from tests.sms.helpers import INREACH, arrive, fail_calls, saying, texts_sent
+from trailtext.sms.inbound.emergencies import SLOW_TRY_S
+
+FALL = "buddy fell hit his head not waking up"
+
+
+def test_sms_inbound_answers_by_itself_and_the_normal_answer_follows(line):
+    stack = line(saying("Keep him still and warm."))
+    arrive(stack, FALL + INREACH, "one")
+    stack.aws.deliver_notification()
+    (urgent,) = texts_sent(stack)
+    assert all(words in urgent for words in ("SOS", "911", "47.4280, -121.4135"))
+    stack.aws.settle()
+    assert "Keep him still" in texts_sent(stack)[1]
+
+
+def test_it_is_answered_with_the_model_down_and_every_quota_spent(line):
+    stack = line(
+        ScriptedClaude(otherwise=fail(529)), sender_texts_per_day=0, service_texts_per_day=0
+    )
+    stack.text("anything")
+    (urgent,) = stack.text(FALL).replies
+    assert "911" in urgent
+
+
+def test_it_is_answered_after_stop_and_from_outside_the_allow_list(line):
+    stack = line(allowed_numbers=HIKER)
+    stack.text("STOP")
+    assert "SOS" in stack.text(FALL).replies[0]
+    assert "cannot send" in stack.text(FALL, sender="+12065550199").replies[0]
+
+
+def test_it_is_answered_when_the_table_is_down(demo):
+    fail_calls(demo, lambda call: call.service == "dynamodb")
+    arrive(demo, FALL + INREACH, "one")
+    demo.aws.deliver_notification()
+    assert "47.4280, -121.4135" in texts_sent(demo)[0]
+
+
+def test_a_remembered_position_comes_with_its_age(demo):
+    demo.text("47.4280, -121.4135")
+    demo.set_now(demo.scene.now + timedelta(hours=5))
+    urgent = demo.text(FALL).replies[0]
+    assert "47.4280, -121.4135" in urgent
+    assert "5h" in urgent
+
+
+def test_a_guessed_position_is_not_given_out(demo):
+    assert "121.4" not in demo.text(f"{FALL} 47.428 121.4135").replies[0]
+
+
+def test_a_duplicate_delivery_is_answered_once(demo):
+    first = demo.text(FALL, message_id="one")
+    assert "911" in first.replies[0]
+    assert demo.text(FALL, message_id="one").replies == []
+
+
+def test_one_that_only_shows_once_its_parts_are_joined(line):
+    stack = line(saying("Noted."))
+    arrive(stack, "(1/2) my friend is not", "a")
+    arrive(stack, "(2/2) breathing", "b")
+    stack.aws.settle()
+    assert sum("SOS" in text for text in texts_sent(stack)) == 1
+
+
+def test_a_carrier_fault_is_not_left_to_lambdas_retry(demo):
+    demo.carrier.rejections["SendTextMessage"] = [Rejection("InternalServerException")]
+    arrive(demo, FALL, "one")
+    demo.aws.deliver_notification()
+    assert len(texts_sent(demo)) == 1
+    assert demo.router.crashes == []
+
+
+def test_a_table_that_hangs_leaves_time_to_answer(demo):
+    config = _aws.client("dynamodb").meta.config
+    tries = config.retries["total_max_attempts"]
+    backoff_s = 2 ** (tries - 1) - 1
+    assert tries * config.read_timeout + backoff_s <= SLOW_TRY_S
+    assert functions()["sms_inbound"].timeout_s >= SLOW_TRY_S + 5
+
+
+def test_it_is_answered_when_secrets_cannot_be_read_again(line, monkeypatch):
+    stack = line(secrets_path="/held/")
+    monkeypatch.setattr(_secrets, "_read", {})
+    monkeypatch.setattr(_secrets, "REREAD_AFTER_S", -1)
+    stack.text("HELP")
+    fail_calls(stack, lambda call: call.service == "ssm")
+    arrive(stack, FALL, "one")
+    stack.aws.deliver_notification()
+    assert "cannot send rescue" in texts_sent(stack)[1]

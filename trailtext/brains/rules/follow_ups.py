@@ -1,0 +1,226 @@
+"""Filling in what a text leaves unsaid, from what went before."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from trailtext.brains.rules.request import Kind, Note, Request
+from trailtext.brains.rules.understanding import understand
+from trailtext.brains.rules.words import GRAMMAR, read_words, state_code
+from trailtext.domain.extent import Point
+from trailtext.locate.positions.own_route import OWN_ROUTE
+from trailtext.state.conversations import Conversation, Mention, Question, Topic
+
+QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way
+TOPIC_OPEN_FOR = timedelta(hours=12)
+_NEVER_CONTINUED = {Kind.FAMILY, Kind.ROADS, Kind.WATCH}
+_FILLER = GRAMMAR | {"state", "county"}
+
+
+def open_topic(conversation: Conversation, now: datetime) -> Topic | None:
+    topic = conversation.topic
+    return topic if topic and now - topic.at <= TOPIC_OPEN_FOR else None
+
+
+def resume(
+    request: Request, question: Question | None, near: Point | None, now: datetime, located: bool
+) -> Request:
+    """The request that was waiting, if this text answers our question. `located`: by a device."""
+    if question is None or now - question.at > QUESTION_OPEN_FOR:
+        return request
+    if request.kinds or request.map.asked or Note.EMERGENCY in request.notes:
+        return request
+    waiting = understand(question.waiting, near)
+    place = _answered_place(request, question)
+    if place is None:
+        is_only_a_position = located and request.is_terse and question.about is None
+        return waiting if is_only_a_position else request
+    about = (question.about or "").removesuffix(" Fire")
+    doubted = next((one for one in waiting.places if one.location == about), None)
+    doubted = doubted or next(iter(waiting.places), None)
+    if doubted and place.form == "name" and doubted.form in ("trail", "mile") and question.choices:
+        place = replace(doubted, location=place.location)
+    is_own = question.about is None or (doubted is not None and doubted == waiting.own_place)
+    return replace(
+        waiting,
+        places=tuple(place if one == doubted else one for one in waiting.places) or (place,),
+        own_place=request.own_place if question.about is None else place if is_own else None,
+        direction=request.direction or waiting.direction,
+    )
+
+
+def _answered_place(request: Request, question: Question) -> Mention | None:
+    given = next(iter(request.places), None)
+    if question.about is None or (given and given.form in ("position", "link")):
+        return given
+    if choice := _choice(request, question):
+        return Mention(choice, "name")
+    if given and "+" in question.about:  # a short plus code, and the town that it is near
+        return Mention(f"{question.about} {given.location}", "position")
+    return _narrowed(request, question.about.split(",")[0], bool(question.choices)) or given
+
+
+def _narrowed(request: Request, name: str, has_namesakes: bool) -> Mention | None:
+    """The name in doubt, with a state, the trail or a neighbour that singles it out."""
+    words = read_words(request.text)
+    keys = {word.key for word in words}
+    typed = [word.typed.upper() if len(words) == 1 else word.typed for word in words]
+    state = next((f", {code}" for one in typed if (code := state_code(one))), "")
+    others = [
+        place.location
+        for place in request.places
+        if not state_code(place.location.upper()) and not place.location.startswith("PCT")
+    ]
+    if others:
+        is_neighbour = (
+            has_namesakes and keys & {"near", "by"} and name.lower() not in others[0].lower()
+        )
+        return Mention(f"{name} near {others[0]}", "name") if is_neighbour else None
+    if has_namesakes and keys & {"pct", "trail"} and "PCT" not in name:
+        return Mention(f"{name}{state} on the PCT", "name")
+    return Mention(name + state, "name") if state else None
+
+
+def _choice(request: Request, question: Question) -> str | None:
+    choices = question.choices
+    number = re.fullmatch(r"\W*(?:number |no\.? ?)?(\d)\W*", request.text.lower())
+    index = int(number[1]) - 1 if number else request.ordinal
+    if index is not None:
+        return choices[index] if -1 <= index < len(choices) and choices else None
+    if len(choices) == 1 and re.match(r"\W*y(es|eah|ep|up)?\b", request.text.lower()):
+        return choices[0]
+    said = _terms(request.text)
+    if "marker" in request.text.lower() or "canada" in said:  # the two readings of a sobo mile
+        figures = set(re.findall(r"\d+", question.about or ""))
+        same = [one for one in choices if figures & set(re.findall(r"\d+", one))]
+        other = [one for one in choices if one not in same]
+        if len(same) == len(other) == 1:
+            return other[0] if "canada" in said else same[0]
+    scores = [len(said & _terms(choice)) for choice in choices]
+    best = max(scores, default=0)
+    unexplained = said - {"pct"} - set().union(*map(_terms, choices))
+    is_clear = best > min(scores, default=0) and scores.count(best) == 1 and not unexplained
+    return choices[scores.index(best)] if is_clear else None
+
+
+def _terms(text: str) -> set[str]:
+    words = [word for word in read_words(text) if not word.is_mark]
+    terms = {
+        state_code(word.typed.upper() if len(words) == 1 else word.typed) or word.key
+        for word in words
+    }
+    rounded = {
+        str(round(float(term))) if term[0].isdigit() and "." in term else term for term in terms
+    }
+    return rounded - (_FILLER - {"pct"})
+
+
+def complete(request: Request, conversation: Conversation, now: datetime, located: bool) -> Request:
+    """With kinds and places where they can be inferred. No places means the hiker's position."""
+    topic = open_topic(conversation, now)
+    if request.places == (Mention("PCT", "trail"),) and _means_their_stretch(request, located):
+        request = replace(request, places=())
+    if located and Note.EMERGENCY in request.notes:  # "I'm in agony" names no place
+        request = replace(request, places=())
+    continues = topic is not None and _continues(request)
+    if topic and continues and not request.kinds:
+        request = replace(
+            request,
+            kinds=_continued_kinds(request, topic),
+            radius_miles=request.radius_miles or topic.radius_miles,
+            days=request.days or tuple(topic.days),
+        )
+    if topic and continues:
+        request = replace(request, places=tuple(_in_state_of(topic, one) for one in request.places))
+    if topic:
+        request = _on_the_same_route(topic, request)
+    if not request.kinds:
+        request = replace(request, kinds=_default_kinds(request, located))
+    if topic and not request.places and _keeps_place(request, conversation, continues, located):
+        return replace(request, places=tuple(topic.places))
+    return request
+
+
+def _in_state_of(topic: Topic, place: Mention) -> Mention:
+    """After Section J in Washington, "and section K?" is in Washington too."""
+    last = re.match(r"PCT \w\w (?=Section)", topic.places[0].location) if topic.places else None
+    if not last or not place.location.startswith("PCT Section"):
+        return place
+    return replace(place, location=place.location.replace("PCT ", last[0]))
+
+
+def _on_the_same_route(topic: Topic, request: Request) -> Request:
+    """After a question about their own route, "and mile 12?" is not in the Californian desert."""
+    is_theirs = any(place.location.startswith(OWN_ROUTE) for place in topic.places)
+    if not is_theirs or re.search(r"(?i)pct|p\.c\.t|pacific crest|[ns]obo", request.text):
+        return request
+
+    def moved(place: Mention) -> Mention:
+        is_mile = place.form == "mile" or place.from_mile is not None
+        location = re.sub("^PCT", OWN_ROUTE, place.location) if is_mile else place.location
+        return replace(place, location=location)
+
+    own_place = request.own_place and moved(request.own_place)
+    return replace(request, places=tuple(map(moved, request.places)), own_place=own_place)
+
+
+def _means_their_stretch(request: Request, located: bool) -> bool:
+    is_ahead = Kind.AHEAD in request.kinds or bool(request.watch and request.watch.ahead)
+    return located or Note.HERE in request.notes or is_ahead
+
+
+def _continues(request: Request) -> bool:
+    if request.notes & {Note.FOLLOW_UP, Note.THERE} or request.ordinal is not None:
+        return bool(
+            request.kinds or request.places or request.is_terse or request.ordinal is not None
+        )
+    if request.own_place or request.places:
+        return False
+    if Note.DETAILS in request.notes or (
+        Note.PAST in request.notes and Note.QUESTION in request.notes
+    ):
+        return True
+    adjusts = request.days or request.radius_miles or request.units or request.direction
+    return not request.kinds and ((bool(adjusts) and request.is_terse) or request.map.asked)
+
+
+def _continued_kinds(request: Request, topic: Topic) -> frozenset[Kind]:
+    kinds = frozenset(kind for kind in Kind if kind in topic.kinds) - _NEVER_CONTINUED
+    if request.ordinal is not None or request.notes & {Note.DETAILS, Note.PAST}:
+        return frozenset({Kind.FIRES}) if topic.fires else frozenset()
+    if request.days and not kinds & {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE}:
+        return frozenset({Kind.WEATHER})
+    if request.map.asked and Kind.AHEAD not in kinds:
+        return frozenset({Kind.FIRES})
+    return kinds
+
+
+def _keeps_place(
+    request: Request, conversation: Conversation, continues: bool, located: bool
+) -> bool:
+    position_at, topic = conversation.hiker.positioned_at, conversation.topic
+    if Note.HERE in request.notes or request.kinds & {Kind.WHERE, Kind.AHEAD, Kind.BAIL}:
+        exact = topic and all(one.form in ("position", "mile") for one in topic.places)
+        is_only_clue = position_at is None and bool(exact) and Kind.WHERE not in request.kinds
+        return is_only_clue or Note.THERE in request.notes
+    is_one_fire = topic and any(one.form == "fire" for one in topic.places)
+    if located or (is_one_fire and position_at):
+        return continues
+    return continues or position_at is None or (topic is not None and position_at <= topic.at)
+
+
+def _default_kinds(request: Request, located: bool) -> frozenset[Kind]:
+    if Note.EMERGENCY in request.notes:
+        return frozenset({Kind.WHERE})
+    if request.map.asked or request.map.is_change:
+        return frozenset({Kind.FIRES})
+    is_asked_of_a_place = Note.QUESTION in request.notes and any(p.sure for p in request.places)
+    if request.days and (request.is_terse or is_asked_of_a_place):
+        return frozenset({Kind.WEATHER})
+    asks_something_else = Note.QUESTION in request.notes and not request.is_terse
+    if any(one.form in ("position", "mile") for one in request.places):
+        return frozenset({Kind.BRIEFING})  # whatever the question, it is about that place
+    if asks_something_else or Note.THANKS in request.notes:
+        return frozenset()
+    names_a_place = request.places and (request.is_terse or any(one.sure for one in request.places))
+    return frozenset({Kind.BRIEFING} if located or names_a_place else ())

@@ -1,0 +1,176 @@
+"""Finding the names of places among ordinary words, with no gazetteer at hand.
+
+Missing a name is worse than seeing one that is not there: the first answers for the wrong place,
+and the second says that it cannot find it.
+"""
+
+from collections.abc import Sequence
+
+from trailtext.brains.rules.words import (
+    GENERICS,
+    GRAMMAR,
+    NAMEABLE,
+    PLACE,
+    PLACE_PREPOSITIONS,
+    PREFIXES,
+    TOPICS,
+    Word,
+    state_code,
+)
+from trailtext.state.conversations import Mention
+
+MAX_NAME_WORDS = 6
+_LOOSE_PREPOSITIONS = {"for", "on", "of", "from", "to", "by", "about", "over", "between", "along"}
+_LOOSE_PREPOSITIONS |= {"past", "toward", "towards", "and", "or", "vs", "versus", "through"}
+_BEFORE_NO_NAME = {"a", "an", "my", "our", "his", "her", "their", "your", "some", "no", "very"}
+_BEFORE_NO_NAME |= {"i", "im", "we", "you", "it", "its", "be", "have", "has", "so", "too", "not"}
+_BEFORE_TO_A_PLACE = {"close", "closest", "nearest", "next", "way", "far", "hiking", "walking"}
+_BEFORE_TO_A_PLACE |= {"heading", "headed", "going", "get", "hike", "here", "ahead", "up", PLACE}
+_BEFORE_TO_A_PLACE |= {"town", "towns", "city", "lake", "water", "road", "fire", "fires"}
+_NOT_A_FIRE_NAME = {"forest", "brush", "grass", "bush", "wildland", "mountain", "ridge"}
+_DESCRIBE_ANY_PLACE = {"north", "south", "east", "west", "upper", "lower", "middle", "big"}
+_DESCRIBE_ANY_PLACE |= {"little", "high", "old", "new", "main", "top", "mountain"}
+_END = Word("", ".")
+
+
+def take_names(words: Sequence[Word]) -> tuple[list[Word], dict[int, Mention]]:
+    """The words with each name as one PLACE, and the names by their index among those words."""
+    reader = _Reader(words)
+    kept: list[Word] = []
+    names: dict[int, Mention] = {}
+    index = 0
+    while index < len(words):
+        end = reader.name_end(index)
+        sure = reader.certainty(index, end, kept) if end > index else None
+        if sure is None:
+            kept += words[index : max(end, index + 1)]
+            index = max(end, index + 1)
+            continue
+        names[len(kept)], index = reader.mention(index, end, sure)
+        kept.append(Word(PLACE, PLACE))
+    return kept, names
+
+
+class _Reader:
+    def __init__(self, words: Sequence[Word]) -> None:
+        self._words = words
+        small = [word for word in words if word.key in GRAMMAR or word.key in TOPICS]
+        self._case_tells = any(word.typed.islower() for word in small)
+
+    def _at(self, index: int) -> Word:
+        return self._words[index] if 0 <= index < len(self._words) else _END
+
+    def _is_capitalised(self, index: int) -> bool:
+        word = self._at(index)
+        mid_sentence = not self._at(index - 1).is_mark
+        return self._case_tells and mid_sentence and word.typed.istitle() and len(word.key) > 2
+
+    def _is_proper(self, index: int) -> bool:
+        """Whether this word could only be here as part of a name."""
+        word, before, after = self._at(index), self._at(index - 1), self._at(index + 1)
+        if not word.key.isalpha() or word.key in GRAMMAR:
+            return False
+        if word.is_unknown:  # but not "surrounding Etna", where the capital marks the start
+            return not (word.typed.islower() and self._is_capitalised(index + 1))
+        is_kind = after.key in GENERICS or (after.key == "trail" and word.key in PREFIXES)
+        heads_generic = is_kind and not self._at(index + 2).is_unknown and not self._is_vague(index)
+        if word.key in TOPICS:
+            return word.key in NAMEABLE and heads_generic
+        if word.key in GENERICS:
+            return heads_generic
+        stands_alone = after.is_mark and before.key in PLACE_PREPOSITIONS
+        return self._is_capitalised(index) or stands_alone or heads_generic
+
+    def _is_vague(self, index: int) -> bool:
+        """As "the big lake" and "will the storm pass" are, and "near the grand canyon" is not."""
+        word, before = self._at(index), self._at(index - 1)
+        if before.key != "the" or not word.typed.islower():
+            return before.key in _BEFORE_NO_NAME
+        is_where = self._at(index - 2).key in PLACE_PREPOSITIONS | {"on", "along"}
+        return not is_where or word.key in _DESCRIBE_ANY_PLACE
+
+    def name_end(self, start: int) -> int:
+        """Where a name that starts here ends, which is here if there is none."""
+        index = start
+        while self._at(index).key in PREFIXES | GENERICS and not self._is_proper(index):
+            index += 1
+        if index > start and self._at(index - 1).key in GENERICS and self._is_of_the(index):
+            index += 2  # "Bridge of the Gods"
+        if not self._is_proper(index) or (self._at(index).key in TOPICS and index > start):
+            return start
+        index += 1
+        while index - start < MAX_NAME_WORDS and self._continues_name(index):
+            index += 1
+        return index
+
+    def _continues_name(self, index: int) -> bool:
+        key = self._at(index).key
+        if key in GENERICS or key == "range":
+            return True
+        if key in PREFIXES and self._at(index + 1).is_unknown:
+            return True
+        if self._is_capitalised(index - 1) and self._at(index).typed.islower():
+            return self._at(index + 1).key in GENERICS
+        return self._is_proper(index) and not self._state(index)
+
+    def _is_of_the(self, index: int) -> bool:
+        return (self._at(index).key, self._at(index + 1).key) == ("of", "the")
+
+    def _state(self, index: int) -> tuple[str, int] | None:
+        """The state named here, and where it ends, unless it is a name itself: Washington Pass."""
+        for length in (2, 1):
+            typed = " ".join(self._at(index + step).typed for step in range(length))
+            after = self._at(index + length)
+            closes = typed.lower() == "or" and after.is_mark
+            if (code := "OR" if closes else state_code(typed)) and after.key not in GENERICS:
+                is_word = typed.lower() in GRAMMAR and not self._case_tells and not closes
+                return None if is_word else (code, index + length)
+        return None
+
+    def certainty(self, start: int, end: int, kept: Sequence[Word]) -> bool | None:
+        """True for a name, False for what may be one, None for ordinary words we do not know."""
+        keys = [word.key for word in self._words[start:end]]
+        lead = [word.key for word in kept[-3:] if word.key != "the"]
+        earlier, before = ["."] * (2 - len(lead[-2:])) + lead[-2:]
+        if (earlier, before) in (("name", "is"), ("this", "is")):
+            return None
+        has_generic = not GENERICS.isdisjoint(keys)
+        is_unusual = any(word.is_unknown for word in self._words[start:end])
+        if self._is_capitalised(start) or (len(keys) > 1 and has_generic and is_unusual):
+            return True
+        if before in PLACE_PREPOSITIONS or self._qualifier(end) or self._at(end).key == "trail":
+            return True
+        if before in _BEFORE_NO_NAME or (
+            keys[-1].endswith(("ing", "ly", "ed")) and len(keys[-1]) > 7
+        ):
+            return None
+        if keys[-1].endswith("ing") and self._at(end).key in ("me", "us", "my", "our"):
+            return None  # "this climb is killing me"
+        if before in TOPICS and earlier in _BEFORE_NO_NAME:  # "a rain jacket"
+            return None
+        if before == "to" and earlier not in _BEFORE_TO_A_PLACE:
+            return None
+        beside_topic = before in TOPICS or self._at(end).key in TOPICS
+        is_clause = before in ",.;:?!\n" and self._at(end).is_mark
+        is_subject = before in {"is", "hows", "wheres", "map", "show", "me", "like"}
+        after_time = before in {"today", "tonight", "tomorrow"}
+        if beside_topic or is_clause or is_subject or after_time or before in _LOOSE_PREPOSITIONS:
+            return False
+        return None
+
+    def _qualifier(self, end: int) -> tuple[str, int] | None:
+        return self._state(end) or (self._state(end + 1) if self._at(end).key in ",in" else None)
+
+    def mention(self, start: int, end: int, sure: bool) -> tuple[Mention, int]:
+        """The name with what belongs to it, and where that ends."""
+        name = " ".join(word.typed for word in self._words[start:end])
+        after = self._at(end).key
+        if after == "trail":
+            return Mention(f"{name} {self._at(end).typed}", "trail"), end + 1
+        if after == "fire" and name.lower() not in _NOT_A_FIRE_NAME:
+            return Mention(name, "fire", sure=sure), end
+        if qualifier := self._qualifier(end):
+            name, end = f"{name}, {qualifier[0]}", qualifier[1]
+        if [word.key for word in self._words[end : end + 3]] == ["on", "the", "pct"]:
+            name += " on the PCT"  # which tells it from its namesakes
+        return Mention(name, "name", sure=sure), end

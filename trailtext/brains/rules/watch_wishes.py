@@ -1,0 +1,208 @@
+"""Whether a text sets, lists or ends a watch, and on what terms."""
+
+import re
+from typing import get_args
+
+from trailtext.brains.rules.request import WatchWish
+from trailtext.tools.watches import Every, WatchKind
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE)
+
+
+_DAY = (
+    r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?(?! (?:lake|valley|peak))"
+)
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DATE = (
+    rf"{_MONTH} \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)?(?: of)? {_MONTH}"
+    r"|\d{4}-\d\d-\d\d|\d\d?/\d\d?(?:/\d\d+)?|\d\d?(?:st|nd|rd|th)"
+)
+_CLOCK = r"(?:\d\d?(?::\d\d)? ?[ap]\.?m|\d\d?:\d\d|noon|midnight)"
+_PART = r"(?:morning|afternoon|evening|night)"
+_WHEN = (
+    rf"(?:the )?(?:end of (?:the )?)?(?:this |next )?"
+    rf"(?:{_DAY}(?:,? (?:the )?(?:{_DATE}))?|{_DATE}|today|tonight|tomorrow|tmrw?|week(?:end)?)"
+)
+_UP_TO = r"(?:until|till?|thru|through|before)"
+_UNTIL = _pattern(
+    rf"\b{_UP_TO} (?P<day>{_WHEN}(?: {_PART}| (?:at )?{_CLOCK})?|{_CLOCK}(?: (?:on )?{_WHEN})?)\b"
+    r"|\b(?:for(?: the)?(?: next)?|(?:(?:over|in|during) )?(?:the )?next) (?P<length>(?:\d{1,3} ?"
+    r"|(?:an?|one|two|three|four|five|six|seven|ten) )(?:h|hrs?|hours?|d|days?|weeks?|months?))\b"
+    r"|\b(?:for|over) (?:the next|a) (?P<one>day|week|month)\b"
+    r"|\b(?:for |over )?(?:this|the) (?P<weekend>weekend|(?<=this )week)\b"
+)
+# Anything else after these words is an end that we cannot read, which the tool will say.
+_UNREAD_UNTIL = _pattern(r"\b(?:until|till?) (?!further notice)([^,.;?!]{1,40})")
+_EVERY = _pattern(
+    rf"\b(?:(?:every|each) ?(?P<unit>day|{_PART}|am|hour|week|{_DAY})(?: (?P<part>{_PART}))?"
+    rf"|(?:on )?(?P<plural>mornings|evenings|{_DAY}(?<=day)s)"
+    r"|(?P<adverb>daily|nightly|weekly|hourly))\b"
+)
+_AT = _pattern(
+    rf"(?:\b(?:at|by|around) |@ ?)?\b(?P<time>{_CLOCK}|(?<![\d.] )(?<!\.)0\d[0-5]\d)\b\.?"
+    r"|(?:\b(?:at|by|around) |@ ?)(?P<hour>1?\d|2[0-3]|[1-9][03]0)(?: ?o'?clock)?\b"
+    r"(?![.,/ -]?\d| ?(?:mi|km|[nt]\b|°))"
+)
+
+_ME = r"(?:me|us)"
+_THINGS = r"(?:watch(?:es)?|alerts?|notifications?|reports?|updates|reminders?|forecasts)"
+_ADJECTIVES = (
+    r"(?:(?:my|the|all|of|that|this|those|daily|morning|weekly|fires?|weather|wx|custom) )*"
+)
+_ENDS = _pattern(
+    r"\bunwatch\b|(?<!n't )(?<!dont )(?<!not )(?<!never )"
+    r"\b(?:stop|end|cancel|quit|delete|remove|disable|no more|(?:turn|switch) off"
+    r"|clear(?= my| all))"
+    rf" {_ADJECTIVES}(?:{_THINGS}|watching|monitoring|(?:alerting|notifying|warning) {_ME}"
+    r"|(?:(?<=daily )|(?<=morning ))(?:weather|forecast)|(?:weather|wx)(?: texts)?\W*$"
+    rf"|(?:sending|texting)(?: {_ME})? (?:about |the |daily )*(?:weather|fires?|alerts|updates))"
+    rf"(?!\w)|^\W*(?:turn |switch )?{_ADJECTIVES}{_THINGS}(?: #?\d)? off\W*$"
+    r"|\bno need to (?:keep )?watch(?:ing)?\b"
+    rf"|\bdon'?t (?:need|want) {_ADJECTIVES}(?:any more )?{_THINGS}\b"
+)
+_DECLINES = _pattern(
+    r"(?<!n't )(?<!dont )(?<!not )(?<!never )\b(?:(?P<firmly>stop|quit|no need to)|don'?t|do not)"
+    rf" (?:keep )?(?:text|txt|messag|alert|notify|warn|send|updat)\w* {_ME}\b"
+    r"(?!.*\b(?:unless|until|only|but|just|except|instead|maps?|pic\w*|images?)\b)"
+)
+_ANY_MORE = _pattern(r"\bany ?(?:more|longer)\b")
+_LISTS = _pattern(
+    r"^\W*(?:watches|watch ?list)\W*$|\bmy (?:\w+ )?(?:watches|alerts|reports|subscriptions)\b"
+    r"|\b(?:list|show(?: me)?|what|which)(?: all| active| current| the)* watches\W*(?:$|do|are)"
+    r"|\b(?:have|got) any watches\b|\b(?:what|which) alerts are (?:on|set)\W*$"
+    r"|\b(?:what|which) (?:alerts|reports) (?:do|have) (?:i|we)\b"
+    r"|\blist (?:all )?(?:alerts|reports)\W*$"
+    r"|\b(?:are (?:you|u)|am i) (?:still )?watching\b|\bis my (?:\w+ )?(?:watch|alert) "
+    r"(?:still )?(?:on|set|active)"
+)
+_HAPPENS = (
+    r"starts?|breaks? out|(?:pops?|shows?|flares?) up|appears?|ignites?|changes?|happens?"
+    r"|comes?|gets?|moves?|spreads?|approaches|reaches|closes"
+)
+_SETS = _pattern(
+    rf"\b(?:text|txt|message|msg|ping|update) {_ME} (?:if|when|whenever|as soon as)\b"
+    rf"|\b(?:alert|notify|warn) {_ME}(?: (?:if|when|whenever|of|about|to|on))?\b"
+    rf"|\bsend {_ME} an? (?:text|message|msg|alert|warning) (?:if|when|whenever)\b"
+    r"|\bavisa(?:me|nos) (?:si|cuando)\b"
+    rf"|\b(?:tell {_ME} (?:if|whenever|when(?= an?y? ))"
+    rf"|(?:let {_ME} know|lmk) (?:if|when|of|about))"
+    rf"\b(?=.*\b(?:{_HAPPENS}|new(?= fires)|a new)\b)"
+    rf"|\bkeep {_ME} (?:posted|updated|informed)(?: (?:on|about|of))?\b"
+    r"|\bkeep (?:an eye|watch) (?:on|out for|for)\b"
+    r"|(?:^\W*|(?<=[.,;!?] )|\b(?:please|pls|you|u|and|start|keep) )(?:watch|monitor)(?:ing)?"
+    r"(?: (?:out )?for| over)?\b(?! out| (?:says|shows|is|died|battery))"
+    rf"|\b(?:set(?: up)?|start|add|create|turn on|subscribe(?: {_ME})? to|sign {_ME} up for"
+    rf"|(?:want|send {_ME}|give {_ME})(?= an? | fire))"
+    r" (?:an? )?(?:(?:wild)?fire )?(?:watch|alerts?)(?: (?:on|for))?\b"
+    r"|\b(?:get|have|receive) alerts (?:for|about|of|on) (?=new)"
+    r"|^\W*(?:wild)?fire (?:watch|alerts)\b(?!.*\?)|^\W*alerts on\b"
+)
+_NO_ORDER = _pattern(
+    r"^\W*(?:is|are|does|do|did|will|has|why|how|what|should)\b"
+    r"|\b(?:it'?s|been|had|see|any|were|was)\b|^\W*(?:daily|hourly|weekly)\b.*\?|^\W*hourly"
+)
+_SEND_ME = _pattern(rf"\b(?:text|send|give|message|update) {_ME}\b|\bupdates\b")
+_OF_WEATHER = _pattern(r"\b(?:weather|wx|forecasts?)\b")
+_OF_FIRES = _pattern(
+    r"\b(?:(?:wild)?fires?|hot ?spots?|closures?|close[sd]|red flags?|incendios?|fuegos?)\b"
+)
+_OF_OTHER_THINGS = _pattern(
+    r"\b(?:rain\w*|snow\w*|storms?|thunder\w*|lightning|winds?|temp\w*|freez\w+|aqi|air|smok\w+"
+    r"|avalanches?|avy|bears?|weather|wx|forecasts?|she|he|they)\b(?! (?:lake|pass|creek|peak"
+    r"|river))"
+)
+# What is left of "if a new fire starts" must not be read as a place.
+_HAPPENINGS = _pattern(rf"\b(?:{_HAPPENS}|crosses|closer|red flag(?: warnings?)?)\b")
+_FILLER = _pattern(
+    r"\b(?:please|pls|thanks|now|all|any ?(?:more|longer)|everything|for me|i|about|if|when|a"
+    r"|forecast)\b"
+)
+_OF_THE_WAY = _pattern(r"\bahead\b|\bup the trail\b|\bnext \d+ ?(?:mi|km)")
+
+
+def take_watch(text: str) -> tuple[str, WatchWish | None]:
+    """The text without the wish's own words, in which places may still be found."""
+    original, text = text, re.sub(r"(?i)\bcloser than(?= \d)", "within", text.replace("’", "'"))
+    if _ENDS.search(text):
+        return "", _ending(text, _ENDS.split(text)[-1])
+    every, sets = _EVERY.search(text), _SETS.search(text)
+    kinds = _kinds(text)
+    if (declined := _DECLINES.search(text)) and not _SETS.search(text, declined.end()):
+        is_firm = declined["firmly"] or _ANY_MORE.search(text)
+        if is_firm and (sets or every or kinds):
+            return "", _ending(text, _HAPPENINGS.sub("", _EVERY.sub("", text[declined.end() :])))
+        if sets or every:  # it may only narrow a watch, so they are shown how to end one
+            return "", WatchWish("list")
+    is_report = every and (
+        sets or ((kinds or _SEND_ME.search(text)) and not _NO_ORDER.search(text))
+    )
+    if _LISTS.search(text) and not is_report:
+        return "", WatchWish("list")
+    if not (sets or is_report):
+        return original, None
+    if not every:
+        kinds = tuple(kind for kind in kinds if kind != "weather")
+    if not kinds and _OF_OTHER_THINGS.search(text):
+        return "", WatchWish("other")
+    rest, until = _take_until(_SETS.sub(" , fires ", text) if sets else text)
+    clock = _AT.search(rest) if every else None
+    rest = _EVERY.sub(" ", _AT.sub(" ", rest, count=1) if clock else rest)
+    return _HAPPENINGS.sub(" ", rest), WatchWish(
+        "set",
+        kinds=kinds or ("fires",),
+        until=until,
+        every=_every(every) if every else None,
+        at=_at(clock, every) if every else None,
+        ahead=bool(_OF_THE_WAY.search(text)),
+        asks_more=not every and bool(_OF_OTHER_THINGS.search(text)),
+    )
+
+
+def _kinds(text: str) -> tuple[WatchKind, ...]:
+    cues: dict[WatchKind, re.Pattern[str]] = {"fires": _OF_FIRES, "weather": _OF_WEATHER}
+    return tuple(kind for kind, cue in cues.items() if cue.search(text))
+
+
+def _ending(text: str, about: str) -> WatchWish:
+    numbers = tuple(
+        map(
+            int, re.findall(r"(?<![\d.:-])(?<!at )(?<!mile )\b\d\b(?![.:-]?\d| ?[ap]m|\s?mi)", text)
+        )
+    )
+    kinds = _kinds(text) or (("weather",) if re.search(r"(?i)daily|morning|report", text) else ())
+    rest = _FILLER.sub("", about)
+    return WatchWish("end", kinds=kinds, numbers=numbers, about=" ".join(re.findall(r"\w+", rest)))
+
+
+def _take_until(text: str) -> tuple[str, str | None]:
+    if found := _UNTIL.search(text):
+        until = f"1 {found['one']}" if found["one"] else found[found.lastgroup or 0]
+    elif found := _UNREAD_UNTIL.search(text):
+        until = found[1]
+    else:
+        return text, None
+    return f"{text[: found.start()]} {text[found.end() :]}", until
+
+
+def _every(found: re.Match[str]) -> Every:
+    word = (found["unit"] or found["plural"] or found["adverb"]).lower()
+    if word.startswith("hour"):
+        return "hour"
+    start = "mon" if word.startswith("week") else word[:3]
+    days: tuple[Every, ...] = get_args(Every)
+    return next((day for day in days if day.startswith(start)), "day")
+
+
+def _at(clock: re.Match[str] | None, every: re.Match[str]) -> str | None:
+    """The 7 of "every evening at 7" is 7pm."""
+    is_late = re.search(r"(?i)afternoon|evening|night", every[0])
+    if clock is None:
+        return ("afternoon" if "afternoon" in every[0].lower() else "evening") if is_late else None
+    given = clock["time"] or clock["hour"]
+    bare = re.fullmatch(r"([1-9]|1[01]):?(\d\d)?", given)
+    return f"{bare[1]}:{bare[2] or '00'}pm" if bare and is_late else given

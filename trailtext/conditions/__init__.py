@@ -1,0 +1,1 @@
+"""Weather, air and avalanche danger."""

@@ -1,0 +1,101 @@
+"""The air at a place: the modelled AQI at the ground, and smoke seen from above."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Literal, cast
+
+import numpy as np
+
+from trailtext.conditions.forecast_spot import forecast_spot, sentences
+from trailtext.domain.extent import Point
+from trailtext.errors import Unavailable
+from trailtext.geo.inside import covering
+from trailtext.locate.area import Area
+from trailtext.sources.air import AIR, FORECAST_DAYS, AirForecast, air_forecast
+from trailtext.sources.reports import Fetched
+from trailtext.sources.smoke import SMOKE
+from trailtext.sources.snapshots import Snapshot
+from trailtext.sources.sources import Sources
+from trailtext.sources.upstream import side_by_side
+from trailtext.tools.conditions import AirDay, AirQuality
+
+CURRENT_FOR = timedelta(hours=3)
+# The EPA's bands, each with its highest AQI.
+_CATEGORIES = {
+    50: "good",
+    100: "moderate",
+    150: "unhealthy for sensitive groups",
+    200: "unhealthy",
+    300: "very unhealthy",
+}
+
+Density = Literal["light", "medium", "heavy"]
+_DENSEST_FIRST: tuple[Density, ...] = ("heavy", "medium", "light")
+_Both = tuple[Fetched[AirForecast] | Unavailable, Snapshot | Unavailable]
+
+
+def air_quality(sources: Sources, area: Area) -> AirQuality:
+    spot, now = forecast_spot(area), sources.upstream.now
+    fetches: list[Callable[[], object]] = [
+        partial(air_forecast, sources, spot.point),
+        partial(sources.snapshots.read, SMOKE),
+    ]
+    air, smoke = cast(_Both, side_by_side(fetches))
+    by_hour = air.report.aqi_by_hour if isinstance(air, Fetched) else {}
+    hour = _current_hour(by_hour, now)
+    overhead = _overhead(smoke, spot.point) if isinstance(smoke, Snapshot) else None
+    if not hour and not isinstance(air, Unavailable):
+        air = Unavailable(AIR.name, "out of date")
+    if isinstance(air, Unavailable) and not overhead:
+        raise air
+
+    feeds = {AIR.name: air, SMOKE.name: smoke}
+    caveats = smoke.caveats if overhead and isinstance(smoke, Snapshot) else ()
+    return AirQuality(
+        status="ok",
+        place=spot.name,
+        assumption=spot.assumption,
+        as_of=hour,
+        aqi=by_hour[hour] if hour else None,
+        category=category(by_hour[hour]) if hour else None,
+        basis="modelled",
+        days=_days(by_hour, hour, now) if hour else [],
+        smoke_overhead=overhead,
+        unavailable=[name for name, got in feeds.items() if isinstance(got, Unavailable)],
+        stale={
+            name: got.fetched_at
+            for name, got in feeds.items()
+            if not isinstance(got, Unavailable) and got.stale
+        },
+        message=sentences(*(caveat.text for caveat in caveats)),
+    )
+
+
+def category(aqi: int) -> str:
+    return next((name for highest, name in _CATEGORIES.items() if aqi <= highest), "hazardous")
+
+
+def _current_hour(by_hour: Mapping[datetime, int], now: datetime) -> datetime | None:
+    """The latest hour that has begun, else the next, if either is close enough to now."""
+    close = [hour for hour in by_hour if abs(now - hour) <= CURRENT_FOR]
+    return min(close, key=lambda hour: (hour > now, abs(now - hour)), default=None)
+
+
+def _days(by_hour: Mapping[datetime, int], current: datetime, now: datetime) -> list[AirDay]:
+    """The worst hour still to come on each day."""
+    today, worst = now.astimezone(current.tzinfo).date(), dict[int, int]()
+    for hour, aqi in sorted(by_hour.items()):
+        days_ahead = (hour.date() - today).days
+        if hour > current and 0 <= days_ahead < FORECAST_DAYS:
+            floor = by_hour[current] if days_ahead == 0 else 0
+            worst[days_ahead] = max(aqi, worst.get(days_ahead, floor))
+    return [
+        AirDay(days_ahead=day, max_aqi=aqi, category=category(aqi)) for day, aqi in worst.items()
+    ]
+
+
+def _overhead(smoke: Snapshot, point: Point) -> Density | None:
+    plumes = covering(smoke.features, np.array([[point.longitude, point.latitude]]))
+    densities = {smoke.features.properties[index]["density"] for index in plumes}
+    return next((density for density in _DENSEST_FIRST if density in densities), None)

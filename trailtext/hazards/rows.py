@@ -1,0 +1,197 @@
+"""Fires, hotspots and closures around a place, as the rows of a result. Pure."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import NamedTuple, TypedDict, TypeVar
+
+import numpy as np
+
+from layers_store.features import Features, Indices, Kind, Properties
+from trailtext.geo.clusters import cluster_labels
+from trailtext.geo.earth import compass_point
+from trailtext.geo.nearest import Contact, Target, joined
+from trailtext.hazards.fires import acres_of
+from trailtext.hazards.surroundings import Surroundings
+from trailtext.tools.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
+
+CLUSTER_LINK_MILES = 2.0
+# A hotspot is the middle of a pixel. Within a pixel of an outline, the heat may be inside it.
+PIXEL_MILES = (0.25, 1.0)
+
+H = TypeVar("H", bound=Hazard)
+
+
+class Sighting(NamedTuple):
+    row: Properties
+    from_place: Contact
+    from_trail: Contact | None
+
+
+class Whereabouts(TypedDict):
+    distance_miles: float
+    bearing: str | None
+    nearest_mile: float | None
+    crossings: list[Crossing] | None
+    position: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    around: Surroundings
+    with_bearings: bool
+
+    def fires(self, fires: Features) -> tuple[list[Fire], Features]:
+        """The rows, and the outlines among them."""
+        seen = sorted(  # in a region, every fire is at zero miles
+            self.sightings(fires),
+            key=lambda each: (
+                each.from_place.distance_miles,
+                each.from_place.mile,
+                -(acres_of(each.row) or 0),
+            ),
+        )
+        rows = [
+            Fire(
+                **self._whereabouts([each]),
+                name=each.row["name"],
+                acres=acres_of(each.row),
+                percent_contained=each.row.get("percentContained"),
+                as_of=_moment(
+                    each.row.get("mappedAt")
+                    or each.row.get("reportedAt")
+                    or each.row.get("discoveredAt")
+                ),
+                mapped_acres=each.row.get("mappedAcres"),
+                no_outline=bool(fires.kinds[each.from_place.feature] != Kind.POLYGON),
+                kind=each.row["kind"],
+                part_of=each.row.get("partOf"),
+                discovered=_moment(each.row.get("discoveredAt")),
+            )
+            for each in seen
+        ]
+        found = np.array([each.from_place.feature for each in seen], np.int64)
+        return rows, fires.take(found[fires.kinds[found] == Kind.POLYGON])
+
+    def hotspots(self, hotspots: Features, outlines: Features) -> list[HotspotCluster]:
+        """Heat that none of the outlines explains."""
+        near = hotspots.take([each.feature for each in self.around.contacts(hotspots)])
+        unexplained = near.take(beyond(near, outlines))
+        labels = cluster_labels(unexplained, CLUSTER_LINK_MILES)
+        clusters: dict[int, list[Sighting]] = defaultdict(list)
+        for each in self.sightings(unexplained):
+            clusters[labels[each.from_place.feature]].append(each)
+        return [self._cluster(members) for members in clusters.values()]
+
+    def closures(self, closures: Features) -> list[Closure]:
+        """One row for each order, which may close areas, trails, roads and sites."""
+        orders: dict[str, list[Sighting]] = defaultdict(list)
+        for each in self.sightings(closures):
+            orders[each.row["order"]].append(each)
+        return [
+            Closure(
+                **self._whereabouts(parts),
+                name=parts[0].row["name"],
+                until=_moment(parts[0].row["endsAt"]),
+                description=parts[0].row["description"],
+            )
+            for parts in orders.values()
+        ]
+
+    def _cluster(self, members: Sequence[Sighting]) -> HotspotCluster:
+        miles = [
+            each.from_trail.mile
+            for each in members
+            if each.from_trail and each.from_trail.mile is not None
+        ]
+        return HotspotCluster(
+            **self._whereabouts(members),
+            count=len(members),
+            as_of=datetime.fromtimestamp(max(each.row["seenAt"] for each in members), UTC),
+            low_confidence=all(each.row["confidence"] == "low" for each in members),
+            from_mile=round(min(miles), 1) if miles else None,
+            to_mile=round(max(miles), 1) if miles else None,
+        )
+
+    def sightings(self, features: Features) -> list[Sighting]:
+        contacts = self.around.contacts(features)
+        from_trail = dict(enumerate(contacts)) if self.around.area.trail else {}
+        if contacts and self._trail_underfoot:
+            near = features.take([each.feature for each in contacts])
+            from_trail = {at.feature: at for at in self._trail_underfoot.contacts(near, np.inf)}
+        return [
+            Sighting(features.properties[each.feature], each, from_trail.get(rank))
+            for rank, each in enumerate(contacts)
+        ]
+
+    @cached_property
+    def _trail_underfoot(self) -> Target | None:
+        area = self.around.area
+        return Target.of_trail(area.trail) if area.trail and area.point else None
+
+    def _whereabouts(self, parts: Sequence[Sighting]) -> Whereabouts:
+        """Of one hazard, whose parts come nearest first."""
+        nearest = parts[0].from_place
+        degrees = nearest.bearing_degrees if self.with_bearings else None
+        where = Whereabouts(
+            distance_miles=rounded_miles(nearest.distance_miles),
+            bearing=None if degrees is None else compass_point(degrees),
+            nearest_mile=None,
+            crossings=None,
+            position=None,
+        )
+        area = self.around.area
+        if not (area.point or area.trail or nearest.distance_miles):
+            longitude, latitude = nearest.on_feature
+            where["position"] = f"{latitude:.2f}, {longitude:.2f}"
+        if on_trail := [each.from_trail for each in parts if each.from_trail]:
+            spans = joined(span for each in on_trail for span in each.crossings)
+            mile = min(on_trail, key=lambda each: each.distance_miles).mile
+            if spans:  # every mile of a crossing is as near as any other, so give the first met
+                here = area.mile or 0
+                entries = (min(max(here, start), end) for start, end in spans)
+                mile = min(entries, key=lambda entry: abs(entry - here))
+            where["nearest_mile"] = None if mile is None else round(mile, 2)
+            where["crossings"] = [self._crossing(start, end) for start, end in spans]
+        return where
+
+    def _crossing(self, start: float, end: float) -> Crossing:
+        area = self.around.area
+        stretch = None if area.point else area.trail
+        is_cut = stretch and min(start - stretch.first_mile, stretch.last_mile - end) < 0.01
+        return Crossing(from_mile=round(start, 2), to_mile=round(end, 2), may_continue=bool(is_cut))
+
+
+def capped(rows: Sequence[H], max_rows: int) -> list[H]:
+    """The nearest, and any other that covers the trail."""
+    return [row for rank, row in enumerate(rows) if rank < max_rows or row.crossings]
+
+
+def rounded_miles(miles: float) -> float:
+    """Zero is kept for "inside"."""
+    return max(round(miles, 2), 0.01) if miles else 0
+
+
+def one_of_each_cluster(hotspots: Features, outlines: Features) -> Indices:
+    """The first detection of each group that no outline explains."""
+    unexplained = beyond(hotspots, outlines)
+    labels = cluster_labels(hotspots.take(unexplained), CLUSTER_LINK_MILES)
+    return unexplained[np.unique(labels, return_index=True)[1]]
+
+
+def beyond(hotspots: Features, outlines: Features) -> Indices:
+    if not hotspots or not outlines:
+        return np.arange(len(hotspots))
+    pixels = np.clip([row["pixelMiles"] for row in hotspots.properties], *PIXEL_MILES)
+    explained = [
+        each.feature
+        for each in Target.of_features(outlines).contacts(hotspots, pixels.max())
+        if each.distance_miles <= pixels[each.feature]
+    ]
+    return np.setdiff1d(np.arange(len(hotspots)), explained)
+
+
+def _moment(epoch_s: int | None) -> datetime | None:
+    return datetime.fromtimestamp(epoch_s, UTC) if epoch_s else None

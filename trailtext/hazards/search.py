@@ -1,0 +1,109 @@
+"""What is burning or closed around a place, and what could not be found out."""
+
+from collections.abc import Sequence
+
+from trailtext.errors import NotCovered, Unavailable
+from trailtext.hazards.rows import Survey, capped
+from trailtext.hazards.surroundings import Readings, Surroundings
+from trailtext.sources import closures, firms
+from trailtext.sources.sources import Sources
+from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
+from trailtext.tools.contract import Failure
+from trailtext.tools.hazards import Closure, Hazards
+
+NOT_AN_ALL_CLEAR = "That does not mean nothing is burning."
+_PLAIN_REASONS = ("no connection", "timed out")
+
+
+def find_hazards(
+    sources: Sources, around: Surroundings, max_rows: int, *, with_bearings: bool = True
+) -> Hazards | Failure:
+    if not around.states:
+        return Failure.of(abroad(around))
+    feeds = [PERIMETERS, INCIDENTS, *around.hotspot_feeds(), *around.closure_feeds()]
+    return report(Readings.take(sources, feeds), around, max_rows, with_bearings=with_bearings)
+
+
+def report(
+    readings: Readings, around: Surroundings, max_rows: int, *, with_bearings: bool = True
+) -> Hazards | Failure:
+    survey = Survey(around, with_bearings)
+    fires, outlines = survey.fires(readings.fires())
+    hotspots = survey.hotspots(readings.hotspots(), outlines)
+    closed = survey.closures(readings.closures())
+
+    as_of = readings.as_of([PERIMETERS, INCIDENTS, *firms.COVERAGE])
+    found = bool(fires or hotspots or closed)
+    if as_of is None or (PERIMETERS in readings.failures and not found):
+        return _blind(readings, closed)
+    shown = capped(fires, max_rows), capped(hotspots, max_rows), capped(closed, max_rows)
+    area, caveats = around.area, readings.caveats(around.states_in_reach)
+    return Hazards(
+        status="ok" if found else "empty",
+        place=area.name,
+        radius_miles=around.radius_miles,
+        as_of=as_of,
+        fires=shown[0],
+        hotspots=shown[1],
+        closures=shown[2],
+        more_fires=len(fires) - len(shown[0]),
+        more_hotspots=len(hotspots) - len(shown[1]),
+        more_closures=len(closed) - len(shown[2]),
+        trail=area.trail.name if area.trail else None,
+        mile=None if area.mile is None else round(area.mile, 1),
+        assumption=area.assumption,
+        unavailable=readings.unavailable,
+        stale=readings.stale,
+        not_covered=_not_covered(around),
+        caveats=caveats,
+        message=_without_outlines(readings) if fires or hotspots else _no_fires(readings, around),
+    )
+
+
+def abroad(around: Surroundings) -> NotCovered:
+    return NotCovered(
+        f"{around.area.name} is outside the US, and fire data covers only the US. "
+        f"{NOT_AN_ALL_CLEAR} Check the local fire agency."
+    )
+
+
+def outage(subject: str, error: Unavailable) -> str:
+    """For the hiker, to whom a status code means nothing."""
+    reason = f" ({error.reason})" if error.reason in _PLAIN_REASONS else ""
+    return f"{subject} data unavailable{reason}."
+
+
+def _not_covered(around: Surroundings) -> list[str]:
+    gaps = [f"fires in {country}" for country in around.countries_in_reach()]
+    if not around.hotspot_feeds():
+        gaps.append(firms.NAME)
+    if not around.states & closures.STATES:
+        gaps.append(closures.CLOSURES.name)
+    elif around.states - closures.STATES:
+        gaps.append("closures outside WA and OR")
+    return gaps
+
+
+def _without_outlines(readings: Readings) -> str | None:
+    if PERIMETERS not in readings.failures:
+        return None
+    return "Fire perimeters unavailable, so fires may be nearer than this or cross the trail."
+
+
+def _no_fires(readings: Readings, around: Surroundings) -> str:
+    down = dict.fromkeys(feed.name for feed in readings.failures if feed is not closures.CLOSURES)
+    if down:
+        return f"No fires listed {around}, but {' and '.join(down)} unavailable. {NOT_AN_ALL_CLEAR}"
+    return f"No fires listed {around}. New fires may not be listed yet."
+
+
+def _blind(readings: Readings, closed: Sequence[Closure]) -> Failure:
+    """A failure has no lists, but a closed trail is too important to drop."""
+    sentences = [outage("Fire", readings.failures[PERIMETERS]), NOT_AN_ALL_CLEAR]
+    sentences += [
+        f"Closed: miles {round(crossing.from_mile, 1):g}-{round(crossing.to_mile, 1):g}."
+        for closure in closed
+        for crossing in closure.crossings or ()
+    ]
+    message = " ".join([*sentences, "Try again later."])
+    return Failure(status="unavailable", message=message, unavailable=readings.unavailable)

@@ -1,0 +1,1 @@
+"""From words to a place: positions, links, trail miles and names."""

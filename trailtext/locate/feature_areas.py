@@ -1,0 +1,114 @@
+"""A fire by its name, or a layer by its id, as a place."""
+
+import re
+
+import shapely
+from shapely.geometry import shape as shape_from_geojson
+from shapely.geometry.base import BaseGeometry
+
+from layers_store.features import Features
+from layers_store.geojson import to_geojson
+from layers_store.packing import unpack
+from layers_store.store import GeometryGone, LayerStore
+from trailtext.domain.extent import Point
+from trailtext.errors import Ambiguous, Empty, NotFound, Unavailable
+from trailtext.geo.shapes import box, rough_miles, spot
+from trailtext.locate.area import Area
+from trailtext.locate.regions import state_at
+from trailtext.locate.whereabouts import Whereabouts, either
+from trailtext.sources.sources import Sources
+from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
+from trailtext.text.names import fold
+
+MAX_CHOICES = 8
+_FIRE = re.compile(r"(?:the )?(?P<name>.+?)(?: (?:wild)?fire|(?<= complex))")
+
+
+def is_fire_name(text: str) -> bool:
+    return _FIRE.fullmatch(fold(text)) is not None
+
+
+def fire_area(
+    sources: Sources, whereabouts: Whereabouts, text: str, state: str | None, at: Point | None
+) -> Area:
+    """`at` picks among namesakes: it is how a choice comes back."""
+    fires = _fires_named(sources, text)
+    middles = [middle_of(fire.shape) for fire in fires]
+    rows = [(fire, point, state_at(point)) for fire, point in zip(fires, middles, strict=True)]
+    rows = [row for row in rows if state in (None, row[2])]
+    if at:
+        rows = [row for row in rows if rough_miles(spot(at), row[0].shape) < 0.5]
+    if not rows:
+        raise NotFound("No fire of that name is listed now. Ask about a place near it.")
+    if len(rows) == 1:
+        return rows[0][0]
+    if settled := whereabouts.settle([fire.shape for fire, _, _ in rows]):
+        fire, _, where = rows[settled.choice]
+        return fire.assuming(f"Assuming the {fire.name} in {where}, {settled.reason}.")
+    rows = rows[:MAX_CHOICES]
+    options = [f"{where} ({point.latitude:.1f} {point.longitude:.1f})" for _, point, where in rows]
+    choices = [f"{fire.name} ({point})" for fire, point, _ in rows]
+    raise Ambiguous(f"Which {rows[0][0].name}: {either(options[:5])}?", choices)
+
+
+def layer_area(store: LayerStore, layer_id: str) -> Area:
+    """What the layer draws or, if that is nothing, the place that it was asked about."""
+    gone = NotFound(f"There is no layer {layer_id}. Retrieve it again, or name the place.")
+    layer = store.layer(layer_id)
+    if layer is None:
+        raise gone
+    try:
+        features = unpack(store.packed_geometry(layer))
+    except GeometryGone:
+        raise gone from None
+    roles = [row.get("role") for row in features.properties]
+    drawn = [at for at, role in enumerate(roles) if role not in ("mile", "context")]
+    if drawn:
+        is_trail = layer.type == "trail" and layer.title
+        return _area(layer.title if is_trail else layer_id, _shape(features.take(drawn)))
+    if not layer.subject:
+        raise Empty(f"Layer {layer_id} holds no place. Name the place.")
+    note = f"Layer {layer_id} is empty, so the place it was asked about was used."
+    return _area(layer.title or layer_id, box(layer.subject)).assuming(note)
+
+
+def middle_of(shape: BaseGeometry) -> Point:
+    """A point that is on the shape, as its centroid need not be."""
+    middle = shape.centroid if shape.intersects(shape.centroid) else shape.representative_point()
+    return Point(latitude=middle.y, longitude=middle.x)
+
+
+def _fires_named(sources: Sources, text: str) -> list[Area]:
+    fires: list[Area] = []
+    seen: set[str] = set()
+    wanted, failure = _bare(text), None
+    for snapshot in sources.snapshots.read_each([PERIMETERS, INCIDENTS]).values():
+        if isinstance(snapshot, Unavailable):
+            failure = failure or snapshot
+            continue
+        for at, row in enumerate(snapshot.features.properties):
+            if _bare(row["name"]) == wanted and seen.isdisjoint(row["ids"]):
+                seen.update(row["ids"])
+                name = row["name"] if is_fire_name(row["name"]) else f"{row['name']} Fire"
+                shape = shapely.make_valid(_shape(snapshot.features.take([at])), method="structure")
+                if not any(rough_miles(shape, fire.shape) < 1 for fire in fires if not row["ids"]):
+                    fires.append(_area(name, shape))
+    if failure and not fires:
+        raise failure
+    return fires
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"^the | (wild)?fire$", "", fold(name))
+
+
+def _shape(features: Features) -> BaseGeometry:
+    """Features may overlap, so they stay apart in a collection."""
+    each = [shape_from_geojson(one["geometry"]) for one in to_geojson(features)["features"]]
+    return each[0] if len(each) == 1 else shapely.GeometryCollection(each)
+
+
+def _area(name: str, shape: BaseGeometry) -> Area:
+    if isinstance(shape, shapely.Point):
+        return Area.at(name, Point(latitude=shape.y, longitude=shape.x))
+    return Area.over(name, shape)

@@ -1,0 +1,289 @@
+"""Turns any `location` into an `Area`. docs/locations.md lists the forms, in the order tried."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+from layers_store.store import LAYER_ID, LayerStore
+from trailtext.domain.extent import Point
+from trailtext.errors import Ambiguous, Invalid, NotFound, Unavailable
+from trailtext.geo.states import STATE_NAMES
+from trailtext.locate import feature_areas, grammar, links, other_trails, trail_areas
+from trailtext.locate.area import Area
+from trailtext.locate.own_route import OwnRoute
+from trailtext.locate.pct_areas import PctAreas
+from trailtext.locate.place_names import PlaceNames
+from trailtext.locate.place_search import TRY_INSTEAD, PlaceSearch
+from trailtext.locate.positions import (
+    find_link,
+    find_position,
+    find_short_plus_code,
+    find_trail_mile,
+)
+from trailtext.locate.positions.offsets import find_offsets
+from trailtext.locate.positions.own_route import find_own_route
+from trailtext.locate.regions import find_region
+from trailtext.locate.whereabouts import Whereabouts
+from trailtext.sources.sources import Sources
+from trailtext.state.routes import RouteStore
+from trailtext.text.reading import Reading, read_text
+from trailtext.tools.call import Context, Hiker
+from trailtext.trails import pct
+
+POSITION_AGED_AFTER = timedelta(minutes=30)
+LONGEST_WORDING = 200
+MILES_EITHER_WAY = 25  # the stretch that "the PCT near Stevens Pass" stands for
+
+_CHOICE = re.compile(r"(?P<name>[^()]{1,80}) \((?P<north>-?[\d.]{3,9}), (?P<east>-?[\d.]{3,9})\)")
+
+
+class Locator:
+    def __init__(self, sources: Sources, store: LayerStore, context: Context) -> None:
+        self._sources = sources
+        self._store = store
+        self._context = context
+        self._whereabouts = Whereabouts.of(context, sources.upstream.now)
+        self._pct = PctAreas(sources, self._whereabouts)
+        self._own_route = OwnRoute(RouteStore(store.table, store.bucket, store.conversation_id))
+        self._names = PlaceNames(sources, self._whereabouts, self._pct)
+        self._search = PlaceSearch(self._names, self.resolve)
+
+    def resolve(self, location: str) -> Area:
+        reading = read_text(location)
+        is_appended = reading.position or reading.link
+        area = self._typed_or_appended(reading) if is_appended else self._typed(reading.text)
+        return self._own_route.with_mile(self._pct.with_mile(area))
+
+    def trail(
+        self, trail_name: str, from_mile: float | None = None, to_mile: float | None = None
+    ) -> Area:
+        """A stretch of trail. Miles are the whole trail's, and narrow what the name says."""
+        text = grammar.trimmed(read_text(trail_name).text)
+        if not find_trail_mile(text) and (phrase := pct.read_phrase(text)):
+            return self._pct.part(phrase, from_mile, to_mile)
+        if LAYER_ID.fullmatch(text):
+            raise Invalid("Give the trail's name, not a layer id.")
+        if find_trail_mile(text) or pct.MENTION.search(text) or find_own_route(text):
+            area = self.resolve(trail_name)
+        else:
+            area = self._between(text, on_the_pct=False) or self._other_trail(text)
+        if area.point:
+            area = self._stretch_around(area, widely=from_mile is not None or to_mile is not None)
+        if area.trail is None:
+            raise NotFound(f"{area.name} is not a trail. Give a trail's name.")
+        if from_mile is None and to_mile is None:
+            return area
+        whole = (area.trail.first_mile, area.trail.last_mile)
+        trail = self._pct.trail if area.trail.name == "PCT" else area.trail
+        stretch = trail_areas.narrowed(trail, area.name, whole, from_mile, to_mile)
+        return stretch.assuming(area.assumption)
+
+    def _typed_or_appended(self, reading: Reading) -> Area:
+        """What the hiker typed comes before where their device says they are."""
+        note, context = None, self._context
+        if reading.position:
+            hiker = Hiker(position=reading.position, positioned_at=self._sources.upstream.now)
+            context = context.model_copy(update={"hiker": hiker})
+        text = grammar.trimmed(reading.text)
+        if not grammar.names_nothing(text) and not grammar.means_here(text):
+            try:
+                return Locator(self._sources, self._store, context).resolve(reading.text)
+            except NotFound:
+                if find_link(reading.text) or find_own_route(reading.text):
+                    raise
+                note = "No place in your text was found, so your device's position was used."
+        point = reading.position or links.follow(reading.link or "", self._sources.upstream)
+        return Area.at(str(point), point).assuming(note)
+
+    def _typed(self, text: str) -> Area:
+        if LAYER_ID.fullmatch(text) and text.partition("-")[0] not in ("mile", "mi", "mm", "pct"):
+            return feature_areas.layer_area(self._store, text)
+        if len(text) > LONGEST_WORDING:
+            if area := self._position(text):
+                return area
+            raise NotFound(f"That is too long to be a place. {TRY_INSTEAD}")
+        if area := self._offset(text) or self._own_route.area(text, self.resolve):
+            return area
+        if area := self._from_and_to(text) or self._chosen(text) or self._position(text):
+            return area
+        return self._trail_mile(text) or self._named(grammar.trimmed(text))
+
+    def _offset(self, text: str) -> Area | None:
+        """ "10 miles north of Index" is a straight line. North of a PCT mile is up the trail."""
+        offset = next(iter(find_offsets(text)), None)
+        if not offset or not grammar.names_nothing(text[: offset.span[0]]):
+            return None
+        rest = text[offset.span[1] :]
+        try:
+            base = self.resolve(rest)
+        except Ambiguous as doubt:
+            choices = [f"{offset.wording} {choice}" for choice in doubt.choices]
+            raise Ambiguous(str(doubt), choices) from None
+        if base.point is None:
+            raise Invalid(f"{base.name} is too large to measure from. Give a place in it.")
+        way = {"N": 1, "S": -1}.get(offset.compass_point)
+        by_trail = find_trail_mile(rest) or pct.MENTION.search(rest)
+        if way and by_trail and base.trail and base.trail.name == "PCT" and base.mile is not None:
+            area = trail_areas.at_mile(base.trail, round(base.mile + way * offset.miles, 1))
+        else:
+            area = Area.at(f"the spot {offset.wording} {base.name}", offset.from_point(base.point))
+        return area.assuming(base.assumption)
+
+    def _from_and_to(self, text: str) -> Area | None:
+        """A stretch with a position or a mile at one end is not that one spot."""
+        rest, mile = grammar.without_pct(text), find_trail_mile(text)
+        if not rest or pct.read_phrase(text) or (mile and mile.to_mile is not None):
+            return None
+        return self._between(rest, on_the_pct=True) if grammar.starts_a_stretch(rest) else None
+
+    def _chosen(self, text: str) -> Area | None:
+        """A choice that we offered: a name, and the coordinates that single it out."""
+        choice = _CHOICE.fullmatch(text)
+        if not choice or not (found := find_position(text)):
+            return None
+        try:
+            if feature_areas.is_fire_name(choice["name"]):
+                return self._fire(choice["name"], None, found.point)
+            named = grammar.split_state(choice["name"])
+            return self._names.at(named[0], found.point) if named else None
+        except (NotFound, Unavailable):
+            return None  # the coordinates still stand
+
+    def _position(self, text: str) -> Area | None:
+        town = self._town_of_plus_code(text)
+        near = feature_areas.middle_of(town.shape) if town else self._whereabouts.position
+        if found := find_position(text, near):
+            area = Area.at(str(found.point), found.point)
+            if town:
+                return area.assuming(f"Plus code taken as near {town.name}.")
+            return area.assuming(found.assumption)
+        if span := find_link(text):
+            point = links.follow(text[slice(*span)], self._sources.upstream)
+            return Area.at(str(point), point)
+        return None
+
+    def _town_of_plus_code(self, text: str) -> Area | None:
+        code = find_short_plus_code(text)
+        if not code or find_link(text):
+            return None
+        sides = (grammar.trimmed(side) for side in (text[code[1] :], text[: code[0]]))
+        town = next((side for side in sides if not grammar.names_nothing(side)), None)
+        area = self._named(town) if town else None
+        if area and not area.point:
+            raise Invalid(f"{area.name} is too large to place a short plus code. Give a town.")
+        return area
+
+    def _trail_mile(self, text: str) -> Area | None:
+        if not (found := find_trail_mile(text)):
+            return None
+        miles = [found.mile] if found.to_mile is None else [found.mile, found.to_mile]
+        rest = grammar.trimmed(f"{text[: found.span[0]]} {text[found.span[1] :]}")
+        part = pct.read_phrase(f"PCT {rest}")
+        if found.trail == "PCT" or (not found.trail and (part or grammar.names_nothing(rest))):
+            miles, note = self._pct.marker_miles(miles, southbound=found.direction == "sobo")
+            if part and (part.states or part.letters):
+                self._pct.part(part, miles[0], miles[-1])  # refuses "Oregon mile 50"
+            trail, notes = self._pct.trail, [None if found.trail else "Assuming the PCT.", note]
+        elif found.trail or other_trails.is_trail_name(rest):
+            whole = self._other_trail(found.trail or rest)
+            assert whole.trail
+            trail, notes = whole.trail, [whole.assumption]
+        else:
+            return None  # the mile of a road or a river
+        if len(miles) == 1:
+            return trail_areas.at_mile(trail, miles[0]).assuming(*notes)
+        return trail_areas.cut(trail, miles[0], miles[1]).assuming(*notes)
+
+    def _named(self, text: str) -> Area:
+        if grammar.means_here(text):
+            return self._last_position()
+        if region := find_region(text):
+            return Area.over(*region)
+        if phrase := pct.read_phrase(text):
+            return self._pct.part(phrase, None, None)
+        if rest := grammar.without_pct(text):
+            return self._by_the_pct(rest)
+        if grammar.names_nothing(text):
+            raise NotFound(f"That names no place. {TRY_INSTEAD}")
+        name, state = grammar.split_state(text) or (text, None)
+        if feature_areas.is_fire_name(name):
+            return self._fire(name, state, None)
+        if other_trails.is_trail_name(name) or other_trails.is_trail_name(text):
+            return self._trail_or_town(text)
+        return self._between(text, on_the_pct=False) or self._search.require(text)
+
+    def _by_the_pct(self, text: str) -> Area:
+        """ "PCT in the Sierra" is a stretch. "Mirror Lake on the PCT" is a spot."""
+        if grammar.means_here(text):
+            return self._last_position()
+        if region := find_region(text):
+            return trail_areas.inside(self._pct.trail, region)
+        if grammar.names_nothing(text):
+            return self._pct.part(pct.Phrase([], []), None, None)
+        if feature_areas.is_fire_name(text):
+            return self._fire(text, None, None)
+        return self._between(text, on_the_pct=True) or self._search.require(text, by_the_pct=True)
+
+    def _last_position(self) -> Area:
+        position, positioned_at = self._context.hiker.position, self._context.hiker.positioned_at
+        if not position:
+            raise NotFound("Where are you? Send coordinates, a place name or a PCT mile.")
+        age = self._sources.upstream.now - positioned_at if positioned_at else None
+        area = Area.at(str(position), position)
+        if age is not None and age < POSITION_AGED_AFTER:
+            return area
+        return area.assuming(f"Using your position from {_ago(age)}.")
+
+    def _fire(self, name: str, state: str | None, at: Point | None) -> Area:
+        return feature_areas.fire_area(self._sources, self._whereabouts, name, state, at)
+
+    def _trail_or_town(self, text: str) -> Area:
+        try:
+            return self._other_trail(text)
+        except NotFound:
+            if town := self._search.find(text):  # Indian Trail, NC
+                return town
+            raise
+
+    def _other_trail(self, text: str) -> Area:
+        name, state = grammar.split_state(text) or (text, None)
+        if state and not other_trails.is_trail_name(name):
+            name, state = text, None
+        area = other_trails.whole_trail(self._sources, self._whereabouts, name, state)
+        assert area.trail
+        notes = (area.assumption, other_trails.unofficial_miles(area.trail))
+        if state and (region := find_region(STATE_NAMES[state])):
+            area = trail_areas.inside(area.trail, region)
+        return replace(area, assumption=None).assuming(*notes)
+
+    def _stretch_around(self, area: Area, widely: bool) -> Area:
+        trail, mile = area.trail, area.mile
+        if trail is None or mile is None:
+            trail, (mile, _) = self._pct.trail, self._pct.mile_beside(area, 2 * MILES_EITHER_WAY)
+        reach = trail.last_mile if widely else MILES_EITHER_WAY
+        start, end = max(mile - reach, trail.first_mile), min(mile + reach, trail.last_mile)
+        return trail_areas.cut(trail, start, end).assuming(area.assumption)
+
+    def _between(self, text: str, on_the_pct: bool) -> Area | None:
+        ends = grammar.split_between(text)
+        if not ends or other_trails.is_trail_name(text):
+            return None
+        try:
+            return self._pct.between(ends, self._end_of_stretch, off_trail=on_the_pct)
+        except NotFound:
+            if area := self._search.find(text, on_the_pct):  # Going-to-the-Sun Mountain
+                return area
+            raise
+
+    def _end_of_stretch(self, text: str) -> Area:
+        found = self._chosen(text) or self._position(text) or self._trail_mile(text)
+        return found or self._by_the_pct(text)
+
+
+def _ago(age: timedelta | None) -> str:
+    if age is None:
+        return "an unknown time"
+    hours = age / timedelta(hours=1)
+    if hours < 1:
+        return f"{hours * 60:.0f} min ago"
+    return f"{hours:.0f}h ago" if hours < 48 else f"{hours / 24:.0f} days ago"

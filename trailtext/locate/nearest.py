@@ -1,0 +1,109 @@
+"""Where a location is, and which named places are nearest to it."""
+
+import math
+
+from shapely.geometry import mapping
+
+from layers_store.features import Features
+from layers_store.geojson import from_geojson
+from trailtext.domain.extent import Bounds
+from trailtext.errors import Invalid, NotCovered
+from trailtext.geo.earth import compass_point, miles_between
+from trailtext.geo.nearest import Contact, Target
+from trailtext.locate.area import Area
+from trailtext.locate.feature_areas import middle_of
+from trailtext.locate.regions import states_in
+from trailtext.sources import gnis
+from trailtext.sources.gnis import Place
+from trailtext.sources.sources import Sources
+from trailtext.tools.places import Located, NearPlace, NearPlaces
+
+SEARCH_MILES = (15, 50, 150)
+ENOUGH = 3  # places; with fewer, the search widens
+GRID_DEGREES = 0.25  # neighbours share a cached answer, and USGS learns nobody's position
+MOST_SQUARE_DEGREES = {"town": 250}
+OTHERWISE_SQUARE_DEGREES = 40
+SHORTEST_DEGREE_MILES = 68.7
+
+
+def locate(area: Area) -> Located:
+    stretch = None if area.point else area.trail
+    if stretch:
+        point = stretch.point_at((stretch.first_mile + stretch.last_mile) / 2)
+    else:
+        point = area.point or middle_of(area.shape)
+    return Located(
+        status="ok",
+        name=area.name,
+        latitude=round(point.latitude, 5),
+        longitude=round(point.longitude, 5),
+        extent=area.point is None,
+        assumption=area.assumption,
+        trail=area.trail.name if area.trail else None,
+        mile=None if area.mile is None else round(area.mile, 1),
+        from_mile=round(stretch.first_mile, 1) if stretch else None,
+        to_mile=round(stretch.last_mile, 1) if stretch else None,
+    )
+
+
+def nearest_places(sources: Sources, area: Area, kind: str, max_rows: int) -> NearPlaces:
+    """Measured from the edge of the area, so a place inside it is 0 miles away."""
+    if not states_in(area.shape):
+        raise NotCovered("Place names cover only the United States.")
+    size = (area.bounds.east - area.bounds.west) * (area.bounds.north - area.bounds.south)
+    if size > MOST_SQUARE_DEGREES.get(kind, OTHERWISE_SQUARE_DEGREES):
+        raise Invalid(f"{area.name} is too large to search. Name a smaller part of it.")
+    if area.trail and not area.point:
+        target = Target.of_trail(area.trail)
+    else:
+        target = Target.of_features(from_geojson([{"geometry": mapping(area.shape)}]))
+    for miles in SEARCH_MILES:
+        places = gnis.within(sources, kind, _around(area.bounds, miles))
+        contacts = _nearest(target, places, miles, area)
+        if len(contacts) >= ENOUGH:
+            break
+    return NearPlaces(
+        status="ok" if contacts else "empty",
+        place=area.name,
+        places=[_row(places[contact.feature], contact) for contact in contacts[:max_rows]],
+        more_places=max(len(contacts) - max_rows, 0),
+        radius_miles=miles,
+        assumption=area.assumption,
+        message=None if contacts else f"No {kind} is listed within {miles} miles.",
+    )
+
+
+def _nearest(target: Target, places: list[Place], miles: float, area: Area) -> list[Contact]:
+    lonlat = [(place.point.longitude, place.point.latitude) for place in places]
+    if not places:
+        return []
+    center = area.bounds.center
+    from_center = miles_between(lonlat, (center.longitude, center.latitude))
+    contacts = target.contacts(Features.points(lonlat, [{}] * len(places)), miles)
+    return sorted(contacts, key=lambda one: (one.distance_miles, from_center[one.feature]))
+
+
+def _row(place: Place, contact: Contact) -> NearPlace:
+    distance_miles, degrees = round(contact.distance_miles, 2), contact.bearing_degrees
+    return NearPlace(
+        name=place.name,
+        distance_miles=distance_miles,
+        bearing=compass_point(degrees) if distance_miles and degrees is not None else None,
+        nearest_mile=None if contact.mile is None else round(contact.mile, 1),
+    )
+
+
+def _around(bounds: Bounds, miles: float) -> Bounds:
+    def down(degrees: float) -> float:
+        return math.floor(degrees / GRID_DEGREES) * GRID_DEGREES
+
+    tall = miles / SHORTEST_DEGREE_MILES
+    south, north = max(bounds.south - tall, -85), min(bounds.north + tall, 85)
+    wide = tall / math.cos(math.radians(max(-south, north)))
+    turn = 360 if bounds.west - wide < -180 else 0
+    return Bounds(
+        west=down(bounds.west - wide) + turn,
+        south=down(south),
+        east=-down(-bounds.east - wide) + turn,
+        north=-down(-north),
+    )

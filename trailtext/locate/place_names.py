@@ -1,0 +1,224 @@
+"""Choosing the one place that a name means, or asking. A wrong pick is worse than a question."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from shapely.geometry.base import BaseGeometry
+
+from trailtext.domain.extent import Point
+from trailtext.errors import Ambiguous, NotFound
+from trailtext.geo.shapes import rough_miles, spot, widened
+from trailtext.locate.area import Area
+from trailtext.locate.pct_areas import ON_TRAIL_MILES, RESUPPLY_MILES, TRAILSIDE_MILES, PctAreas
+from trailtext.locate.whereabouts import CLEARLY_FARTHER, Whereabouts, either
+from trailtext.sources import gnis
+from trailtext.sources.gnis import Place
+from trailtext.sources.sources import Sources
+from trailtext.text.names import fold
+
+LONGEST_NAME = 60
+SAME_PLACE_MILES = 3
+SAME_TOWN_MILES = 15  # a city's limits and its downtown are listed apart
+LOCAL_MILES = 25
+RANGE_RADIUS_MILES = 25
+MAX_CHOICES = 8
+MAX_QUESTION = 150
+
+_NATURAL = re.compile(r"\b(pass|gap|summit|lakes?|mount|mountain|peak|falls)\b")
+_SPRAWLING = re.compile(
+    r"\b(basin|bay|canal|canyon|coulee|desert|flats|gorge|hills|islands?|mesa|peninsula|plains?"
+    r"|plateau|prairie|ridge|rim|sound|strait|valley)$"
+)
+_LOOSE_FORMS = [
+    (r"lake (.+)", [r"\1 lake"]),
+    (r"(.+) lake", [r"lake \1", r"\1 lakes"]),
+    (r"(.+) (lake|meadow|spring)s", [r"\1 \2"]),
+    (r"(.+ (?:meadow|spring))", [r"\1s"]),
+    (r"mount (.+)", [r"\1 mountain", r"\1 peak"]),
+    (r"(.+) (?:mountain|peak|mt)", [r"mount \1", r"\1 mountain"]),
+    (r"(?:the|city of|town of) (.+)", [r"\1"]),
+]
+# Hikers mean these, whatever else has the name in other states.
+_WELL_KNOWN = {
+    "CA": "cajon pass, donner pass, forester pass, half dome, mount whitney, sonora pass, "
+    "tuolumne meadows, walker pass",
+    "CO": "longs peak, mount elbert, pikes peak",
+    "OR": "crater lake, mckenzie pass, mount hood, santiam pass",
+    "WA": "harts pass, mount baker, mount rainier, mount saint helens, rainy pass, "
+    "snoqualmie pass, stevens pass",
+}
+_STATE_OF = {name: state for state, names in _WELL_KNOWN.items() for name in names.split(", ")}
+
+
+class Wanted(NamedTuple):
+    name: str
+    state: str | None = None
+    by_the_pct: bool = False
+    near: BaseGeometry | None = None
+
+
+@dataclass(frozen=True)
+class PlaceNames:
+    sources: Sources
+    whereabouts: Whereabouts
+    pct: PctAreas
+
+    def find(self, wanted: Wanted) -> Area | None:
+        """None if the gazetteer has no such place."""
+        name = fold(wanted.name)
+        known = _distinct(self._named(name), name)
+        fitting = self._fitting(known, wanted)
+        if not fitting:
+            return None
+        likely = self._likely(fitting, name)
+        if len(likely) > 1 and (
+            settled := self.whereabouts.settle([spot(place.point) for place in likely])
+        ):
+            place = likely[settled.choice]
+            return _area(place).assuming(f"Assuming {_label(place)}, {settled.reason}.")
+        if len(likely) > 1:
+            famous = [p for p in likely if p.state == _STATE_OF.get(name) and p.kind != "town"]
+            if len(famous) != 1:
+                raise self._question(likely, known, name)
+            likely = famous
+        if wanted.by_the_pct and not self.pct.beside([likely[0].point], RESUPPLY_MILES):
+            return _area(likely[0]).assuming(
+                f"Assuming {_label(likely[0])}; none found by the PCT."
+            )
+        guessed = len(fitting) > 1 or fold(likely[0].name) not in _same_names(name)
+        return _area(likely[0]).assuming(f"Assuming {_label(likely[0])}." if guessed else None)
+
+    def at(self, name: str, point: Point) -> Area | None:
+        """The place of that name at that point, which is how a choice comes back."""
+        for place in self._named(fold(name)):
+            if rough_miles(spot(place.point), spot(point)) < 0.02:
+                return _area(place)
+        return None
+
+    def _named(self, name: str) -> list[Place]:
+        if len(name) > LONGEST_NAME or not re.search(r"[^\W\d]{2}", name):
+            return []
+        loose = [
+            match.expand(form)
+            for pattern, forms in _LOOSE_FORMS
+            if (match := re.fullmatch(pattern, name))
+            for form in forms
+        ]
+        return gnis.named(self.sources, list(dict.fromkeys([name, *loose])))
+
+    def _fitting(self, places: list[Place], wanted: Wanted) -> list[Place]:
+        places = [place for place in places if wanted.state in (None, place.state)]
+        if wanted.near:
+            apart = [rough_miles(wanted.near, spot(place.point)) for place in places]
+            reach = min(LOCAL_MILES, CLEARLY_FARTHER * max(min(apart, default=0), 1))
+            places = [place for place, miles in zip(places, apart, strict=True) if miles <= reach]
+        if not wanted.by_the_pct or not places:
+            return places
+        beside = self.pct.beside([place.point for place in places], RESUPPLY_MILES)
+        for reach in (ON_TRAIL_MILES, TRAILSIDE_MILES, RESUPPLY_MILES):
+            if close := [places[at] for at, one in beside.items() if one.off_trail_miles <= reach]:
+                return close
+        # The PCT's feed may be down or partial, so none being beside it proves nothing.
+        return places
+
+    def _likely(self, places: list[Place], name: str) -> list[Place]:
+        """A hamlet, a stream or a near spelling is no rival, unless it is where hikers are."""
+        exact = [place for place in places if fold(place.name) in _same_names(name)]
+        major = [place for place in exact if place.kind not in ("locality", "stream")]
+        chief = major or exact or places
+        if len(chief) == len(places) or (major and name in _STATE_OF):
+            return chief
+        beside = self.pct.beside([place.point for place in places], RESUPPLY_MILES)
+        by_the_pct = [
+            places[at]
+            for at, one in beside.items()
+            if one.off_trail_miles <= TRAILSIDE_MILES or places[at].kind == "locality"
+        ]
+        return [
+            place
+            for place in places
+            if place in chief
+            or (place in by_the_pct and place in exact)
+            or self.whereabouts.miles_from(spot(place.point)) <= LOCAL_MILES
+        ]
+
+    def _question(self, places: list[Place], known: list[Place], name: str) -> Ambiguous:
+        beside = self.pct.beside([place.point for place in places], RESUPPLY_MILES)
+        per_state = Counter(place.state for place in known)
+
+        def rank(at: int) -> tuple[float, float, float]:
+            off_trail_miles = beside[at].off_trail_miles if at in beside else RESUPPLY_MILES
+            point = places[at].point
+            return self.whereabouts.miles_from(spot(point)), off_trail_miles, point.longitude
+
+        choices, options = [], []
+        for at in sorted(range(len(places)), key=rank)[:MAX_CHOICES]:
+            place = places[at]
+            if per_state[place.state] == 1 and fold(place.name) == name:
+                choices.append(_label(place))
+                options.append(place.state)
+                continue
+            choices.append(f"{_label(place)} ({place.point})")
+            if at in beside and beside[at].off_trail_miles <= TRAILSIDE_MILES:
+                options.append(f"{place.state} by PCT mile {beside[at].mile:.0f}")
+            else:
+                options.append(
+                    f"{place.state} ({place.point.latitude:.2f} {place.point.longitude:.2f})"
+                )
+        title = next((one.name for one in places if fold(one.name) == name), places[0].name)
+        return Ambiguous(_ask(title, options, len(places)), choices)
+
+
+def _ask(name: str, options: list[str], count: int) -> str:
+    question = f"Which {name}: {either(options)}?"
+    if len(options) < count:
+        more = f"{count - len(options)} more"
+        question = f"Which {name}: {either([*options, more])}? Add a state or a nearby place."
+    fits = len(question) <= MAX_QUESTION or len(options) == 1
+    return question if fits else _ask(name, options[:-1], count)
+
+
+def _same_names(name: str) -> tuple[str, str]:
+    return name, re.sub("^(the|city of|town of) ", "", name)
+
+
+def _distinct(places: list[Place], name: str) -> list[Place]:
+    """A pass, the village on it and its census place are one. The name says which leads."""
+    order = ["town", "locality", "summit", "pass", "lake", "spring", "range", "other", "stream"]
+    if _NATURAL.search(name):
+        order = [*order[2:-1], *order[:2], order[-1]]
+    kept: list[Place] = []
+    for place in sorted(places, key=lambda one: (fold(one.name) != name, order.index(one.kind))):
+        if not any(_same_place(place, other) for other in kept):
+            kept.append(place)
+    return kept
+
+
+def _same_place(one: Place, other: Place) -> bool:
+    if abs(one.point.latitude - other.point.latitude) > 0.5:
+        return False
+    one_town = {one.kind, other.kind} == {"town", "locality"} and one.state == other.state
+    apart_miles = rough_miles(spot(one.point), spot(other.point))
+    return apart_miles <= (SAME_TOWN_MILES if one_town else SAME_PLACE_MILES)
+
+
+def _label(place: Place) -> str:
+    return f"{place.name}, {place.state}"
+
+
+def _area(place: Place) -> Area:
+    """GNIS has one point for any feature, however large."""
+    name = fold(place.name)
+    area = Area.at(_label(place), place.point)
+    if place.kind == "range":
+        note = f"No outline for {place.name}: used {RANGE_RADIUS_MILES} mi around its middle."
+        return Area.over(area.name, widened(area.shape, RANGE_RADIUS_MILES)).assuming(note)
+    if place.kind not in ("stream", "other"):
+        return area
+    if name.endswith(" river"):
+        raise NotFound(f"{place.name} is too long to be one spot. Give a place on it.")
+    if place.kind == "stream" or name.endswith(" creek"):
+        return area.assuming(f"Used the mouth of {place.name}.")
+    return area.assuming(f"Used one point in {place.name}." if _SPRAWLING.search(name) else None)

@@ -1,0 +1,62 @@
+"""Reading a place's name out of its qualifiers: a state, a nearby place, "trailhead"."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from trailtext.errors import Ambiguous, NotFound
+from trailtext.locate import grammar
+from trailtext.locate.area import Area
+from trailtext.locate.place_names import PlaceNames, Wanted
+from trailtext.locate.trail_areas import at_mile
+from trailtext.text.names import fold
+from trailtext.trails import pct
+
+TRY_INSTEAD = "Try a town, peak, lake or pass with its state, a PCT mile, or coordinates."
+MOST_WORDS = 12
+
+
+@dataclass(frozen=True)
+class PlaceSearch:
+    names: PlaceNames
+    resolve: Callable[[str], Area]  # for the second place in "Mirror Lake near Easton"
+
+    def require(self, text: str, by_the_pct: bool = False) -> Area:
+        if area := self.find(text, by_the_pct):
+            return area
+        name, state = grammar.split_state(text) or (text, None)
+        for section in pct.SECTIONS:  # some start where the gazetteer has no name
+            if fold(section.start.name) == fold(name) and state in (None, section.state):
+                area = at_mile(self.names.pct.trail, section.start.mile)
+                return area.assuming(f"Used the PCT at {section.start.name}.")
+        raise NotFound(f"Found no US place of that name. {TRY_INSTEAD}")
+
+    def find(self, text: str, by_the_pct: bool = False) -> Area | None:
+        if len(text.split()) > MOST_WORDS:
+            return None
+        for wanted, note in self._readings(text):
+            if area := self.names.find(wanted._replace(by_the_pct=by_the_pct)):
+                return area.assuming(note and note.format(area.name))
+        return None
+
+    def _readings(self, text: str) -> Iterator[tuple[Wanted, str | None]]:
+        """From the most literal to the loosest. Later ones are looked up only if needed."""
+        name, state = grammar.split_state(text) or (text, None)
+        if state and grammar.may_end_a_name(text):
+            yield Wanted(text), None
+        yield Wanted(name, state), None
+        if shorter := grammar.without_facility(name):
+            yield Wanted(shorter, state), "Used {} itself."
+        if (beside := grammar.split_beside(name)) and (near := self._anchor(beside[1])):
+            yield Wanted(beside[0], state, near=near), None
+
+    def _anchor(self, text: str) -> BaseGeometry | None:
+        """Two ambiguous names are seldom neighbours twice, so every reading of this one counts."""
+        try:
+            return self.resolve(text).shape
+        except Ambiguous as doubt:
+            return shapely.GeometryCollection([self.resolve(one).shape for one in doubt.choices])
+        except NotFound:
+            return None

@@ -1,0 +1,188 @@
+"""Trail miles: "pct nobo mm 2396", "miles 2400 to 2450", "mile 30 of the Wonderland Trail"."""
+
+import re
+from typing import Literal, NamedTuple
+
+from trailtext.locate.positions.found import Span
+from trailtext.locate.positions.own_route import OWN_ROUTE, OWN_ROUTE_WORDS, find_own_route
+from trailtext.locate.positions.search import without_position
+
+Direction = Literal["nobo", "sobo"]
+
+KILOMETRES_PER_MILE = 1.609344
+
+_FLAGS = re.IGNORECASE | re.ASCII
+_LOOK_BACK = 64
+_TRAILS = {
+    "PCT": r"pct|p\.c\.t\.?|pacific crest(?: national scenic)?(?: trail)?",
+    "Continental Divide Trail": r"cdt|continental divide(?: trail)?",
+    "Appalachian Trail": r"(?-i:(?<![A-Z] )AT(?! [A-Z]{4}))|appalachian(?: trail)?",
+    "John Muir Trail": r"jmt|john muir(?: trail)?",
+    "Colorado Trail": r"ct|colorado trail",
+    "Arizona Trail": r"azt|arizona trail",
+    "Pacific Northwest Trail": r"pnt|pacific northwest trail",
+    "Tahoe Rim Trail": r"trt|tahoe rim(?: trail)?",
+    OWN_ROUTE: OWN_ROUTE_WORDS,
+}
+_KNOWN = "|".join(_TRAILS.values())
+_NOT_A_NAME = (
+    r"(?:the|a|an|on|at|of|in|to|by|for|from|near|along|around|about|and|or|my|our|this|that|any|is"
+    r"|are|am|m|s|im|we|i|what|whats|fires?|smoke|weather|wx|map|show|me|hiking|off|past|current"
+    r"|closed|closures?|nobo|sobo|aqi|forecast|hotspots?|next|main|same|official|reached?"
+    r"|left|lost|got|back|how|hows|does|good|bad|open)\b"
+)
+_TRAIL = rf"\b(?:{_KNOWN}|(?:(?!{_NOT_A_NAME})[a-z][a-z'-]{{1,20}} ){{1,3}}trail)(?![a-z])"
+_GOING = r"(?:heading|headed|going|hiking|walking|hacia el|rumbo al?|direccion)"
+_NORTHBOUND = rf"nobo|nb|north ?-?bound|{_GOING} (?:n|north|norte)"
+_DIRECTION = rf"\b(?:{_NORTHBOUND}|sobo|sb|south ?-?bound|{_GOING} (?:s|south|sur))\b"
+_MARKER = (
+    r"(?:mile ?(?:markers?|posts?)|mileposts?|miles?|markers?|millas?|kilometer|mi|mm|mp|km|m)"
+    r"(?![a-z])\.?"
+)
+_NUMBER = r"(?:\d,\d{3}|\d{1,6})(?:\.\d{1,3}|,\d(?!\d))?(?![\d°]|[.:/]\d)"
+_MILES = re.compile(
+    rf"(?<![\d.])(?P<mile>{_NUMBER})"
+    rf"(?: ?(?P<joint>-|to|thru|through|and|until|al?|y) ?(?:the |la )?(?:(?:{_KNOWN}) )?"
+    rf"(?:{_MARKER} ?)?(?P<to_mile>{_NUMBER})(?! ?(?:mi\b|miles?|km|[ap]m\b|days?|of us|h\b)))?",
+    _FLAGS,
+)
+_BEFORE = re.compile(
+    rf"(?P<between>\b(?:between|entre) (?:las )?)?(?:(?P<bound_first>{_DIRECTION}),? "
+    rf"(?:on (?:the )?)?)?(?:(?P<trail>{_TRAIL})(?:[,:]? ?#?|-))?"
+    rf"(?:(?P<bound>{_DIRECTION}),? )?"
+    r"(?:(?:at|near|around|from|@|(?P<between_later>between)) ?)?"
+    rf"(?:(?<![a-z'])(?P<marker>{_MARKER}) ?(?:is |number |no\.? ?|[#:=~-] ?)?)?$",
+    _FLAGS,
+)
+_AFTER = re.compile(
+    r"(?P<marker> ?(?:mile|mi) ?(?:marker|mark|post)\b| ?mm\b(?=.))?"
+    rf"(?P<bound>,? {_DIRECTION})?"
+    rf"(?:,? (?:(?:on|of|along|del?|en) )?(?:the |el )?(?P<trail>{_TRAIL}))?",
+    _FLAGS,
+)
+_LENGTH_AFTER = re.compile(r" ?(?:mi|miles?|km|ft|feet|acres?)\b(?! ?\d)", _FLAGS)
+_UNIT_AFTER = re.compile(
+    r" ?(?:%|(?:mi|miles?|millas|km|ft|feet|m|mph|acres?|days?|hours?|hrs?|min|minutes|am(?! i)|pm"
+    r"|people|years?|weeks?|times|st|nd|rd|th|percent|(?:pct )?contained)(?![a-z]))",
+    _FLAGS,
+)
+_YEAR_TALK = re.compile(r"\b(?:class|permits?|season|thru-?hike|plan\w*|did|hiked|year)\b", _FLAGS)
+_A_DISTANCE_BEFORE = re.compile(r"(?:\d|\b(?:a|one|few|per|last|half|many|total|more)) ?$", _FLAGS)
+_A_ROAD_BEFORE = re.compile(
+    r"\b(?:hwy|highway|(?<!my )(?<!our )route|road|rd|sr|us|i)[ -]?\d*,? (?:at )?$", _FLAGS
+)
+_A_LIST_AFTER = re.compile(r"(?:,? |,| or )\d{2,4}(?:\.\d)?(?:$|[ ,?])")
+
+
+class TrailMile(NamedTuple):
+    trail: str | None  # "PCT", another trail's name, or None if the text names none
+    mile: float
+    to_mile: float | None
+    direction: Direction | None
+    span: Span
+
+
+def find_trail_mile(text: str) -> TrailMile | None:
+    """The first mile or stretch of miles. Distances ("14 miles to go") and lists are not."""
+    text = without_position(text)
+    return next(filter(None, (_read(text, miles) for miles in _MILES.finditer(text))), None)
+
+
+def _read(text: str, miles: re.Match[str]) -> TrailMile | None:
+    before = _BEFORE.search(text, max(0, miles.start() - _LOOK_BACK), miles.start())
+    assert before  # every part of it is optional
+    ranged = _is_a_stretch(before, miles)
+    end = miles.end() if ranged else miles.end("mile")
+    after = _AFTER.match(text, end)
+    assert after  # likewise
+    if not _is_a_trail_mile(text, before, miles, after):
+        return None
+
+    scale = 1 / KILOMETRES_PER_MILE if (before["marker"] or "").lower().startswith("k") else 1
+    mile = _number(miles["mile"]) * (-1 if before[0].endswith(" -") else 1)
+    to_mile = _complete(miles["to_mile"], mile) * scale if ranged else None
+    named = before["trail"] or after["trail"] or _first(rf"\b(?:{_KNOWN})\b", text)
+    if _trail_name(named) == OWN_ROUTE and not find_own_route(text):
+        named = "PCT"
+    span = before.start(), after.end()
+    return TrailMile(_trail_name(named), mile * scale, to_mile, _direction(text), span)
+
+
+def _is_a_stretch(before: re.Match[str], miles: re.Match[str]) -> bool:
+    if not miles["to_mile"]:
+        return False
+    if miles["joint"].lower() in ("and", "y"):
+        return bool(before["between"] or before["between_later"])
+    start = _number(miles["mile"])  # the dash in "mile 2396 - 3 hikers" is only a pause
+    return miles["joint"] != "-" or _complete(miles["to_mile"], start) > start / 2
+
+
+def _is_a_trail_mile(
+    text: str, before: re.Match[str], miles: re.Match[str], after: re.Match[str]
+) -> bool:
+    lead_in = text[max(0, before.start() - _LOOK_BACK) : before.start()]
+    marker = (before["marker"] or "").lower().rstrip(".")
+    on_a_trail = bool(before["trail"] or before["bound"] or before["bound_first"])
+    if after["marker"] and (on_a_trail or "mm" not in after["marker"].lower()):
+        return True
+    beyond_doubt = marker.startswith(("mile", "mm")) and _number(miles["mile"]) >= 100
+    unit = (_LENGTH_AFTER if beyond_doubt else _UNIT_AFTER).match(text, after.start())
+    if unit or _A_ROAD_BEFORE.search(lead_in):
+        return False
+    listed = _A_LIST_AFTER.match(text, after.start())
+    if marker:
+        if listed and marker.endswith("s"):
+            return False
+        if marker in ("m", "km", "kilometer"):
+            return on_a_trail or bool(after["trail"])
+        if on_a_trail or (_number(miles["mile"]) >= 100 and not marker.endswith("s")):
+            return True
+        if marker == "mi" and len(miles["mile"]) == 1:  # Spanish for "my"
+            return bool(after["trail"])
+        return not _A_DISTANCE_BEFORE.search(lead_in)
+    return not listed and _is_a_bare_mile(text, before, _number(miles["mile"]), after)
+
+
+def _is_a_bare_mile(text: str, before: re.Match[str], mile: float, after: re.Match[str]) -> bool:
+    """With no "mile" to say so: "pct 2396", "2396 nobo", but not "class of PCT 2024"."""
+    if mile.is_integer() and 1990 <= mile <= 2040 and _YEAR_TALK.search(text):
+        return False
+    if re.fullmatch(_KNOWN, before["trail"] or "", _FLAGS):
+        return mile >= 10 or after.end() == len(text)
+    worded = (before["bound"] or before["bound_first"] or after["bound"] or "").strip(", ")
+    if re.fullmatch("[ns]obo|(?:north|south) ?-?bound", worded, _FLAGS):
+        return mile >= 100 or after.end() == len(text) == after.start()
+    return mile > 100 and bool(re.fullmatch(_KNOWN, after["trail"] or "", _FLAGS))
+
+
+def _number(written: str) -> float:
+    return float(re.sub(r",(?=\d{3})", "", written).replace(",", "."))
+
+
+def _complete(written: str, start: float) -> float:
+    """The end of a stretch, which may be cut short: "2402-25" ends at 2425."""
+    end = _number(written)
+    if start >= 1000 and len(written) == 2 and end > start % 100:
+        return start - start % 100 + end
+    return end
+
+
+def _first(pattern: str, text: str) -> str | None:
+    match = re.search(pattern, text, _FLAGS)
+    return match[0] if match else None
+
+
+def _trail_name(written: str | None) -> str | None:
+    if written is None:
+        return None
+    known = (n for n, form in _TRAILS.items() if re.search(rf"\b(?:{form})\b", written, _FLAGS))
+    return next(known, written)
+
+
+def _direction(text: str) -> Direction | None:
+    """Of the hiker: in "fire heading north" it is not theirs."""
+    for match in re.finditer(_DIRECTION, text, _FLAGS):
+        subject = text[max(0, match.start() - 16) : match.start()]
+        if not re.search(r"\b(?:fires?|smoke|storm|wind|it)(?: is|'?s)? $", subject, _FLAGS):
+            return "nobo" if re.fullmatch(_NORTHBOUND, match[0], _FLAGS) else "sobo"
+    return None

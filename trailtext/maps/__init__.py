@@ -1,0 +1,1 @@
+"""From queued layers to a saved picture."""

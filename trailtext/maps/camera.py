@@ -1,0 +1,99 @@
+"""What `center`, `zoom` and `zoomBy` do to a fitted or restored view."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from layers_store.layer import SavedMap
+from trailtext.domain.extent import Bounds, Point
+from trailtext.errors import Empty
+from trailtext.maps.framing import (
+    Loaded,
+    Subject,
+    fitted_view,
+    view_of,
+    zoomed,
+)
+from trailtext.maps.plane import bounds_of, heart_of, shows_any_of
+from trailtext.render.view import View
+from trailtext.text.names import fold
+from trailtext.tools.maps import MapRequest
+
+Locate = Callable[[str], Subject]
+_FILLER = re.compile(r"^(the )?(nearest |closest )?|(^| )(wild)?fire$")
+
+
+class Camera(NamedTuple):
+    view: View
+    centered_on: str = ""  # if the center was asked for, its name
+    pinned: bool = False  # it is a spot that no layer marks
+
+
+def aim(
+    request: MapRequest,
+    layers: Sequence[Loaded],
+    earlier: SavedMap | None,
+    hiker: Point | None,
+    locate: Locate,
+) -> Camera:
+    camera = _restored(earlier, layers)
+    if not camera and (view := fitted_view(layers, hiker)):
+        camera = Camera(view)
+    if request.center:
+        camera = _centered(request.center, camera, layers, locate)
+    if not camera and hiker:
+        camera = Camera(view_of(Bounds.of(hiker)))
+    if not camera:
+        raise Empty("No layer is of any place. Retrieve one first, or give a center.")
+    zoom = (camera.view.zoom if request.zoom is None else request.zoom) + (request.zoom_by or 0)
+    if camera.centered_on:
+        return camera._replace(view=View.at(camera.view.center, zoom))
+    return camera._replace(view=zoomed(camera.view, zoom, layers))
+
+
+def _restored(earlier: SavedMap | None, layers: Sequence[Loaded]) -> Camera | None:
+    """The earlier view stands, unless a layer has been added about somewhere else."""
+    if not earlier:
+        return None
+    view = View.at(earlier.center, earlier.zoom)
+    known = {None, *(layer.subject for layer in earlier.layers)}
+    added = [layer.subject for layer, _ in layers if layer.subject and layer.subject not in known]
+    if all(shows_any_of(view, subject) for subject in added):
+        return Camera(view, earlier.centered_on, earlier.pinned)
+    return None
+
+
+def _centered(name: str, camera: Camera | None, layers: Sequence[Loaded], locate: Locate) -> Camera:
+    """The scale is kept, unless the thing is too large for it."""
+    drawn = _on_the_map(name, layers)
+    bounds, title, heart = drawn or locate(name)
+    whole = view_of(bounds, heart)
+    zoom = camera.view.zoom if camera else whole.zoom
+    if bounds.is_point:
+        return Camera(View.at(whole.center, zoom), title or name, pinned=not drawn)
+    return Camera(View.at(whole.center, min(zoom, whole.zoom)), title or name)
+
+
+def _on_the_map(name: str, layers: Sequence[Loaded]) -> Subject | None:
+    """A layer, a layer's subject or a feature. "The fire" is the nearest one."""
+    for layer, features in layers:
+        is_named = name == layer.id or fold(name) == (fold(layer.title) or None)
+        if is_named and (bounds := layer.subject or bounds_of(features)):
+            return Subject(bounds, layer.title)
+    wanted = _bare(name)
+    # A fire comes before a closure that is named for it. A trail's pieces all have its name.
+    for layer, features in sorted(layers, key=lambda one: one.layer.noun != "fires"):
+        rows = features.properties
+        names = ["" if row.get("role") == "context" else str(row.get("name") or "") for row in rows]
+        if wanted:
+            found = [index for index, other in enumerate(names) if other and _bare(other) == wanted]
+        else:
+            found = [0] if names and layer.noun == "fires" and "fire" in fold(name) else []
+        named = features.take(found[:1] if layer.frames_nearest else found)
+        if bounds := bounds_of(named):
+            return Subject(bounds, names[found[0]], heart_of(named))
+    return None
+
+
+def _bare(name: str) -> str:
+    return _FILLER.sub("", _FILLER.sub("", fold(name)))

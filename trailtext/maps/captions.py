@@ -1,0 +1,88 @@
+"""The words around a map. Bare ground must never pass for ground that is known to be clear."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from layers_store.layer import Layer
+from trailtext.geo.earth import METRES_PER_MILE
+from trailtext.maps.plane import miles_beyond
+from trailtext.render.view import View
+
+OLD_AFTER = timedelta(hours=6)
+SEARCH_OVERRUN = 1.2  # a view this little wider than the search is covered by the small print
+
+
+class Shown(NamedTuple):
+    layer: Layer
+    visible_count: int
+
+
+def warnings(layers: Sequence[Layer], view: View, now: datetime, metric: bool) -> list[str]:
+    said = [_sentence(layer.note) for layer in layers if layer.note]
+    dated = [layer for layer in layers if layer.as_of and layer.radius_miles]
+    old: dict[str, list[Layer]] = {}
+    narrow: dict[str, list[Layer]] = {}
+    for layer in dated:
+        if layer.as_of and now - layer.as_of >= OLD_AFTER:
+            old.setdefault(age_in_words(now - layer.as_of), []).append(layer)
+        reach_miles = SEARCH_OVERRUN * (layer.radius_miles or 0)
+        if layer.subject and miles_beyond(view, layer.subject) > reach_miles:
+            place = layer.title or "the place asked about"
+            narrow.setdefault(f"{_within(layer, metric)} of {place}", []).append(layer)
+    said += [f"Data on {_nouns(group)} is {age} old." for age, group in old.items()]
+    said += [f"Shows {_nouns(group)} only {where}." for where, group in narrow.items()]
+    return list(dict.fromkeys(said))
+
+
+def data_times(layers: Sequence[Layer], zone: ZoneInfo, metric: bool) -> list[str]:
+    groups: dict[str, list[Layer]] = {}
+    for layer in layers:
+        if layer.as_of:
+            when = f"{_within(layer, metric)} as of {local_time(layer.as_of, zone)}".lstrip()
+            groups.setdefault(when, []).append(layer)
+    return [_sentence(f"{_nouns(group)} {when}") for when, group in groups.items()]
+
+
+def what_is_not_seen(shown: Sequence[Shown]) -> str:
+    searched = [one for one in shown if one.layer.as_of and one.layer.radius_miles]
+    # A layer with a note lacks a feed, and cannot vouch for an absence.
+    empty = [layer for layer, _ in searched if not (layer.feature_count or layer.note)]
+    hidden = [
+        f"{count:,} {layer.noun.removesuffix('s') if count == 1 else layer.noun}"
+        for layer, visible_count in searched
+        if layer.frames_nearest and (count := layer.feature_count - visible_count)
+    ]
+    said = [f"No {_nouns(empty, 'or')} reported."] if empty else []
+    if hidden:
+        said.append(f"Beyond this view: {', '.join(dict.fromkeys(hidden))}.")
+    return " ".join(said)
+
+
+def local_time(moment: datetime, zone: ZoneInfo) -> str:
+    local = moment.astimezone(zone)
+    clock = f"{local.hour % 12 or 12}:{local:%M} {'AM' if local.hour < 12 else 'PM'}"
+    name = f"{local:%Z}" if f"{local:%Z}".isalpha() else f"UTC{local:%Z}"
+    return f"{local:%b} {local.day}, {local.year}, {clock} {name}"
+
+
+def age_in_words(age: timedelta) -> str:
+    hours = int(age / timedelta(hours=1))
+    return f"{hours} h" if hours < 48 else f"{hours // 24} days"
+
+
+def _within(layer: Layer, metric: bool) -> str:
+    if not layer.radius_miles:
+        return ""
+    distance = layer.radius_miles * (METRES_PER_MILE / 1000 if metric else 1)
+    return f"within {round(distance, 1 if distance < 10 else 0):,g} {'km' if metric else 'mi'}"
+
+
+def _nouns(layers: Sequence[Layer], conjunction: str = "and") -> str:
+    *others, last = dict.fromkeys(layer.noun or layer.type for layer in layers)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def _sentence(text: str) -> str:
+    return text[0].upper() + text[1:].rstrip(".") + "."

@@ -1,0 +1,92 @@
+"""The kinds of layer, and the one way to queue one."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from layers_store.features import Features
+from layers_store.layer import Layer, StyleLayer
+from layers_store.packing import pack
+from layers_store.store import LayerStore
+from trailtext.domain.extent import Bounds
+from trailtext.errors import Invalid
+from trailtext.geo.trail import Trail
+from trailtext.maps import descriptors
+from trailtext.tools.call import Context
+
+MAX_VERTICES = 5_000_000  # on one map
+_TICK_SPACINGS_MILES = (500, 100, 50, 10, 5, 1)
+
+
+@dataclass(frozen=True)
+class LayerType:
+    name: str  # lower-case letters; its layers' ids start with it
+    noun: str  # what a hiker calls its features
+    descriptor: list[StyleLayer]
+    frames_nearest: int = 0  # how many of the nearest features a fitted view reaches for
+
+
+WILDFIRES = LayerType("wildfires", "fires", descriptors.WILDFIRES, frames_nearest=5)
+TRAIL = LayerType("trail", "trail", descriptors.TRAIL)
+HOTSPOTS = LayerType("hotspots", "hotspots", descriptors.HOTSPOTS, frames_nearest=25)
+HEATMAP = LayerType("heatmap", "hotspots", descriptors.HEATMAP, frames_nearest=25)
+CLOSURES = LayerType("closures", "closures", descriptors.CLOSURES, frames_nearest=2)
+SMOKE = LayerType("smoke", "smoke", descriptors.SMOKE)
+SATELLITE = LayerType("satellite", "imagery", descriptors.SATELLITE)
+COMPUTED = LayerType("computed", "results", descriptors.COMPUTED)
+
+
+def queue_layer(
+    store: LayerStore,
+    context: Context,
+    layer_type: LayerType,
+    features: Features,
+    *,
+    subject: Bounds | None,
+    as_of: datetime | None,
+    credit: str,
+    title: str = "",
+    note: str = "",
+    radius_miles: float | None = None,
+) -> Layer:
+    """`features` come nearest first. `title` names the `subject`; `note` is printed on the map.
+
+    Give the `radius_miles` that was searched, so that a wider view can say where knowledge ends.
+    """
+    refuse_if_too_large(len(features.xy))
+    layer = Layer(
+        type=layer_type.name,
+        number=context.layer_number,
+        descriptor=layer_type.descriptor,
+        feature_count=len(features),
+        vertex_count=len(features.xy),
+        noun=layer_type.noun,
+        frames_nearest=layer_type.frames_nearest,
+        subject=subject,
+        title=title,
+        radius_miles=radius_miles,
+        note=note,
+        as_of=as_of,
+        credit=credit,
+    )
+    store.enqueue(context.attempt_id, layer, pack(features))
+    return layer
+
+
+def refuse_if_too_large(vertex_count: int) -> None:
+    if vertex_count > MAX_VERTICES:
+        raise Invalid(
+            f"Too much to draw: {vertex_count:,} vertices, and a map holds {MAX_VERTICES:,}. "
+            "Use a smaller radius or fewer layers."
+        )
+
+
+def mile_ticks(trail: Trail) -> Features:
+    """Both ends, then each whole mile. `every` lets a wide view keep only the round ones."""
+    first, last = trail.first_mile, trail.last_mile
+    ticks = dict.fromkeys((first, last), _TICK_SPACINGS_MILES[0])
+    for mile in range(int(first + 1.5), int(last + 0.5)):
+        ticks[mile] = next(every for every in _TICK_SPACINGS_MILES if mile % every == 0)
+    rows = [{"role": "mile", "mile": round(mile, 1), "every": ticks[mile]} for mile in ticks]
+    return Features.points(trail.lonlat_at(np.array(list(ticks), float)), rows)

@@ -1,0 +1,92 @@
+"""`generate_map`: draw the queue, alone or over an earlier map, and save the result."""
+
+from dataclasses import dataclass
+
+from layers_store.layer import Layer, SavedMap
+from layers_store.packing import UnreadableGeometry, unpack
+from layers_store.store import GeometryGone, LayerStore, new_link_id
+from trailtext.errors import Empty, Invalid, NotFound
+from trailtext.maps.camera import Locate, aim
+from trailtext.maps.framing import Loaded
+from trailtext.maps.layer_types import refuse_if_too_large
+from trailtext.maps.links import find_map
+from trailtext.maps.sheet import Cartographer
+from trailtext.maps.stacking import Stack, base_of, stack_layers
+from trailtext.render.compositor import Renderer
+from trailtext.render.sheet import render
+from trailtext.tools.call import Context
+from trailtext.tools.maps import MapRequest
+
+
+@dataclass(frozen=True)
+class MapMaker:
+    store: LayerStore
+    context: Context
+    cartographer: Cartographer
+    renderer: Renderer
+    locate: Locate
+
+    def make(self, request: MapRequest) -> SavedMap:
+        """A retry gets the map that its first try made. A failure leaves the queue as it was."""
+        call_id = self.context.call_id or new_link_id()
+        # In this order: a first try that is still running drains only after it has saved.
+        queued = self.store.queued(self.context.attempt_id)
+        saved = self.store.map_made_by(call_id)
+        if not saved:
+            saved = self.store.save_map(call_id, *self._draw(request, queued))
+        self.store.drain(self.context.attempt_id, saved.queue_numbers)
+        return saved
+
+    def _draw(self, request: MapRequest, queued: list[Layer]) -> tuple[SavedMap, bytes]:
+        earlier = self._earlier_map(request, queued)
+        stack = stack_layers(earlier, queued, request.without, request.style)
+        refuse_if_too_large(sum(layer.vertex_count for layer in stack.layers))
+        loaded = [self._load(layer, is_restored=layer not in queued) for layer in stack.layers]
+        camera = aim(request, loaded, earlier, self.context.hiker.position, self.locate)
+        sheet = self.cartographer.sheet(loaded, stack.base, camera)
+        saved = SavedMap(
+            id=new_link_id(),
+            conversation_id=self.store.conversation_id,
+            made_at=self.cartographer.now,
+            layers=stack.layers,
+            center=camera.view.center,
+            zoom=camera.view.zoom,
+            centered_on=camera.centered_on,
+            pinned=camera.pinned,
+            style=stack.base,
+            title=sheet.title,
+            label=sheet.stamp,
+            data_times=tuple(sheet.data_times),
+            credits=tuple(sheet.credits),
+            queue_numbers=tuple(layer.number for layer in queued),
+            message=_message(stack, sheet.base_warning),
+        )
+        return saved, render(sheet, self.renderer)
+
+    def _earlier_map(self, request: MapRequest, queued: list[Layer]) -> SavedMap | None:
+        if request.from_map:
+            earlier = find_map(self.store, request.from_map)
+            if not earlier.zoom:
+                raise Invalid("That picture is a chart, not a map. Retrieve layers for a new map.")
+            return earlier
+        if not queued:
+            raise Empty('No layers are queued. Retrieve some first, or give fromMap "last".')
+        if all(map(base_of, queued)) and not request.center:  # it can only mean the last map
+            last = self.store.last_map()
+            return last if last and last.zoom else None
+        return None
+
+    def _load(self, layer: Layer, is_restored: bool) -> Loaded:
+        try:
+            packed = self.store.packed_geometry(layer)
+            features = unpack(packed)
+        except (GeometryGone, UnreadableGeometry):
+            raise NotFound(f"Layer {layer.id} is gone. Retrieve it again, for a new map.") from None
+        if is_restored:
+            self.store.renew(layer, packed)
+        return Loaded(layer, features)
+
+
+def _message(stack: Stack, base_warning: str) -> str | None:
+    unmatched = [f"The map had no {name[:30]} layer." for name in stack.unmatched[:3]]
+    return " ".join([*unmatched, base_warning]).strip() or None

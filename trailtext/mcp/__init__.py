@@ -1,0 +1,1 @@
+"""Our tools for MCP clients, and other servers' tools for code."""

@@ -1,0 +1,1 @@
+"""From the carrier's notification to a reply in the outbox."""

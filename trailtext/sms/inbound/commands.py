@@ -1,0 +1,82 @@
+"""The keywords that wait their turn in the queue. STOP, START and HELP do not: see `intake`."""
+
+from datetime import timedelta
+
+from layers_store.store import LayerStore
+from trailtext.sms.inbound.keywords import Keyword
+from trailtext.sms.inbound.pairing import Pairings
+from trailtext.sms.outbound.replies import fit
+from trailtext.sms.service import SmsService
+from trailtext.state.conversations import load_conversation
+from trailtext.state.outbox import Effects, Reply
+from trailtext.state.routes import LINK_HOURS, RouteStore, UploadLinks
+from trailtext.state.senders import Sender
+from trailtext.state.watches import WatchStore
+from trailtext.storage import conversation_folder, conversation_partition
+from trailtext.wording import fixed
+
+# What MORE gives was worded when it was asked for, with "today" and "9h old".
+LEFTOVER_IS_DATED_AFTER = timedelta(minutes=10)
+LEFTOVER_KEEPS_FOR = timedelta(hours=1)
+
+_SWITCHES = {
+    Keyword.TEXT_ONLY: ({"text_only": True}, fixed.TEXT_ONLY),
+    Keyword.MAPS_ON: ({"text_only": False}, fixed.MAPS_ON),
+    Keyword.SHORT: ({"short_texts": True}, fixed.SHORT),
+    Keyword.LONG: ({"short_texts": False}, fixed.LONG),
+}
+
+
+def obey(keyword: Keyword, sender: Sender, service: SmsService) -> Reply:
+    if keyword is Keyword.FORGET:
+        return Reply(texts=service.texts(fixed.FORGOTTEN), effects=Effects())
+    if keyword is Keyword.MORE:
+        texts, sender = _more(sender, service)
+    else:
+        change, confirmation = _SWITCHES[keyword]
+        texts, sender = service.texts(confirmation), sender.model_copy(update=change)
+    return Reply(texts=texts, effects=Effects(sender=sender))
+
+
+def _more(sender: Sender, service: SmsService) -> tuple[list[str], Sender]:
+    if not (sender.unsent and (written_at := sender.unsent_written_at)):
+        return fit(fixed.NO_MORE, sender, service)
+    age = service.table.clock() - written_at
+    if age > LEFTOVER_KEEPS_FOR:
+        return fit(fixed.MORE_IS_STALE, sender, service)
+    text = fixed.dated(sender.unsent, age) if age > LEFTOVER_IS_DATED_AFTER else sender.unsent
+    texts, sender = fit(text, sender, service)
+    return texts, sender.model_copy(update={"unsent_written_at": written_at})
+
+
+def offer_upload(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
+    """Full-length texts whatever the sender's setting, since a link must stay in one piece."""
+    token = UploadLinks(service.table).new_token(conversation_id, sender.keep_for(service.keep_for))
+    text = fixed.upload_link(f"{service.public_url.rstrip('/')}/r/{token}", LINK_HOURS)
+    return Reply(texts=service.texts(text), effects=Effects(sender=sender))
+
+
+def forget(conversation_id: str, service: SmsService) -> None:
+    """What points into the conversation goes first, so that a retry can still find it."""
+    WatchStore(service.table).end_all(conversation_id)
+    LayerStore(service.table, service.bucket, conversation_id, service.keep_for).remove_links()
+    Pairings(service.table).revoke(conversation_id)
+    UploadLinks(service.table).revoke(conversation_id)
+    service.bucket.delete_all(conversation_folder(conversation_id))
+    service.table.delete_all(conversation_partition(conversation_id))
+
+
+def pair(code: str | None, conversation_id: str, sender: Sender, service: SmsService) -> Reply:
+    pairings, keep_for = Pairings(service.table), sender.keep_for(service.keep_for)
+    if code is None:
+        text = fixed.pairing_code(pairings.new_code(conversation_id, keep_for))
+        return Reply(texts=service.texts(text), effects=Effects(sender=sender))
+    earlier = pairings.conversation_of(code)
+    if earlier is None:
+        return Reply(texts=service.texts(fixed.UNKNOWN_CODE), effects=Effects())
+    here, there = (
+        RouteStore(service.table, service.bucket, one) for one in (conversation_id, earlier)
+    )
+    there.copy_to(here, keep_for)
+    effects = Effects(conversation=load_conversation(service.table, earlier), sender=sender)
+    return Reply(texts=service.texts(fixed.PAIRED), effects=effects)

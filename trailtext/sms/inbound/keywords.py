@@ -1,0 +1,48 @@
+"""Words that are commands when they are the whole text, and ordinary words otherwise."""
+
+import re
+from enum import Enum
+
+from trailtext.text.folding import fold
+
+
+class Keyword(Enum):
+    STOP = "STOP"
+    START = "START"
+    HELP = "HELP"
+    MORE = "MORE"
+    TEXT_ONLY = "TEXT ONLY"
+    MAPS_ON = "MAPS ON"
+    SHORT = "SHORT"
+    LONG = "LONG"
+    FORGET = "FORGET"
+    ROUTE = "ROUTE"
+
+
+# "Please help" is left out on purpose: it is a plea. So is "yes", which answers our questions.
+_WORDINGS = {
+    Keyword.STOP: (
+        "stop, stop all, unsubscribe, cancel, end, quit, opt out, remove, revoke, arret, td, "
+        "please stop, stop please, stop texting, stop texting me, please stop texting me, "
+        "stop messaging me, unsubscribe me, remove me, alto, baja, parar, cancelar"
+    ),
+    Keyword.START: "start, unstop, opt in, subscribe, resubscribe",
+    Keyword.HELP: "help, info, ayuda, aide",
+    Keyword.MORE: "more, more please, more pls, more plz, text more, mas",
+    Keyword.TEXT_ONLY: "text only, texts only, txt only, text only please, maps off, solo texto",
+    Keyword.MAPS_ON: "maps on, map on, maps on please",
+    Keyword.SHORT: "short, short replies",
+    Keyword.LONG: "long, long replies",
+    Keyword.FORGET: "forget, forget me",
+    Keyword.ROUTE: "route, route please, upload route, upload my route, new route, gpx, ruta",
+}
+_KEYWORDS = {
+    wording.replace(" ", ""): keyword
+    for keyword, wordings in _WORDINGS.items()
+    for wording in wordings.split(",")
+}
+
+
+def keyword_of(text: str) -> Keyword | None:
+    """`text` is without its device tail. Case, spaces, quotes and punctuation do not count."""
+    return _KEYWORDS.get(re.sub(r"[\W_]", "", fold(text)))

@@ -1,0 +1,70 @@
+"""A code that carries a conversation to another number, since an inReach's number can change."""
+
+import re
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+from hashlib import sha256
+
+from trailtext.storage import Key, Record, Table, conversation_partition
+
+REQUEST = re.compile(r"\W*pair(?:\W+(?P<code>\d[a-z0-9]{7}))?\W*", re.IGNORECASE)
+_DIGITS = "23456789"
+_SYMBOLS = _DIGITS + "ABCDEFGHJKMNPQRSTUVWXYZ"  # none that reads as another
+
+
+class Pairing(Record):
+    conversation_id: str
+    digest: str
+
+
+@dataclass(frozen=True)
+class Pairings:
+    table: Table
+
+    def new_code(self, conversation_id: str, keep_for: timedelta) -> str:
+        """It starts with a digit, so that "pair crampons" is not taken for one."""
+        self.revoke(conversation_id)
+        code = secrets.choice(_DIGITS) + "".join(secrets.choice(_SYMBOLS) for _ in range(7))
+        self._put(Pairing(conversation_id=conversation_id, digest=_digest(code)), keep_for)
+        return code
+
+    def renew(self, conversation_id: str, keep_for: timedelta) -> None:
+        """A code that outlived a pooled number's conversation would open its next holder's."""
+        if pairing := self.table.get(_own_key(conversation_id), Pairing):
+            self._put(pairing, keep_for)
+
+    def conversation_of(self, code: str) -> str | None:
+        pairing = self.table.get(_code_key(_digest(code)), Pairing)
+        return pairing.conversation_id if pairing else None
+
+    def revoke(self, conversation_id: str) -> None:
+        if pairing := self.table.get(_own_key(conversation_id), Pairing):
+            self.table.delete(_code_key(pairing.digest))
+
+    def admit(self, conversation_id: str, keep_for: timedelta) -> None:
+        """Let a number that is not on the allow-list in."""
+        self.table.put(_admitted_key(conversation_id), Record(), keep_for)
+
+    def admitted(self, conversation_id: str) -> bool:
+        return self.table.get(_admitted_key(conversation_id), Record) is not None
+
+    def _put(self, pairing: Pairing, keep_for: timedelta) -> None:
+        self.table.put(_own_key(pairing.conversation_id), pairing, keep_for)
+        self.table.put(_code_key(pairing.digest), pairing, keep_for)
+
+
+def _digest(code: str) -> str:
+    return sha256(code.upper().encode()).hexdigest()
+
+
+def _code_key(digest: str) -> Key:
+    return Key(f"pairing#{digest}", "code")
+
+
+def _own_key(conversation_id: str) -> Key:
+    return Key(conversation_partition(conversation_id), "pairing")
+
+
+def _admitted_key(conversation_id: str) -> Key:
+    return Key(conversation_partition(conversation_id), "admitted")

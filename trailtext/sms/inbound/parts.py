@@ -1,0 +1,43 @@
+"""Joins a text that was sent as "(1/2) ..." and "(2/2) ...", whichever arrives first."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from trailtext.sms.inbound.noise import SplitPart
+from trailtext.storage import Key, Record, Table, conversation_partition
+from trailtext.text.reading import Reading
+
+KEPT_FOR = timedelta(minutes=20)  # a satellite link can put minutes between two parts
+
+
+class Part(Record):
+    message_id: str
+    index: int
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Parts:
+    table: Table
+    conversation_id: str
+    count: int
+
+    def add(self, message_id: str, split: SplitPart, reading: Reading) -> None:
+        bare = reading.model_copy(update={"text": split.text})
+        part = Part(message_id=message_id, index=split.index, reading=bare)
+        self.table.put(self._key(f"{split.index:02}"), part, KEPT_FOR)
+
+    def arrived(self) -> list[Part]:
+        return self.table.query(*self._key(""), Part)
+
+    def clear(self) -> None:
+        self.table.delete_all(*self._key(""))
+
+    def _key(self, index: str) -> Key:
+        return Key(conversation_partition(self.conversation_id), f"part#{self.count}#{index}")
+
+
+def join(parts: list[Part]) -> Reading:
+    readings = [part.reading for part in parts]
+    with_tail = max(readings, key=lambda one: (one.position is not None, one.link is not None))
+    return with_tail.model_copy(update={"text": " ".join(one.text for one in readings)})

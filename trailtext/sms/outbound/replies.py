@@ -1,0 +1,67 @@
+"""Fits an answer to the phone or messenger that will show it."""
+
+from trailtext.brains.answer import Answer
+from trailtext.sms.inbound.echoes import note_request
+from trailtext.sms.numbers import in_us_or_canada
+from trailtext.sms.service import SmsService
+from trailtext.state.map_answers import MapAnswer
+from trailtext.state.outbox import Effects, Reply
+from trailtext.state.senders import Sender
+from trailtext.text.shaping import shape
+from trailtext.tools import watches
+from trailtext.tools.call import Picture, Step
+from trailtext.wording import fixed
+
+_WATCH_TOOLS = {tool.name for tool in watches.TOOLS}
+
+
+def reply_of(
+    answer: Answer, steps: list[Step], sender: Sender, number: str, service: SmsService
+) -> Reply:
+    texts, sender = fit(
+        answer.text, note_request(sender) if steps else sender, service, answer.more
+    )
+    whole_text = f"{answer.text} {answer.more}".strip()
+    texts, picture = with_picture(texts, answer.picture, sender, number, service)
+    return Reply(
+        texts=texts,
+        picture=picture,
+        brain=answer.brain,
+        steps=[_without_inner_steps(step) for step in steps],
+        effects=Effects(
+            conversation=answer.conversation,
+            sender=sender,
+            map_answer=MapAnswer.of(answer.picture, whole_text) if answer.picture else None,
+            tokens=answer.tokens,
+            confirms_watches=any(step.name in _WATCH_TOOLS for step in steps),
+        ),
+    )
+
+
+def fit(text: str, sender: Sender, service: SmsService, more: str = "") -> tuple[list[str], Sender]:
+    """The texts to send, and the sender with whatever is left over kept for MORE."""
+    shaped = shape(text, service.label, limit=sender.text_length)
+    unsent = f"{shaped.rest} {more}".strip()
+    leftover = {"unsent": unsent, "unsent_written_at": service.table.clock() if unsent else None}
+    return shaped.parts or service.texts(fixed.APOLOGY), sender.model_copy(update=leftover)
+
+
+def with_picture(
+    texts: list[str], picture: Picture | None, sender: Sender, number: str, service: SmsService
+) -> tuple[list[str], Picture | None]:
+    """As an MMS, as a link among the texts, or not at all."""
+    if picture is None or not sender.takes_pictures:
+        return texts, None
+    if service.courier.carrier.carries_pictures and in_us_or_canada(number):
+        return texts, picture
+    return _with_link(texts, fixed.map_link(picture.url), sender.text_length), None
+
+
+def _with_link(texts: list[str], link: str, limit: int) -> list[str]:
+    """A link that does not fit takes the place of the MMS, and never that of a hazard."""
+    joined = f"{texts[-1]} {link}"
+    return [*texts[:-1], joined] if len(joined) <= limit else [*texts, link]
+
+
+def _without_inner_steps(step: Step) -> Step:
+    return step.model_copy(update={"outcome": step.outcome.model_copy(update={"inner_steps": []})})

@@ -1,0 +1,1 @@
+"""Reading and shaping the text of a message. Pure."""

@@ -1,0 +1,1 @@
+"""The trails that we know, and a hiker's own route files."""
