@@ -10,11 +10,11 @@ from functions._locator import locator
 from infra.local.scenes.scene import load_scene
 from infra.local.stack import LocalStack
 from trailtext.clock import Deadline
+from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.hazards.search import report
 from trailtext.hazards.surroundings import Readings, Surroundings
 from trailtext.sources.feeds import FEEDS
 from trailtext.tools.call import Context
-from trailtext.tools.contract import DEFAULT_RADIUS_MILES
 
 TARGETS_MS = {"june-2026": 50, "all-fires": 600}
 RUNS = 7

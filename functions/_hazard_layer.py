@@ -19,6 +19,6 @@ def hazard_layer_function(tool: Tool[Around, Queued], kind: HazardLayer) -> Hand
         area = locator(sources, context).resolve(arguments.location)
         around = Surroundings(area, arguments.radius_miles)
         result = retrieve_hazard_layer(sources, _aws.layer_store(context), context, kind, around)
-        return Outcome.of(result, area.bounds)
+        return Outcome.of(result, area.place)
 
     return handler

@@ -14,4 +14,4 @@ from trailtext.tools.places import At
 def handler(arguments: At, context: Context, deadline: Deadline) -> Outcome:
     sources = _sources.sources(deadline)
     area = locator(sources, context).resolve(arguments.location)
-    return Outcome.of(avalanche(sources, area), area.bounds)
+    return Outcome.of(avalanche(sources, area), area.place)

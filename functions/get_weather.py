@@ -4,6 +4,7 @@ from functions import _sources
 from functions._locator import locator
 from functions._tool import tool_function
 from trailtext.clock import Deadline
+from trailtext.conditions.forecast_spot import forecast_spot
 from trailtext.conditions.weather import weather
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.conditions import GET_WEATHER
@@ -13,5 +14,5 @@ from trailtext.tools.places import At
 @tool_function(GET_WEATHER)
 def handler(arguments: At, context: Context, deadline: Deadline) -> Outcome:
     sources = _sources.sources(deadline)
-    area = locator(sources, context).resolve(arguments.location)
-    return Outcome.of(weather(sources, area, context.max_rows), area.bounds)
+    area = forecast_spot(locator(sources, context).resolve(arguments.location))
+    return Outcome.of(weather(sources, area, context.max_rows), area.place)

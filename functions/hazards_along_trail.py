@@ -18,4 +18,4 @@ def handler(arguments: AlongTrail, context: Context, deadline: Deadline) -> Outc
     )
     around = Surroundings(area, arguments.within_miles)
     result = find_hazards(sources, around, context.max_rows, with_bearings=False)
-    return Outcome.of(result, area.bounds)
+    return Outcome.of(result, area.place)

@@ -16,4 +16,4 @@ def handler(arguments: Around, context: Context, deadline: Deadline) -> Outcome:
     sources = _sources.sources(deadline)
     area = locator(sources, context).resolve(arguments.location)
     around = Surroundings(area, arguments.radius_miles)
-    return Outcome.of(find_hazards(sources, around, context.max_rows), area.bounds)
+    return Outcome.of(find_hazards(sources, around, context.max_rows), area.place)

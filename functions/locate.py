@@ -12,4 +12,4 @@ from trailtext.tools.places import LOCATE, At
 @tool_function(LOCATE)
 def handler(arguments: At, context: Context, deadline: Deadline) -> Outcome:
     area = locator(_sources.sources(deadline), context).resolve(arguments.location)
-    return Outcome.of(locate(area), area.bounds)
+    return Outcome.of(locate(area), area.place)

@@ -13,4 +13,4 @@ from trailtext.tools.places import NEAREST_PLACES, PlaceSearch
 def handler(arguments: PlaceSearch, context: Context, deadline: Deadline) -> Outcome:
     sources = _sources.sources(deadline)
     area = locator(sources, context).resolve(arguments.location)
-    return Outcome.of(nearest_places(sources, area, arguments.kind, context.max_rows), area.bounds)
+    return Outcome.of(nearest_places(sources, area, arguments.kind, context.max_rows), area.place)

@@ -16,4 +16,4 @@ def handler(arguments: Stretch, context: Context, deadline: Deadline) -> Outcome
         arguments.trail_name, arguments.from_mile, arguments.to_mile
     )
     result = retrieve_trail_layer(sources, _aws.layer_store(context), context, area)
-    return Outcome.of(result, area.bounds)
+    return Outcome.of(result, area.place)

@@ -14,4 +14,4 @@ def handler(arguments: MapChoice, context: Context, deadline: Deadline) -> Outco
     saved = find_map(store, arguments.map_id)
     contents = MapContents(status="ok", map_id=saved.id, layer_ids=[one.id for one in saved.layers])
     picture = picture_of(store, saved, LinkSettings.from_environment().public_url)
-    return Outcome(result=contents.to_json(), shown=picture)
+    return Outcome.of(contents, shown=picture)

@@ -16,7 +16,8 @@ def stretch(north):
 
 
 def test_a_stretch_uses_its_middle_and_says_so():
-    point, name, assumption = forecast_spot(stretch(48))
+    spot = forecast_spot(stretch(48))
+    point, name, assumption = spot.point, spot.name, spot.assumption
     assert (point.latitude, name) == (47.5, "PCT mile 150")
     assert assumption == "Used the middle of Section X."
 

@@ -24,7 +24,8 @@ def test_the_demo_answers_all_three_tools(demo):
     assert (today["windFrom"], today["windMph"], today["gustMph"]) == ("NE", 15, 30)
     assert (tonight["name"], tonight["temperatureF"]) == ("Tonight", 44)
     assert (tomorrow["precipitationPercent"], tomorrow["timing"]) == (60, "after 1pm")
-    assert sky["alerts"] == [{"event": "Red Flag Warning", "until": "Fri 8pm"}]
+    ends = {"until": "Fri 8pm", "endsAt": "2026-08-14T20:00:00-07:00"}
+    assert sky["alerts"] == [{"event": "Red Flag Warning", **ends}]
     assert (air["aqi"], air["category"], air["smokeOverhead"]) == (165, "unhealthy", "heavy")
     assert (snow["danger"], snow["level"]) == ("not rated", None)
     assert not any("unavailable" in result for result in (sky, air, snow))
@@ -121,7 +122,9 @@ def test_alerts_are_worst_first_without_tests_cancellations_or_repeats(alerts, s
         {"event": "Over", "ends": "2026-08-14T14:00:00-07:00"},
     ]
     notices = read_alerts({"features": [{"properties": base | change} for change in changes]})
-    assert [alert.to_json() for alert in alerts_ahead(notices, spot().point, clock.now)] == [
+    alerts = alerts_ahead(notices, spot().point, clock.now)
+    in_words = {"event", "until", "starts"}
+    assert [one.model_dump(include=in_words, exclude_defaults=True) for one in alerts] == [
         {"event": "Red Flag Warning", "until": "Fri 8pm"},
         {"event": "Flood Watch", "until": "Aug 25 12pm", "starts": "Sat 1:30pm"},
     ]

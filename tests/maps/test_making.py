@@ -203,4 +203,4 @@ def test_a_replay_is_stamped_and_credited_and_the_hiker_is_marked(desk, clock):
     drawn = []
     saved = desk.make(renderer=lambda _, drawings: drawn.extend(drawings))
     assert (saved.label, saved.credits) == ("REPLAY", ("Archive",))
-    assert drawn[-1].features.properties[0] == {"name": "You, 5 h ago", "role": "hiker"}
+    assert drawn[-1].features.properties[0] == {"name": "You, 5h ago", "role": "hiker"}

@@ -163,7 +163,7 @@ def test_an_unreadable_queue_message_is_set_aside_and_the_next_is_answered(demo)
 
 def test_a_try_that_has_overrun_sends_nothing_since_the_next_may_have_begun(demo):
     with pytest.raises(Throttled):
-        _sms.line(Deadline.after(0)).notify("someone", "+12065550123", "late", "Hello.")
+        _sms.service(Deadline.after(0)).notify("someone", "+12065550123", "late", "Hello.")
     assert demo.carrier.sent == []
 
 

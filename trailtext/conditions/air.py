@@ -7,7 +7,7 @@ from typing import Literal, cast
 
 import numpy as np
 
-from trailtext.conditions.forecast_spot import forecast_spot, sentences
+from trailtext.conditions.forecast_spot import forecast_spot, gaps_of, sentences
 from trailtext.domain.extent import Point
 from trailtext.errors import Unavailable
 from trailtext.geo.inside import covering
@@ -37,6 +37,7 @@ _Both = tuple[Fetched[AirForecast] | Unavailable, Snapshot | Unavailable]
 
 def air_quality(sources: Sources, area: Area) -> AirQuality:
     spot, now = forecast_spot(area), sources.upstream.now
+    assert spot.point
     fetches: list[Callable[[], object]] = [
         partial(air_forecast, sources, spot.point),
         partial(sources.snapshots.read, SMOKE),
@@ -50,7 +51,6 @@ def air_quality(sources: Sources, area: Area) -> AirQuality:
     if isinstance(air, Unavailable) and not overhead:
         raise air
 
-    feeds = {AIR.name: air, SMOKE.name: smoke}
     caveats = smoke.caveats if overhead and isinstance(smoke, Snapshot) else ()
     return AirQuality(
         status="ok",
@@ -62,12 +62,7 @@ def air_quality(sources: Sources, area: Area) -> AirQuality:
         basis="modelled",
         days=_days(by_hour, hour, now) if hour else [],
         smoke_overhead=overhead,
-        unavailable=[name for name, got in feeds.items() if isinstance(got, Unavailable)],
-        stale={
-            name: got.fetched_at
-            for name, got in feeds.items()
-            if not isinstance(got, Unavailable) and got.stale
-        },
+        gaps=gaps_of({AIR.name: air, SMOKE.name: smoke}),
         message=sentences(*(caveat.text for caveat in caveats)),
     )
 
@@ -91,7 +86,8 @@ def _days(by_hour: Mapping[datetime, int], current: datetime, now: datetime) -> 
             floor = by_hour[current] if days_ahead == 0 else 0
             worst[days_ahead] = max(aqi, worst.get(days_ahead, floor))
     return [
-        AirDay(days_ahead=day, max_aqi=aqi, category=category(aqi)) for day, aqi in worst.items()
+        AirDay(days_ahead=days, day=today + timedelta(days), max_aqi=aqi, category=category(aqi))
+        for days, aqi in worst.items()
     ]
 
 

@@ -3,27 +3,28 @@
 import re
 from datetime import datetime
 
-from trailtext.conditions.forecast_spot import local_time, sentences
+from trailtext.conditions.forecast_spot import gaps_of, local, sentences
 from trailtext.errors import NotCovered
 from trailtext.locate.area import Area
 from trailtext.sources.avalanche import AVALANCHE, DANGER_NAMES, Zone, avalanche_zones
 from trailtext.sources.sources import Sources
 from trailtext.tools.conditions import Avalanche
+from trailtext.wording import notes
+from trailtext.wording.voice import Voice
 
 _REASSURING = re.compile(r"\bsafe", re.IGNORECASE)
 
 
 def avalanche(sources: Sources, area: Area) -> Avalanche:
     """A trail or a region gets the worst of its zones, since its middle could be the mildest."""
-    now, (report, fetched_at, stale) = sources.upstream.now, avalanche_zones(sources)
-    zones = [zone for zone in report.zones if zone.touches(area.shape)]
+    now, fetched = sources.upstream.now, avalanche_zones(sources)
+    zones = [zone for zone in fetched.report.zones if zone.touches(area.shape)]
     if not zones:
-        raise NotCovered(
-            f"No US avalanche center forecasts for {area.name}. That does not mean no danger."
-        )
-    levels = [_level(zone, now, stale) for zone in zones]
+        raise NotCovered(notes.NO_AVALANCHE_CENTER(place=area.name))
+    levels = [_level(zone, now, fetched.stale) for zone in zones]
     zone, level = max(zip(zones, levels, strict=True), key=lambda at: (at[1] or 0, at[0].warning))
-    expiry = local_time(zone.expires_at, area.bounds.center, now) if zone.expires_at else None
+    ends_at = local(zone.expires_at, area.bounds.center)
+    expiry = Voice(now).time(ends_at) if ends_at else None
     advice = zone.advice if level and not _REASSURING.search(zone.advice or "") else None
     return Avalanche(
         status="ok",
@@ -35,10 +36,14 @@ def avalanche(sources: Sources, area: Area) -> Avalanche:
         danger=DANGER_NAMES[level] if level else "not rated",
         level=level,
         until=expiry if level else None,
+        ends_at=ends_at if level else None,
+        zones=len(zones),
+        unrated_zones=levels.count(None),
+        off_season=zone.off_season,
         warning=any(each.warning and not _expired(each, now) for each in zones),
         advice=advice,
         link=zone.link,
-        stale={AVALANCHE.name: fetched_at} if stale else {},
+        gaps=gaps_of({AVALANCHE.name: fetched}),
         message=_spread(levels) if level else _why_not_rated(zone, expiry, now),
     )
 

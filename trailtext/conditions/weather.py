@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import cast
 
-from trailtext.conditions.forecast_spot import forecast_spot, local_time, sentences
+from trailtext.conditions.forecast_spot import forecast_spot, gaps_of, local, sentences
 from trailtext.domain.extent import Point
 from trailtext.errors import Unavailable
 from trailtext.locate.area import Area
@@ -13,6 +13,7 @@ from trailtext.sources.reports import Fetched
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import side_by_side
 from trailtext.tools.conditions import Alert, Period, Weather
+from trailtext.wording.voice import Voice
 
 OLD_FROM = timedelta(hours=18)  # offices issue at least twice a day
 DAWN_HOUR = 6
@@ -22,17 +23,20 @@ _Both = tuple[Fetched[nws.Forecast] | Unavailable, Fetched[nws.Notices] | Unavai
 
 def weather(sources: Sources, area: Area, max_periods: int) -> Weather:
     spot, now = forecast_spot(area), sources.upstream.now
+    assert spot.point
     fetches = [partial(fetch, sources, spot.point) for fetch in (nws.forecast, nws.alerts)]
     forecast, notices = cast(_Both, side_by_side(fetches))
     if isinstance(forecast, Fetched) and not periods_ahead(forecast.report, now):
         forecast = Unavailable(nws.FORECAST.name, "out of date")
     alerts = alerts_ahead(notices.report, spot.point, now) if isinstance(notices, Fetched) else []
+    gaps = gaps_of({nws.FORECAST.name: forecast, nws.ALERTS.name: notices})
     if isinstance(forecast, Unavailable) and not alerts:
-        both = isinstance(notices, Unavailable)
-        raise Unavailable("weather forecast and alerts", forecast.reason) if both else forecast
+        if isinstance(notices, Unavailable):
+            kinds = (gap.provides for gap in gaps)
+            raise Unavailable("weather forecast and alerts", forecast.reason, *kinds)
+        raise forecast
 
     report = forecast.report if isinstance(forecast, Fetched) else None
-    feeds = {nws.FORECAST.name: forecast, nws.ALERTS.name: notices}
     return Weather(
         status="ok",
         place=spot.name,
@@ -41,12 +45,7 @@ def weather(sources: Sources, area: Area, max_periods: int) -> Weather:
         elevation_feet=report.elevation_feet if report else None,
         periods=periods_ahead(report, now)[:max_periods] if report else [],
         alerts=alerts,
-        unavailable=[name for name, got in feeds.items() if isinstance(got, Unavailable)],
-        stale={
-            name: got.fetched_at
-            for name, got in feeds.items()
-            if isinstance(got, Fetched) and got.stale
-        },
+        gaps=gaps,
         message=sentences(
             _age_warning(report, now) if report else None,
             "Alerts could not be checked." if isinstance(notices, Unavailable) else None,
@@ -59,16 +58,26 @@ def periods_ahead(forecast: nws.Forecast, now: datetime) -> list[Period]:
 
 
 def alerts_ahead(report: nws.Notices, point: Point, now: datetime) -> list[Alert]:
-    alerts = (
-        Alert(
-            event=event.event,
-            until=local_time(event.ends, point, now) if event.ends else None,
-            starts=local_time(at, point, now) if (at := event.starts) and at > now else None,
-        )
-        for event in report.notices
-        if not event.ends or event.ends > now
-    )
+    current = [one for one in report.notices if not one.ends or one.ends > now]
+    alerts = (alert_of(one.event, one.starts, one.ends, point, now) for one in current)
     return list(dict.fromkeys(alerts))
+
+
+def alert_of(
+    event: str, starts: datetime | None, ends: datetime | None, point: Point, now: datetime
+) -> Alert:
+    starts_at, ends_at = (
+        local(starts if starts and starts > now else None, point),
+        local(ends, point),
+    )
+    english = Voice(now)
+    return Alert(
+        event=event,
+        starts_at=starts_at,
+        ends_at=ends_at,
+        starts=english.time(starts_at) if starts_at else None,
+        until=english.time(ends_at) if ends_at else None,
+    )
 
 
 def _period(period: nws.ForecastPeriod, now: datetime) -> Period:
@@ -81,7 +90,8 @@ def _period(period: nws.ForecastPeriod, now: datetime) -> Period:
         name = "Overnight"
     else:
         name = f"{start:%A} Night" if days_ahead else "Tonight"
-    return Period(name=name, days_ahead=days_ahead, **period.model_dump(exclude={"starts", "ends"}))
+    forecast = period.model_dump(exclude={"starts", "ends"})
+    return Period(name=name, days_ahead=days_ahead, day=start.date(), **forecast)
 
 
 def _age_warning(forecast: nws.Forecast, now: datetime) -> str | None:

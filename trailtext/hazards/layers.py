@@ -146,7 +146,7 @@ def retrieve_hazard_layer(
     sentences = []
     if not found:
         sentences += [f"No {kind.type.noun} listed {around}.", note and f"{note}.", kind.if_none]
-    if readings.stale:
+    if any(gap.state == "stale" for gap in readings.gaps()):
         sentences.append("Feed is down; this is its last good copy.")
     sentences += [around.area.assumption or "", *readings.caveats(around.states_in_reach)]
     return Queued(
@@ -155,7 +155,7 @@ def retrieve_hazard_layer(
         feature_count=len(found),
         as_of=as_of,
         message=" ".join(filter(None, sentences)) or None,
-        unavailable=readings.unavailable,
+        gaps=readings.gaps(),
     )
 
 
@@ -190,7 +190,7 @@ def retrieve_trail_layer(
         status="queued",
         layer_id=layer.id,
         feature_count=len(line),
-        unavailable=readings.unavailable,
+        gaps=readings.gaps(),
     )
 
 
@@ -243,4 +243,4 @@ def _failure(kind: HazardLayer, around: Surroundings, readings: Readings) -> Fai
         return Failure(status="not_covered", message=message)
     error = next(iter(readings.failures.values()))
     message = f"{outage(subject, error)} {unknown} Try again later."
-    return Failure(status="unavailable", message=message, unavailable=readings.unavailable)
+    return Failure(status="unavailable", message=message, gaps=readings.gaps())

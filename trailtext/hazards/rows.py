@@ -3,19 +3,21 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 from functools import cached_property
 from typing import NamedTuple, TypedDict, TypeVar
 
 import numpy as np
 
 from layers_store.features import Features, Indices, Kind, Properties
+from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.earth import compass_point
 from trailtext.geo.nearest import Contact, Target, joined
+from trailtext.geo.time_zones import time_zone_at
 from trailtext.hazards.fires import acres_of
 from trailtext.hazards.surroundings import Surroundings
-from trailtext.tools.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
+from trailtext.sources.closures import CLOSURES
 
 CLUSTER_LINK_MILES = 2.0
 # A hotspot is the middle of a pixel. Within a pixel of an outline, the heat may be inside it.
@@ -96,9 +98,19 @@ class Survey:
                 name=parts[0].row["name"],
                 until=_moment(parts[0].row["endsAt"]),
                 description=parts[0].row["description"],
+                agency=CLOSURES.credit,
+                first_day=self._day(parts[0].row["startsAt"]),
+                last_day=self._day(parts[0].row["endsAt"]),
             )
             for parts in orders.values()
         ]
+
+    def _day(self, epoch_s: int | None) -> date | None:
+        """A date with no time is stored as the midnight, in UTC, at which that day begins."""
+        if not (moment := _moment(epoch_s)):
+            return None
+        zone = time_zone_at(self.around.area.bounds.center) if moment.time() != time() else UTC
+        return moment.astimezone(zone).date()
 
     def _cluster(self, members: Sequence[Sighting]) -> HotspotCluster:
         miles = [

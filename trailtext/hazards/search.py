@@ -1,7 +1,7 @@
 """What is burning or closed around a place, and what could not be found out."""
 
-from collections.abc import Sequence
-
+from trailtext.domain.gaps import DataKind, Gap
+from trailtext.domain.hazards import Closure
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.hazards.rows import Survey, capped
 from trailtext.hazards.surroundings import Readings, Surroundings
@@ -9,7 +9,8 @@ from trailtext.sources import closures, firms
 from trailtext.sources.sources import Sources
 from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 from trailtext.tools.contract import Failure
-from trailtext.tools.hazards import Closure, Hazards
+from trailtext.tools.hazards import Hazards
+from trailtext.wording import notes
 
 NOT_AN_ALL_CLEAR = "That does not mean nothing is burning."
 _PLAIN_REASONS = ("no connection", "timed out")
@@ -35,9 +36,10 @@ def report(
     as_of = readings.as_of([PERIMETERS, INCIDENTS, *firms.COVERAGE])
     found = bool(fires or hotspots or closed)
     if as_of is None or (PERIMETERS in readings.failures and not found):
-        return _blind(readings, closed)
+        return _blind(readings, capped(closed, max_rows))
     shown = capped(fires, max_rows), capped(hotspots, max_rows), capped(closed, max_rows)
     area, caveats = around.area, readings.caveats(around.states_in_reach)
+    uncovered = _not_covered(around)
     return Hazards(
         status="ok" if found else "empty",
         place=area.name,
@@ -52,19 +54,15 @@ def report(
         trail=area.trail.name if area.trail else None,
         mile=None if area.mile is None else round(area.mile, 1),
         assumption=area.assumption,
-        unavailable=readings.unavailable,
-        stale=readings.stale,
-        not_covered=_not_covered(around),
+        gaps=[*readings.gaps(around.states_in_reach), *uncovered],
+        not_covered=[*map(_name, uncovered)],
         caveats=caveats,
         message=_without_outlines(readings) if fires or hotspots else _no_fires(readings, around),
     )
 
 
 def abroad(around: Surroundings) -> NotCovered:
-    return NotCovered(
-        f"{around.area.name} is outside the US, and fire data covers only the US. "
-        f"{NOT_AN_ALL_CLEAR} Check the local fire agency."
-    )
+    return NotCovered(notes.NO_FIRE_DATA_ABROAD(place=around.area.name))
 
 
 def outage(subject: str, error: Unavailable) -> str:
@@ -73,15 +71,25 @@ def outage(subject: str, error: Unavailable) -> str:
     return f"{subject} data unavailable{reason}."
 
 
-def _not_covered(around: Surroundings) -> list[str]:
-    gaps = [f"fires in {country}" for country in around.countries_in_reach()]
+def _not_covered(around: Surroundings) -> list[Gap]:
+    gaps = [
+        Gap(provides=DataKind.PERIMETERS, state="not_covered", country=country)
+        for country in around.countries_in_reach()
+    ]
     if not around.hotspot_feeds():
-        gaps.append(firms.NAME)
-    if not around.states & closures.STATES:
-        gaps.append(closures.CLOSURES.name)
-    elif around.states - closures.STATES:
-        gaps.append("closures outside WA and OR")
+        gaps.append(Gap(provides=DataKind.HOTSPOTS, state="not_covered"))
+    if around.states - closures.STATES:
+        covered = sorted(closures.STATES, reverse=True) if around.states & closures.STATES else []
+        gaps.append(Gap(provides=DataKind.CLOSURES, state="not_covered", only_in=covered))
     return gaps
+
+
+def _name(gap: Gap) -> str:
+    if gap.country:
+        return f"fires in {gap.country}"
+    return (
+        f"{gap.provides} outside {' and '.join(gap.only_in)}" if gap.only_in else str(gap.provides)
+    )
 
 
 def _without_outlines(readings: Readings) -> str | None:
@@ -97,8 +105,8 @@ def _no_fires(readings: Readings, around: Surroundings) -> str:
     return f"No fires listed {around}. New fires may not be listed yet."
 
 
-def _blind(readings: Readings, closed: Sequence[Closure]) -> Failure:
-    """A failure has no lists, but a closed trail is too important to drop."""
+def _blind(readings: Readings, closed: list[Closure]) -> Failure:
+    """With no fire data, a closed trail is still too important to drop."""
     sentences = [outage("Fire", readings.failures[PERIMETERS]), NOT_AN_ALL_CLEAR]
     sentences += [
         f"Closed: miles {round(crossing.from_mile, 1):g}-{round(crossing.to_mile, 1):g}."
@@ -106,4 +114,4 @@ def _blind(readings: Readings, closed: Sequence[Closure]) -> Failure:
         for crossing in closure.crossings or ()
     ]
     message = " ".join([*sentences, "Try again later."])
-    return Failure(status="unavailable", message=message, unavailable=readings.unavailable)
+    return Failure(status="unavailable", message=message, gaps=readings.gaps(), closures=closed)

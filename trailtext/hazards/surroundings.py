@@ -1,7 +1,7 @@
 """A place and a radius, and what the feeds know about them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -12,6 +12,7 @@ import shapely
 from layers_store.features import Features
 from layers_store.geojson import from_geojson
 from trailtext.domain.extent import Bounds
+from trailtext.domain.gaps import DataKind, Gap
 from trailtext.errors import Unavailable
 from trailtext.geo.borders import BORDERS
 from trailtext.geo.nearest import Contact, Target
@@ -124,13 +125,25 @@ class Readings:
         times = [self.snapshots[feed].fetched_at for feed in feeds if feed in self.snapshots]
         return min(times, default=None)
 
-    @property
-    def unavailable(self) -> list[str]:
-        return list(dict.fromkeys(feed.name for feed in self.failures))
+    def gaps(self, states: Collection[str] | None = None) -> list[Gap]:
+        """With `states`, also the feeds that lost records which may lie in them."""
+        down = dict.fromkeys(feed.name for feed in self.failures)
+        read = self.snapshots.items()
+        stale = {feed.name: each.fetched_at for feed, each in read if each.stale}
+        incomplete = dict.fromkeys(
+            feed.name
+            for feed, each in read
+            if states is not None and any(one.state in (None, *states) for one in each.caveats)
+        )
+        return [
+            *(Gap(provides=kind, state="unavailable") for kind in down),
+            *(Gap(provides=kind, state="stale", as_of=at) for kind, at in stale.items()),
+            *(Gap(provides=kind, state="incomplete") for kind in incomplete),
+        ]
 
     @property
-    def stale(self) -> dict[str, datetime]:
-        return {feed.name: each.fetched_at for feed, each in self.snapshots.items() if each.stale}
+    def unavailable(self) -> list[DataKind]:
+        return list(dict.fromkeys(feed.name for feed in self.failures))
 
     def caveats(self, states: set[str]) -> list[str]:
         """Those about these states in particular come first."""

@@ -1,12 +1,14 @@
 """What a `location` turns out to mean."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.domain.extent import Bounds, Point
+from trailtext.domain.phrase import Phrase, in_english
+from trailtext.domain.place import Place, Region, Spot, Stretch
 from trailtext.geo.shapes import bounds_of, spot
 from trailtext.geo.trail import Trail
 
@@ -21,7 +23,8 @@ class Area:
     point: Point | None = None
     trail: Trail | None = None  # the stretch itself, or the whole trail that the spot is on
     mile: float | None = None  # where on `trail` the spot is
-    assumption: str | None = None  # anything guessed, in words for the hiker
+    guesses: tuple[Phrase, ...] = ()
+    given_by: Literal["name", "mile", "fire"] = "name"
 
     @classmethod
     def at(cls, name: str, point: Point) -> Self:
@@ -37,6 +40,22 @@ class Area:
         shape = lines[0] if len(lines) == 1 else shapely.MultiLineString(lines)
         return cls(name, shape, bounds_of(shape), trail=trail)
 
-    def assuming(self, *sentences: str | None) -> Self:
-        every = dict.fromkeys(filter(None, (*sentences, self.assumption)))
-        return replace(self, assumption=" ".join(every) or None)
+    def assuming(self, *guesses: Phrase | None) -> Self:
+        return replace(self, guesses=tuple(dict.fromkeys(filter(None, (*guesses, *self.guesses)))))
+
+    @property
+    def assumption(self) -> str | None:
+        return in_english(self.guesses)
+
+    @property
+    def place(self) -> Place:
+        """Without its geometry, to travel between functions."""
+        named = {"name": self.name, "bounds": self.bounds, "guesses": self.guesses}
+        named["given_by"] = "position" if self.name == str(self.point) else self.given_by
+        if self.point:
+            trail = self.trail.name if self.trail else None
+            return Spot.model_validate(named | {"trail": trail, "mile": self.mile})
+        if self.trail:
+            ends = {"from_mile": self.trail.first_mile, "to_mile": self.trail.last_mile}
+            return Stretch.model_validate(named | ends | {"trail": self.trail.name})
+        return Region.model_validate(named)

@@ -1,6 +1,7 @@
 """A fire by its name, or a layer by its id, as a place."""
 
 import re
+from dataclasses import replace
 
 import shapely
 from shapely.geometry import shape as shape_from_geojson
@@ -15,10 +16,11 @@ from trailtext.errors import Ambiguous, Empty, NotFound, Unavailable
 from trailtext.geo.shapes import box, rough_miles, spot
 from trailtext.locate.area import Area
 from trailtext.locate.regions import state_at
-from trailtext.locate.whereabouts import Whereabouts, either
+from trailtext.locate.whereabouts import Whereabouts
 from trailtext.sources.sources import Sources
 from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 from trailtext.text.names import fold
+from trailtext.wording import notes
 
 MAX_CHOICES = 8
 _FIRE = re.compile(r"(?:the )?(?P<name>.+?)(?: (?:wild)?fire|(?<= complex))")
@@ -39,16 +41,18 @@ def fire_area(
     if at:
         rows = [row for row in rows if rough_miles(spot(at), row[0].shape) < 0.5]
     if not rows:
-        raise NotFound("No fire of that name is listed now. Ask about a place near it.")
+        raise NotFound(notes.NO_SUCH_FIRE)
     if len(rows) == 1:
         return rows[0][0]
     if settled := whereabouts.settle([fire.shape for fire, _, _ in rows]):
         fire, _, where = rows[settled.choice]
-        return fire.assuming(f"Assuming the {fire.name} in {where}, {settled.reason}.")
+        return fire.assuming(
+            notes.ASSUMING_FIRE(fire=fire.name, state=where, reason=settled.reason)
+        )
     rows = rows[:MAX_CHOICES]
     options = [f"{where} ({point.latitude:.1f} {point.longitude:.1f})" for _, point, where in rows]
     choices = [f"{fire.name} ({point})" for fire, point, _ in rows]
-    raise Ambiguous(f"Which {rows[0][0].name}: {either(options[:5])}?", choices)
+    raise Ambiguous(notes.WHICH(name=rows[0][0].name, options=notes.either(options[:5])), choices)
 
 
 def layer_area(store: LayerStore, layer_id: str) -> Area:
@@ -68,7 +72,7 @@ def layer_area(store: LayerStore, layer_id: str) -> Area:
         return _area(layer.title if is_trail else layer_id, _shape(features.take(drawn)))
     if not layer.subject:
         raise Empty(f"Layer {layer_id} holds no place. Name the place.")
-    note = f"Layer {layer_id} is empty, so the place it was asked about was used."
+    note = notes.EMPTY_LAYER(layer=layer_id)
     return _area(layer.title or layer_id, box(layer.subject)).assuming(note)
 
 
@@ -92,7 +96,7 @@ def _fires_named(sources: Sources, text: str) -> list[Area]:
                 name = row["name"] if is_fire_name(row["name"]) else f"{row['name']} Fire"
                 shape = shapely.make_valid(_shape(snapshot.features.take([at])), method="structure")
                 if not any(rough_miles(shape, fire.shape) < 1 for fire in fires if not row["ids"]):
-                    fires.append(_area(name, shape))
+                    fires.append(replace(_area(name, shape), given_by="fire"))
     if failure and not fires:
         raise failure
     return fires

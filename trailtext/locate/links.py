@@ -5,12 +5,14 @@ from dataclasses import replace
 from urllib.parse import SplitResult, urljoin, urlsplit
 
 from trailtext.domain.extent import Point
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Ambiguous, Invalid, NotFound
 from trailtext.locate.positions import find_position
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.upstream import Upstream
+from trailtext.wording import notes
 
-SOURCE = "link lookup"
+SOURCE = DataKind.LINKS
 MAX_HOPS = 5
 TIMEOUT_S = 6.0
 REDIRECTS = (301, 302, 303, 307, 308)
@@ -114,4 +116,4 @@ def _position_on_inreach_page(page: str) -> Point:
 
 
 def _unreadable() -> NotFound:
-    return NotFound("Could not read a position from that link. Send coordinates or a place name.")
+    return NotFound(notes.UNREADABLE_LINK)

@@ -29,6 +29,8 @@ from trailtext.state.routes import RouteStore
 from trailtext.text.reading import Reading, read_text
 from trailtext.tools.call import Context, Hiker
 from trailtext.trails import pct
+from trailtext.wording import notes
+from trailtext.wording.ages import age_in_words
 
 POSITION_AGED_AFTER = timedelta(minutes=30)
 LONGEST_WORDING = 200
@@ -70,13 +72,13 @@ class Locator:
         if area.point:
             area = self._stretch_around(area, widely=from_mile is not None or to_mile is not None)
         if area.trail is None:
-            raise NotFound(f"{area.name} is not a trail. Give a trail's name.")
+            raise NotFound(notes.NOT_A_TRAIL(place=area.name))
         if from_mile is None and to_mile is None:
             return area
         whole = (area.trail.first_mile, area.trail.last_mile)
         trail = self._pct.trail if area.trail.name == "PCT" else area.trail
         stretch = trail_areas.narrowed(trail, area.name, whole, from_mile, to_mile)
-        return stretch.assuming(area.assumption)
+        return stretch.assuming(*area.guesses)
 
     def _typed_or_appended(self, reading: Reading) -> Area:
         """What the hiker typed comes before where their device says they are."""
@@ -91,7 +93,7 @@ class Locator:
             except NotFound:
                 if find_link(reading.text) or find_own_route(reading.text):
                     raise
-                note = "No place in your text was found, so your device's position was used."
+                note = notes.DEVICE_POSITION
         point = reading.position or links.follow(reading.link or "", self._sources.upstream)
         return Area.at(str(point), point).assuming(note)
 
@@ -118,16 +120,16 @@ class Locator:
             base = self.resolve(rest)
         except Ambiguous as doubt:
             choices = [f"{offset.wording} {choice}" for choice in doubt.choices]
-            raise Ambiguous(str(doubt), choices) from None
+            raise Ambiguous(doubt.question, choices) from None
         if base.point is None:
-            raise Invalid(f"{base.name} is too large to measure from. Give a place in it.")
+            raise Invalid(notes.TOO_LARGE_FOR_OFFSET(place=base.name))
         way = {"N": 1, "S": -1}.get(offset.compass_point)
         by_trail = find_trail_mile(rest) or pct.MENTION.search(rest)
         if way and by_trail and base.trail and base.trail.name == "PCT" and base.mile is not None:
             area = trail_areas.at_mile(base.trail, round(base.mile + way * offset.miles, 1))
         else:
             area = Area.at(f"the spot {offset.wording} {base.name}", offset.from_point(base.point))
-        return area.assuming(base.assumption)
+        return area.assuming(*base.guesses)
 
     def _from_and_to(self, text: str) -> Area | None:
         """A stretch with a position or a mile at one end is not that one spot."""
@@ -155,7 +157,7 @@ class Locator:
         if found := find_position(text, near):
             area = Area.at(str(found.point), found.point)
             if town:
-                return area.assuming(f"Plus code taken as near {town.name}.")
+                return area.assuming(notes.CODE_NEAR(place=town.name))
             return area.assuming(found.assumption)
         if span := find_link(text):
             point = links.follow(text[slice(*span)], self._sources.upstream)
@@ -170,7 +172,7 @@ class Locator:
         town = next((side for side in sides if not grammar.names_nothing(side)), None)
         area = self._named(town) if town else None
         if area and not area.point:
-            raise Invalid(f"{area.name} is too large to place a short plus code. Give a town.")
+            raise Invalid(notes.TOO_LARGE_FOR_CODE(place=area.name))
         return area
 
     def _trail_mile(self, text: str) -> Area | None:
@@ -183,16 +185,17 @@ class Locator:
             miles, note = self._pct.marker_miles(miles, southbound=found.direction == "sobo")
             if part and (part.states or part.letters):
                 self._pct.part(part, miles[0], miles[-1])  # refuses "Oregon mile 50"
-            trail, notes = self._pct.trail, [None if found.trail else "Assuming the PCT.", note]
+            trail = self._pct.trail
+            guesses = [None if found.trail else notes.ASSUMING_TRAIL(trail=trail.name), note]
         elif found.trail or other_trails.is_trail_name(rest):
             whole = self._other_trail(found.trail or rest)
             assert whole.trail
-            trail, notes = whole.trail, [whole.assumption]
+            trail, guesses = whole.trail, [*whole.guesses]
         else:
             return None  # the mile of a road or a river
         if len(miles) == 1:
-            return trail_areas.at_mile(trail, miles[0]).assuming(*notes)
-        return trail_areas.cut(trail, miles[0], miles[1]).assuming(*notes)
+            return trail_areas.at_mile(trail, miles[0]).assuming(*guesses)
+        return trail_areas.cut(trail, miles[0], miles[1]).assuming(*guesses)
 
     def _named(self, text: str) -> Area:
         if grammar.means_here(text):
@@ -227,12 +230,13 @@ class Locator:
     def _last_position(self) -> Area:
         position, positioned_at = self._context.hiker.position, self._context.hiker.positioned_at
         if not position:
-            raise NotFound("Where are you? Send coordinates, a place name or a PCT mile.")
+            raise NotFound(notes.WHERE_ARE_YOU)
         age = self._sources.upstream.now - positioned_at if positioned_at else None
         area = Area.at(str(position), position)
-        if age is not None and age < POSITION_AGED_AFTER:
-            return area
-        return area.assuming(f"Using your position from {_ago(age)}.")
+        if age is None:
+            return area.assuming(notes.UNDATED_POSITION)
+        is_old = age >= POSITION_AGED_AFTER
+        return area.assuming(notes.OLD_POSITION(age=age_in_words(age)) if is_old else None)
 
     def _fire(self, name: str, state: str | None, at: Point | None) -> Area:
         return feature_areas.fire_area(self._sources, self._whereabouts, name, state, at)
@@ -251,10 +255,10 @@ class Locator:
             name, state = text, None
         area = other_trails.whole_trail(self._sources, self._whereabouts, name, state)
         assert area.trail
-        notes = (area.assumption, other_trails.unofficial_miles(area.trail))
+        guesses = (*area.guesses, other_trails.unofficial_miles(area.trail))
         if state and (region := find_region(STATE_NAMES[state])):
             area = trail_areas.inside(area.trail, region)
-        return replace(area, assumption=None).assuming(*notes)
+        return replace(area, guesses=()).assuming(*guesses)
 
     def _stretch_around(self, area: Area, widely: bool) -> Area:
         trail, mile = area.trail, area.mile
@@ -262,7 +266,7 @@ class Locator:
             trail, (mile, _) = self._pct.trail, self._pct.mile_beside(area, 2 * MILES_EITHER_WAY)
         reach = trail.last_mile if widely else MILES_EITHER_WAY
         start, end = max(mile - reach, trail.first_mile), min(mile + reach, trail.last_mile)
-        return trail_areas.cut(trail, start, end).assuming(area.assumption)
+        return trail_areas.cut(trail, start, end).assuming(*area.guesses)
 
     def _between(self, text: str, on_the_pct: bool) -> Area | None:
         ends = grammar.split_between(text)
@@ -278,12 +282,3 @@ class Locator:
     def _end_of_stretch(self, text: str) -> Area:
         found = self._chosen(text) or self._position(text) or self._trail_mile(text)
         return found or self._by_the_pct(text)
-
-
-def _ago(age: timedelta | None) -> str:
-    if age is None:
-        return "an unknown time"
-    hours = age / timedelta(hours=1)
-    if hours < 1:
-        return f"{hours * 60:.0f} min ago"
-    return f"{hours:.0f}h ago" if hours < 48 else f"{hours / 24:.0f} days ago"

@@ -17,6 +17,7 @@ from trailtext.sources import gnis
 from trailtext.sources.gnis import Place
 from trailtext.sources.sources import Sources
 from trailtext.tools.places import Located, NearPlace, NearPlaces
+from trailtext.wording import notes
 
 SEARCH_MILES = (15, 50, 150)
 ENOUGH = 3  # places; with fewer, the search widens
@@ -49,10 +50,10 @@ def locate(area: Area) -> Located:
 def nearest_places(sources: Sources, area: Area, kind: str, max_rows: int) -> NearPlaces:
     """Measured from the edge of the area, so a place inside it is 0 miles away."""
     if not states_in(area.shape):
-        raise NotCovered("Place names cover only the United States.")
+        raise NotCovered(notes.NO_NAMES_ABROAD)
     size = (area.bounds.east - area.bounds.west) * (area.bounds.north - area.bounds.south)
     if size > MOST_SQUARE_DEGREES.get(kind, OTHERWISE_SQUARE_DEGREES):
-        raise Invalid(f"{area.name} is too large to search. Name a smaller part of it.")
+        raise Invalid(notes.TOO_LARGE_TO_SEARCH(place=area.name))
     if area.trail and not area.point:
         target = Target.of_trail(area.trail)
     else:

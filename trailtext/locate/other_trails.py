@@ -3,15 +3,17 @@
 import math
 import re
 
+from trailtext.domain.phrase import Phrase
 from trailtext.errors import Ambiguous, NotFound
 from trailtext.geo.trail import Trail
 from trailtext.locate.area import Area
 from trailtext.locate.regions import states_in
 from trailtext.locate.trail_areas import cut
-from trailtext.locate.whereabouts import Whereabouts, either
+from trailtext.locate.whereabouts import Whereabouts
 from trailtext.sources.osm_trails import routes_named
 from trailtext.sources.sources import Sources
 from trailtext.text.names import fold
+from trailtext.wording import notes
 
 LONGEST_NAME = 80
 ABBREVIATIONS = {
@@ -57,26 +59,28 @@ def whole_trail(
     ids = fitting if fitting or state else list(areas)
     if not ids:
         raise NotFound("Found no trail of that name. Give its full name, or a place on it.")
-    where = {id_: "/".join(states[id_][:3]) or "outside the US" for id_ in ids}
+    where: dict[int, str | Phrase] = {id_: "/".join(states[id_][:3]) or notes.ABROAD for id_ in ids}
     if len(ids) > 1:
         settled = whereabouts.settle([areas[id_].shape for id_ in ids])
         if not settled:
             choices = [f"{areas[id_].name} (OSM {id_})" for id_ in ids]
-            options = [f"{where[id_]} (OSM {id_})" for id_ in ids]
-            raise Ambiguous(f"Which {areas[ids[0]].name}: {either(options[:4])}?", choices)
+            options = [notes.NUMBERED(states=where[id_], id=id_) for id_ in ids[:4]]
+            name = areas[ids[0]].name
+            raise Ambiguous(notes.WHICH(name=name, options=notes.either(options)), choices)
         ids = [ids[settled.choice]]
     area = areas[ids[0]]
     doubtful = len(areas) > 1 or not states[ids[0]]
-    return area.assuming(f"Assuming the {area.name} ({where[ids[0]]})." if doubtful else None)
+    guess = notes.ASSUMING_TRAIL_IN(trail=area.name, states=where[ids[0]])
+    return area.assuming(guess if doubtful else None)
 
 
-def unofficial_miles(trail: Trail) -> str:
+def unofficial_miles(trail: Trail) -> Phrase:
     (west, south), (east, north) = trail.lonlat[0], trail.lonlat[-1]
     start = trail.point_at(0)
     if max(abs(east - west), abs(north - south)) < 0.02:
-        return f"Miles are unofficial, round the loop from {start}."
+        return notes.LOOP_MILES(position=start)
     upright = abs(north - south) >= abs(east - west) * math.cos(math.radians(south))
-    return f"Miles are unofficial, from its {'south' if upright else 'west'} end."
+    return notes.MILES_FROM_SOUTH if upright else notes.MILES_FROM_WEST
 
 
 def _abbreviation(text: str) -> str:

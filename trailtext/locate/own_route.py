@@ -7,18 +7,19 @@ from datetime import timedelta
 
 from layers_store.packing import pack, unpack
 from trailtext.domain.extent import Point
+from trailtext.domain.place import OWN_ROUTE
 from trailtext.errors import Invalid, NotFound
 from trailtext.geo.trail import Trail, TrailPoint
 from trailtext.locate import grammar
 from trailtext.locate.area import Area
 from trailtext.locate.positions import find_trail_mile
-from trailtext.locate.positions.own_route import OWN_ROUTE, find_own_route
+from trailtext.locate.positions.own_route import find_own_route
 from trailtext.locate.trail_areas import at_mile, cut, not_beside
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.state.routes import RouteStore, SavedRoute
 from trailtext.trails.route_files.course import Course
+from trailtext.wording import notes
 
-NO_ROUTE = "No route is saved for you. Text ROUTE for an upload link, or name a trail or place."
 BESIDE_MILES = 5
 ON_ROUTE_MILES = 1
 SAME_TREAD_MILES = 0.1
@@ -43,7 +44,7 @@ class OwnRoute:
         """Not under its file's name, which anyone may have written and a model would read."""
         packed = self.store.packed_line()
         if packed is None:
-            raise NotFound(NO_ROUTE)
+            raise NotFound(notes.NO_ROUTE)
         return read_trail(unpack(packed), 0, OWN_ROUTE, credit="")
 
     def area(self, text: str, resolve: Callable[[str], Area]) -> Area | None:
@@ -64,11 +65,11 @@ class OwnRoute:
         if end := _AN_END.fullmatch(rest):
             return at_mile(trail, 0 if end["start"] else trail.last_mile)
         if after or not (place := resolve(rest)).point:
-            raise Invalid('Give "my route" alone, or with miles: "my route miles 10-25".')
+            raise Invalid(notes.ROUTE_ALONE)
         nearest = _first_pass(trail, place.point)
         if nearest.off_trail_miles > BESIDE_MILES:
             raise not_beside(trail, place.name)
-        off = f"{place.name} is {nearest.off_trail_miles:.0f} mi off {OWN_ROUTE}."
+        off = notes.OFF_ROUTE(place=place.name, miles=round(nearest.off_trail_miles))
         place = replace(place, trail=trail, mile=nearest.mile)
         return place.assuming(off if nearest.off_trail_miles > ON_ROUTE_MILES else None)
 

@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from layers_store.features import Features
 from trailtext.domain.extent import Point
+from trailtext.domain.phrase import Phrase
 from trailtext.errors import Ambiguous, Invalid, Unavailable
 from trailtext.geo.nearest import Target
 from trailtext.geo.shapes import spot
@@ -24,10 +25,11 @@ from trailtext.locate.trail_areas import (
     overlap,
     span_text,
 )
-from trailtext.locate.whereabouts import Whereabouts, either
+from trailtext.locate.whereabouts import Whereabouts
 from trailtext.sources.pct import read_pct
 from trailtext.sources.sources import Sources
 from trailtext.trails import pct
+from trailtext.wording import notes
 
 ON_TRAIL_MILES = 1.0
 TRAILSIDE_MILES = 5
@@ -59,7 +61,8 @@ class PctAreas:
         self, ends: tuple[str, str], resolve: Callable[[str], Area], off_trail: bool
     ) -> Area:
         """The trail from one place to another. With `off_trail` they may be resupply towns."""
-        miles, notes = [], []
+        miles: list[float] = []
+        guesses: list[Phrase | None] = []
         for at, end in enumerate(ends):
             if landmark := pct.landmark_named((split_state(end) or [end])[0]):
                 miles.append(landmark.mile)
@@ -68,15 +71,19 @@ class PctAreas:
                 area = resolve(end)
             except Ambiguous as doubt:
                 pairs = [(ends[0], one) if at else (one, ends[1]) for one in doubt.choices]
-                raise Ambiguous(str(doubt), [f"PCT from {a} to {b}" for a, b in pairs]) from None
+                raise Ambiguous(
+                    doubt.question, [f"PCT from {a} to {b}" for a, b in pairs]
+                ) from None
             if not area.point:
-                raise Invalid(f"{area.name} is too large to be one end of a stretch.")
+                raise Invalid(notes.TOO_LARGE_FOR_AN_END(place=area.name))
             mile, note = self.mile_beside(area, RESUPPLY_MILES if off_trail else TRAILSIDE_MILES)
             miles.append(mile)
-            notes += [area.assumption, note]
-        return cut(self.trail, miles[0], miles[1]).assuming(*notes)
+            guesses += [*area.guesses, note]
+        return cut(self.trail, miles[0], miles[1]).assuming(*guesses)
 
-    def marker_miles(self, miles: list[float], southbound: bool) -> tuple[list[float], str | None]:
+    def marker_miles(
+        self, miles: list[float], southbound: bool
+    ) -> tuple[list[float], Phrase | None]:
         """A southbounder's mile 300 may be the marker, or 300 miles from Canada."""
         if not southbound or max(miles) > pct.LAST_MILE or miles[-1] < miles[0]:
             return miles, None
@@ -85,16 +92,15 @@ class PctAreas:
         if abs(readings[0][0] - readings[1][0]) <= 2 * ROUNDING_MILES:
             return miles, None
         nearby = [pct.landmark_near(one[0]).name for one in readings]
+        blanks = {"given": span_text(*miles), "end": pct.LANDMARKS[-1].name}
         if settled := self.whereabouts.settle([self._about(one[0]) for one in readings]):
             at = settled.choice
-            meaning = f"{span_text(*miles)} from Canada, so " if at else ""
-            note = f"Assuming {meaning}marker {span_text(*readings[at])} ({nearby[at]} area)."
-            return readings[at], note
-        raise Ambiguous(
-            f"Marker {span_text(*miles)} ({nearby[0]} area), or {span_text(*miles)} from Canada "
-            f"(marker {span_text(*readings[1])}, {nearby[1]} area)?",
-            names,
+            note = notes.MARKER_FROM_END if at else notes.MARKER
+            return readings[at], note(**blanks, miles=span_text(*readings[at]), place=nearby[at])
+        question = notes.WHICH_MARKER(
+            **blanks, place=nearby[0], miles=span_text(*readings[1]), other=nearby[1]
         )
+        raise Ambiguous(question, names)
 
     def with_mile(self, area: Area) -> Area:
         """A spot beside the PCT learns its mile. It is still a spot if the feed is down."""
@@ -103,12 +109,12 @@ class PctAreas:
         beside = self.beside([area.point], ON_TRAIL_MILES).get(0)
         return replace(area, trail=trail, mile=beside.mile) if beside else area
 
-    def mile_beside(self, area: Area, within_miles: float) -> tuple[float, str | None]:
+    def mile_beside(self, area: Area, within_miles: float) -> tuple[float, Phrase | None]:
         """The mile nearest to a spot, and a note if the spot is not on the trail."""
         nearest = self.trail.nearest(area.point or area.bounds.center)
         if nearest.off_trail_miles > within_miles:
             raise not_beside(self.trail, area.name)
-        note = f"{area.name} is {nearest.off_trail_miles:.0f} mi off the PCT."
+        note = notes.OFF_TRAIL(place=area.name, miles=f"{nearest.off_trail_miles:.0f}", trail="PCT")
         return nearest.mile, note if nearest.off_trail_miles > ON_TRAIL_MILES else None
 
     def beside(self, points: list[Point], within_miles: float) -> dict[int, TrailPoint]:
@@ -142,7 +148,7 @@ class PctAreas:
 
     def _sections(
         self, phrase: pct.Phrase, miles: list[float]
-    ) -> tuple[list[pct.Section], str | None]:
+    ) -> tuple[list[pct.Section], Phrase | None]:
         runs = pct.sections_for(phrase)
         if miles:
             spans = [(run[0].start.mile, run[-1].end.mile) for run in runs]
@@ -155,10 +161,13 @@ class PctAreas:
         settled = self.whereabouts.settle([shapely.LineString([*map(spot, one)]) for one in ends])
         if settled:
             run = runs[settled.choice]
-            return run, f"Assuming {pct.name_of(run).removeprefix('PCT ')}."
-        options = [f"{r[0].state} ({r[0].start.name} to {r[-1].end.name})" for r in runs]
+            return run, notes.ASSUMING(place=pct.name_of(run).removeprefix("PCT "))
+        options = [
+            notes.SECTION(state=r[0].state, start=r[0].start.name, end=r[-1].end.name) for r in runs
+        ]
         letters = "-".join(dict.fromkeys((min(phrase.letters), max(phrase.letters))))
-        raise Ambiguous(f"Section {letters} in {either(options)}?", list(map(pct.name_of, runs)))
+        question = notes.WHICH_SECTION(letters=letters, options=notes.either(options))
+        raise Ambiguous(question, list(map(pct.name_of, runs)))
 
     def _about(self, mile: float) -> BaseGeometry:
         """Roughly where a mile is, whatever part of the trail the feed holds."""

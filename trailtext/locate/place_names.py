@@ -8,15 +8,17 @@ from typing import NamedTuple
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.domain.extent import Point
+from trailtext.domain.phrase import Phrase
 from trailtext.errors import Ambiguous, NotFound
 from trailtext.geo.shapes import rough_miles, spot, widened
 from trailtext.locate.area import Area
 from trailtext.locate.pct_areas import ON_TRAIL_MILES, RESUPPLY_MILES, TRAILSIDE_MILES, PctAreas
-from trailtext.locate.whereabouts import CLEARLY_FARTHER, Whereabouts, either
+from trailtext.locate.whereabouts import CLEARLY_FARTHER, Whereabouts
 from trailtext.sources import gnis
 from trailtext.sources.gnis import Place
 from trailtext.sources.sources import Sources
 from trailtext.text.names import fold
+from trailtext.wording import notes
 
 LONGEST_NAME = 60
 SAME_PLACE_MILES = 3
@@ -77,7 +79,9 @@ class PlaceNames:
             settled := self.whereabouts.settle([spot(place.point) for place in likely])
         ):
             place = likely[settled.choice]
-            return _area(place).assuming(f"Assuming {_label(place)}, {settled.reason}.")
+            return _area(place).assuming(
+                notes.ASSUMING_BECAUSE(place=_label(place), reason=settled.reason)
+            )
         if len(likely) > 1:
             famous = [p for p in likely if p.state == _STATE_OF.get(name) and p.kind != "town"]
             if len(famous) != 1:
@@ -85,10 +89,12 @@ class PlaceNames:
             likely = famous
         if wanted.by_the_pct and not self.pct.beside([likely[0].point], RESUPPLY_MILES):
             return _area(likely[0]).assuming(
-                f"Assuming {_label(likely[0])}; none found by the PCT."
+                notes.ASSUMING_OFF_TRAIL(place=_label(likely[0]), trail="PCT")
             )
         guessed = len(fitting) > 1 or fold(likely[0].name) not in _same_names(name)
-        return _area(likely[0]).assuming(f"Assuming {_label(likely[0])}." if guessed else None)
+        return _area(likely[0]).assuming(
+            notes.ASSUMING(place=_label(likely[0])) if guessed else None
+        )
 
     def at(self, name: str, point: Point) -> Area | None:
         """The place of that name at that point, which is how a choice comes back."""
@@ -153,7 +159,8 @@ class PlaceNames:
             point = places[at].point
             return self.whereabouts.miles_from(spot(point)), off_trail_miles, point.longitude
 
-        choices, options = [], []
+        choices: list[str] = []
+        options: list[str | Phrase] = []
         for at in sorted(range(len(places)), key=rank)[:MAX_CHOICES]:
             place = places[at]
             if per_state[place.state] == 1 and fold(place.name) == name:
@@ -162,7 +169,9 @@ class PlaceNames:
                 continue
             choices.append(f"{_label(place)} ({place.point})")
             if at in beside and beside[at].off_trail_miles <= TRAILSIDE_MILES:
-                options.append(f"{place.state} by PCT mile {beside[at].mile:.0f}")
+                options.append(
+                    notes.BY_MILE(state=place.state, trail="PCT", mile=round(beside[at].mile))
+                )
             else:
                 options.append(
                     f"{place.state} ({place.point.latitude:.2f} {place.point.longitude:.2f})"
@@ -171,12 +180,12 @@ class PlaceNames:
         return Ambiguous(_ask(title, options, len(places)), choices)
 
 
-def _ask(name: str, options: list[str], count: int) -> str:
-    question = f"Which {name}: {either(options)}?"
+def _ask(name: str, options: list[str | Phrase], count: int) -> Phrase:
+    question = notes.WHICH(name=name, options=notes.either(options))
     if len(options) < count:
-        more = f"{count - len(options)} more"
-        question = f"Which {name}: {either([*options, more])}? Add a state or a nearby place."
-    fits = len(question) <= MAX_QUESTION or len(options) == 1
+        more = notes.OTHERS(count=count - len(options))
+        question = notes.WHICH_OF_MANY(name=name, options=notes.either([*options, more]))
+    fits = len(str(question)) <= MAX_QUESTION or len(options) == 1
     return question if fits else _ask(name, options[:-1], count)
 
 
@@ -213,12 +222,12 @@ def _area(place: Place) -> Area:
     name = fold(place.name)
     area = Area.at(_label(place), place.point)
     if place.kind == "range":
-        note = f"No outline for {place.name}: used {RANGE_RADIUS_MILES} mi around its middle."
+        note = notes.NO_OUTLINE(place=place.name, miles=RANGE_RADIUS_MILES)
         return Area.over(area.name, widened(area.shape, RANGE_RADIUS_MILES)).assuming(note)
     if place.kind not in ("stream", "other"):
         return area
     if name.endswith(" river"):
-        raise NotFound(f"{place.name} is too long to be one spot. Give a place on it.")
+        raise NotFound(notes.TOO_LONG_FOR_A_SPOT(place=place.name))
     if place.kind == "stream" or name.endswith(" creek"):
-        return area.assuming(f"Used the mouth of {place.name}.")
-    return area.assuming(f"Used one point in {place.name}." if _SPRAWLING.search(name) else None)
+        return area.assuming(notes.MOUTH(place=place.name))
+    return area.assuming(notes.ONE_POINT(place=place.name) if _SPRAWLING.search(name) else None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from trailtext.domain.phrase import Phrase
 from trailtext.errors import Ambiguous, NotFound
 from trailtext.locate import grammar
 from trailtext.locate.area import Area
@@ -13,6 +14,7 @@ from trailtext.locate.place_names import PlaceNames, Wanted
 from trailtext.locate.trail_areas import at_mile
 from trailtext.text.names import fold
 from trailtext.trails import pct
+from trailtext.wording import notes
 
 TRY_INSTEAD = "Try a town, peak, lake or pass with its state, a PCT mile, or coordinates."
 MOST_WORDS = 12
@@ -30,7 +32,7 @@ class PlaceSearch:
         for section in pct.SECTIONS:  # some start where the gazetteer has no name
             if fold(section.start.name) == fold(name) and state in (None, section.state):
                 area = at_mile(self.names.pct.trail, section.start.mile)
-                return area.assuming(f"Used the PCT at {section.start.name}.")
+                return area.assuming(notes.TRAIL_AT(trail="PCT", place=section.start.name))
         raise NotFound(f"Found no US place of that name. {TRY_INSTEAD}")
 
     def find(self, text: str, by_the_pct: bool = False) -> Area | None:
@@ -38,17 +40,17 @@ class PlaceSearch:
             return None
         for wanted, note in self._readings(text):
             if area := self.names.find(wanted._replace(by_the_pct=by_the_pct)):
-                return area.assuming(note and note.format(area.name))
+                return area.assuming(note and note(place=area.name))
         return None
 
-    def _readings(self, text: str) -> Iterator[tuple[Wanted, str | None]]:
+    def _readings(self, text: str) -> Iterator[tuple[Wanted, Phrase | None]]:
         """From the most literal to the loosest. Later ones are looked up only if needed."""
         name, state = grammar.split_state(text) or (text, None)
         if state and grammar.may_end_a_name(text):
             yield Wanted(text), None
         yield Wanted(name, state), None
         if shorter := grammar.without_facility(name):
-            yield Wanted(shorter, state), "Used {} itself."
+            yield Wanted(shorter, state), notes.ITSELF
         if (beside := grammar.split_beside(name)) and (near := self._anchor(beside[1])):
             yield Wanted(beside[0], state, near=near), None
 

@@ -16,6 +16,7 @@ from trailtext.geo.states import in_united_states as in_united_states
 from trailtext.geo.states import state_at as state_at
 from trailtext.geo.time_zones import time_zone_at as time_zone_at
 from trailtext.text.names import fold
+from trailtext.wording import notes
 
 REGIONS_FILE = Path(__file__).with_name("regions.toml")
 
@@ -38,7 +39,7 @@ def find_region(text: str) -> Region | None:
     """The region that the whole of `text` names: "WA", "the Sierra", "Oregon Cascades"."""
     words = _plain(text)
     if choices := _shared_names().get(words):
-        raise Ambiguous(f"{' or '.join(choices)}?", choices)
+        raise Ambiguous(notes.OPTIONS(options=notes.either(choices)), choices)
     return _named(words) or _part_of(words) or _in_state(words)
 
 

@@ -5,12 +5,14 @@ from functools import lru_cache
 
 import shapely
 
+from trailtext.domain.phrase import Phrase
+from trailtext.domain.place import OWN_ROUTE
 from trailtext.errors import Invalid, NotCovered, NotFound
 from trailtext.geo.trail import Trail
 from trailtext.locate.area import Area
-from trailtext.locate.positions.own_route import OWN_ROUTE
 from trailtext.locate.regions import Region
 from trailtext.trails import pct
+from trailtext.wording import notes
 
 ROUNDING_MILES = 0.5  # "mile 2396" is at a trailhead that stands at 2396.3
 
@@ -23,11 +25,11 @@ def cut(trail: Trail, start: float, end: float, name: str | None = None) -> Area
         return cut(trail, start, _last_mile(trail)).assuming(_the_end(trail))
     first, last = max(start, trail.first_mile), min(end, trail.last_mile)
     if max(first - start, end - last) <= ROUNDING_MILES:
-        return _stretch(name or _miles_name(trail, start, end), trail, start, end)
+        return _stretch(name, trail, start, end) if name else _by_miles(trail, start, end)
     if last - first <= ROUNDING_MILES:
         raise _not_covered(trail)
-    note = f"Trail data covers only miles {span_text(trail.first_mile, trail.last_mile)}."
-    return _stretch(_miles_name(trail, first, last), trail, start, end).assuming(note)
+    note = notes.PART_OF_THE_DATA(miles=span_text(trail.first_mile, trail.last_mile))
+    return _by_miles(trail, first, last).assuming(note)
 
 
 def narrowed(
@@ -40,7 +42,7 @@ def narrowed(
     last = max(whole[1], first) if end is None else end
     _refuse_beyond_the_end(trail, min(first, last))
     if not overlap(whole, [first, last]):
-        raise Invalid(f"{name} is miles {span_text(*whole)}. Use miles in that range, or none.")
+        raise Invalid(notes.OUTSIDE_THE_STRETCH(place=name, miles=span_text(*whole)))
     return cut(trail, first, last)
 
 
@@ -50,7 +52,7 @@ def at_mile(trail: Trail, mile: float) -> Area:
     if abs(held - mile) > ROUNDING_MILES:
         raise _not_covered(trail)
     area = Area.at(f"{trail.name} mile {mile_text(mile)}", trail.point_at(held))
-    return replace(area, trail=trail, mile=held)
+    return replace(area, trail=trail, mile=held, given_by="mile")
 
 
 def inside(trail: Trail, region: Region) -> Area:
@@ -68,7 +70,9 @@ def not_beside(trail: Trail, place: str) -> NotCovered | NotFound:
     """With only part of a trail, we cannot tell."""
     if trail.last_mile - trail.first_mile < _last_mile(trail) - 2 * ROUNDING_MILES:
         return _not_covered(trail)
-    return NotFound(f"{_as_subject(trail)} does not pass {place}. Name one place, or give miles.")
+    if trail.name == OWN_ROUTE:
+        return NotFound(notes.ROUTE_DOES_NOT_PASS(place=place))
+    return NotFound(notes.TRAIL_DOES_NOT_PASS(trail=trail.name, place=place))
 
 
 def mile_text(mile: float) -> str:
@@ -86,30 +90,28 @@ def _last_mile(trail: Trail) -> float:
     return pct.LAST_MILE if trail.name == "PCT" else trail.last_mile
 
 
-def _as_subject(trail: Trail) -> str:
-    return OWN_ROUTE.capitalize() if trail.name == OWN_ROUTE else f"The {trail.name}"
-
-
-def _the_end(trail: Trail) -> str:
-    return f"{_as_subject(trail)} ends at mile {mile_text(_last_mile(trail))}."
+def _the_end(trail: Trail) -> Phrase:
+    ends = notes.ROUTE_ENDS if trail.name == OWN_ROUTE else notes.TRAIL_ENDS
+    return ends(trail=trail.name, mile=mile_text(_last_mile(trail)))
 
 
 def _refuse_beyond_the_end(trail: Trail, mile: float) -> None:
     if not 0 <= mile <= _last_mile(trail) + ROUNDING_MILES:
-        raise Invalid(f"There is no mile {mile_text(mile)}. {_the_end(trail)}")
+        raise Invalid(notes.NO_SUCH_MILE(mile=mile_text(mile), end=_the_end(trail)))
 
 
 def _not_covered(trail: Trail) -> NotCovered:
     held = span_text(trail.first_mile, trail.last_mile)
-    return NotCovered(f"Trail data covers only {trail.name} miles {held}. Try coordinates.")
+    return NotCovered(notes.BEYOND_THE_DATA(trail=trail.name, miles=held))
 
 
 def overlap(span: tuple[float, float], miles: list[float]) -> bool:
     return min(miles) <= span[1] + ROUNDING_MILES and max(miles) >= span[0] - ROUNDING_MILES
 
 
-def _miles_name(trail: Trail, start: float, end: float) -> str:
-    return f"{trail.name} miles {span_text(start, end)}"
+def _by_miles(trail: Trail, start: float, end: float) -> Area:
+    name = f"{trail.name} miles {span_text(start, end)}"
+    return replace(_stretch(name, trail, start, end), given_by="mile")
 
 
 def span_text(*miles: float) -> str:

@@ -9,6 +9,7 @@ from layers_store.layer import Layer
 from trailtext.geo.earth import METRES_PER_MILE
 from trailtext.maps.plane import miles_beyond
 from trailtext.render.view import View
+from trailtext.wording.ages import age_in_words
 
 OLD_AFTER = timedelta(hours=6)
 SEARCH_OVERRUN = 1.2  # a view this little wider than the search is covered by the small print
@@ -26,7 +27,7 @@ def warnings(layers: Sequence[Layer], view: View, now: datetime, metric: bool) -
     narrow: dict[str, list[Layer]] = {}
     for layer in dated:
         if layer.as_of and now - layer.as_of >= OLD_AFTER:
-            old.setdefault(age_in_words(now - layer.as_of), []).append(layer)
+            old.setdefault(str(age_in_words(now - layer.as_of)), []).append(layer)
         reach_miles = SEARCH_OVERRUN * (layer.radius_miles or 0)
         if layer.subject and miles_beyond(view, layer.subject) > reach_miles:
             place = layer.title or "the place asked about"
@@ -65,11 +66,6 @@ def local_time(moment: datetime, zone: ZoneInfo) -> str:
     clock = f"{local.hour % 12 or 12}:{local:%M} {'AM' if local.hour < 12 else 'PM'}"
     name = f"{local:%Z}" if f"{local:%Z}".isalpha() else f"UTC{local:%Z}"
     return f"{local:%b} {local.day}, {local.year}, {clock} {name}"
-
-
-def age_in_words(age: timedelta) -> str:
-    hours = int(age / timedelta(hours=1))
-    return f"{hours} h" if hours < 48 else f"{hours // 24} days"
 
 
 def _within(layer: Layer, metric: bool) -> str:

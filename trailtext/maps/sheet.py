@@ -19,6 +19,7 @@ from trailtext.render.style import parse_descriptor
 from trailtext.render.view import View
 from trailtext.settings import ReplaySettings
 from trailtext.tools.call import Hiker
+from trailtext.wording.ages import age_in_words
 
 SAME_SPOT_PX = 20  # closer than this, two marks would cover each other
 POSITION_DATED_AFTER = timedelta(hours=1)
@@ -91,7 +92,7 @@ class Cartographer:
 
     def _hiker_name(self) -> str:
         age = self.now - (self.hiker.positioned_at or self.now)
-        return "You" if age < POSITION_DATED_AFTER else f"You, {captions.age_in_words(age)} ago"
+        return "You" if age < POSITION_DATED_AFTER else f"You, {age_in_words(age)} ago"
 
 
 def _distinct(texts: Sequence[str]) -> list[str]:

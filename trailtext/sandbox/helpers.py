@@ -12,6 +12,7 @@ from layers_store.layer import Layer, SavedMap
 from layers_store.packing import pack
 from layers_store.store import LayerStore, new_link_id
 from trailtext.clock import Deadline
+from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.errors import Empty, Invalid, NotFound
 from trailtext.geo.nearest import Target
 from trailtext.locate.area import Area
@@ -23,7 +24,7 @@ from trailtext.sandbox.layer_numbers import LayerNumbers
 from trailtext.sandbox.limits import Limits
 from trailtext.sandbox.tables import Data, Row, Shapes, Tables, is_id
 from trailtext.tools.call import Context, Picture
-from trailtext.tools.contract import DEFAULT_RADIUS_MILES, RadiusMiles, Text
+from trailtext.tools.contract import RadiusMiles, Text
 from trailtext.tools.layers import Queued
 from trailtext.trails.pct import SECTIONS
 

@@ -11,8 +11,8 @@ from typing import Any, get_args, get_origin
 
 import orjson
 from pydantic import ValidationError
-from pydantic.alias_generators import to_camel
 
+from trailtext.domain.shape import Shape
 from trailtext.errors import TrailTextError, Unavailable
 from trailtext.sandbox import helpers
 from trailtext.sandbox.evidence import Evidence
@@ -22,7 +22,7 @@ from trailtext.state import large_results
 from trailtext.state.mcp_catalogue import McpFunction
 from trailtext.tools.call import Call, Outcome, Picture, Request, Step
 from trailtext.tools.code import ASK_MODEL, MCP_CLIENT
-from trailtext.tools.contract import Failure, Shape
+from trailtext.tools.contract import Failure
 from trailtext.tools.toolbox import MAX_SIDE_BY_SIDE, Toolbox
 
 MAX_TOOL_ARGUMENT_CHARACTERS = 4000
@@ -79,9 +79,7 @@ class ToolHost:
     def _call_tools(self, calls: list[HostCall]) -> list[Any]:
         bound: list[Call | Exception] = []
         for call in calls:
-            names = [
-                to_camel(name) for name in self.toolbox.tools[call.name].arguments.model_fields
-            ]
+            names = list(self.toolbox.tools[call.name].arguments.json_fields())
             try:
                 arguments = _bind(call, names, MAX_TOOL_ARGUMENT_CHARACTERS)
                 bound.append(Call(name=call.name, arguments=arguments))
@@ -188,7 +186,7 @@ def _with_defaults(result: dict[str, Any], kind: type[Shape]) -> dict[str, Any]:
 @cache
 def _outline(kind: type[Shape]) -> tuple[dict[str, Any], dict[str, type[Shape]]]:
     """A shape's defaults, and the shape of the rows in each of its lists."""
-    fields = {to_camel(name): one for name, one in kind.model_fields.items()}
+    fields = kind.json_fields()
     defaults = {
         key: one.default
         for key, one in fields.items()

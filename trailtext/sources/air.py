@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import AwareDatetime
 
 from trailtext.domain.extent import Point
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources.fields import quantity
 from trailtext.sources.reports import Fetched, Report, Service
@@ -18,7 +19,7 @@ class AirForecast(Report):
     aqi_by_hour: dict[AwareDatetime, int]  # with the local offset
 
 
-AIR = Service("air quality", AirForecast, timedelta(minutes=30), timedelta(hours=24))
+AIR = Service(DataKind.AIR, AirForecast, timedelta(minutes=30), timedelta(hours=24))
 
 
 def air_forecast(sources: Sources, point: Point) -> Fetched[AirForecast]:

@@ -8,6 +8,7 @@ from pydantic import AwareDatetime
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources.fields import plain_text
 from trailtext.sources.reports import Fetched, Report, Service
@@ -36,7 +37,7 @@ class Zones(Report):
     zones: list[Zone]
 
 
-AVALANCHE = Service("avalanche forecast", Zones, timedelta(minutes=15), timedelta(hours=24))
+AVALANCHE = Service(DataKind.AVALANCHE, Zones, timedelta(minutes=15), timedelta(hours=24))
 
 
 def avalanche_zones(sources: Sources) -> Fetched[Zones]:

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from layers_store.features import Features, Properties
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
 from trailtext.sources.fields import epoch_seconds, plain_text, tidy_name
@@ -78,7 +79,7 @@ def _fetch(upstream: Upstream) -> WithCaveats:
 
 CLOSURES: Feed = Feed(
     key="closures",
-    name="closures",
+    name=DataKind.CLOSURES,
     credit="USFS",
     refresh_every=timedelta(minutes=30),
     fetch=_fetch,

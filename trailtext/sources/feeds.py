@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Literal
 
+from trailtext.domain.shape import Shape
 from trailtext.errors import Unavailable
 from trailtext.sources.closures import CLOSURES
 from trailtext.sources.firms import ALASKA_HOTSPOTS, HOTSPOTS
@@ -12,7 +13,6 @@ from trailtext.sources.pct import PCT
 from trailtext.sources.smoke import SMOKE
 from trailtext.sources.snapshots import Feed, Snapshots
 from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
-from trailtext.tools.contract import Shape
 
 FEEDS = (PERIMETERS, INCIDENTS, HOTSPOTS, ALASKA_HOTSPOTS, CLOSURES, SMOKE, PCT)
 

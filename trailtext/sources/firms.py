@@ -14,13 +14,14 @@ import numpy as np
 
 from layers_store.features import Features
 from trailtext.domain.extent import Bounds, Point
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.geo.earth import METRES_PER_MILE
 from trailtext.sources.fields import quantity
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream, side_by_side
 
-NAME = "hotspots"
+NAME = DataKind.HOTSPOTS
 KEY_VARIABLE = "TRAILTEXT_FIRMS_KEY"
 WINDOW = timedelta(hours=48)
 _DAYS = 3  # the area API counts UTC calendar days, and 48 hours touch three

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from trailtext.domain.extent import Bounds, Point
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
 from trailtext.sources.fields import plain_text
@@ -16,7 +17,7 @@ from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import Upstream, reading, side_by_side
 from trailtext.text.names import fold
 
-NAME = "place names"
+NAME = DataKind.PLACES
 FRESH_FOR = timedelta(days=7)
 
 INCORPORATED, CENSUS, POPULATED, LANDFORMS, STREAMS, WATERS = 1, 2, 3, 5, 6, 7

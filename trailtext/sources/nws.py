@@ -7,12 +7,14 @@ from typing import Any
 from pydantic import AwareDatetime, Field
 
 from trailtext.domain.extent import Point
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.sources.fields import plain_text, quantity
 from trailtext.sources.http import Parameters, parse_json
 from trailtext.sources.reports import Fetched, Report, Service
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import Upstream
+from trailtext.wording import notes
 
 FEET_PER_METRE = 3.28084
 _MPH_PER = {"mph": 1, "km/h": 0.621371, "kt": 1.150779}
@@ -60,8 +62,8 @@ class Notices(Report):
     notices: list[Notice]  # the most severe first
 
 
-FORECAST = Service("weather forecast", Forecast, timedelta(minutes=30), timedelta(days=3))
-ALERTS = Service("weather alerts", Notices, timedelta(minutes=5), timedelta(hours=3))
+FORECAST = Service(DataKind.FORECAST, Forecast, timedelta(minutes=30), timedelta(days=3))
+ALERTS = Service(DataKind.ALERTS, Notices, timedelta(minutes=5), timedelta(hours=3))
 _CELL = Service(FORECAST.name, Cell, timedelta(days=1), timedelta(days=30))  # they get renumbered
 
 
@@ -182,4 +184,4 @@ def _get(upstream: Upstream, name: str, url: str, parameters: Parameters | None 
 
 
 def _not_covered() -> NotCovered:
-    return NotCovered("Forecasts and weather alerts cover US land only, not this place.")
+    return NotCovered(notes.NO_FORECAST_ABROAD)

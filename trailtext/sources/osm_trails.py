@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from layers_store.features import Features
 from layers_store.packing import pack, unpack
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import NotFound, Unavailable
 from trailtext.geo.stitching import Node, stitch
 from trailtext.geo.trail import Trail
@@ -21,8 +22,9 @@ from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.sources.upstream import Upstream, reading
 from trailtext.storage import Key
 from trailtext.text.names import fold
+from trailtext.wording import notes
 
-NAME = "OpenStreetMap trails"
+NAME = DataKind.OSM_TRAILS
 CREDIT = "OpenStreetMap contributors"
 FRESH_FOR = timedelta(weeks=4)
 MAX_NAMESAKES = 10
@@ -95,7 +97,7 @@ def _fetch(sources: Sources, name: str) -> bytes:
     with reading(NAME):
         names = _search(sources.upstream, name)
         if len(names) > MAX_NAMESAKES:
-            raise NotFound("Many trails have that name. Give a place on it, or coordinates.")
+            raise NotFound(notes.MANY_TRAILS)
         relations = _download(sources.upstream, list(names)) if names else {}
         families = {id_: _family(relations, id_) for id_ in names}
         trails = [

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from layers_store.features import Features, Floats
+from trailtext.domain.gaps import DataKind
 from trailtext.geo.calibration import Calibrated, calibrate
 from trailtext.geo.trail import Trail
 from trailtext.sources import arcgis
@@ -14,7 +15,7 @@ from trailtext.sources.snapshots import Feed, Snapshots
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.sources.upstream import Upstream
 
-NAME = "PCT trail data"
+NAME = DataKind.PCT
 CENTERLINE_TIMEOUT_S = 30  # one feature may hold the whole trail
 
 

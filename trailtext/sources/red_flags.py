@@ -12,6 +12,7 @@ from typing import Any
 
 from layers_store.features import Features
 from layers_store.packing import pack, unpack
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources.cache import Cache
 from trailtext.sources.http import Parameters, parse_json
@@ -20,7 +21,7 @@ from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream, reading
 
 KEY = "red-flags"
-NAME = "Red Flag Warnings"
+NAME = DataKind.RED_FLAGS
 EVENT = "Red Flag Warning"
 ZONE_FRESH_FOR = timedelta(days=30)
 ZONES_AT_ONCE = 8

@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources.cache import Cache
 from trailtext.sources.upstream import reading
@@ -27,7 +28,7 @@ class Fetched(NamedTuple, Generic[R]):
 
 
 class Service(NamedTuple, Generic[R]):
-    name: str  # as a hiker reads it
+    name: DataKind
     report: type[R]
     fresh_for: timedelta
     usable_for: timedelta  # an older copy would mislead, even with its age

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from layers_store.features import Features
 from trailtext.domain.extent import Bounds
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources.shapes import gathered, shape_of
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
@@ -83,7 +84,7 @@ def _fetch(upstream: Upstream) -> WithCaveats:
 
 SMOKE: Feed = Feed(
     key="smoke",
-    name="smoke",
+    name=DataKind.SMOKE,
     credit="NOAA HMS",
     refresh_every=timedelta(hours=1),
     fetch=_fetch,

@@ -11,6 +11,7 @@ from pydantic import AwareDatetime
 
 from layers_store.features import Features
 from layers_store.packing import pack, unpack
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources.upstream import Upstream, reading, side_by_side
 from trailtext.storage import Blob, Bucket, Key, Record, Table
@@ -23,7 +24,7 @@ SUSPECT_EMPTYING_FOR = timedelta(hours=24)
 
 
 class Caveat(NamedTuple):
-    text: str  # a sentence for the hiker
+    text: str  # a sentence for a program's user, and for the log
     state: str | None = None  # "WA", if it matters only there
 
 
@@ -37,7 +38,7 @@ class WithCaveats(NamedTuple):
 @dataclass(frozen=True)
 class Feed:
     key: str  # "perimeters"
-    name: str  # as a hiker reads it: "fire perimeters"
+    name: DataKind
     credit: str
     refresh_every: timedelta
     fetch: Callable[[Upstream], Features | WithCaveats]

@@ -10,11 +10,12 @@ from typing import NamedTuple
 from PIL import Image
 
 from trailtext.domain.extent import Point
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import Upstream
 
-SOURCE = "base map"
+SOURCE = DataKind.BASE_MAP
 FRESH_FOR = timedelta(days=30)
 TIMEOUT_S = 6  # for all of them: a plain map now is better than a full one late
 SIDE_BY_SIDE = 13  # a view takes at most 25

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from layers_store.features import Features, Kind, Properties, offsets
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
 from trailtext.sources.fields import epoch_seconds, plain_text, quantity, tidy_name
@@ -119,7 +120,7 @@ def _fetch_incidents(upstream: Upstream) -> WithCaveats:
 
 PERIMETERS: Feed = Feed(
     key="perimeters",
-    name="fire perimeters",
+    name=DataKind.PERIMETERS,
     credit="NIFC",
     refresh_every=timedelta(minutes=10),
     fetch=_fetch_perimeters,
@@ -127,7 +128,7 @@ PERIMETERS: Feed = Feed(
 )
 INCIDENTS: Feed = Feed(
     key="incidents",
-    name="fire incidents",
+    name=DataKind.INCIDENTS,
     credit="NIFC",
     refresh_every=timedelta(minutes=10),
     fetch=_fetch_incidents,

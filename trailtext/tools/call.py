@@ -5,9 +5,13 @@ from typing import Any, Literal, Self
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from trailtext.domain.extent import Bounds, Point
-from trailtext.tools.contract import Shape
+from trailtext.domain.gaps import Gap
+from trailtext.domain.phrase import Phrase
+from trailtext.domain.place import Place
+from trailtext.domain.shape import Shape
 
 ROWS_FOR_THE_MODEL = 8
+_BESIDE = ("gaps", "phrase")
 
 
 class Envelope(BaseModel):
@@ -53,14 +57,19 @@ class Outcome(Envelope):
     """Only `result` is for the model."""
 
     result: dict[str, Any]
-    area: Bounds | None = None  # the place that the call turned out to be about
+    place: Place | None = None  # that the call turned out to be about
+    area: Bounds | None = None  # its box
+    gaps: list[Gap] = Field(default=[])  # these two are the result's
+    phrase: Phrase | None = None
     picture: Picture | None = None  # to send to the hiker
     shown: Picture | None = None  # for the model to look at
     inner_steps: list["Step"] = Field(default=[])  # calls that this call made in turn
 
     @classmethod
-    def of(cls, result: Shape, area: Bounds | None = None, picture: Picture | None = None) -> Self:
-        return cls(result=result.to_json(), area=area, picture=picture)
+    def of(cls, result: Shape, place: Place | None = None, **beside: Any) -> Self:
+        beside |= {key: getattr(result, key) for key in _BESIDE if hasattr(result, key)}
+        area = place.bounds if place else None
+        return cls(result=result.to_json(), place=place, area=area, **beside)
 
     @property
     def status(self) -> str:

@@ -6,10 +6,10 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from pydantic import Field
-from pydantic.alias_generators import to_camel
 
+from trailtext.domain.shape import Shape
 from trailtext.tools import conditions, hazards, layers, maps, places
-from trailtext.tools.contract import Arguments, Failure, Role, Shape, Tool
+from trailtext.tools.contract import Arguments, Failure, Role, Tool
 
 MAX_ROWS = 5000  # a longer list stays on the host, and code gets a table id
 
@@ -78,11 +78,11 @@ def _keys(annotation: Any) -> str:
     if not (isinstance(annotation, type) and issubclass(annotation, Shape)):
         return ""
     keys = []
-    for name, field in annotation.model_fields.items():
+    for name, field in annotation.json_fields().items():
         unknown = field.is_required() and NoneType in get_args(field.annotation)
         mark = "?" if field.default is None else "|None" if unknown else ""
         inner = _keys(field.annotation)
-        keys.append(to_camel(name) + mark + (f": {inner}" if inner else ""))
+        keys.append(name + mark + (f": {inner}" if inner else ""))
     return "{" + ", ".join(keys) + "}"
 
 

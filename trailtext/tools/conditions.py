@@ -1,19 +1,20 @@
 """Tools for weather, air and avalanche danger."""
 
+from datetime import date
 from typing import Literal
 
 from pydantic import Field
 
-from trailtext.tools.contract import Moment, Shape, Tool
+from trailtext.domain.shape import LocalMoment, Moment, Shape
+from trailtext.tools.contract import Tool, WithGaps
 from trailtext.tools.places import At
 
 
-class Conditions(Shape):
+class Conditions(WithGaps):
     status: Literal["ok"]
     place: str
     as_of: Moment | None  # when the provider issued it
     assumption: str | None = None
-    unavailable: list[str] = Field(default=[])
     stale: dict[str, Moment] = Field(default={})  # feeds that are down, and their last good time
     message: str | None = None
 
@@ -21,6 +22,7 @@ class Conditions(Shape):
 class Period(Shape):
     name: str  # "Tonight", "Saturday"
     days_ahead: int  # of its start, by the local calendar
+    day: date
     daytime: bool
     temperature_f: int | None  # the high by day, the low by night
     summary: str
@@ -35,6 +37,8 @@ class Alert(Shape):
     event: str
     until: str | None  # local: "Fri 8pm"
     starts: str | None = None  # likewise, if it has not begun
+    ends_at: LocalMoment | None = None
+    starts_at: LocalMoment | None = None
 
 
 class Weather(Conditions):
@@ -45,6 +49,7 @@ class Weather(Conditions):
 
 class AirDay(Shape):
     days_ahead: int
+    day: date
     max_aqi: int
     category: str
 
@@ -63,6 +68,10 @@ class Avalanche(Conditions):
     danger: str  # "considerable", or "not rated"
     level: int | None  # 1 to 5, the zone's highest at any elevation
     until: str | None = None  # local
+    ends_at: LocalMoment | None = None
+    zones: int = 1  # that the place touches; this is the one rated highest
+    unrated_zones: int = 0
+    off_season: bool = False
     warning: bool = False
     advice: str | None = None
     link: str | None = None

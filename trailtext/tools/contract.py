@@ -1,31 +1,24 @@
 """What a tool is: a name, a description, and typed input and output."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import (
-    AwareDatetime,
-    BaseModel,
     ConfigDict,
     Field,
-    PlainSerializer,
     StringConstraints,
     ValidationError,
+    model_validator,
 )
-from pydantic.alias_generators import to_camel
+from pydantic.json_schema import SkipJsonSchema
 
+from trailtext.domain.gaps import Gap
+from trailtext.domain.hazards import Closure
+from trailtext.domain.phrase import Phrase
+from trailtext.domain.shape import Shape
 from trailtext.errors import Ambiguous, TrailTextError, Unavailable
 
-DEFAULT_RADIUS_MILES = 50
-
-
-def _to_the_minute(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%MZ}"
-
-
-Moment = Annotated[AwareDatetime, PlainSerializer(_to_the_minute, when_used="json")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1600)]
 Location = Annotated[
     Text,
@@ -43,44 +36,51 @@ Mile = Annotated[float, Field(ge=0, le=10_000)]
 RadiusMiles = Annotated[float, Field(gt=0, le=3000)]
 
 
-class Shape(BaseModel):
-    """camelCase in JSON, snake_case in Python."""
-
-    model_config = ConfigDict(
-        alias_generator=to_camel,
-        populate_by_name=True,
-        frozen=True,
-        allow_inf_nan=False,
-        defer_build=True,
-    )
-
-    def to_json(self) -> dict[str, Any]:
-        """Defaults are left out to save tokens. A required field that is unknown stays, as null."""
-        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+T = TypeVar("T")
+# For the service's own wording. It is no part of a result's JSON, and travels in the outcome.
+Beside = Annotated[T, Field(exclude=True), SkipJsonSchema()]
 
 
 class Arguments(Shape):
     model_config = ConfigDict(extra="forbid")
 
 
-class Failure(Shape):
+class WithGaps(Shape):
+    """A result that says what it lacks. `unavailable` gives programs the same by name."""
+
+    status: str
+    gaps: Beside[list[Gap]] = Field(default=[])
+    unavailable: list[str] = Field(default=[])
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_the_gaps(cls, given: Any) -> Any:
+        gaps: list[Gap] = given.get("gaps", [])
+        names = {
+            "unavailable": [str(one.provides) for one in gaps if one.state == "unavailable"],
+            "stale": {str(one.provides): one.as_of for one in gaps if one.state == "stale"},
+        }
+        return {key: one for key, one in names.items() if key in cls.model_fields} | given
+
+
+class Failure(WithGaps):
     """What any tool returns in place of its own result."""
 
     status: Literal["empty", "ambiguous", "not_found", "not_covered", "unavailable", "invalid"]
     message: str
     choices: list[str] = Field(default=[])
-    unavailable: list[str] = Field(default=[])
+    closures: list[Closure] = Field(default=[])  # known, although the fire feeds are down
+    phrase: Beside[Phrase | None] = None  # the message, if it is fit for a hiker
 
     @classmethod
     def of(cls, error: TrailTextError) -> Self:
-        return cls.model_validate(
-            {
-                "status": error.status,
-                "message": str(error),
-                "choices": error.choices if isinstance(error, Ambiguous) else [],
-                "unavailable": [error.source] if isinstance(error, Unavailable) else [],
-            }
-        )
+        given: dict[str, Any] = {"message": str(error), "phrase": error.phrase}
+        if isinstance(error, Ambiguous):
+            given["choices"] = error.choices
+        if isinstance(error, Unavailable):
+            given["unavailable"] = [str(error.source)]
+            given["gaps"] = [Gap(provides=kind, state="unavailable") for kind in error.kinds]
+        return cls.model_validate({"status": error.status, **given})
 
     @classmethod
     def of_arguments(cls, error: ValidationError) -> Self:

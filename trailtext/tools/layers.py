@@ -2,19 +2,17 @@
 
 from typing import Literal
 
-from pydantic import Field
-
+from trailtext.domain.shape import Moment
+from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.tools.contract import (
-    DEFAULT_RADIUS_MILES,
     Arguments,
     Location,
     Mile,
-    Moment,
     RadiusMiles,
     Role,
-    Shape,
     Tool,
     TrailName,
+    WithGaps,
 )
 
 
@@ -29,13 +27,12 @@ class Stretch(Arguments):
     to_mile: Mile | None = None
 
 
-class Queued(Shape):
+class Queued(WithGaps):
     status: Literal["queued", "empty"]
     layer_id: str
     feature_count: int
     as_of: Moment | None = None
     message: str | None = None
-    unavailable: list[str] = Field(default=[])
 
 
 def _hazard_layer(name: str, what: str) -> Tool[Around, Queued]:

@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from trailtext.tools.contract import Arguments, Location, Role, Shape, Text, Tool
+from trailtext.domain.shape import Shape
+from trailtext.tools.contract import Arguments, Location, Role, Text, Tool
 
 
 class MapRequest(Arguments):

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from trailtext.tools.contract import Arguments, Location, Shape, Tool
+from trailtext.domain.shape import Shape
+from trailtext.tools.contract import Arguments, Location, Tool
 
 
 class At(Arguments):

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from trailtext.tools.contract import Arguments, Location, Role, Shape, Tool
+from trailtext.domain.shape import Shape
+from trailtext.tools.contract import Arguments, Location, Role, Tool
 from trailtext.tools.hazards import Hazards
 
 DEFAULT_RADIUS_MILES = 20

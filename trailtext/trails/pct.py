@@ -6,6 +6,7 @@ from typing import NamedTuple
 from trailtext.domain.extent import Bounds, Point
 from trailtext.errors import NotFound
 from trailtext.text.names import fold
+from trailtext.wording import notes
 
 LAST_MILE = 2655.8
 CORRIDOR = Bounds(west=-124, south=32, east=-115.5, north=49.5)
@@ -127,7 +128,7 @@ def sections_for(phrase: Phrase) -> list[list[Section]]:
     ]
     runs = [run for run in every if not phrase.states or {s.state for s in run} & {*phrase.states}]
     if not runs:
-        raise NotFound("There is no such PCT section. They are CA A-R, OR B-G and WA H-L.")
+        raise NotFound(notes.NO_SUCH_SECTION(trail="PCT", sections="CA A-R, OR B-G, WA H-L"))
     return runs
 
 

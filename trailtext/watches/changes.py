@@ -15,11 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from layers_store.features import Features, Kind, unproject
+from trailtext.domain.hazards import Hazard
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.nearest import Target, joined
 from trailtext.hazards.rows import CLUSTER_LINK_MILES, Sighting, Survey, beyond
 from trailtext.state.watches import Box, Known, Span, Told
-from trailtext.tools.hazards import Hazard
 from trailtext.watches.feeds import Nearby
 
 CLOSER_BY_SHARE = 0.3

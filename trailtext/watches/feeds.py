@@ -55,7 +55,7 @@ class FeedsNow:
     def down_for(self, task: Fires) -> dict[str, datetime]:
         """The feeds that leave this watch blind, by name, with when each was last good."""
         readings = self.readings_for(task)
-        down = dict.fromkeys(readings.unavailable, self.now) | readings.stale
+        down = {str(gap.provides): gap.as_of or self.now for gap in readings.gaps()}
         flags = readings.snapshots.get(self.red_flag_feed)
         if flags and any(one.state in (None, *task.states) for one in flags.caveats):
             down.setdefault(red_flags.NAME, self.now)

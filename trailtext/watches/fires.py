@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from trailtext.conditions.forecast_spot import local_time
+from trailtext.conditions.weather import alert_of
+from trailtext.domain.hazards import Closure, Fire, HotspotCluster
 from trailtext.hazards.rows import Survey
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources import red_flags
 from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 from trailtext.state.watches import Alert, Fires, Outage, Place, Watch
-from trailtext.tools import conditions
-from trailtext.tools.hazards import Closure, Fire, Hazards, HotspotCluster
+from trailtext.tools.hazards import Hazards
 from trailtext.watches.changes import Change, Comparison, News, RedFlag, compare
 from trailtext.watches.feeds import FeedsNow
 from trailtext.watches.places import Places
@@ -43,10 +43,8 @@ def red_flag_lines(flags: Sequence[RedFlag], place: Place, voice: Voice) -> list
     if not flags:
         return []
     starts = min(flag.starts or voice.now for flag in flags)
-    alert = conditions.Alert(
-        event=red_flags.EVENT,
-        starts=local_time(starts, place.point, voice.now) if starts > voice.now else None,
-        until=local_time(max(flag.ends for flag in flags), place.point, voice.now),
+    alert = alert_of(
+        red_flags.EVENT, starts, max(one.ends for one in flags), place.point, voice.now
     )
     return [alert_line(alert, voice)]
 
@@ -89,7 +87,8 @@ class FireCheck:
         report = HazardReport(self._as_report(found.changes), viewpoint(place), voice)
         change_of = {id(change.hazard): change for change in found.changes}
         lines = [self._line(change_of[id(hazard)], voice) for hazard in report.ranked]
-        stale = self.feeds_now.readings_for(self.task).stale
+        gaps = self.feeds_now.readings_for(self.task).gaps()
+        stale = {str(gap.provides): gap.as_of for gap in gaps if gap.as_of}
         closing = [
             *feed_gaps([name for name in outages if name not in stale], stale, voice),
             BLIND if is_blind else "",

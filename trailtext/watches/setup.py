@@ -3,7 +3,7 @@
 import ast
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time, timedelta
 from functools import cached_property
 from itertools import count
@@ -129,11 +129,11 @@ class WatchSetup:
             Step(
                 name=HAZARDS_NEAR.name,
                 arguments={"location": self.wish.location},
-                outcome=Outcome.of(one, self._area.bounds),
+                outcome=Outcome.of(one, self._area.place),
             )
             for one in filter(None, [found])
         ]
-        return Outcome(result=result.to_json(), area=self._area.bounds, inner_steps=steps)
+        return Outcome.of(result, self._area.place, inner_steps=steps)
 
     def _refuse_misfits(self) -> None:
         wish = self.wish
@@ -244,8 +244,7 @@ class WatchSetup:
         area = self.resolve(self.wish.location)
         if self.wish.kind != "weather":
             return area
-        spot = forecast_spot(area)
-        return Area.at(spot.name, spot.point).assuming(spot.assumption)
+        return replace(forecast_spot(area), trail=None, mile=None)
 
     @cached_property
     def _zone(self) -> ZoneInfo:

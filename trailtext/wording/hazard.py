@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from trailtext.tools.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
+from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
 from trailtext.tools.places import NearPlace
 from trailtext.wording.compass import opposite
 from trailtext.wording.viewpoint import Viewpoint

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from trailtext.tools.hazards import Closure, Fire, Hazard, Hazards, HotspotCluster
+from trailtext.domain.hazards import Closure, Fire, Hazard, HotspotCluster
+from trailtext.tools.hazards import Hazards
 from trailtext.tools.places import NearPlace
 from trailtext.wording.gaps import feed_gaps, feed_names
 from trailtext.wording.hazard import HazardWording

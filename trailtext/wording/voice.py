@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from trailtext.wording.ages import age_in_words
 from trailtext.wording.spanish import SPANISH
 
 KM_PER_MILE = 1.609344
@@ -51,14 +52,15 @@ class Voice:
         return compass_point.replace("W", "O") if self.spanish else compass_point
 
     def age(self, moment: datetime) -> str:
-        minutes = round((self.now - moment).total_seconds() / 60)
-        if minutes < 1:
-            return self.say("under 1min")
-        if minutes < 60:
-            return f"{minutes}min"
-        if minutes < 48 * 60:
-            return f"{round(minutes / 60)}h"
-        return self.say("{count} days", count=round(minutes / 60 / 24))
+        words = age_in_words(self.now - moment)
+        return self.say(words.template, **dict(words.values))
+
+    def time(self, local: datetime) -> str:
+        """Such as "Fri 8pm", with the date once a weekday would be ambiguous."""
+        is_near = abs(local - self.now) < timedelta(days=6)
+        day = f"{local:%a}" if is_near else f"{local:%b} {local.day}"
+        minutes = f":{local:%M}" if local.minute else ""
+        return f"{day} {local.hour % 12 or 12}{minutes}{'am' if local.hour < 12 else 'pm'}"
 
 
 def sentence(*clauses: str) -> str:

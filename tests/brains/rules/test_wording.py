@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from trailtext.domain.hazards import Closure, Crossing, Fire, HotspotCluster
 from trailtext.text.shaping import shape
 from trailtext.tools.conditions import Period, Weather
-from trailtext.tools.hazards import Closure, Crossing, Fire, Hazards, HotspotCluster
+from trailtext.tools.hazards import Hazards
 from trailtext.tools.places import NearPlace
 from trailtext.wording.conditions import weather_passage
 from trailtext.wording.hazards import HazardReport
@@ -183,6 +184,7 @@ def forecast(wind_from="NE"):
         Period(
             name=name,
             days_ahead=n // 2,
+            day=NOW.date() + timedelta(n // 2),
             daytime=n % 2 == 0,
             temperature_f=30,
             summary="Snow",

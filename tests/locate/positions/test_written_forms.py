@@ -208,7 +208,7 @@ def test_a_grid_reference_is_read_wherever_it_stands(written, within_m):
 def test_a_guess_is_stated(text, assumption):
     found = find_position(text)
     assert metres_between(found.point, SNOQUALMIE) < 20
-    assert found.assumption == assumption
+    assert (found.assumption and str(found.assumption)) == assumption
 
 
 @pytest.mark.parametrize(
@@ -240,7 +240,7 @@ def test_a_stated_or_distant_position_is_taken_as_written(text, latitude, longit
 def test_a_longitude_that_would_be_in_antarctica_came_first():
     found = find_position("-71.3033, 44.2706")
     assert found.point == Point(latitude=44.2706, longitude=-71.3033)
-    assert found.assumption == "Assuming the longitude came first."
+    assert str(found.assumption) == "Assuming the longitude came first."
 
 
 def test_a_known_position_settles_the_hemisphere():
@@ -264,7 +264,7 @@ def test_a_short_plus_code_needs_a_place_nearby():
         find_position("CHHP+6J fires")
     found = find_position("CHHP+6J fires", near=Point(latitude=47.49, longitude=-121.79))
     assert metres_between(found.point, SNOQUALMIE) < 15
-    assert "84VWCHHP+6J" in found.assumption
+    assert "84VWCHHP+6J" in str(found.assumption)
     assert find_short_plus_code("at CHHP+6J North Bend") == (3, 10)
     assert find_short_plus_code("84VWCHHP+6J") is None
 
@@ -272,7 +272,7 @@ def test_a_short_plus_code_needs_a_place_nearby():
 def test_a_coarse_square_says_how_coarse():
     found = find_position("11S KC 69 45")
     assert metres_between(found.point, SONORA) < 710
-    assert found.assumption == "Assuming the middle of that 1km square."
+    assert str(found.assumption) == "Assuming the middle of that 1km square."
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from trailtext.brains.fact_check.invention import facts_behind
 from trailtext.brains.fact_check.names import Mention, name_of
 from trailtext.brains.fact_check.sentences import Sentence
 from trailtext.brains.fact_check.words import ADMITS_A_GAP, Kind, clause_around, pattern
-from trailtext.tools.hazards import Closure, Fire, HotspotCluster
+from trailtext.domain.hazards import Closure, Fire, HotspotCluster
 
 MAX_LISTED = 6  # in the reason given for a retry
 

@@ -21,7 +21,7 @@ from trailtext.brains.fact_check.words import (
     clause_around,
     pattern,
 )
-from trailtext.tools.hazards import Fire
+from trailtext.domain.hazards import Fire
 
 SMALLEST_RADIUS_MILES = 10  # that bears out a claim with no radius of its own
 

@@ -8,7 +8,7 @@ from trailtext.brains.fact_check.figures import Measure
 from trailtext.brains.fact_check.names import Mention, Name, name_of
 from trailtext.brains.fact_check.sentences import Sentence
 from trailtext.brains.fact_check.words import HEDGE, HOTSPOT, clause_around, pattern
-from trailtext.tools.hazards import Fire
+from trailtext.domain.hazards import Fire
 
 _PRESCRIBED = pattern(
     r"\b(?:prescribed(?! burn| fire)|(?:prescribed|controlled|planned|rx) (?:burn|fire)\b"

@@ -8,7 +8,7 @@ from trailtext.brains.rules.request import Kind, Note, Request
 from trailtext.brains.rules.understanding import understand
 from trailtext.brains.rules.words import GRAMMAR, read_words, state_code
 from trailtext.domain.extent import Point
-from trailtext.locate.positions.own_route import OWN_ROUTE
+from trailtext.domain.place import OWN_ROUTE
 from trailtext.state.conversations import Conversation, Mention, Question, Topic
 
 QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way

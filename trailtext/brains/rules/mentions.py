@@ -6,9 +6,10 @@ from functools import partial
 
 from trailtext.brains.rules.words import PLACE, state_code
 from trailtext.domain.extent import Point
+from trailtext.domain.place import OWN_ROUTE
 from trailtext.errors import Ambiguous, Invalid
 from trailtext.locate.positions import find_link, find_position, find_trail_mile
-from trailtext.locate.positions.own_route import OWN_ROUTE, find_own_route
+from trailtext.locate.positions.own_route import find_own_route
 from trailtext.state.conversations import Mention
 
 MAX_PLACES = 5

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from trailtext.brains.rules.lookups import Lookups, call_of
 from trailtext.brains.rules.request import Kind, Note, Request
-from trailtext.locate.positions.own_route import OWN_ROUTE, find_own_route
+from trailtext.domain.place import OWN_ROUTE
+from trailtext.locate.positions.own_route import find_own_route
 from trailtext.state.conversations import Mention
 from trailtext.tools.call import Hiker
 from trailtext.tools.contract import Failure

@@ -5,11 +5,13 @@ from dataclasses import replace
 from itertools import takewhile
 
 from trailtext.domain.extent import Point
+from trailtext.domain.phrase import Phrase
 from trailtext.errors import Invalid
 from trailtext.locate.positions.angles import Notation
 from trailtext.locate.positions.found import Attempt, Found, Span, Unreadable, either, lettered
 from trailtext.locate.positions.likely import is_home, is_near
 from trailtext.locate.positions.pairs import Coordinate, Pair, pairs_in
+from trailtext.wording import notes
 
 SAME_PLACE_DEGREES = 0.001  # about 100 m: not worth a question
 
@@ -172,33 +174,33 @@ def _in_order(pair: Pair) -> tuple[Coordinate, Coordinate, bool]:
 def _read(pair: Pair, near: Point | None) -> Attempt:
     latitude, longitude, swapped = _in_order(pair)
     if fault := _fault(latitude, longitude):
-        advice = "Send it like 47.4280, -121.4135."
-        return Unreadable(Invalid(f"That position cannot be right: {fault}. {advice}"), pair.span)
+        return Unreadable(Invalid(notes.BAD_POSITION(fault=fault)), pair.span)
 
-    guesses = ["the longitude came first"] if swapped else []
+    guess = notes.LONGITUDE_FIRST if swapped else None
     if _lacks_its_minus(latitude, longitude, near):
         longitude = replace(longitude, hemisphere="W")
-        guesses.append(f"{longitude.angle.degrees:.2f}W (west)")
+        west = notes.LONGITUDE_FIRST_AND_WEST if swapped else notes.WEST
+        guess = west(degrees=f"{longitude.angle.degrees:.2f}")
     point = _point(latitude, longitude)
     if rival := _rival(latitude, longitude, pair.span):
         return rival
 
     if latitude.angle.notation in (Notation.DOTTED, Notation.POINTLESS):
-        units = "minutes" if len(latitude.angle.figures) == 2 else "minutes, seconds"
-        guesses = [f"degrees, {units}: {lettered(point)}"]
-    return Found(point, pair.span, f"Assuming {' and '.join(guesses)}." if guesses else None)
+        units = notes.IN_MINUTES if len(latitude.angle.figures) == 2 else notes.IN_SECONDS
+        guess = units(position=lettered(point))
+    return Found(point, pair.span, guess)
 
 
-def _fault(latitude: Coordinate, longitude: Coordinate) -> str | None:
+def _fault(latitude: Coordinate, longitude: Coordinate) -> Phrase | None:
     if latitude.angle.overflows or longitude.angle.overflows:
-        return "minutes and seconds must be under 60"
+        return notes.OVER_SIXTY
     if latitude.axis == "longitude" or longitude.axis == "latitude":
-        return "it needs one latitude (N or S) and one longitude (E or W)"
+        return notes.ONE_OF_EACH
     if latitude.degrees == longitude.degrees == 0:
-        return "0, 0 is what a GPS shows before it has a fix"
+        return notes.NO_FIX
     if abs(latitude.degrees) > 90:
-        return "latitude is at most 90"
-    return "longitude is at most 180" if abs(longitude.degrees) > 180 else None
+        return notes.OVER_NINETY
+    return notes.OVER_180 if abs(longitude.degrees) > 180 else None
 
 
 def _lacks_its_minus(latitude: Coordinate, longitude: Coordinate, near: Point | None) -> bool:

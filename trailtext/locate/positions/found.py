@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from trailtext.domain.extent import Point
+from trailtext.domain.phrase import Phrase
 from trailtext.errors import Ambiguous, Invalid
+from trailtext.wording import notes
 
 Span = tuple[int, int]
 
@@ -11,7 +13,7 @@ Span = tuple[int, int]
 class Found(NamedTuple):
     point: Point
     span: Span
-    assumption: str | None = None  # what was guessed, as a sentence for the hiker
+    assumption: Phrase | None = None
 
 
 class Unreadable(NamedTuple):
@@ -32,4 +34,5 @@ def lettered(point: Point, decimals: int = 4) -> str:
 
 def either(one: Point, other: Point, span: Span) -> Unreadable:
     choices = [lettered(one), lettered(other)]
-    return Unreadable(Ambiguous(f"Do you mean {choices[0]} or {choices[1]}?", choices), span)
+    question = notes.WHICH_POSITION(options=notes.either(choices))
+    return Unreadable(Ambiguous(question, choices), span)

@@ -6,9 +6,11 @@ from mgrs import MGRS
 from mgrs.core import MGRSError
 
 from trailtext.domain.extent import Point
+from trailtext.domain.phrase import Phrase
 from trailtext.errors import Invalid
 from trailtext.locate.positions.found import Attempt, Found, Span, Unreadable, either
 from trailtext.locate.positions.likely import is_home, is_near
+from trailtext.wording import notes
 
 BANDS = "CDEFGHJKLMNPQRSTUVWX"  # 8 degrees each from 80 S, so band S is 32 to 40 north
 BAND_MARGIN_DEGREES = 0.5
@@ -49,7 +51,7 @@ def find_utm(text: str, near: Point | None) -> Attempt | None:
         if attempt := _read_utm(match, near):
             return attempt
     if zoneless := _ZONELESS.search(text):
-        return _invalid("A UTM position needs its zone, like 10T 619650 5254000.", zoneless.span())
+        return _invalid(notes.UTM_WITHOUT_ZONE, zoneless.span())
     return None
 
 
@@ -62,7 +64,7 @@ def _read_utm(match: re.Match[str], near: Point | None) -> Attempt | None:
     north, south = (_from_utm(match, hemisphere) for hemisphere in "NS")
     if not band:
         if north and (is_home(north.latitude, north.longitude) or _is_near(north, near)):
-            return Found(north, span, "Assuming the northern hemisphere.")
+            return Found(north, span, notes.NORTHERN)
         if not match["named"] and "z" not in match[0].lower():
             return None
         if north and south:
@@ -73,7 +75,7 @@ def _read_utm(match: re.Match[str], near: Point | None) -> Attempt | None:
         point = north if band >= "N" and band != "SOUTH" else south
         if point and (band in ("N", "NORTH", "SOUTH") or _in_band(point, band)):
             return Found(point, span)
-    return _invalid("That UTM position does not lie in its zone. Check each figure.", span)
+    return _invalid(notes.BAD_UTM, span)
 
 
 def _read_band_s(
@@ -81,14 +83,14 @@ def _read_band_s(
 ) -> Attempt:
     """A GPS writes "S" for a northern band, and some software for the southern hemisphere."""
     if south and _is_near(south, near):
-        return Found(south, span, "Assuming S means the southern hemisphere.")
+        return Found(south, span, notes.SOUTHERN)
     if north and _in_band(north, "S"):
         return Found(north, span)
     if north and south:
         return either(north, south, span)
     if south:
-        return Found(south, span, "Assuming S means the southern hemisphere.")
-    return _invalid("That UTM position does not lie in its zone. Check each figure.", span)
+        return Found(south, span, notes.SOUTHERN)
+    return _invalid(notes.BAD_UTM, span)
 
 
 def _read_mgrs(match: re.Match[str]) -> Attempt | None:
@@ -105,12 +107,10 @@ def _read_mgrs(match: re.Match[str]) -> Attempt | None:
     if point is None:
         if not match["named"] and (len(digits) < 5 or not _is_set_out_as_mgrs(match)):
             return None
-        return _invalid("That grid reference does not exist. Send it like 10T FT 196 540.", span)
+        return _invalid(notes.BAD_GRID, span)
     if len(digits) >= 6:
         return Found(point, span)
-    return Found(
-        point, span, f"Assuming the middle of that {100 // 10 ** (len(digits) // 2)}km square."
-    )
+    return Found(point, span, notes.MIDDLE_OF_SQUARE(km=100 // 10 ** (len(digits) // 2)))
 
 
 def _looks_like_mgrs(match: re.Match[str], digits: str) -> bool:
@@ -161,5 +161,5 @@ def _is_near(point: Point, near: Point | None) -> bool:
     return is_near(point.latitude, point.longitude, near)
 
 
-def _invalid(message: str, span: Span) -> Unreadable:
+def _invalid(message: Phrase, span: Span) -> Unreadable:
     return Unreadable(Invalid(message), span)

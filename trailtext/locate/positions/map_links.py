@@ -8,6 +8,7 @@ from trailtext.domain.extent import Point
 from trailtext.locate.positions.degrees import find_degrees
 from trailtext.locate.positions.found import Found, Span
 from trailtext.locate.positions.plus_codes import find_plus_code
+from trailtext.wording import notes
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _GOOGLE = r"google\.(?:com?\.)?[a-z]{2,3}"
@@ -80,7 +81,7 @@ def _read(link: re.Match[str]) -> Found | None:
     if point := _first_point(_PINS, url) or _searched_point(url):
         return Found(point, link.span())
     if point := _first_point(_VIEW_CENTRES, url):
-        guess = "Assuming the middle of the linked map." if _ABOUT_A_PLACE.search(url) else None
+        guess = notes.MIDDLE_OF_LINKED_MAP if _ABOUT_A_PLACE.search(url) else None
         return Found(point, link.span(), guess)
     return None
 

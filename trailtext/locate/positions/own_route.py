@@ -2,8 +2,6 @@
 
 import re
 
-OWN_ROUTE = "your route"  # what replies call it, so it is understood as well
-
 OWN_ROUTE_WORDS = (
     r"(?:my|our|your|the uploaded|the saved|the hiker'?s) (?:own |uploaded |saved |planned |gpx )?"
     r"(?:route|gpx|kml)|(?:mi|nuestra|su) ruta"

@@ -7,6 +7,7 @@ import pluscodes
 from trailtext.domain.extent import Point
 from trailtext.errors import Ambiguous
 from trailtext.locate.positions.found import Attempt, Found, Span, Unreadable
+from trailtext.wording import notes
 
 _DIGIT = "[2-9CFGHJMPQRVWX]"
 _CODE = re.compile(
@@ -25,10 +26,9 @@ def find_plus_code(text: str, near: Point | None) -> Attempt | None:
     if match["full"]:
         return Found(_middle(code), match.span())
     if near is None:
-        question = f"Which town is {code} near? Send the code with the town, or your coordinates."
-        return Unreadable(Ambiguous(question, []), match.span())
+        return Unreadable(Ambiguous(notes.WHICH_TOWN(code=code), []), match.span())
     full = pluscodes.Transformer().lenghten(code, (near.latitude, near.longitude))  # sic
-    return Found(_middle(full), match.span(), f"Assuming the nearest {code}, which is {full}.")
+    return Found(_middle(full), match.span(), notes.NEAREST_CODE(code=code, full=full))
 
 
 def find_short_plus_code(text: str) -> Span | None:

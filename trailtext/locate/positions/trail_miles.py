@@ -3,8 +3,9 @@
 import re
 from typing import Literal, NamedTuple
 
+from trailtext.domain.place import OWN_ROUTE
 from trailtext.locate.positions.found import Span
-from trailtext.locate.positions.own_route import OWN_ROUTE, OWN_ROUTE_WORDS, find_own_route
+from trailtext.locate.positions.own_route import OWN_ROUTE_WORDS, find_own_route
 from trailtext.locate.positions.search import without_position
 
 Direction = Literal["nobo", "sobo"]

@@ -3,8 +3,9 @@
 from trailtext.brains.rules.replies.fires import hazards_at, hazards_call, no_fire_data
 from trailtext.brains.rules.replies.inquiry import Inquiry
 from trailtext.brains.rules.subjects import Subject
+from trailtext.domain.hazards import Hazard
 from trailtext.tools.contract import Failure
-from trailtext.tools.hazards import Hazard, Hazards
+from trailtext.tools.hazards import Hazards
 from trailtext.wording.hazard import hazard_name
 from trailtext.wording.hazards import HazardReport
 from trailtext.wording.passage import Passage

@@ -8,10 +8,11 @@ from trailtext.brains.rules.lookups import call_of
 from trailtext.brains.rules.replies.inquiry import Inquiry
 from trailtext.brains.rules.request import Kind, Note
 from trailtext.brains.rules.subjects import Subject
+from trailtext.domain.hazards import Hazard
 from trailtext.tools.call import Call
 from trailtext.tools.conditions import GET_WEATHER
 from trailtext.tools.contract import Failure
-from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR, Hazard, Hazards
+from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR, Hazards
 from trailtext.tools.places import NEAREST_PLACES, NearPlace, NearPlaces
 from trailtext.wording.conditions import alert_line, period_line
 from trailtext.wording.gaps import feed_gaps

@@ -7,9 +7,10 @@ from trailtext.brains.rules.replies.fires import hazards_at, no_fire_data
 from trailtext.brains.rules.replies.inquiry import Inquiry
 from trailtext.brains.rules.request import Note
 from trailtext.brains.rules.subjects import Subject
+from trailtext.domain.hazards import Fire
 from trailtext.state.conversations import Mention
 from trailtext.tools.contract import Failure
-from trailtext.tools.hazards import Fire, Hazards
+from trailtext.tools.hazards import Hazards
 from trailtext.tools.places import NEAREST_PLACES
 from trailtext.wording.gaps import feed_gaps
 from trailtext.wording.hazard import HazardWording, containment, fire_name, size

@@ -1,0 +1,46 @@
+"""What an answer lacks. A feed that is down, old or silent on a place has not found nothing."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from trailtext.domain.shape import Moment, Shape
+
+
+class DataKind(StrEnum):
+    """What a source provides. The values are public, and are stored with watches."""
+
+    PERIMETERS = "fire perimeters"
+    INCIDENTS = "fire incidents"
+    HOTSPOTS = "hotspots"
+    CLOSURES = "closures"
+    SMOKE = "smoke"
+    FORECAST = "weather forecast"
+    ALERTS = "weather alerts"
+    RED_FLAGS = "Red Flag Warnings"
+    AIR = "air quality"
+    AVALANCHE = "avalanche forecast"
+    PLACES = "place names"
+    LINKS = "link lookup"
+    PCT = "PCT trail data"
+    OSM_TRAILS = "OpenStreetMap trails"
+    BASE_MAP = "base map"
+
+
+FIRE_DATA = frozenset({DataKind.PERIMETERS, DataKind.INCIDENTS, DataKind.HOTSPOTS})
+
+
+class Gap(Shape):
+    provides: DataKind
+    # "stale" is a feed that is down, served from a copy. "incomplete" had unreadable records.
+    state: Literal["unavailable", "stale", "not_covered", "incomplete"]
+    as_of: Moment | None = None  # of a stale feed's copy
+    country: str | None = None  # not covered: it is within the radius
+    only_in: list[str] = Field(default=[])  # not covered: the states of the place that are
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether nothing at all is known of this kind at the place itself."""
+        is_partly_covered = self.country or self.only_in
+        return self.state in ("unavailable", "not_covered") and not is_partly_covered

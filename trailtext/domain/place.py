@@ -1,0 +1,45 @@
+"""What a location turned out to mean: a spot, a stretch of trail or a region."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from trailtext.domain.extent import Bounds, Point
+from trailtext.domain.phrase import Phrase
+
+OWN_ROUTE = "your route"  # the name of the trail that a hiker has uploaded
+
+
+class _Named(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    name: str
+    bounds: Bounds
+    guesses: tuple[Phrase, ...] = ()  # what was assumed on the way from the words to the place
+
+
+class Spot(_Named):
+    kind: Literal["spot"] = "spot"
+    given_by: Literal["name", "position", "mile", "fire"] = "name"
+    trail: str | None = None  # these two if it is on one
+    mile: float | None = None
+
+    @property
+    def point(self) -> Point:
+        return self.bounds.center
+
+
+class Stretch(_Named):
+    kind: Literal["stretch"] = "stretch"
+    given_by: Literal["name", "mile"] = "name"
+    trail: str
+    from_mile: float
+    to_mile: float
+
+
+class Region(_Named):
+    kind: Literal["region"] = "region"
+    given_by: Literal["name", "fire"] = "name"
+
+
+Place = Annotated[Spot | Stretch | Region, Field(discriminator="kind")]
