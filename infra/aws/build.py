@@ -19,7 +19,7 @@ TASK_ROOT = "/var/task"
 MAX_BYTES = 200_000_000  # Lambda's limit is 250 MB
 
 PACKAGES = ("functions", "layers_store", "trailtext")
-SHIPPED = frozenset({".css", ".html", ".js", ".json", ".py", ".toml", ".txt"})
+SHIPPED = frozenset({".css", ".html", ".js", ".json", ".po", ".py", ".toml", ".txt"})
 # botocore describes over 400 services, in most of its size.
 SERVICES = frozenset(
     {"dynamodb", "kms", "lambda", "pinpoint-sms-voice-v2", "s3", "sns", "sqs", "ssm"}

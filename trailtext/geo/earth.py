@@ -4,12 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from layers_store.features import Floats
+from trailtext.domain.units import METRES_PER_MILE
 
-METRES_PER_MILE = 1609.344
 EQUATOR_RADIUS_MILES = 6_378_137 / METRES_PER_MILE
 MEAN_RADIUS_MILES = 6_371_008.8 / METRES_PER_MILE
 ECCENTRICITY_SQUARED = 6.69437999014e-3
-COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
 
 def to_space(lonlat: ArrayLike) -> Floats:
@@ -50,7 +49,3 @@ def bearing_degrees(start: ArrayLike, end: ArrayLike) -> float:
         latitude
     )
     return float(np.degrees(np.arctan2(east, north)) % 360)
-
-
-def compass_point(degrees: float) -> str:
-    return COMPASS[round(degrees / 45) % 8]

@@ -10,9 +10,9 @@ from typing import NamedTuple, TypedDict, TypeVar
 import numpy as np
 
 from layers_store.features import Features, Indices, Kind, Properties
+from trailtext.domain.compass import compass_point
 from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
 from trailtext.geo.clusters import cluster_labels
-from trailtext.geo.earth import compass_point
 from trailtext.geo.nearest import Contact, Target, joined
 from trailtext.geo.time_zones import time_zone_at
 from trailtext.hazards.fires import acres_of

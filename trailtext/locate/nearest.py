@@ -6,9 +6,10 @@ from shapely.geometry import mapping
 
 from layers_store.features import Features
 from layers_store.geojson import from_geojson
+from trailtext.domain.compass import compass_point
 from trailtext.domain.extent import Bounds
 from trailtext.errors import Invalid, NotCovered
-from trailtext.geo.earth import compass_point, miles_between
+from trailtext.geo.earth import miles_between
 from trailtext.geo.nearest import Contact, Target
 from trailtext.locate.area import Area
 from trailtext.locate.feature_areas import middle_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from layers_store.layer import Layer
-from trailtext.geo.earth import METRES_PER_MILE
+from trailtext.domain.units import KM_PER_MILE
 from trailtext.maps.plane import miles_beyond
 from trailtext.render.view import View
 from trailtext.wording.ages import age_in_words
@@ -71,7 +71,7 @@ def local_time(moment: datetime, zone: ZoneInfo) -> str:
 def _within(layer: Layer, metric: bool) -> str:
     if not layer.radius_miles:
         return ""
-    distance = layer.radius_miles * (METRES_PER_MILE / 1000 if metric else 1)
+    distance = layer.radius_miles * (KM_PER_MILE if metric else 1)
     return f"within {round(distance, 1 if distance < 10 else 0):,g} {'km' if metric else 'mi'}"
 
 

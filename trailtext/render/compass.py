@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from layers_store.features import Floats
-from trailtext.geo.earth import METRES_PER_MILE
+from trailtext.domain.units import FEET_PER_MILE, METRES_PER_MILE
 from trailtext.render.canvas import Canvas
 from trailtext.render.room import Room
 from trailtext.render.style import Color
@@ -14,7 +14,6 @@ from trailtext.render.view import SIZE_PX, View
 
 MAX_BAR_PX = 250
 INSET_PX = 14
-FEET_PER_MILE = 5280
 _PEN = Pen(Font(25, "Semibold"), halo_px=3)
 _INK: Color = (0.1, 0.1, 0.12, 1)
 _PAPER: Color = (1, 1, 1, 1)

@@ -12,12 +12,12 @@ from shapely.geometry.base import BaseGeometry
 from layers_store.features import Features, Floats, unproject
 from layers_store.geojson import from_geojson, to_geojson
 from trailtext.clock import Deadline
+from trailtext.domain.units import ACRES_PER_SQUARE_MILE
 from trailtext.errors import Invalid
 from trailtext.geo.earth import MEAN_RADIUS_MILES, to_lonlat, to_space
 from trailtext.geo.nearest import Contact, Target
 from trailtext.sandbox.tables import Row, Shapes
 
-ACRES_PER_SQUARE_MILE = 640
 ANYWHERE_MILES = 13_000
 MAX_SPAN_MILES = 1200  # from a shape's middle, where a plane is 5% out
 _LONGEST_EDGE_DEGREES = 0.05  # a border that follows a parallel is not straight

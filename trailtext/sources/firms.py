@@ -15,8 +15,8 @@ import numpy as np
 from layers_store.features import Features
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.gaps import DataKind
+from trailtext.domain.units import KM_PER_MILE
 from trailtext.errors import Unavailable
-from trailtext.geo.earth import METRES_PER_MILE
 from trailtext.sources.fields import quantity
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream, side_by_side
@@ -90,7 +90,7 @@ def _detection(row: Mapping[str, str]) -> Detection:
         int(seen_at.timestamp()),
         _confidence(row.get("confidence") or ""),
         quantity(row.get("frp")),
-        round(pixel_km * 1000 / METRES_PER_MILE, 2),
+        round(pixel_km / KM_PER_MILE, 2),
     )
 
 

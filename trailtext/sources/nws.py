@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, Field
 
 from trailtext.domain.extent import Point
 from trailtext.domain.gaps import DataKind
+from trailtext.domain.units import KM_PER_MILE, METRES_PER_FOOT
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.sources.fields import plain_text, quantity
 from trailtext.sources.http import Parameters, parse_json
@@ -16,8 +17,7 @@ from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import Upstream
 from trailtext.wording import notes
 
-FEET_PER_METRE = 3.28084
-_MPH_PER = {"mph": 1, "km/h": 0.621371, "kt": 1.150779}
+_MPH_PER = {"mph": 1, "km/h": 1 / KM_PER_MILE, "kt": 1.150779}
 _SPEED = r"(\d+) (mph|km/h|kt)"
 _GUST = re.compile(rf"\bgust[^.,]*?{_SPEED}", re.IGNORECASE)
 _HOUR = r"(?:\d{1,2}[ap]m|noon|midnight)"
@@ -106,7 +106,7 @@ def read_forecast(answer: Any) -> Forecast:
     metres = (found.get("elevation") or {}).get("value")
     return Forecast(
         issued_at=found["updateTime"],  # `generatedAt` is recent even when the forecast is not
-        elevation_feet=None if metres is None else round(metres * FEET_PER_METRE),
+        elevation_feet=None if metres is None else round(metres / METRES_PER_FOOT),
         periods=[_period(period) for period in found["periods"]],
     )
 

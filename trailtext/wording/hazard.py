@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from trailtext.domain.compass import opposite
 from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
 from trailtext.tools.places import NearPlace
-from trailtext.wording.compass import opposite
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, mile_span, sentence
 

@@ -4,12 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from trailtext.domain.units import HECTARES_PER_ACRE, KM_PER_MILE, METRES_PER_FOOT
 from trailtext.wording.ages import age_in_words
 from trailtext.wording.spanish import SPANISH
-
-KM_PER_MILE = 1.609344
-HECTARES_PER_ACRE = 0.40468564
-METRES_PER_FOOT = 0.3048
 
 
 @dataclass(frozen=True)

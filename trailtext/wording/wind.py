@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from trailtext.domain.compass import same_way
 from trailtext.domain.hazards import Closure, Hazard
 from trailtext.tools.conditions import Weather
-from trailtext.wording.compass import same_way
 from trailtext.wording.hazard import hazard_name
 from trailtext.wording.voice import Voice, sentence
 

@@ -14,11 +14,11 @@ from trailtext.brains.rules.roads import take_road_question
 from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.brains.rules.words import GRAMMAR, PLACE, plain, read_words
 from trailtext.domain.extent import Point
+from trailtext.domain.units import KM_PER_MILE
 from trailtext.locate.positions.offsets import find_offsets
 from trailtext.state.conversations import Mention
 from trailtext.text.emergency import emergency_language
 from trailtext.wording.conditions import WEEKDAYS
-from trailtext.wording.voice import KM_PER_MILE
 
 MAX_RADIUS_MILES = 3000
 ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}

@@ -4,12 +4,12 @@ import math
 import re
 from typing import NamedTuple
 
+from trailtext.domain.compass import degrees_of
 from trailtext.domain.extent import Point
+from trailtext.domain.units import KM_PER_MILE
 from trailtext.locate.positions.found import Span
-from trailtext.locate.positions.trail_miles import KILOMETRES_PER_MILE
 
 EARTH_RADIUS_MILES = 3958.8
-_POINTS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _OFFSET = re.compile(
     r"(?<![\w.,])(?P<figure>\d{1,3}(?:\.\d+)?) ?(?P<unit>miles?|mi|kms?|kilomet\w+)\.? "
     r"(?:due |to the )?(?P<way>(?:north|south)[ -]?(?:east|west)|north|south|east|west"
@@ -26,7 +26,7 @@ class Offset(NamedTuple):
 
     def from_point(self, start: Point) -> Point:
         """On a sphere, which is truer than any distance that a hiker estimates."""
-        heading = math.radians(45 * _POINTS.index(self.compass_point))
+        heading = math.radians(degrees_of(self.compass_point))
         arc, latitude = self.miles / EARTH_RADIUS_MILES, math.radians(start.latitude)
         sine = math.sin(latitude) * math.cos(arc)
         sine += math.cos(latitude) * math.sin(arc) * math.cos(heading)
@@ -46,4 +46,4 @@ def _read(match: re.Match[str]) -> Offset:
     figure, is_metric = float(match["figure"]), match["unit"].lower().startswith("k")
     point = re.sub(r"orth|outh|ast|est|[ -]", "", match["way"].lower()).upper()
     wording = f"{figure:g}{'km' if is_metric else 'mi'} {point} of"
-    return Offset(figure / (KILOMETRES_PER_MILE if is_metric else 1), point, wording, match.span())
+    return Offset(figure / (KM_PER_MILE if is_metric else 1), point, wording, match.span())

@@ -4,13 +4,13 @@ import re
 from typing import Literal, NamedTuple
 
 from trailtext.domain.place import OWN_ROUTE
+from trailtext.domain.units import KM_PER_MILE
 from trailtext.locate.positions.found import Span
 from trailtext.locate.positions.own_route import OWN_ROUTE_WORDS, find_own_route
 from trailtext.locate.positions.search import without_position
 
 Direction = Literal["nobo", "sobo"]
 
-KILOMETRES_PER_MILE = 1.609344
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _LOOK_BACK = 64
@@ -99,7 +99,7 @@ def _read(text: str, miles: re.Match[str]) -> TrailMile | None:
     if not _is_a_trail_mile(text, before, miles, after):
         return None
 
-    scale = 1 / KILOMETRES_PER_MILE if (before["marker"] or "").lower().startswith("k") else 1
+    scale = 1 / KM_PER_MILE if (before["marker"] or "").lower().startswith("k") else 1
     mile = _number(miles["mile"]) * (-1 if before[0].endswith(" -") else 1)
     to_mile = _complete(miles["to_mile"], mile) * scale if ranged else None
     named = before["trail"] or after["trail"] or _first(rf"\b(?:{_KNOWN})\b", text)

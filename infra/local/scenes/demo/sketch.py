@@ -11,9 +11,9 @@ from shapely.geometry import mapping
 from shapely.geometry.base import BaseGeometry
 
 from layers_store.features import Floats
+from trailtext.domain.units import ACRES_PER_SQUARE_MILE
 
 MILES_PER_DEGREE = np.array([46.8, 69.1])  # east and north, at the demo's latitude
-ACRES_PER_SQUARE_MILE = 640
 
 Feature = dict[str, Any]
 

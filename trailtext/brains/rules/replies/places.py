@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from trailtext.brains.rules.lookups import call_of
 from trailtext.brains.rules.replies.fires import hazards_at, hazards_call, no_fire_data
 from trailtext.brains.rules.replies.inquiry import Inquiry
+from trailtext.domain.compass import same_way
 from trailtext.domain.hazards import Closure, Hazard
 from trailtext.tools.contract import Failure
 from trailtext.tools.places import LOCATE, NEAREST_PLACES, NearPlace
-from trailtext.wording.compass import same_way
 from trailtext.wording.hazard import hazard_name
 from trailtext.wording.hazards import HazardReport
 from trailtext.wording.passage import Passage
