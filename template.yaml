@@ -1019,11 +1019,12 @@ Resources:
     Properties: {TopicArn: !Ref AlarmTopic, Protocol: email, Endpoint: !Ref AlarmEmail}
 
   # A feed that was never fetched has no age, and nor has any if the schedule stops.
+  # `python -m scripts.feed_alarms` writes these, and the dashboard's graph of ages.
   StalePerimetersAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmName: !Sub ${AWS::StackName}-StalePerimeters
-      AlarmDescription: Fire perimeters are over an hour old
+      AlarmDescription: The perimeters feed is over 1 h old
       Namespace: TrailText
       MetricName: FeedAgeMinutes
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: perimeters}]
@@ -1039,7 +1040,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmName: !Sub ${AWS::StackName}-StaleIncidents
-      AlarmDescription: Fire incidents are over an hour old
+      AlarmDescription: The incidents feed is over 1 h old
       Namespace: TrailText
       MetricName: FeedAgeMinutes
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: incidents}]
@@ -1055,7 +1056,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmName: !Sub ${AWS::StackName}-StaleHotspots
-      AlarmDescription: Satellite hotspots are over three hours old
+      AlarmDescription: The hotspots feed is over 3 h old
       Namespace: TrailText
       MetricName: FeedAgeMinutes
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: hotspots}]
@@ -1071,7 +1072,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmName: !Sub ${AWS::StackName}-StaleAlaskaHotspots
-      AlarmDescription: Alaska's hotspots are over three hours old
+      AlarmDescription: The hotspots-alaska feed is over 3 h old
       Namespace: TrailText
       MetricName: FeedAgeMinutes
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: hotspots-alaska}]
@@ -1087,7 +1088,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmName: !Sub ${AWS::StackName}-StaleClosures
-      AlarmDescription: Closures are over three hours old
+      AlarmDescription: The closures feed is over 3 h old
       Namespace: TrailText
       MetricName: FeedAgeMinutes
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: closures}]
@@ -1103,7 +1104,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmName: !Sub ${AWS::StackName}-StaleSmoke
-      AlarmDescription: Smoke plumes are over six hours old
+      AlarmDescription: The smoke feed is over 6 h old
       Namespace: TrailText
       MetricName: FeedAgeMinutes
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: smoke}]
@@ -1119,7 +1120,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmName: !Sub ${AWS::StackName}-StaleTrail
-      AlarmDescription: The PCT's centerline is over two weeks old
+      AlarmDescription: The trail feed is over 14 days old
       Namespace: TrailText
       MetricName: FeedAgeMinutes
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: trail}]

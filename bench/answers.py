@@ -11,9 +11,10 @@ from infra.local.scenes.scene import load_scene
 from infra.local.stack import LocalStack
 from trailtext.clock import Deadline
 from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
+from trailtext.hazards.readings import Readings
 from trailtext.hazards.search import report
-from trailtext.hazards.surroundings import Readings, Surroundings
-from trailtext.sources.feeds import FEEDS
+from trailtext.hazards.surroundings import Surroundings
+from trailtext.sources.catalogue import scheduled
 from trailtext.tools.call import Context
 
 TARGETS_MS = {"june-2026": 50, "all-fires": 600}
@@ -26,7 +27,7 @@ def measure(scene_name: str) -> tuple[float, int, int]:
         sources = _sources.sources(Deadline.after(300))
         context = Context(conversation_id="bench", attempt_id="bench", keep_for_s=60)
         area = locator(sources, context).trail("PCT")
-        readings = Readings.take(sources, FEEDS)
+        readings = Readings.take(sources, scheduled())
     times_ms = []
     for _ in range(1 + RUNS):
         start = time.process_time()

@@ -23,7 +23,8 @@ _client = cache(new_client)
 
 def sources(deadline: Deadline) -> Sources:
     http = Http(_client(SourceSettings.from_environment().contact), deadline)
-    upstream = Upstream(http, Addresses.from_environment(), _aws.now(), secret)
-    bucket = _aws.bucket()
+    bucket, now = _aws.bucket(), _aws.now()
+    answers = Cache(bucket, now)
+    upstream = Upstream(http, Addresses.from_environment(), now, secret, answers)
     snapshots = Snapshots(upstream, bucket, leases=_aws.table(real_now))
-    return Sources(upstream, snapshots, Cache(bucket, upstream.now))
+    return Sources(upstream, snapshots, answers)

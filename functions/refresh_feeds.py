@@ -6,7 +6,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from functions import _aws, _sources
 from functions._telemetry import count, hiding_error_text, logger
-from trailtext.sources.feeds import refresh_all
+from trailtext.sources.refresh import refresh_all
 
 WRAP_UP_S = 10
 

@@ -1,13 +1,14 @@
 """Geometry as flat arrays: parsed once, cheap to store, and ready to draw or measure."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Generic, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from typing_extensions import TypeVar
 
 WORLD_UNITS = 2**32  # one unit is under a centimetre
 MAX_LATITUDE = 85.0511287798  # where the Web Mercator square ends
@@ -15,6 +16,7 @@ MAX_LATITUDE = 85.0511287798  # where the Web Mercator square ends
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Properties = dict[str, Any]
+P = TypeVar("P", bound=Mapping[str, Any], default=Any)  # the schema of a feature's properties
 
 
 class Kind(IntEnum):
@@ -24,7 +26,7 @@ class Kind(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class Features(Generic[P]):
     """Features hold parts, parts hold rings, and rings hold vertices.
 
     A polygon part is its outline and then its holes, each closed. A line or a point is a part of
@@ -36,13 +38,13 @@ class Features:
     part_offsets: Indices  # into rings
     feature_offsets: Indices  # into parts
     kinds: NDArray[np.uint8]
-    properties: list[Properties]
+    properties: list[P]
 
     def __len__(self) -> int:
         return len(self.properties)
 
     @classmethod
-    def points(cls, lonlat: ArrayLike, properties: list[Properties]) -> Self:
+    def points(cls, lonlat: ArrayLike, properties: list[P]) -> Self:
         each = np.arange(len(properties) + 1)
         kinds = np.full(len(properties), Kind.POINT, np.uint8)
         return cls(
@@ -50,14 +52,14 @@ class Features:
         )
 
     @classmethod
-    def lines(cls, lonlats: Sequence[Floats], properties: list[Properties]) -> Self:
+    def lines(cls, lonlats: Sequence[Floats], properties: list[P]) -> Self:
         each = np.arange(len(properties) + 1)
         kinds = np.full(len(properties), Kind.LINE, np.uint8)
         xy = project(np.concatenate([np.empty((0, 2)), *lonlats]))
         return cls(xy, offsets([len(line) for line in lonlats]), each, each, kinds, properties)
 
     @classmethod
-    def concatenate(cls, first: "Features", *others: "Features") -> Self:
+    def concatenate(cls, first: "Features[P]", *others: "Features[P]") -> Self:
         every = (first, *others)
         return cls(
             np.concatenate([one.xy for one in every]),
@@ -82,7 +84,7 @@ class Features:
             [f.reduceat(self.xy[:, axis], starts) for f in extremes for axis in (0, 1)], 1
         )
 
-    def take(self, indices: ArrayLike, properties: list[Properties] | None = None) -> Self:
+    def take(self, indices: ArrayLike, properties: list[P] | None = None) -> Self:
         """The features at `indices`, in that order, with new properties if given."""
         chosen = np.asarray(indices, np.int64)
         parts, feature_offsets = children(self.feature_offsets, chosen)

@@ -1,8 +1,8 @@
 """What is known about a layer and a finished map, apart from their bytes."""
 
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, model_validator
 
 from trailtext.domain.extent import Bounds, Point
 from trailtext.storage import Record
@@ -34,6 +34,7 @@ class SavedMap(Record):
     id: str
     conversation_id: str
     made_at: AwareDatetime
+    kind: Literal["map", "chart"] = "map"  # a chart has no layers and no view
     layers: list[Layer]
     center: Point = Point(latitude=0, longitude=0)
     zoom: float = 0
@@ -46,3 +47,9 @@ class SavedMap(Record):
     credits: tuple[str, ...] = ()
     queue_numbers: tuple[int, ...] = ()  # of the layers that were waiting, drawn or not
     message: str | None = None  # what the caller was told beside the link
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_before_kinds(cls, given: Any) -> Any:
+        """A chart that was stored with no `kind` has a zoom of 0."""
+        return {"kind": "chart", **given} if given.get("zoom") == 0 else given

@@ -12,8 +12,9 @@ from functions import _aws
 from infra import local
 from infra.local.scenes.scene import Scene, cache_folder
 from infra.local.stack import LocalStack
+from trailtext.domain.gaps import DataKind
+from trailtext.sources.catalogue import providing
 from trailtext.sources.snapshots import FOLDER
-from trailtext.sources.wfigs import PERIMETERS
 
 
 @contextmanager
@@ -24,8 +25,9 @@ def prepared_feeds(scene: Scene, stack: LocalStack) -> Iterator[None]:
     kept = {FOLDER + path.stem: path for path in folder.glob(f"*{suffix}")}
     for key, path in kept.items():
         bucket.put(key, path.read_bytes())
-    if FOLDER + PERIMETERS.key not in kept:
-        stack.upstreams.load("perimeters")
+    for feed in providing(DataKind.PERIMETERS):  # the large ones
+        if FOLDER + feed.key not in kept:
+            stack.upstreams.load(feed.key)
     yield
     if _aws.now() != scene.now:
         return  # the clock was moved, so these feeds hold fires that the scene's start does not

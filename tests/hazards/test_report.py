@@ -21,9 +21,11 @@ from tests.hazards.made import (
     record,
     spot,
 )
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
+from trailtext.hazards.readings import Readings
 from trailtext.hazards.search import report
-from trailtext.hazards.surroundings import Readings, Surroundings
+from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources.closures import CLOSURES, read_closures
 from trailtext.sources.firms import ALASKA_HOTSPOTS, HOTSPOTS
 from trailtext.sources.snapshots import Snapshot
@@ -45,7 +47,7 @@ def answer(area=None, *, fires=(), reports=(), heat=None, closed=(), down=(), ma
             for f, (found, c) in read.items()
             if f not in down
         },
-        {feed: Unavailable(feed.name, "HTTP 500") for feed in down},
+        {feed: Unavailable(feed.provides, "HTTP 500") for feed in down},
         NOW,
     )
     return report(readings, Surroundings(area or spot(), 50), max_rows).to_json()
@@ -173,8 +175,8 @@ def test_nothing_found_states_the_radius():
 @pytest.mark.parametrize("feed", [INCIDENTS, HOTSPOTS], ids=lambda feed: feed.key)
 def test_nothing_found_with_a_lesser_feed_down_says_so(feed):
     result = answer(down=[feed])
-    assert result["unavailable"] == [feed.name]
-    assert f"{feed.name} unavailable" in result["message"]
+    assert result["unavailable"] == [feed.provides]
+    assert f"{feed.provides} unavailable" in result["message"]
 
 
 def test_without_perimeters_an_answer_is_partial_or_unavailable_never_empty():
@@ -214,4 +216,4 @@ def test_what_is_not_covered(lonlat, gaps):
 
 
 def test_alaska_has_its_own_hotspots():
-    assert Surroundings(spot(-150, 63), 50).hotspot_feeds() == [ALASKA_HOTSPOTS]
+    assert Surroundings(spot(-150, 63), 50).feeds(DataKind.HOTSPOTS) == [ALASKA_HOTSPOTS]

@@ -4,10 +4,12 @@ import json
 from datetime import timedelta
 
 import pytest
+from pydantic import TypeAdapter
 
 from infra.local.scenes.demo import demo_scene
 from layers_store.packing import unpack
 from layers_store.store import LayerStore
+from trailtext.maps import layer_types
 
 PASS = {"location": "47.428, -121.4135"}
 SECTION_J = {"trailName": "PCT Washington Section J"}
@@ -69,6 +71,39 @@ def test_empty_and_not_covered_are_different(demo):
     assert "50 mi" in empty["message"]
     assert stored(demo, empty["layerId"])[0].subject.north == pytest.approx(38.328)
     assert [result["status"] for result in uncovered] == ["not_covered"] * 3
+
+
+def test_facts_and_layer_agree_on_a_closure_in_the_next_state(demo):
+    idaho = {"location": "47.7, -116.8", "radiusMiles": 300}
+    facts, layer, nearer = results(
+        demo,
+        ("hazards_near", idaho),
+        ("retrieve_closure_layer", idaho),
+        ("retrieve_closure_layer", idaho | {"radiusMiles": 30}),
+    )
+    assert (facts["notCovered"], layer["status"]) == (["fires in Canada", "closures"], "queued")
+    drawn, features = stored(demo, layer["layerId"])
+    assert {row["name"] for row in features.properties} == {facts["closures"][0]["name"]}
+    assert drawn.note == "No closure data for Idaho"
+    assert layer["message"] == "No closure data for Idaho. That does not mean open."
+    assert nearer["status"] == "not_covered"  # Washington is in reach, and has none so near
+
+
+def test_a_layers_properties_are_those_of_its_schema(demo):
+    schemas = {
+        "wildfire": layer_types.DrawnFire,
+        "hotspot": layer_types.DrawnHotspot,
+        "closure": layer_types.DrawnClosure,
+        "smoke": layer_types.DrawnSmoke,
+        "trail": layer_types.DrawnTrail,
+    }
+    for kind, schema in schemas.items():
+        (result,) = results(
+            demo, (f"retrieve_{kind}_layer", SECTION_J if kind == "trail" else PASS)
+        )
+        features = stored(demo, result["layerId"])[1]
+        checked = TypeAdapter(list[schema]).validate_python(features.properties, strict=True)
+        assert checked == features.properties != []
 
 
 def test_a_layer_near_the_border_says_where_its_data_ends(demo):

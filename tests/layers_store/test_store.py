@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from datetime import timedelta
 
@@ -89,3 +90,12 @@ def test_a_renewed_layer_and_its_number_outlive_the_first_keeping(store, bucket,
     clock.now += timedelta(days=29)
     assert store.packed_geometry(store.layer("wildfires-0")) == b"geometry"
     assert store.table.total(store._key("counter#layers")) == 1
+
+
+@pytest.mark.parametrize(
+    ("stored", "kind"),
+    [({"zoom": 0}, "chart"), ({"zoom": 9.5}, "map"), ({"zoom": 0, "kind": "map"}, "map")],
+)
+def test_a_picture_stored_with_no_kind_is_a_chart_if_it_has_no_zoom(stored, kind):
+    picture = {"id": "a", "conversation_id": "b", "made_at": "2026-08-14T22:00Z", "layers": []}
+    assert SavedMap.model_validate_json(json.dumps(picture | stored)).kind == kind

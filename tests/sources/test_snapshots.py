@@ -35,7 +35,7 @@ def publisher():
 
 @pytest.fixture
 def feed(publisher):
-    return Feed("test", "test feed", "us", 10 * MINUTE, publisher, usable_for=48 * HOUR)
+    return Feed("test", "test feed", "us", 10 * MINUTE, publisher, None, usable_for=48 * HOUR)
 
 
 @pytest.fixture

@@ -15,8 +15,9 @@ from tests.hazards.made import (
     record,
     spot,
 )
-from trailtext.hazards.surroundings import NOTHING, Surroundings
+from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources.closures import read_closures
+from trailtext.sources.shapes import gathered
 from trailtext.sources.wfigs import read_fires
 from trailtext.state.watches import Told
 from trailtext.watches.changes import compare, is_markedly_closer
@@ -31,9 +32,9 @@ class Watcher:
     def sees(self, *fires, heat=(), closures=(), flags=(), hours=0):
         nearby = Nearby(
             read_fires("fires", fires).features,
-            hotspots(*heat) if heat else NOTHING,
+            hotspots(*heat) if heat else gathered([]),
             read_closures(closures).features,
-            from_geojson(flags) if flags else NOTHING,
+            from_geojson(flags) if flags else gathered([]),
         )
         found = compare(self.told, nearby, self.survey, NOW + timedelta(hours=hours))
         self.told = Told.model_validate_json(found.told.model_dump_json())

@@ -9,7 +9,7 @@ from trailtext.errors import Unavailable
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.cache import Cache
 from trailtext.sources.http import Http
-from trailtext.sources.red_flags import red_flags
+from trailtext.sources.red_flags import RED_FLAGS
 from trailtext.sources.snapshots import Snapshots
 from trailtext.sources.upstream import Upstream
 
@@ -33,8 +33,10 @@ def read(bucket, table):
             NOW + timedelta(minutes=minutes),
             httpx2.Client(transport=httpx2.MockTransport(respond)),
         )
-        upstream = Upstream(Http(client, Deadline.after(20)), Addresses(), now)
-        return Snapshots(upstream, bucket, table).read(red_flags(Cache(bucket, now)))
+        upstream = Upstream(
+            Http(client, Deadline.after(20)), Addresses(), now, cache=Cache(bucket, now)
+        )
+        return Snapshots(upstream, bucket, table).read(RED_FLAGS)
 
     at.paths = []
     return at

@@ -1,20 +1,23 @@
 """The air at a place: the modelled AQI at the ground, and smoke seen from above."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Literal, cast
+from typing import cast
 
 import numpy as np
 
 from trailtext.conditions.forecast_spot import forecast_spot, gaps_of, sentences
 from trailtext.domain.extent import Point
+from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.geo.inside import covering
 from trailtext.locate.area import Area
 from trailtext.sources.air import AIR, FORECAST_DAYS, AirForecast, air_forecast
+from trailtext.sources.catalogue import providing
+from trailtext.sources.properties import Density
 from trailtext.sources.reports import Fetched
-from trailtext.sources.smoke import SMOKE
+from trailtext.sources.shapes import gathered
 from trailtext.sources.snapshots import Snapshot
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import side_by_side
@@ -30,9 +33,7 @@ _CATEGORIES = {
     300: "very unhealthy",
 }
 
-Density = Literal["light", "medium", "heavy"]
 _DENSEST_FIRST: tuple[Density, ...] = ("heavy", "medium", "light")
-_Both = tuple[Fetched[AirForecast] | Unavailable, Snapshot | Unavailable]
 
 
 def air_quality(sources: Sources, area: Area) -> AirQuality:
@@ -40,18 +41,21 @@ def air_quality(sources: Sources, area: Area) -> AirQuality:
     assert spot.point
     fetches: list[Callable[[], object]] = [
         partial(air_forecast, sources, spot.point),
-        partial(sources.snapshots.read, SMOKE),
+        *(partial(sources.snapshots.read, feed) for feed in providing(DataKind.SMOKE)),
     ]
-    air, smoke = cast(_Both, side_by_side(fetches))
+    first, *others = side_by_side(fetches)
+    air = cast(Fetched[AirForecast] | Unavailable, first)
+    smoke = cast(list[Snapshot | Unavailable], others)
+    plumes = [one for one in smoke if isinstance(one, Snapshot)]
     by_hour = air.report.aqi_by_hour if isinstance(air, Fetched) else {}
     hour = _current_hour(by_hour, now)
-    overhead = _overhead(smoke, spot.point) if isinstance(smoke, Snapshot) else None
+    overhead = _overhead(plumes, spot.point)
     if not hour and not isinstance(air, Unavailable):
         air = Unavailable(AIR.name, "out of date")
     if isinstance(air, Unavailable) and not overhead:
         raise air
 
-    caveats = smoke.caveats if overhead and isinstance(smoke, Snapshot) else ()
+    caveats = [caveat for one in plumes for caveat in one.caveats if overhead]
     return AirQuality(
         status="ok",
         place=spot.name,
@@ -62,7 +66,8 @@ def air_quality(sources: Sources, area: Area) -> AirQuality:
         basis="modelled",
         days=_days(by_hour, hour, now) if hour else [],
         smoke_overhead=overhead,
-        gaps=gaps_of({AIR.name: air, SMOKE.name: smoke}),
+        gaps=gaps_of({AIR.name: air})
+        + [gap for one in smoke for gap in gaps_of({DataKind.SMOKE: one})],
         message=sentences(*(caveat.text for caveat in caveats)),
     )
 
@@ -91,7 +96,8 @@ def _days(by_hour: Mapping[datetime, int], current: datetime, now: datetime) -> 
     ]
 
 
-def _overhead(smoke: Snapshot, point: Point) -> Density | None:
-    plumes = covering(smoke.features, np.array([[point.longitude, point.latitude]]))
-    densities = {smoke.features.properties[index]["density"] for index in plumes}
+def _overhead(smoke: Sequence[Snapshot], point: Point) -> Density | None:
+    plumes = gathered([one.features for one in smoke])
+    above = covering(plumes, np.array([[point.longitude, point.latitude]]))
+    densities = {plumes.properties[index]["density"] for index in above}
     return next((density for density in _DENSEST_FIRST if density in densities), None)

@@ -28,7 +28,9 @@ class DataKind(StrEnum):
     BASE_MAP = "base map"
 
 
-FIRE_DATA = frozenset({DataKind.PERIMETERS, DataKind.INCIDENTS, DataKind.HOTSPOTS})
+FIRE_LISTS = (DataKind.PERIMETERS, DataKind.INCIDENTS)  # named fires, the better kind first
+FIRE_DATA = frozenset({*FIRE_LISTS, DataKind.HOTSPOTS})
+HAZARD_DATA = (*FIRE_LISTS, DataKind.HOTSPOTS, DataKind.CLOSURES)
 
 
 class Gap(Shape):
@@ -37,7 +39,7 @@ class Gap(Shape):
     state: Literal["unavailable", "stale", "not_covered", "incomplete"]
     as_of: Moment | None = None  # of a stale feed's copy
     country: str | None = None  # not covered: it is within the radius
-    only_in: list[str] = Field(default=[])  # not covered: the states of the place that are
+    only_in: list[str] = Field(default=[])  # not covered: the states or areas that are
 
     @property
     def is_absent(self) -> bool:

@@ -1,23 +1,26 @@
-"""One list of fires from the two that NIFC keeps."""
+"""One list of fires from every feed of outlines and of reports."""
 
 from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
+from typing import cast
 
-from layers_store.features import Features, Properties
+from layers_store.features import Features
 from trailtext.geo.nearest import Target
-from trailtext.sources.wfigs import UNNAMED
+from trailtext.sources.properties import UNNAMED, FireProperties
+from trailtext.sources.shapes import gathered
 
 SAME_FIRE_MILES = 1.0  # two dispatch centres may each report one fire, under one name
 _REPORTED = ("name", "kind", "partOf", "acres", "percentContained", "discoveredAt", "reportedAt")
 
 
-@lru_cache(maxsize=2)
-def known_fires(perimeters: Features, incidents: Features) -> Features:
+@lru_cache(maxsize=4)
+def known_fires(
+    perimeters: tuple[Features[FireProperties], ...],
+    incidents: tuple[Features[FireProperties], ...],
+) -> Features[FireProperties]:
     """Each outline with its latest report, and a point for each fire that has no outline."""
-    if not incidents:
-        return perimeters
-    both = Features.concatenate(perimeters, incidents)
+    both, outline_count = gathered([*perimeters, *incidents]), sum(map(len, perimeters))
     rows = list(both.properties)
     with_id: dict[str, int] = {}
     named: dict[str, list[int]] = defaultdict(list)
@@ -25,7 +28,7 @@ def known_fires(perimeters: Features, incidents: Features) -> Features:
     for index, row in enumerate(both.properties):
         name = row["name"].casefold()
         same = next((with_id[key] for key in row["ids"] if key in with_id), None)
-        is_report = index >= len(perimeters)
+        is_report = index >= outline_count
         if is_report and same is not None:
             rows[same] = _updated(rows[same], row)
         elif not (is_report and _repeats(both, index, named[name])):
@@ -35,19 +38,20 @@ def known_fires(perimeters: Features, incidents: Features) -> Features:
     return replace(both, properties=rows).take(kept)
 
 
-def acres_of(fire: Properties) -> float | None:
+def acres_of(fire: FireProperties) -> float | None:
     return fire.get("acres") or fire.get("mappedAcres")
 
 
-def _updated(fire: Properties, report: Properties) -> Properties:
+def _updated(fire: FireProperties, report: FireProperties) -> FireProperties:
     """The newer of the two has the last word on whatever it knows."""
-    facts = {name: report[name] for name in _REPORTED if report.get(name) not in (None, UNNAMED)}
+    known = {name: value for name, value in report.items() if value not in (None, UNNAMED)}
+    facts = cast(FireProperties, {name: known[name] for name in _REPORTED if name in known})
     if report.get("reportedAt", 0) >= fire.get("reportedAt", 0):
         return fire | facts
     return facts | fire
 
 
-def _repeats(fires: Features, report: int, namesakes: list[int]) -> bool:
+def _repeats(fires: Features[FireProperties], report: int, namesakes: list[int]) -> bool:
     """Whether a report with an id of its own is of a fire that is already listed."""
     row = fires.properties[report]
     alike = [index for index in namesakes if fires.properties[index]["kind"] == row["kind"]]

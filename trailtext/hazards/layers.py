@@ -5,25 +5,38 @@ what is missing, and cannot be taken for a map of a place with no fires.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import Any, Generic
 
-from layers_store.features import Features, Kind, Properties
+from layers_store.features import Features, Kind, P
 from layers_store.store import LayerStore
+from trailtext.domain.gaps import FIRE_LISTS, DataKind, Gap
 from trailtext.geo.nearest import Contact, joined
+from trailtext.geo.states import STATE_NAMES
 from trailtext.geo.trail import Trail
 from trailtext.hazards.fires import acres_of
+from trailtext.hazards.readings import Readings
 from trailtext.hazards.rows import one_of_each_cluster, rounded_miles
 from trailtext.hazards.search import NOT_AN_ALL_CLEAR, outage
-from trailtext.hazards.surroundings import Readings, Surroundings
+from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.area import Area
 from trailtext.maps import layer_types
-from trailtext.maps.layer_types import LayerType, mile_ticks, queue_layer
-from trailtext.sources import closures, smoke
+from trailtext.maps.layer_types import (
+    DrawnClosure,
+    DrawnFire,
+    DrawnHotspot,
+    DrawnSmoke,
+    DrawnTrail,
+    LayerType,
+    TrailRole,
+    mile_ticks,
+    queue_layer,
+)
+from trailtext.sources.catalogue import providing
 from trailtext.sources.pct import read_pct
-from trailtext.sources.snapshots import Feed
+from trailtext.sources.properties import FireProperties, HotspotProperties
 from trailtext.sources.sources import Sources
-from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 from trailtext.tools.call import Context
 from trailtext.tools.contract import Failure
 from trailtext.tools.layers import Queued
@@ -33,20 +46,18 @@ _CONTEXT_MILES = 150
 
 
 @dataclass(frozen=True)
-class HazardLayer:
-    type: LayerType
+class HazardLayer(Generic[P]):
+    type: LayerType[P]
     subject: str  # "fire", as in "No fire data"
-    coverage: str
-    feeds: Callable[[Surroundings], Sequence[Feed]]  # the main one first; none if not covered
+    draws: Sequence[DataKind]  # the main one first
     features: Callable[[Readings], Features]
-    properties: Callable[[Properties, Contact, datetime], Properties]
-    beyond: Callable[[Surroundings], Sequence[str]] = lambda around: ()  # in reach, not covered
+    properties: Callable[[Any, Contact, datetime], P]  # from those of one of the features
     if_none: str = ""
     if_unknown: str = NOT_AN_ALL_CLEAR
     labels_new_heat: bool = False
 
 
-def _fire(row: Properties, contact: Contact, now: datetime) -> Properties:
+def _fire(row: FireProperties, contact: Contact, now: datetime) -> DrawnFire:
     return {
         "name": row["name"],
         "acres": acres_of(row),
@@ -56,54 +67,31 @@ def _fire(row: Properties, contact: Contact, now: datetime) -> Properties:
     }
 
 
-def _hotspot(row: Properties, contact: Contact, now: datetime) -> Properties:
+def _hotspot(row: HotspotProperties, contact: Contact, now: datetime) -> DrawnHotspot:
     age_hours = max(now.timestamp() - row["seenAt"], 0) / 3600
     return {"ageHours": round(age_hours, 1), "frpMw": row["frpMw"], "confidence": row["confidence"]}
 
 
-def _hotspot_feeds(around: Surroundings) -> list[Feed]:
-    return around.hotspot_feeds() if around.states else []
-
-
-WILDFIRES = HazardLayer(
-    layer_types.WILDFIRES,
-    "fire",
-    "the US",
-    lambda around: [PERIMETERS, INCIDENTS] if around.states else [],
-    Readings.fires,
-    _fire,
-    beyond=Surroundings.countries_in_reach,
-)
-HOTSPOTS = HazardLayer(
-    layer_types.HOTSPOTS,
-    "hotspot",
-    "the 50 states",
-    _hotspot_feeds,
-    Readings.hotspots,
-    _hotspot,
-    labels_new_heat=True,
-)
+WILDFIRES = HazardLayer(layer_types.WILDFIRES, "fire", FIRE_LISTS, Readings.fires, _fire)
 HEATMAP = HazardLayer(
-    layer_types.HEATMAP, "hotspot", "the 50 states", _hotspot_feeds, Readings.hotspots, _hotspot
+    layer_types.HEATMAP, "hotspot", [DataKind.HOTSPOTS], Readings.hotspots, _hotspot
 )
+HOTSPOTS = replace(HEATMAP, type=layer_types.HOTSPOTS, labels_new_heat=True)
 CLOSURES = HazardLayer(
     layer_types.CLOSURES,
     "closure",
-    "national forests in WA and OR",
-    lambda around: [closures.CLOSURES] if around.states & closures.STATES else [],
+    [DataKind.CLOSURES],
     Readings.closures,
-    lambda row, contact, now: {"name": row["name"]},
-    beyond=lambda around: ["other states"] if around.states - closures.STATES else [],
+    lambda row, contact, now: DrawnClosure(name=row["name"]),
     if_none="That does not mean open.",
     if_unknown="That does not mean open.",
 )
 SMOKE = HazardLayer(
     layer_types.SMOKE,
     "smoke",
-    "North America",
-    lambda around: [smoke.SMOKE] if around.reaches(smoke.COVERAGE) else [],
-    lambda readings: readings.features(smoke.SMOKE),
-    lambda row, contact, now: {"density": row["density"]},
+    [DataKind.SMOKE],
+    Readings.smoke,
+    lambda row, contact, now: DrawnSmoke(density=row["density"]),
     if_unknown="That does not mean clean air.",
 )
 
@@ -111,8 +99,9 @@ SMOKE = HazardLayer(
 def retrieve_hazard_layer(
     sources: Sources, store: LayerStore, context: Context, kind: HazardLayer, around: Surroundings
 ) -> Queued | Failure:
-    feeds = kind.feeds(around)
-    read = Readings.take(sources, [*feeds, PERIMETERS] if feeds and kind.labels_new_heat else feeds)
+    feeds = around.feeds(*kind.draws)
+    outline_feeds = around.feeds(DataKind.PERIMETERS) if feeds and kind.labels_new_heat else []
+    read = Readings.take(sources, [*feeds, *outline_feeds])
     readings = read.only(feeds)
     every = kind.features(readings)
     contacts = around.contacts(every)
@@ -120,15 +109,15 @@ def retrieve_hazard_layer(
         [each.feature for each in contacts],
         [kind.properties(every.properties[each.feature], each, readings.now) for each in contacts],
     )
-    if kind.labels_new_heat and PERIMETERS in read.snapshots:
+    if outline_feeds and DataKind.PERIMETERS not in read.unavailable:
         heat = every.take([each.feature for each in contacts])
         for index in one_of_each_cluster(heat, _outlines(around, read.fires())):
             found.properties[index]["name"] = "Heat, no perimeter"
-    blind = not found and (not feeds or feeds[0].name in readings.unavailable)
-    as_of = None if blind else _as_of(readings, feeds)
-    beyond = kind.beyond(around)
-    limit = f"No {kind.subject} data for {' or '.join(beyond)}" if beyond else ""
-    note = ". ".join(filter(None, (_missing(readings), limit)))
+    covered = around.covered(*kind.draws) if feeds else []
+    blind = not found and (not covered or covered[0] in readings.unavailable)
+    as_of = None if blind else _as_of(readings, kind.draws)
+    uncovered = around.not_covered(*kind.draws)
+    note = _note(kind, around, readings, uncovered)
     layer = queue_layer(
         store,
         context,
@@ -136,16 +125,18 @@ def retrieve_hazard_layer(
         found,
         subject=around.area.bounds,
         as_of=as_of,
-        credit="" if blind else feeds[0].credit,
+        credit="" if blind else ", ".join(dict.fromkeys(feed.credit for feed in feeds)),
         title=around.area.name,
         note=f"No {kind.subject} data" if blind else note,
         radius_miles=around.radius_miles,
     )
     if blind:
-        return _failure(kind, around, readings)
+        return _failure(kind, readings) if covered else _not_covered(kind, around)
     sentences = []
     if not found:
         sentences += [f"No {kind.type.noun} listed {around}.", note and f"{note}.", kind.if_none]
+    elif not covered:
+        sentences += [f"{note}.", kind.if_unknown]
     if any(gap.state == "stale" for gap in readings.gaps()):
         sentences.append("Feed is down; this is its last good copy.")
     sentences += [around.area.assumption or "", *readings.caveats(around.states_in_reach)]
@@ -155,7 +146,7 @@ def retrieve_hazard_layer(
         feature_count=len(found),
         as_of=as_of,
         message=" ".join(filter(None, sentences)) or None,
-        gaps=readings.gaps(),
+        gaps=[*readings.gaps(), *uncovered],
     )
 
 
@@ -165,8 +156,7 @@ def retrieve_trail_layer(
     trail = area.trail
     assert trail, "the area must be a stretch of trail"
     around = Surroundings(area, _ON_THE_TRAIL_MILES)
-    feeds = [PERIMETERS, *around.closure_feeds()] if around.states else []
-    readings = Readings.take(sources, feeds)
+    readings = Readings.take(sources, around.feeds(DataKind.PERIMETERS, DataKind.CLOSURES))
     line = _lines([trail], "trail")
     features = Features.concatenate(
         _lines(_continuations(sources, trail), "context"),
@@ -184,7 +174,7 @@ def retrieve_trail_layer(
         as_of=None,
         credit=trail.credit,
         title=area.name,
-        note=_missing(readings),
+        note=_missing(readings.unavailable),
     )
     return Queued(
         status="queued",
@@ -216,31 +206,49 @@ def _covered(trail: Trail, contacts: Sequence[Contact]) -> list[Trail]:
     return [trail.stretch(start, end) for start, end in spans]
 
 
-def _lines(stretches: Sequence[Trail], role: str) -> Features:
+def _lines(stretches: Sequence[Trail], role: TrailRole) -> Features[DrawnTrail]:
     pieces = [(piece, each.name) for each in stretches for piece in each.pieces()]
-    rows = [{"role": role, "name": name} for _, name in pieces]
+    rows = [DrawnTrail(role=role, name=name) for _, name in pieces]
     return Features.lines([piece for piece, _ in pieces], rows)
 
 
-def _as_of(readings: Readings, feeds: Sequence[Feed]) -> datetime | None:
+def _as_of(readings: Readings, kinds: Sequence[DataKind]) -> datetime | None:
     """Smoke is traced hours before it is fetched, and it moves."""
-    seen = [row["seenAt"] for row in readings.features(smoke.SMOKE).properties if row["seenAt"]]
+    seen = [row["seenAt"] for row in readings.smoke().properties if row["seenAt"]]
     if seen:
         return min(datetime.fromtimestamp(max(seen), UTC), readings.now)
-    return readings.as_of(feeds)
+    return readings.as_of(*kinds)
 
 
-def _missing(readings: Readings) -> str:
-    if list(readings.failures) == [INCIDENTS]:
+def _note(
+    kind: HazardLayer, around: Surroundings, readings: Readings, uncovered: Sequence[Gap]
+) -> str:
+    """What the layer lacks, to be printed on the map."""
+    missing = readings.unavailable
+    beyond = [gap.country for gap in uncovered if gap.country]
+    if any(gap.only_in for gap in uncovered):
+        beyond.append("other states" if around.states else "other areas")
+    if around.covered(*kind.draws):
+        missing += [gap.provides for gap in uncovered if gap.is_absent]
+    else:
+        beyond += [STATE_NAMES[code] for code in sorted(around.states)] or [around.area.name]
+    limit = f"No {kind.subject} data for {' or '.join(beyond)}" if beyond else ""
+    return ". ".join(filter(None, (_missing(missing), limit)))
+
+
+def _missing(kinds: list[DataKind]) -> str:
+    if kinds == [DataKind.INCIDENTS]:
         return "Fires with no outline yet may be missing"
-    return f"No data on {' or '.join(readings.unavailable)}" if readings.failures else ""
+    return f"No data on {' or '.join(kinds)}" if kinds else ""
 
 
-def _failure(kind: HazardLayer, around: Surroundings, readings: Readings) -> Failure:
-    subject, unknown = kind.subject.capitalize(), kind.if_unknown
-    if not readings.failures:
-        message = f"{subject} data covers only {kind.coverage}, not {around.area.name}. {unknown}"
-        return Failure(status="not_covered", message=message)
+def _not_covered(kind: HazardLayer, around: Surroundings) -> Failure:
+    names = " and ".join(dict.fromkeys(feed.covers.name for feed in providing(*kind.draws)))
+    message = f"{kind.subject.capitalize()} data covers only {names}, not {around.area.name}."
+    return Failure(status="not_covered", message=f"{message} {kind.if_unknown}")
+
+
+def _failure(kind: HazardLayer, readings: Readings) -> Failure:
     error = next(iter(readings.failures.values()))
-    message = f"{outage(subject, error)} {unknown} Try again later."
+    message = f"{outage(kind.subject.capitalize(), error)} {kind.if_unknown} Try again later."
     return Failure(status="unavailable", message=message, gaps=readings.gaps())

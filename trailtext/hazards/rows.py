@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from functools import cached_property
-from typing import NamedTuple, TypedDict, TypeVar
+from typing import Generic, NamedTuple, TypedDict, TypeVar
 
 import numpy as np
 
-from layers_store.features import Features, Indices, Kind, Properties
 from trailtext.domain.compass import compass_point
+from layers_store.features import Features, Indices, Kind, P
 from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.nearest import Contact, Target, joined
 from trailtext.geo.time_zones import time_zone_at
 from trailtext.hazards.fires import acres_of
 from trailtext.hazards.surroundings import Surroundings
-from trailtext.sources.closures import CLOSURES
+from trailtext.sources.properties import ClosureProperties, FireProperties, HotspotProperties
 
 CLUSTER_LINK_MILES = 2.0
 # A hotspot is the middle of a pixel. Within a pixel of an outline, the heat may be inside it.
@@ -26,8 +26,8 @@ PIXEL_MILES = (0.25, 1.0)
 H = TypeVar("H", bound=Hazard)
 
 
-class Sighting(NamedTuple):
-    row: Properties
+class Sighting(NamedTuple, Generic[P]):
+    row: P
     from_place: Contact
     from_trail: Contact | None
 
@@ -45,7 +45,7 @@ class Survey:
     around: Surroundings
     with_bearings: bool
 
-    def fires(self, fires: Features) -> tuple[list[Fire], Features]:
+    def fires(self, fires: Features[FireProperties]) -> tuple[list[Fire], Features]:
         """The rows, and the outlines among them."""
         seen = sorted(  # in a region, every fire is at zero miles
             self.sightings(fires),
@@ -77,19 +77,21 @@ class Survey:
         found = np.array([each.from_place.feature for each in seen], np.int64)
         return rows, fires.take(found[fires.kinds[found] == Kind.POLYGON])
 
-    def hotspots(self, hotspots: Features, outlines: Features) -> list[HotspotCluster]:
+    def hotspots(
+        self, hotspots: Features[HotspotProperties], outlines: Features
+    ) -> list[HotspotCluster]:
         """Heat that none of the outlines explains."""
         near = hotspots.take([each.feature for each in self.around.contacts(hotspots)])
         unexplained = near.take(beyond(near, outlines))
         labels = cluster_labels(unexplained, CLUSTER_LINK_MILES)
-        clusters: dict[int, list[Sighting]] = defaultdict(list)
+        clusters: dict[int, list[Sighting[HotspotProperties]]] = defaultdict(list)
         for each in self.sightings(unexplained):
             clusters[labels[each.from_place.feature]].append(each)
         return [self._cluster(members) for members in clusters.values()]
 
-    def closures(self, closures: Features) -> list[Closure]:
+    def closures(self, closures: Features[ClosureProperties]) -> list[Closure]:
         """One row for each order, which may close areas, trails, roads and sites."""
-        orders: dict[str, list[Sighting]] = defaultdict(list)
+        orders: dict[str, list[Sighting[ClosureProperties]]] = defaultdict(list)
         for each in self.sightings(closures):
             orders[each.row["order"]].append(each)
         return [
@@ -98,7 +100,7 @@ class Survey:
                 name=parts[0].row["name"],
                 until=_moment(parts[0].row["endsAt"]),
                 description=parts[0].row["description"],
-                agency=CLOSURES.credit,
+                agency=parts[0].row.get("agency"),
                 first_day=self._day(parts[0].row["startsAt"]),
                 last_day=self._day(parts[0].row["endsAt"]),
             )
@@ -112,7 +114,7 @@ class Survey:
         zone = time_zone_at(self.around.area.bounds.center) if moment.time() != time() else UTC
         return moment.astimezone(zone).date()
 
-    def _cluster(self, members: Sequence[Sighting]) -> HotspotCluster:
+    def _cluster(self, members: Sequence[Sighting[HotspotProperties]]) -> HotspotCluster:
         miles = [
             each.from_trail.mile
             for each in members
@@ -127,7 +129,7 @@ class Survey:
             to_mile=round(max(miles), 1) if miles else None,
         )
 
-    def sightings(self, features: Features) -> list[Sighting]:
+    def sightings(self, features: Features[P]) -> list[Sighting[P]]:
         contacts = self.around.contacts(features)
         from_trail = dict(enumerate(contacts)) if self.around.area.trail else {}
         if contacts and self._trail_underfoot:
@@ -193,7 +195,7 @@ def one_of_each_cluster(hotspots: Features, outlines: Features) -> Indices:
     return unexplained[np.unique(labels, return_index=True)[1]]
 
 
-def beyond(hotspots: Features, outlines: Features) -> Indices:
+def beyond(hotspots: Features[HotspotProperties], outlines: Features) -> Indices:
     if not hotspots or not outlines:
         return np.arange(len(hotspots))
     pixels = np.clip([row["pixelMiles"] for row in hotspots.properties], *PIXEL_MILES)

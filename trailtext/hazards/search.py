@@ -1,13 +1,12 @@
 """What is burning or closed around a place, and what could not be found out."""
 
-from trailtext.domain.gaps import DataKind, Gap
+from trailtext.domain.gaps import FIRE_DATA, FIRE_LISTS, HAZARD_DATA, DataKind, Gap
 from trailtext.domain.hazards import Closure
 from trailtext.errors import NotCovered, Unavailable
+from trailtext.hazards.readings import Readings
 from trailtext.hazards.rows import Survey, capped
-from trailtext.hazards.surroundings import Readings, Surroundings
-from trailtext.sources import closures, firms
+from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources.sources import Sources
-from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Hazards
 from trailtext.wording import notes
@@ -19,9 +18,8 @@ _PLAIN_REASONS = ("no connection", "timed out")
 def find_hazards(
     sources: Sources, around: Surroundings, max_rows: int, *, with_bearings: bool = True
 ) -> Hazards | Failure:
-    if not around.states:
+    if not (feeds := around.feeds(*HAZARD_DATA)):
         return Failure.of(abroad(around))
-    feeds = [PERIMETERS, INCIDENTS, *around.hotspot_feeds(), *around.closure_feeds()]
     return report(Readings.take(sources, feeds), around, max_rows, with_bearings=with_bearings)
 
 
@@ -33,13 +31,14 @@ def report(
     hotspots = survey.hotspots(readings.hotspots(), outlines)
     closed = survey.closures(readings.closures())
 
-    as_of = readings.as_of([PERIMETERS, INCIDENTS, *firms.COVERAGE])
-    found = bool(fires or hotspots or closed)
-    if as_of is None or (PERIMETERS in readings.failures and not found):
-        return _blind(readings, capped(closed, max_rows))
+    as_of, found = readings.as_of(*FIRE_DATA), bool(fires or hotspots or closed)
+    failure = readings.failure(around.covered(*FIRE_LISTS)[0])
+    if failure and not (as_of and found):
+        return _blind(readings, failure, capped(closed, max_rows))
+    assert as_of
     shown = capped(fires, max_rows), capped(hotspots, max_rows), capped(closed, max_rows)
     area, caveats = around.area, readings.caveats(around.states_in_reach)
-    uncovered = _not_covered(around)
+    uncovered = around.not_covered(*HAZARD_DATA)
     return Hazards(
         status="ok" if found else "empty",
         place=area.name,
@@ -71,19 +70,6 @@ def outage(subject: str, error: Unavailable) -> str:
     return f"{subject} data unavailable{reason}."
 
 
-def _not_covered(around: Surroundings) -> list[Gap]:
-    gaps = [
-        Gap(provides=DataKind.PERIMETERS, state="not_covered", country=country)
-        for country in around.countries_in_reach()
-    ]
-    if not around.hotspot_feeds():
-        gaps.append(Gap(provides=DataKind.HOTSPOTS, state="not_covered"))
-    if around.states - closures.STATES:
-        covered = sorted(closures.STATES, reverse=True) if around.states & closures.STATES else []
-        gaps.append(Gap(provides=DataKind.CLOSURES, state="not_covered", only_in=covered))
-    return gaps
-
-
 def _name(gap: Gap) -> str:
     if gap.country:
         return f"fires in {gap.country}"
@@ -93,21 +79,20 @@ def _name(gap: Gap) -> str:
 
 
 def _without_outlines(readings: Readings) -> str | None:
-    if PERIMETERS not in readings.failures:
+    if DataKind.PERIMETERS not in readings.unavailable:
         return None
     return "Fire perimeters unavailable, so fires may be nearer than this or cross the trail."
 
 
 def _no_fires(readings: Readings, around: Surroundings) -> str:
-    down = dict.fromkeys(feed.name for feed in readings.failures if feed is not closures.CLOSURES)
-    if down:
+    if down := [kind for kind in readings.unavailable if kind in FIRE_DATA]:
         return f"No fires listed {around}, but {' and '.join(down)} unavailable. {NOT_AN_ALL_CLEAR}"
     return f"No fires listed {around}. New fires may not be listed yet."
 
 
-def _blind(readings: Readings, closed: list[Closure]) -> Failure:
+def _blind(readings: Readings, failure: Unavailable, closed: list[Closure]) -> Failure:
     """With no fire data, a closed trail is still too important to drop."""
-    sentences = [outage("Fire", readings.failures[PERIMETERS]), NOT_AN_ALL_CLEAR]
+    sentences = [outage("Fire", failure), NOT_AN_ALL_CLEAR]
     sentences += [
         f"Closed: miles {round(crossing.from_mile, 1):g}-{round(crossing.to_mile, 1):g}."
         for closure in closed

@@ -1,31 +1,23 @@
-"""A place and a radius, and what the feeds know about them."""
+"""A place and a radius, and which feeds cover them."""
 
 import math
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
-from typing import Self
 
 import shapely
 
 from layers_store.features import Features
 from layers_store.geojson import from_geojson
 from trailtext.domain.extent import Bounds
-from trailtext.domain.gaps import DataKind, Gap
-from trailtext.errors import Unavailable
+from trailtext.domain.gaps import FIRE_LISTS, HAZARD_DATA, DataKind, Gap
 from trailtext.geo.borders import BORDERS
 from trailtext.geo.nearest import Contact, Target
-from trailtext.hazards.fires import known_fires
 from trailtext.locate.area import Area
 from trailtext.locate.regions import states_in
-from trailtext.sources import closures, firms
-from trailtext.sources.snapshots import Feed, Snapshot
-from trailtext.sources.sources import Sources
-from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
+from trailtext.sources.catalogue import providing
+from trailtext.sources.coverage import Coverage
+from trailtext.sources.snapshots import Feed
 
-NOTHING = Features.points([], [])
-MAX_CAVEATS = 3
 _MILES_PER_DEGREE = 68.7  # of latitude, at its shortest
 
 
@@ -53,27 +45,12 @@ class Surroundings:
 
     @cached_property
     def states_in_reach(self) -> set[str]:
-        reach = self.reach
-        return self.states | states_in(
-            shapely.box(reach.west, reach.south, reach.east, reach.north)
-        )
+        return self.states | states_in(_polygon(self.reach))
 
+    @cached_property
     def countries_in_reach(self) -> list[str]:
         near = self.target.edges_near(BORDERS, self.radius_miles)
         return list(dict.fromkeys(BORDERS.properties[index]["country"] for index in near))
-
-    def reaches(self, box: Bounds) -> bool:
-        reach = self.reach
-        return (reach.south <= box.north and reach.north >= box.south) and any(
-            reach.west + turn <= box.east and reach.east + turn >= box.west
-            for turn in (-360, 0, 360)
-        )
-
-    def hotspot_feeds(self) -> list[Feed]:
-        return [feed for feed, box in firms.COVERAGE.items() if self.reaches(box)]
-
-    def closure_feeds(self) -> list[Feed]:
-        return [closures.CLOSURES] if self.states_in_reach & closures.STATES else []
 
     @cached_property
     def reach(self) -> Bounds:
@@ -83,73 +60,66 @@ class Surroundings:
         run = min(rise / math.cos(math.radians(max(-south, north))), 180)
         return Bounds(west=box.west - run, south=south, east=box.east + run, north=north)
 
+    def feeds(self, *kinds: DataKind) -> list[Feed]:
+        """Those to read: they cover the place, or some of the radius.
 
-@dataclass(frozen=True)
-class Readings:
-    """Some feeds as they stand. One that is down has no features, and is named as unavailable."""
+        Where no list of fires covers the place itself, a neighbour's hazards would pass for all.
+        """
+        if not self.covered(*FIRE_LISTS):
+            kinds = tuple(kind for kind in kinds if kind not in HAZARD_DATA)
+        return [feed for feed in providing(*kinds) if self._reaches(feed.covers)]
 
-    snapshots: dict[Feed, Snapshot]
-    failures: dict[Feed, Unavailable]
-    now: datetime
+    def covered(self, *kinds: DataKind) -> list[DataKind]:
+        """Those that some feed provides for some of the place itself."""
+        return [kind for kind in kinds if self._coverages(kind)]
 
-    @classmethod
-    def take(cls, sources: Sources, feeds: Sequence[Feed]) -> Self:
-        results = sources.snapshots.read_each(feeds).items()
-        return cls(
-            {feed: each for feed, each in results if isinstance(each, Snapshot)},
-            {feed: each for feed, each in results if isinstance(each, Unavailable)},
-            sources.upstream.now,
+    def not_covered(self, *kinds: DataKind) -> list[Gap]:
+        gaps = []
+        if DataKind.PERIMETERS in kinds:
+            listed = {feed.covers.name for feed in self.feeds(*FIRE_LISTS)}
+            gaps += [
+                Gap(provides=DataKind.PERIMETERS, state="not_covered", country=country)
+                for country in self.countries_in_reach
+                if country not in listed
+            ]
+        for kind in kinds:
+            coverages = self._coverages(kind)
+            states = {state for one in coverages for state in one.states}
+            # A box may end anywhere, with no border to warn of, so abroad it must hold the radius.
+            wanted = self.area.bounds if self.states else self.reach
+            boxes = {one.name: one.box for one in coverages if one.box}
+            if not (self.states and self.states <= states) and not any(
+                _holds(box, wanted) for box in boxes.values()
+            ):
+                only_in = [*sorted(states, reverse=True), *boxes]
+                gaps.append(Gap(provides=kind, state="not_covered", only_in=only_in))
+        return gaps
+
+    def _coverages(self, kind: DataKind) -> list[Coverage]:
+        return [feed.covers for feed in providing(kind) if self._lies_in(feed.covers)]
+
+    def _lies_in(self, coverage: Coverage) -> bool:
+        if not coverage.box:
+            return bool(self.states & coverage.states)
+        is_across_the_border = coverage.is_neighbour and self.states
+        return not is_across_the_border and self.area.shape.intersects(_polygon(coverage.box))
+
+    def _reaches(self, coverage: Coverage) -> bool:
+        box, reach = coverage.box, self.reach
+        if not box:
+            return bool(self.states_in_reach & coverage.states)
+        if coverage.is_neighbour:
+            return self._lies_in(coverage) or coverage.name in self.countries_in_reach
+        return (reach.south <= box.north and reach.north >= box.south) and any(
+            reach.west + turn <= box.east and reach.east + turn >= box.west
+            for turn in (-360, 0, 360)
         )
 
-    def only(self, feeds: Sequence[Feed]) -> Self:
-        return type(self)(
-            {feed: each for feed, each in self.snapshots.items() if feed in feeds},
-            {feed: each for feed, each in self.failures.items() if feed in feeds},
-            self.now,
-        )
 
-    def features(self, feed: Feed) -> Features:
-        return self.snapshots[feed].features if feed in self.snapshots else NOTHING
+def _polygon(box: Bounds) -> shapely.Polygon:
+    return shapely.box(box.west, box.south, box.east, box.north)
 
-    def fires(self) -> Features:
-        return known_fires(self.features(PERIMETERS), self.features(INCIDENTS))
 
-    def hotspots(self) -> Features:
-        return firms.recent(Features.concatenate(*map(self.features, firms.COVERAGE)), self.now)
-
-    def closures(self) -> Features:
-        return closures.in_force(self.features(closures.CLOSURES), self.now)
-
-    def as_of(self, feeds: Sequence[Feed]) -> datetime | None:
-        """When the oldest of them was fetched. None if all of them are down."""
-        times = [self.snapshots[feed].fetched_at for feed in feeds if feed in self.snapshots]
-        return min(times, default=None)
-
-    def gaps(self, states: Collection[str] | None = None) -> list[Gap]:
-        """With `states`, also the feeds that lost records which may lie in them."""
-        down = dict.fromkeys(feed.name for feed in self.failures)
-        read = self.snapshots.items()
-        stale = {feed.name: each.fetched_at for feed, each in read if each.stale}
-        incomplete = dict.fromkeys(
-            feed.name
-            for feed, each in read
-            if states is not None and any(one.state in (None, *states) for one in each.caveats)
-        )
-        return [
-            *(Gap(provides=kind, state="unavailable") for kind in down),
-            *(Gap(provides=kind, state="stale", as_of=at) for kind, at in stale.items()),
-            *(Gap(provides=kind, state="incomplete") for kind in incomplete),
-        ]
-
-    @property
-    def unavailable(self) -> list[DataKind]:
-        return list(dict.fromkeys(feed.name for feed in self.failures))
-
-    def caveats(self, states: set[str]) -> list[str]:
-        """Those about these states in particular come first."""
-        every = [caveat for each in self.snapshots.values() for caveat in each.caveats]
-        every.sort(key=lambda caveat: caveat.state is None)
-        texts = list(dict.fromkeys(text for text, state in every if not state or state in states))
-        if len(texts) <= MAX_CAVEATS:
-            return texts
-        return [*texts[:MAX_CAVEATS], f"The data has {len(texts) - MAX_CAVEATS} more such gaps."]
+def _holds(box: Bounds, inner: Bounds) -> bool:
+    across = box.west <= inner.west and inner.east <= box.east
+    return across and box.south <= inner.south and inner.north <= box.north

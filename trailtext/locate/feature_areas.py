@@ -12,14 +12,15 @@ from layers_store.geojson import to_geojson
 from layers_store.packing import unpack
 from layers_store.store import GeometryGone, LayerStore
 from trailtext.domain.extent import Point
+from trailtext.domain.gaps import FIRE_LISTS
 from trailtext.errors import Ambiguous, Empty, NotFound, Unavailable
 from trailtext.geo.shapes import box, rough_miles, spot
 from trailtext.locate.area import Area
 from trailtext.locate.regions import state_at
 from trailtext.locate.whereabouts import Whereabouts
+from trailtext.sources.catalogue import providing
 from trailtext.sources.sources import Sources
-from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
-from trailtext.text.names import fold
+from trailtext.text.names import bare_fire_name, fold
 from trailtext.wording import notes
 
 MAX_CHOICES = 8
@@ -85,13 +86,13 @@ def middle_of(shape: BaseGeometry) -> Point:
 def _fires_named(sources: Sources, text: str) -> list[Area]:
     fires: list[Area] = []
     seen: set[str] = set()
-    wanted, failure = _bare(text), None
-    for snapshot in sources.snapshots.read_each([PERIMETERS, INCIDENTS]).values():
+    wanted, failure = bare_fire_name(text), None
+    for snapshot in sources.snapshots.read_each(providing(*FIRE_LISTS)).values():
         if isinstance(snapshot, Unavailable):
             failure = failure or snapshot
             continue
         for at, row in enumerate(snapshot.features.properties):
-            if _bare(row["name"]) == wanted and seen.isdisjoint(row["ids"]):
+            if bare_fire_name(row["name"]) == wanted and seen.isdisjoint(row["ids"]):
                 seen.update(row["ids"])
                 name = row["name"] if is_fire_name(row["name"]) else f"{row['name']} Fire"
                 shape = shapely.make_valid(_shape(snapshot.features.take([at])), method="structure")
@@ -100,10 +101,6 @@ def _fires_named(sources: Sources, text: str) -> list[Area]:
     if failure and not fires:
         raise failure
     return fires
-
-
-def _bare(name: str) -> str:
-    return re.sub(r"^the | (wild)?fire$", "", fold(name))
 
 
 def _shape(features: Features) -> BaseGeometry:

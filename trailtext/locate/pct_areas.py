@@ -122,7 +122,9 @@ class PctAreas:
         trail = self._if_available(points)
         if not trail:
             return {}
-        spots = Features.points([(p.longitude, p.latitude) for p in points], [{}] * len(points))
+        spots: Features = Features.points(
+            [(p.longitude, p.latitude) for p in points], [{}] * len(points)
+        )
         return {
             contact.feature: TrailPoint(contact.mile or 0, contact.distance_miles)
             for contact in _target(trail).contacts(spots, within_miles)

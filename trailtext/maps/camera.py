@@ -16,11 +16,11 @@ from trailtext.maps.framing import (
 )
 from trailtext.maps.plane import bounds_of, heart_of, shows_any_of
 from trailtext.render.view import View
-from trailtext.text.names import fold
+from trailtext.text.names import bare_fire_name, fold
 from trailtext.tools.maps import MapRequest
 
 Locate = Callable[[str], Subject]
-_FILLER = re.compile(r"^(the )?(nearest |closest )?|(^| )(wild)?fire$")
+_NEAREST = re.compile(r"^(the )?(nearest|closest) ")
 
 
 class Camera(NamedTuple):
@@ -80,20 +80,20 @@ def _on_the_map(name: str, layers: Sequence[Loaded]) -> Subject | None:
         is_named = name == layer.id or fold(name) == (fold(layer.title) or None)
         if is_named and (bounds := layer.subject or bounds_of(features)):
             return Subject(bounds, layer.title)
-    wanted = _bare(name)
+    wanted = bare_fire_name(_NEAREST.sub("", fold(name)))
     # A fire comes before a closure that is named for it. A trail's pieces all have its name.
     for layer, features in sorted(layers, key=lambda one: one.layer.noun != "fires"):
         rows = features.properties
         names = ["" if row.get("role") == "context" else str(row.get("name") or "") for row in rows]
         if wanted:
-            found = [index for index, other in enumerate(names) if other and _bare(other) == wanted]
+            found = [
+                index
+                for index, other in enumerate(names)
+                if other and bare_fire_name(other) == wanted
+            ]
         else:
             found = [0] if names and layer.noun == "fires" and "fire" in fold(name) else []
         named = features.take(found[:1] if layer.frames_nearest else found)
         if bounds := bounds_of(named):
             return Subject(bounds, names[found[0]], heart_of(named))
     return None
-
-
-def _bare(name: str) -> str:
-    return _FILLER.sub("", _FILLER.sub("", fold(name)))

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Generic, Literal, NotRequired
 
 import numpy as np
+from typing_extensions import TypedDict
 
-from layers_store.features import Features
+from layers_store.features import Features, P
 from layers_store.layer import Layer, StyleLayer
 from layers_store.packing import pack
 from layers_store.store import LayerStore
@@ -13,26 +15,62 @@ from trailtext.domain.extent import Bounds
 from trailtext.errors import Invalid
 from trailtext.geo.trail import Trail
 from trailtext.maps import descriptors
+from trailtext.sources.properties import Confidence, Density, FireKind
 from trailtext.tools.call import Context
 
 MAX_VERTICES = 5_000_000  # on one map
 _TICK_SPACINGS_MILES = (500, 100, 50, 10, 5, 1)
 
 
+class DrawnFire(TypedDict):
+    name: str
+    acres: float | None
+    percentContained: float | None
+    kind: FireKind
+    distanceMiles: float
+
+
+class DrawnHotspot(TypedDict):
+    ageHours: float
+    frpMw: float | None
+    confidence: Confidence
+    name: NotRequired[str]  # a label, on one of each cluster that no outline explains
+
+
+class DrawnClosure(TypedDict):
+    name: str
+
+
+class DrawnSmoke(TypedDict):
+    density: Density
+
+
+TrailRole = Literal["trail", "context", "closed", "burning", "mile"]
+
+
+class DrawnTrail(TypedDict):
+    role: TrailRole
+    name: NotRequired[str]  # of a line
+    mile: NotRequired[float]  # these two of a tick
+    every: NotRequired[int]
+
+
 @dataclass(frozen=True)
-class LayerType:
+class LayerType(Generic[P]):
+    """`P` is the schema of its features' properties, which descriptors and code read by key."""
+
     name: str  # lower-case letters; its layers' ids start with it
     noun: str  # what a hiker calls its features
     descriptor: list[StyleLayer]
     frames_nearest: int = 0  # how many of the nearest features a fitted view reaches for
 
 
-WILDFIRES = LayerType("wildfires", "fires", descriptors.WILDFIRES, frames_nearest=5)
-TRAIL = LayerType("trail", "trail", descriptors.TRAIL)
-HOTSPOTS = LayerType("hotspots", "hotspots", descriptors.HOTSPOTS, frames_nearest=25)
-HEATMAP = LayerType("heatmap", "hotspots", descriptors.HEATMAP, frames_nearest=25)
-CLOSURES = LayerType("closures", "closures", descriptors.CLOSURES, frames_nearest=2)
-SMOKE = LayerType("smoke", "smoke", descriptors.SMOKE)
+WILDFIRES = LayerType[DrawnFire]("wildfires", "fires", descriptors.WILDFIRES, frames_nearest=5)
+TRAIL = LayerType[DrawnTrail]("trail", "trail", descriptors.TRAIL)
+HOTSPOTS = LayerType[DrawnHotspot]("hotspots", "hotspots", descriptors.HOTSPOTS, frames_nearest=25)
+HEATMAP = LayerType[DrawnHotspot]("heatmap", "hotspots", descriptors.HEATMAP, frames_nearest=25)
+CLOSURES = LayerType[DrawnClosure]("closures", "closures", descriptors.CLOSURES, frames_nearest=2)
+SMOKE = LayerType[DrawnSmoke]("smoke", "smoke", descriptors.SMOKE)
 SATELLITE = LayerType("satellite", "imagery", descriptors.SATELLITE)
 COMPUTED = LayerType("computed", "results", descriptors.COMPUTED)
 
@@ -40,8 +78,8 @@ COMPUTED = LayerType("computed", "results", descriptors.COMPUTED)
 def queue_layer(
     store: LayerStore,
     context: Context,
-    layer_type: LayerType,
-    features: Features,
+    layer_type: LayerType[P],
+    features: Features[P],
     *,
     subject: Bounds | None,
     as_of: datetime | None,
@@ -82,11 +120,11 @@ def refuse_if_too_large(vertex_count: int) -> None:
         )
 
 
-def mile_ticks(trail: Trail) -> Features:
+def mile_ticks(trail: Trail) -> Features[DrawnTrail]:
     """Both ends, then each whole mile. `every` lets a wide view keep only the round ones."""
     first, last = trail.first_mile, trail.last_mile
     ticks = dict.fromkeys((first, last), _TICK_SPACINGS_MILES[0])
     for mile in range(int(first + 1.5), int(last + 0.5)):
         ticks[mile] = next(every for every in _TICK_SPACINGS_MILES if mile % every == 0)
-    rows = [{"role": "mile", "mile": round(mile, 1), "every": ticks[mile]} for mile in ticks]
+    rows = [DrawnTrail(role="mile", mile=round(mile, 1), every=ticks[mile]) for mile in ticks]
     return Features.points(trail.lonlat_at(np.array(list(ticks), float)), rows)

@@ -48,6 +48,7 @@ class MapMaker:
             id=new_link_id(),
             conversation_id=self.store.conversation_id,
             made_at=self.cartographer.now,
+            kind="map",
             layers=stack.layers,
             center=camera.view.center,
             zoom=camera.view.zoom,
@@ -66,14 +67,14 @@ class MapMaker:
     def _earlier_map(self, request: MapRequest, queued: list[Layer]) -> SavedMap | None:
         if request.from_map:
             earlier = find_map(self.store, request.from_map)
-            if not earlier.zoom:
+            if earlier.kind == "chart":
                 raise Invalid("That picture is a chart, not a map. Retrieve layers for a new map.")
             return earlier
         if not queued:
             raise Empty('No layers are queued. Retrieve some first, or give fromMap "last".')
         if all(map(base_of, queued)) and not request.center:  # it can only mean the last map
             last = self.store.last_map()
-            return last if last and last.zoom else None
+            return last if last and last.kind == "map" else None
         return None
 
     def _load(self, layer: Layer, is_restored: bool) -> Loaded:

@@ -155,6 +155,7 @@ class Helpers:
             id=new_link_id(),
             conversation_id=self.store.conversation_id,
             made_at=self.publishing.now,
+            kind="chart",
             layers=[],
             title=title,
             label=self.publishing.label,

@@ -1,19 +1,27 @@
 """Where each upstream is. Every address is a setting: `TRAILTEXT_PERIMETERS_URL` and so on."""
 
-from trailtext.settings import Settings
+import os
+from collections.abc import Mapping
+from typing import NamedTuple, Self
 
-_NIFC = "https://services3.arcgis.com/T4QMspbfLg3qTGWY/arcgis/rest/services"
+from pydantic import ConfigDict
+
+from trailtext.settings import PREFIX, Settings
+
 _PCTA = "https://services5.arcgis.com/ZldHa25efPFpMmfB/arcgis/rest/services"
-_USFS = "https://services1.arcgis.com/gGHDlz6USftL5Pau/arcgis/rest/services"
 _USGS = "https://basemap.nationalmap.gov/arcgis/rest/services"
 
 
+class Address(NamedTuple):
+    """A feed's address, which its own module declares."""
+
+    setting: str  # "perimeters_url"
+    default: str
+
+
 class Addresses(Settings):
-    perimeters_url: str = f"{_NIFC}/WFIGS_Interagency_Perimeters_Current/FeatureServer/0"
-    incidents_url: str = f"{_NIFC}/WFIGS_Incident_Locations_Current/FeatureServer/0"
-    firms_url: str = "https://firms.modaps.eosdis.nasa.gov"
-    closures_url: str = f"{_USFS}/R06_FireClosureOrders_PublicView/FeatureServer"
-    smoke_url: str = "https://satepsanone.nesdis.noaa.gov/pub/FIRE/web/HMS/Smoke_Polygons/KML"
+    model_config = ConfigDict(extra="allow")  # the feeds' settings
+
     pct_centerline_url: str = f"{_PCTA}/PCTA_Centerline/FeatureServer/0"
     pct_markers_url: str = f"{_PCTA}/PCT_Mile_Markers_2026/FeatureServer/0"
     places_url: str = "https://carto.nationalmap.gov/arcgis/rest/services/geonames/MapServer"
@@ -28,3 +36,15 @@ class Addresses(Settings):
     # If set, shared links are fetched as `<this>/<host>/<path>` instead of from their own hosts.
     link_gateway_url: str = ""
     link_hosts: str = ""  # more hosts that a shared link may pass through, comma-separated
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
+        urls = {
+            name.removeprefix(PREFIX).lower(): url
+            for name, url in environment.items()
+            if url and name.startswith(PREFIX) and name.endswith("_URL")
+        }
+        return super().from_environment(environment).model_copy(update=urls)
+
+    def of(self, address: Address) -> str:
+        return getattr(self, address.setting, address.default)

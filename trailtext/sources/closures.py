@@ -1,24 +1,23 @@
-"""Fire closure orders of the Forest Service in Washington and Oregon.
-
-Closed areas, trails, roads and sites, with `order` (shared by the features of one order), `name`,
-`description`, and in epoch seconds `startsAt` and `endsAt`. The last three may be null.
-"""
+"""Fire closure orders of the Forest Service in Washington and Oregon."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
-from layers_store.features import Features, Properties
+from layers_store.features import Features
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
+from trailtext.sources.addresses import Address
+from trailtext.sources.coverage import Coverage
 from trailtext.sources.fields import epoch_seconds, plain_text, tidy_name
+from trailtext.sources.properties import UNNAMED, ClosureProperties
 from trailtext.sources.shapes import gathered, shape_of
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream, side_by_side
 
-STATES = frozenset({"WA", "OR"})
+_USFS = "https://services1.arcgis.com/gGHDlz6USftL5Pau/arcgis/rest/services"
 _LAYERS = (0, 1, 2)  # points, lines and polygons
 _MAX_DESCRIPTION_LENGTH = 160
 # An end date is often stored as the midnight, in UTC, at which the order's last day begins.
@@ -38,11 +37,11 @@ def read_closures(records: Sequence[Mapping[str, Any]]) -> WithCaveats:
             text = f"A closure listed as {closure['name']} could not be placed on the map."
             caveats.append(Caveat(text))
     if caveats and not shapes:
-        raise Unavailable(CLOSURES.name, "unreadable answer")
+        raise Unavailable(CLOSURES.provides, "unreadable answer")
     return WithCaveats(gathered(shapes), list(dict.fromkeys(caveats)))
 
 
-def in_force(closures: Features, now: datetime) -> Features:
+def in_force(closures: Features[ClosureProperties], now: datetime) -> Features[ClosureProperties]:
     """An order that starts within a day counts: a hiker would walk into it."""
     starts_by, ends_after = (now + timedelta(days=1)).timestamp(), (now - _GRACE).timestamp()
     return closures.take(
@@ -54,9 +53,9 @@ def in_force(closures: Features, now: datetime) -> Features:
     )
 
 
-def _closure(fields: Mapping[str, Any]) -> Properties:
+def _closure(fields: Mapping[str, Any]) -> ClosureProperties:
     get = fields.get
-    name = tidy_name(get("ClosureOrderName")) or tidy_name(get("FireName")) or "Unnamed"
+    name = tidy_name(get("ClosureOrderName")) or tidy_name(get("FireName")) or UNNAMED
     return {
         "order": f"{plain_text(get('ClosureOrderNumber'), 40) or ''} {name}",
         "name": name,
@@ -67,8 +66,8 @@ def _closure(fields: Mapping[str, Any]) -> Properties:
 
 
 def _fetch(upstream: Upstream) -> WithCaveats:
-    query = partial(arcgis.query, upstream.http, CLOSURES.name, where="ClosureStatus='Active'")
-    root = upstream.addresses.closures_url
+    query = partial(arcgis.query, upstream.http, CLOSURES.provides, where="ClosureStatus='Active'")
+    root = upstream.addresses.of(CLOSURES.address)
     records = []
     for layer in side_by_side([partial(query, f"{root}/{number}") for number in _LAYERS]):
         if isinstance(layer, Unavailable):
@@ -79,9 +78,12 @@ def _fetch(upstream: Upstream) -> WithCaveats:
 
 CLOSURES: Feed = Feed(
     key="closures",
-    name=DataKind.CLOSURES,
+    provides=DataKind.CLOSURES,
+    covers=Coverage("national forests in WA and OR", frozenset({"WA", "OR"})),
     credit="USFS",
-    refresh_every=timedelta(minutes=30),
+    address=Address("closures_url", f"{_USFS}/R06_FireClosureOrders_PublicView/FeatureServer"),
     fetch=_fetch,
+    refresh_every=timedelta(minutes=30),
     usable_for=timedelta(days=7),
+    fields={"name": "ClosureOrderName", "startsAt": "ClosureStartDate"},
 )

@@ -1,8 +1,4 @@
-"""Hot pixels seen by satellite, from NASA FIRMS.
-
-Points with `seenAt` (epoch seconds), `confidence` ("low", "nominal" or "high"), `frpMw` (or null)
-and `pixelMiles`, the length of the ground that the pixel covered.
-"""
+"""Hot pixels seen by satellite, from NASA FIRMS."""
 
 import csv
 from collections.abc import Mapping, Sequence
@@ -17,11 +13,15 @@ from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.gaps import DataKind
 from trailtext.domain.units import KM_PER_MILE
 from trailtext.errors import Unavailable
+from trailtext.sources.addresses import Address
+from trailtext.sources.coverage import UNITED_STATES, Coverage
 from trailtext.sources.fields import quantity
+from trailtext.sources.properties import Confidence, HotspotProperties
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream, side_by_side
 
 NAME = DataKind.HOTSPOTS
+ADDRESS = Address("firms_url", "https://firms.modaps.eosdis.nasa.gov")
 KEY_VARIABLE = "TRAILTEXT_FIRMS_KEY"
 WINDOW = timedelta(hours=48)
 _DAYS = 3  # the area API counts UTC calendar days, and 48 hours touch three
@@ -30,12 +30,12 @@ _SATELLITES = {  # as the area API names each, and the start of its bulk files' 
     "VIIRS_NOAA21_NRT": "noaa-21-viirs-c2/csv/J2_VIIRS_C2",
     "MODIS_NRT": "modis-c6.1/csv/MODIS_C6_1",
 }
-_CONFIDENCE = {"l": "low", "n": "nominal", "h": "high"}
+_CONFIDENCE: dict[str, Confidence] = {"l": "low", "n": "nominal", "h": "high"}
 
 
 class Region(NamedTuple):
     name: str  # in the bulk files' paths
-    bounds: Bounds
+    bounds: Bounds  # what the area API is asked for
     ever_quiet: bool  # whether two days can pass without a detection
 
 
@@ -43,7 +43,7 @@ class Detection(NamedTuple):
     longitude: float
     latitude: float
     seen_at: int
-    confidence: str
+    confidence: Confidence
     frp_mw: float | None
     pixel_miles: float
 
@@ -73,7 +73,7 @@ def read_listing(body: bytes) -> Listing:
     return Listing(detections, unreadable)
 
 
-def recent(hotspots: Features, now: datetime) -> Features:
+def recent(hotspots: Features[HotspotProperties], now: datetime) -> Features[HotspotProperties]:
     """A snapshot ages, so the window is applied again each time that it is read."""
     seen_at = np.array([row["seenAt"] for row in hotspots.properties])
     return hotspots.take(np.flatnonzero(seen_at >= (now - WINDOW).timestamp()))
@@ -94,7 +94,7 @@ def _detection(row: Mapping[str, str]) -> Detection:
     )
 
 
-def _confidence(given: str) -> str:
+def _confidence(given: str) -> Confidence:
     """VIIRS gives a word or its first letter, and MODIS a percentage."""
     percent = quantity(given, 100)
     if percent is None:
@@ -103,7 +103,7 @@ def _confidence(given: str) -> str:
 
 
 def _fetch(region: Region, upstream: Upstream) -> WithCaveats:
-    root = upstream.addresses.firms_url
+    root = upstream.addresses.of(ADDRESS)
     if key := upstream.secret(KEY_VARIABLE):
         box = region.bounds
         area = f"{box.west:g},{box.south:g},{box.east:g},{box.north:g}"
@@ -135,7 +135,7 @@ def _fetch_files(region: Region, upstream: Upstream, urls: Sequence[str]) -> Wit
         caveats.append(Caveat("Hotspots are from one satellite source of three."))
     if unreadable := sum(listing.unreadable_rows for listing in listings):
         caveats.append(Caveat(f"{unreadable} of the nation's hotspots could not be read."))
-    properties = [
+    properties: list[HotspotProperties] = [
         {
             "seenAt": row.seen_at,
             "confidence": row.confidence,
@@ -148,9 +148,18 @@ def _fetch_files(region: Region, upstream: Upstream, urls: Sequence[str]) -> Wit
     return WithCaveats(Features.points(lonlat, properties), caveats)
 
 
-def _feed(key: str, region: Region) -> Feed:
-    every, usable_for = timedelta(minutes=30), timedelta(hours=24)
-    return Feed(key, NAME, "NASA FIRMS", every, partial(_fetch, region), usable_for)
+def _feed(key: str, region: Region, states: frozenset[str]) -> Feed:
+    return Feed(
+        key=key,
+        provides=NAME,
+        covers=Coverage("the 50 states", states),
+        credit="NASA FIRMS",
+        address=ADDRESS,
+        fetch=partial(_fetch, region),
+        refresh_every=timedelta(minutes=30),
+        usable_for=timedelta(hours=24),
+        fields={"frpMw": "frp", "pixelMiles": "scan"},
+    )
 
 
 _CONTIGUOUS = Region(
@@ -159,6 +168,5 @@ _CONTIGUOUS = Region(
 _ALASKA = Region("Alaska", Bounds(west=-180, south=51, east=-129, north=72), ever_quiet=True)
 
 # Two feeds, so that one region's files cannot stand in for the other's.
-HOTSPOTS = _feed("hotspots", _CONTIGUOUS)
-ALASKA_HOTSPOTS = _feed("hotspots-alaska", _ALASKA)
-COVERAGE = {HOTSPOTS: _CONTIGUOUS.bounds, ALASKA_HOTSPOTS: _ALASKA.bounds}
+HOTSPOTS = _feed("hotspots", _CONTIGUOUS, UNITED_STATES.states - {"AK", "AS", "GU", "MP", "VI"})
+ALASKA_HOTSPOTS = _feed("hotspots-alaska", _ALASKA, frozenset({"AK"}))

@@ -11,6 +11,7 @@ from trailtext.domain.gaps import DataKind
 from trailtext.geo.calibration import Calibrated, calibrate
 from trailtext.geo.trail import Trail
 from trailtext.sources import arcgis
+from trailtext.sources.addresses import Address, Addresses
 from trailtext.sources.snapshots import Feed, Snapshots
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.sources.upstream import Upstream
@@ -54,4 +55,5 @@ def _pieces(geometry: dict[str, Any] | None) -> list[Floats]:
     return [np.array(line, float)[:, :2] for line in each if len(line) > 1]
 
 
-PCT = Feed("trail", NAME, "PCTA (CC BY 4.0)", timedelta(days=7), _fetch)
+_MARKERS = Address("pct_markers_url", Addresses().pct_markers_url)
+PCT = Feed("trail", NAME, "PCTA (CC BY 4.0)", timedelta(days=7), _fetch, _MARKERS)

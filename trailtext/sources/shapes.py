@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from layers_store.features import Features, Properties
+from layers_store.features import Features, P
 from layers_store.geojson import InvalidGeometry, from_geojson
 
 
-def shape_of(geometry: Any, properties: Properties) -> Features | None:
+def shape_of(geometry: Any, properties: P) -> Features[P] | None:
     """None if the GeoJSON geometry is missing or unreadable."""
     try:
         return from_geojson([{"geometry": geometry, "properties": properties}]) or None
@@ -15,5 +15,5 @@ def shape_of(geometry: Any, properties: Properties) -> Features | None:
         return None
 
 
-def gathered(shapes: Sequence[Features]) -> Features:
+def gathered(shapes: Sequence[Features[P]]) -> Features[P]:
     return Features.concatenate(Features.points([], []), *shapes)

@@ -1,21 +1,21 @@
-"""Smoke plumes that NOAA's analysts trace from satellite pictures, in one file a day.
-
-Polygons with `density` ("light", "medium" or "heavy") and `seenAt` (epoch seconds, or null).
-"""
+"""Smoke plumes that NOAA's analysts trace from satellite pictures, in one file a day."""
 
 import re
 from datetime import UTC, date, datetime, timedelta
+from typing import cast
 from xml.etree import ElementTree
 
 from layers_store.features import Features
-from trailtext.domain.extent import Bounds
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
+from trailtext.sources.addresses import Address
+from trailtext.sources.coverage import NORTH_AMERICA
+from trailtext.sources.properties import Density, SmokeProperties
 from trailtext.sources.shapes import gathered, shape_of
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream
 
-COVERAGE = Bounds(west=-180, south=10, east=-50, north=75)  # North America
+_HMS = "https://satepsanone.nesdis.noaa.gov/pub/FIRE/web/HMS"
 _DENSITY = re.compile(r"(?i)(?:Smoke_|Density:\s*)(light|medium|heavy)")
 _END_TIME = re.compile(r"End Time:\s*(\d{7} \d{4})")
 
@@ -24,9 +24,9 @@ def read_plumes(kml: bytes) -> WithCaveats:
     try:
         root = ElementTree.fromstring(kml)
     except ElementTree.ParseError:
-        raise Unavailable(SMOKE.name, "unreadable answer") from None
+        raise Unavailable(SMOKE.provides, "unreadable answer") from None
     if root.tag.rpartition("}")[2] != "kml":
-        raise Unavailable(SMOKE.name, "unreadable answer")
+        raise Unavailable(SMOKE.provides, "unreadable answer")
     plumes = [
         _plume(placemark)
         for placemark in root.iterfind(".//{*}Placemark")
@@ -34,13 +34,13 @@ def read_plumes(kml: bytes) -> WithCaveats:
     ]
     readable = [plume for plume in plumes if plume]
     if plumes and not readable:
-        raise Unavailable(SMOKE.name, "unreadable answer")
+        raise Unavailable(SMOKE.provides, "unreadable answer")
     lost = len(plumes) - len(readable)
     caveats = [Caveat(f"{lost} of the smoke plumes could not be read.")] if lost else []
     return WithCaveats(gathered(readable), caveats)
 
 
-def _plume(placemark: ElementTree.Element) -> Features | None:
+def _plume(placemark: ElementTree.Element) -> Features[SmokeProperties] | None:
     words = " ".join(placemark.itertext())
     density, end = _DENSITY.search(words), _END_TIME.search(words)
     if not density:
@@ -53,7 +53,9 @@ def _plume(placemark: ElementTree.Element) -> Features | None:
         seen = datetime.strptime(end[1], "%Y%j %H%M").replace(tzinfo=UTC) if end else None
     except ValueError:
         return None
-    properties = {"density": density[1].lower(), "seenAt": int(seen.timestamp()) if seen else None}
+    properties = SmokeProperties(
+        density=cast(Density, density[1].lower()), seenAt=int(seen.timestamp()) if seen else None
+    )
     return shape_of({"type": "MultiPolygon", "coordinates": polygons}, properties)
 
 
@@ -63,8 +65,8 @@ def _ring(coordinates: str) -> list[list[float]]:
 
 
 def _fetch_day(upstream: Upstream, day: date) -> WithCaveats | None:
-    url = f"{upstream.addresses.smoke_url}/{day:%Y/%m}/hms_smoke{day:%Y%m%d}.kml"
-    response = upstream.http.request(SMOKE.name, url, accept=(200, 404))
+    url = f"{upstream.addresses.of(SMOKE.address)}/{day:%Y/%m}/hms_smoke{day:%Y%m%d}.kml"
+    response = upstream.http.request(SMOKE.provides, url, accept=(200, 404))
     return read_plumes(response.body) if response.status == 200 else None
 
 
@@ -79,14 +81,17 @@ def _fetch(upstream: Upstream) -> WithCaveats:
         return WithCaveats(yesterday.features, [caveat, *yesterday.caveats])
     if today:
         return today
-    raise Unavailable(SMOKE.name, "HTTP 404")
+    raise Unavailable(SMOKE.provides, "HTTP 404")
 
 
 SMOKE: Feed = Feed(
     key="smoke",
-    name=DataKind.SMOKE,
+    provides=DataKind.SMOKE,
+    covers=NORTH_AMERICA,
     credit="NOAA HMS",
-    refresh_every=timedelta(hours=1),
+    address=Address("smoke_url", f"{_HMS}/Smoke_Polygons/KML"),
     fetch=_fetch,
+    refresh_every=timedelta(hours=1),
     usable_for=timedelta(hours=24),
+    fields={"seenAt": "End Time"},
 )

@@ -1,8 +1,8 @@
 """National feeds, fetched once for everyone and kept in S3, so load does not grow with hikers."""
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from layers_store.features import Features
 from layers_store.packing import pack, unpack
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
+from trailtext.sources.addresses import Address
+from trailtext.sources.coverage import NOWHERE, Coverage
 from trailtext.sources.upstream import Upstream, reading, side_by_side
 from trailtext.storage import Blob, Bucket, Key, Record, Table
 
@@ -35,15 +37,22 @@ class WithCaveats(NamedTuple):
     caveats: Sequence[Caveat]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Feed:
-    key: str  # "perimeters"
-    name: DataKind
+    """An entry in the catalogue."""
+
+    key: str  # "perimeters"; snapshots and watches store it
+    provides: DataKind
     credit: str
     refresh_every: timedelta
     fetch: Callable[[Upstream], Features | WithCaveats]
+    address: Address
+    covers: Coverage = NOWHERE  # a trail's line is found by its name, not by a place
     usable_for: timedelta = timedelta.max  # an older snapshot would mislead, even with its age
     may_empty: bool = False  # whether many features can truly become none at once
+    on_schedule: bool = True  # or else it is fetched when something reads it
+    # For `doctor`: our properties that a sound answer fills, and the provider's field for each.
+    fields: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -152,9 +161,9 @@ class Snapshots:
     def _wait_for_holder(self, feed: Feed, key: Key, lease: Lease | None) -> None:
         while True:
             if lease and lease.failure:
-                raise Unavailable(feed.name, lease.failure)
+                raise Unavailable(feed.provides, lease.failure)
             if self.upstream.http.deadline.passed:
-                raise Unavailable(feed.name, "timed out")
+                raise Unavailable(feed.provides, "timed out")
             if not lease:
                 return
             time.sleep(POLL_S)
@@ -165,7 +174,7 @@ class Snapshots:
         latest = self.stored(feed)
         if latest and (not stored or latest.fetched_at > stored.fetched_at):
             return latest  # the last holder finished between our read and our lease
-        with reading(feed.name):
+        with reading(feed.provides):
             fetched = feed.fetch(self.upstream)
         features, caveats = fetched if isinstance(fetched, WithCaveats) else (fetched, ())
         if (
@@ -174,7 +183,7 @@ class Snapshots:
             and len(stored.features) >= SUSPECT_EMPTYING_FROM
             and now - stored.fetched_at < SUSPECT_EMPTYING_FOR
         ):
-            raise Unavailable(feed.name, "suddenly empty")
+            raise Unavailable(feed.provides, "suddenly empty")
         # The time is in the body, so that fetching unchanged data still changes the ETag.
         header = Header(fetched_at=now, caveats=tuple(caveats))
         body = header.model_dump_json().encode() + b"\n" + pack(features)

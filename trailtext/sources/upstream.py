@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from trailtext.errors import Unavailable
 from trailtext.sources.addresses import Addresses
+from trailtext.sources.cache import Cache
 from trailtext.sources.http import Http
 
 T = TypeVar("T")
@@ -20,6 +21,7 @@ class Upstream:
     addresses: Addresses
     now: datetime
     secret: Callable[[str], str | None] = lambda variable: None
+    cache: Cache | None = None  # for the parts of a feed that seldom change
 
 
 @contextmanager

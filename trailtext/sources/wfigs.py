@@ -1,33 +1,32 @@
-"""Fires from NIFC's WFIGS: mapped perimeters, and the incident reports that come before them.
-
-Both feeds give features the same properties. A property that is unknown is absent:
-`ids`, `name`, `kind`, `state`, `partOf`, `acres`, `mappedAcres`, `percentContained`, and in epoch
-seconds `discoveredAt`, `reportedAt` and `mappedAt`.
-"""
+"""Fires from NIFC's WFIGS: mapped perimeters, and the incident reports that come before them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from layers_store.features import Features, Kind, Properties, offsets
+from layers_store.features import Features, Kind, offsets
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
+from trailtext.sources.addresses import Address
+from trailtext.sources.coverage import UNITED_STATES
 from trailtext.sources.fields import epoch_seconds, plain_text, quantity, tidy_name
+from trailtext.sources.properties import UNNAMED, FireProperties
 from trailtext.sources.shapes import gathered, shape_of
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream
 
-UNNAMED = "Unnamed"
+_NIFC = "https://services3.arcgis.com/T4QMspbfLg3qTGWY/arcgis/rest/services"
 _KINDS = {"RX": "prescribed", "CX": "complex"}  # anything else is taken for a wildfire
 _PERIMETERS_PER_PAGE = 500  # an outline can run to megabytes
 
 
 def read_fires(source: str, records: Sequence[Mapping[str, Any]]) -> WithCaveats:
     """One feature for each fire. A record that cannot be placed becomes a caveat."""
-    shapes: list[Features] = []
+    shapes: list[Features[FireProperties]] = []
     caveats = []
     for record in records:
         fields = _fields(record.get("properties") or {})
@@ -50,7 +49,7 @@ def _fields(properties: Mapping[str, Any]) -> dict[str, Any]:
     return {name.removeprefix("attr_"): value for name, value in properties.items()}
 
 
-def _fire(fields: Mapping[str, Any]) -> Properties:
+def _fire(fields: Mapping[str, Any]) -> FireProperties:
     get = fields.get
     ids = (get("IrwinID") or get("poly_IRWINID"), get("UniqueFireIdentifier"))
     state = (plain_text(get("POOState"), 8) or "").removeprefix("US-")
@@ -67,7 +66,7 @@ def _fire(fields: Mapping[str, Any]) -> Properties:
         "reportedAt": epoch_seconds(get("ModifiedOnDateTime_dt")),
         "mappedAt": epoch_seconds(get("poly_PolygonDateTime") or get("poly_DateCurrent")),
     }
-    return {name: value for name, value in fire.items() if value is not None}
+    return cast(FireProperties, {name: value for name, value in fire.items() if value is not None})
 
 
 def _acres(value: Any) -> float | None:
@@ -76,7 +75,7 @@ def _acres(value: Any) -> float | None:
     return max(round(acres, 0 if acres >= 10 else 2), 0.01) if acres else None
 
 
-def _one_per_fire(shapes: Features) -> Features:
+def _one_per_fire(shapes: Features[FireProperties]) -> Features[FireProperties]:
     """A fire may be listed twice. Its newest record speaks for it, and every outline counts."""
     rows = shapes.properties
     records_of: dict[int, list[int]] = {}
@@ -108,29 +107,41 @@ def _one_per_fire(shapes: Features) -> Features:
 
 
 def _fetch_perimeters(upstream: Upstream) -> WithCaveats:
-    url = upstream.addresses.perimeters_url
-    records = arcgis.query(upstream.http, PERIMETERS.name, url, page_size=_PERIMETERS_PER_PAGE)
-    return read_fires(PERIMETERS.name, records)
+    kind, url = PERIMETERS.provides, upstream.addresses.of(PERIMETERS.address)
+    return read_fires(kind, arcgis.query(upstream.http, kind, url, page_size=_PERIMETERS_PER_PAGE))
 
 
 def _fetch_incidents(upstream: Upstream) -> WithCaveats:
-    records = arcgis.query(upstream.http, INCIDENTS.name, upstream.addresses.incidents_url)
-    return read_fires(INCIDENTS.name, records)
+    kind, url = INCIDENTS.provides, upstream.addresses.of(INCIDENTS.address)
+    return read_fires(kind, arcgis.query(upstream.http, kind, url))
 
 
-PERIMETERS: Feed = Feed(
-    key="perimeters",
-    name=DataKind.PERIMETERS,
-    credit="NIFC",
-    refresh_every=timedelta(minutes=10),
-    fetch=_fetch_perimeters,
-    usable_for=timedelta(hours=48),
-)
 INCIDENTS: Feed = Feed(
     key="incidents",
-    name=DataKind.INCIDENTS,
+    provides=DataKind.INCIDENTS,
+    covers=UNITED_STATES,
     credit="NIFC",
-    refresh_every=timedelta(minutes=10),
+    address=Address("incidents_url", f"{_NIFC}/WFIGS_Incident_Locations_Current/FeatureServer/0"),
     fetch=_fetch_incidents,
+    refresh_every=timedelta(minutes=10),
     usable_for=timedelta(hours=48),
+    fields={
+        "name": "IncidentName",
+        "ids": "IrwinID",
+        "state": "POOState",
+        "acres": "IncidentSize",
+        "percentContained": "PercentContained",
+        "discoveredAt": "FireDiscoveryDateTime",
+        "reportedAt": "ModifiedOnDateTime_dt",
+    },
+)
+PERIMETERS: Feed = replace(
+    INCIDENTS,
+    key="perimeters",
+    provides=DataKind.PERIMETERS,
+    address=Address(
+        "perimeters_url", f"{_NIFC}/WFIGS_Interagency_Perimeters_Current/FeatureServer/0"
+    ),
+    fetch=_fetch_perimeters,
+    fields={**INCIDENTS.fields, "mappedAcres": "poly_GISAcres", "mappedAt": "poly_PolygonDateTime"},
 )

@@ -32,3 +32,8 @@ def fold(text: str) -> str:
         start = int(words[0] == "the" and len(words) > 2)
         words[start] = _FIRST_WORDS.get(words[start], words[start])
     return " ".join(words)
+
+
+def bare_fire_name(name: str) -> str:
+    """ "bolt creek" for "The Bolt Creek Fire". Only the ends go: Fire Creek is not Creek."""
+    return re.sub(r"^the |(?: rx)?(?: ?\b(?:wild)?fire)?$", "", fold(name))

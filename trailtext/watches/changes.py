@@ -19,6 +19,7 @@ from trailtext.domain.hazards import Hazard
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.nearest import Target, joined
 from trailtext.hazards.rows import CLUSTER_LINK_MILES, Sighting, Survey, beyond
+from trailtext.sources.properties import RedFlagProperties
 from trailtext.state.watches import Box, Known, Span, Told
 from trailtext.watches.feeds import Nearby
 
@@ -66,8 +67,8 @@ def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Compar
         for each in seen
     ]
     orders: dict[str, list[Sighting]] = defaultdict(list)
-    for each in survey.sightings(nearby.closures) if nearby.closures else ():
-        orders[each.row["order"]].append(each)
+    for part in survey.sightings(nearby.closures) if nearby.closures else ():
+        orders[part.row["order"]].append(part)
     for order, parts in orders.items():
         closures.note(nearby.closures, parts, [order], lambda own: survey.closures(own)[0])
 
@@ -248,7 +249,7 @@ def _trail_miles(seen: Iterable[Sighting]) -> set[int]:
 
 
 def _red_flags(
-    told: dict[str, datetime], zones: Features, survey: Survey, now: datetime
+    told: dict[str, datetime], zones: Features[RedFlagProperties], survey: Survey, now: datetime
 ) -> tuple[list[RedFlag], dict[str, datetime]]:
     """A warning is reissued under a new id every few hours, so it is known by zone and time."""
     flags, flagged = [], dict(told)
@@ -256,7 +257,7 @@ def _red_flags(
     for row in sorted(
         (zones.properties[one.feature] for one in touching), key=lambda r: r["endsAt"]
     ):
-        starts, ends = (datetime.fromtimestamp(row[key], UTC) for key in ("startsAt", "endsAt"))
+        starts, ends = (datetime.fromtimestamp(at, UTC) for at in (row["startsAt"], row["endsAt"]))
         until = flagged.get(row["zone"])
         if until is None or max(starts, now) >= until or ends >= until + FLAG_LONGER_BY:
             flags.append(RedFlag(starts if starts > now else None, ends))

@@ -1,5 +1,6 @@
 """The feeds at one moment, read once and shared by every watch in a batch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -9,33 +10,36 @@ import numpy as np
 
 from layers_store.features import Features, Floats, Indices, unproject
 from trailtext.domain.extent import Bounds
-from trailtext.hazards.surroundings import Readings
-from trailtext.sources import red_flags
-from trailtext.sources.closures import CLOSURES
-from trailtext.sources.firms import COVERAGE
-from trailtext.sources.snapshots import Feed
+from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
+from trailtext.hazards.readings import Readings
+from trailtext.sources.catalogue import providing
+from trailtext.sources.properties import (
+    ClosureProperties,
+    FireProperties,
+    HotspotProperties,
+    RedFlagProperties,
+)
 from trailtext.sources.sources import Sources
-from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 from trailtext.state.watches import Fires
+
+WATCHED = (*HAZARD_DATA, DataKind.RED_FLAGS)
 
 
 class Nearby(NamedTuple):
-    fires: Features
-    hotspots: Features
-    closures: Features
-    red_flags: Features
+    fires: Features[FireProperties]
+    hotspots: Features[HotspotProperties]
+    closures: Features[ClosureProperties]
+    red_flags: Features[RedFlagProperties]
 
 
 @dataclass(frozen=True)
 class FeedsNow:
     readings: Readings
-    red_flag_feed: Feed
 
     @classmethod
     def read(cls, sources: Sources, keys: set[str]) -> Self:
-        flags = red_flags.red_flags(sources.cache)
-        every = (PERIMETERS, INCIDENTS, *COVERAGE, CLOSURES, flags)
-        return cls(Readings.take(sources, [feed for feed in every if feed.key in keys]), flags)
+        feeds = [feed for feed in providing(*WATCHED) if feed.key in keys]
+        return cls(Readings.take(sources, feeds))
 
     @property
     def now(self) -> datetime:
@@ -50,28 +54,21 @@ class FeedsNow:
         chosen = [_overlapping(boxes, reach) for boxes in self._boxes]
         if not any(map(len, chosen)):
             return None
-        return Nearby(*(all_.take(some) for all_, some in zip(self._all, chosen, strict=True)))
+        every: Sequence[Features] = self._all
+        return Nearby(*(all_.take(some) for all_, some in zip(every, chosen, strict=True)))
 
     def down_for(self, task: Fires) -> dict[str, datetime]:
         """The feeds that leave this watch blind, by name, with when each was last good."""
         readings = self.readings_for(task)
         down = {str(gap.provides): gap.as_of or self.now for gap in readings.gaps()}
-        flags = readings.snapshots.get(self.red_flag_feed)
-        if flags and any(one.state in (None, *task.states) for one in flags.caveats):
-            down.setdefault(red_flags.NAME, self.now)
+        if Gap(provides=DataKind.RED_FLAGS, state="incomplete") in readings.gaps(task.states):
+            down.setdefault(DataKind.RED_FLAGS, self.now)
         return down
 
     @cached_property
     def _all(self) -> Nearby:
-        readings = self.readings
-        flags = readings.features(self.red_flag_feed)
-        current = [row["endsAt"] > self.now.timestamp() for row in flags.properties]
-        return Nearby(
-            readings.fires(),
-            readings.hotspots(),
-            readings.closures(),
-            flags.take(np.flatnonzero(current)),
-        )
+        read = self.readings
+        return Nearby(read.fires(), read.hotspots(), read.closures(), read.red_flags())
 
     @cached_property
     def _boxes(self) -> list[Floats]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from trailtext.conditions.weather import alert_of
+from trailtext.domain.gaps import FIRE_LISTS
 from trailtext.domain.hazards import Closure, Fire, HotspotCluster
 from trailtext.hazards.rows import Survey
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources import red_flags
-from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 from trailtext.state.watches import Alert, Fires, Outage, Place, Watch
 from trailtext.tools.hazards import Hazards
 from trailtext.watches.changes import Change, Comparison, News, RedFlag, compare
@@ -109,7 +109,7 @@ class FireCheck:
             status="ok",
             place=self.task.place.name,
             radius_miles=self.task.radius_miles,
-            as_of=self.feeds_now.readings.as_of([PERIMETERS, INCIDENTS]) or self.feeds_now.now,
+            as_of=self.feeds_now.readings.as_of(*FIRE_LISTS) or self.feeds_now.now,
             fires=[one for one in hazards if isinstance(one, Fire)],
             hotspots=[one for one in hazards if isinstance(one, HotspotCluster)],
             closures=[one for one in hazards if isinstance(one, Closure)],

@@ -10,6 +10,7 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 from trailtext.conditions.forecast_spot import forecast_spot
+from trailtext.domain.gaps import HAZARD_DATA
 from trailtext.errors import Invalid, NotCovered
 from trailtext.hazards.search import abroad, report
 from trailtext.hazards.surroundings import Surroundings
@@ -17,7 +18,6 @@ from trailtext.locate.area import Area
 from trailtext.locate.regions import in_united_states, time_zone_at
 from trailtext.sources import red_flags
 from trailtext.sources.sources import Sources
-from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
 from trailtext.state.watches import (
     Code,
     Fires,
@@ -39,7 +39,7 @@ from trailtext.tools.watches import (
     WatchSet,
 )
 from trailtext.watches.changes import Comparison, compare
-from trailtext.watches.feeds import FeedsNow
+from trailtext.watches.feeds import WATCHED, FeedsNow
 from trailtext.watches.fires import red_flag_lines, survey_of
 from trailtext.watches.places import Places, point_in
 from trailtext.watches.times import END_OF_DAY, end_text, next_due, read_end, read_time, time_text
@@ -172,10 +172,9 @@ class WatchSetup:
 
     def _fires(self) -> tuple[Fires, Baseline]:
         around = Surroundings(self._area, self.wish.radius_miles or DEFAULT_RADIUS_MILES)
-        if not around.states:
+        if not (feeds := around.feeds(*HAZARD_DATA)):
             raise abroad(around)
-        feeds = [PERIMETERS, INCIDENTS, *around.hotspot_feeds(), *around.closure_feeds()]
-        keys = [*(feed.key for feed in feeds), red_flags.KEY]
+        keys = [feed.key for feed in around.feeds(*WATCHED)]
         feeds_now, survey = FeedsNow.read(self.sources, set(keys)), survey_of(around)
         nearby = feeds_now.near(around.reach)
         found = compare(Told(), nearby, survey, self._now) if nearby else Comparison([], [], Told())

@@ -3,53 +3,41 @@
 from datetime import datetime, timedelta
 
 import numpy as np
+from pydantic import TypeAdapter, ValidationError
 
 from infra.aws.doctor.findings import Finding, failed, passed, warned
 from layers_store.features import Features, unproject
+from trailtext.sources.coverage import NORTH_AMERICA, Coverage
 from trailtext.sources.pct import PCT
-from trailtext.sources.smoke import COVERAGE as NORTH_AMERICA
+from trailtext.sources.properties import SCHEMAS, UNNAMED
 from trailtext.sources.snapshots import Feed
 from trailtext.sources.trail_packing import read_trail
-from trailtext.sources.wfigs import UNNAMED
 
 TOO_MANY_TO_BE_BLANK = 10  # records; in a few, a field may be empty by chance
 QUIET_FOR = timedelta(days=14)
 MEND = "Compare an answer with its reader in trailtext/sources/."
-
-_FIRE = {
-    "name": "IncidentName",
-    "ids": "IrwinID",
-    "state": "POOState",
-    "acres": "IncidentSize",
-    "percentContained": "PercentContained",
-    "discoveredAt": "FireDiscoveryDateTime",
-    "reportedAt": "ModifiedOnDateTime_dt",
-}
-_HOTSPOT = {"frpMw": "frp", "pixelMiles": "scan"}
-# Our property, and the provider's field that it is read from.
-_FIELDS = {
-    "perimeters": _FIRE | {"mappedAcres": "poly_GISAcres", "mappedAt": "poly_PolygonDateTime"},
-    "incidents": _FIRE,
-    "hotspots": _HOTSPOT,
-    "hotspots-alaska": _HOTSPOT,
-    "closures": {"name": "ClosureOrderName", "startsAt": "ClosureStartDate"},
-    "smoke": {"seenAt": "End Time"},
-}
 
 
 def judge_feed(subject: str, feed: Feed, features: Features, now: datetime) -> Finding:
     if not features:
         fix = "Out of season that is right. Run this again when it has records."
         return warned(subject, "It answers with no records, so its fields are unchecked.", fix)
-    if not _in_north_america(features):
-        return failed(subject, "Its positions are not in North America.", MEND)
+    region = feed.covers if feed.covers.box else NORTH_AMERICA
+    if not _lie_in(features, region):
+        return failed(subject, f"Its positions are not in {region.name}.", MEND)
     if feed is PCT:
         trail = read_trail(features, 0, "PCT", feed.credit)
         return passed(subject, f"Miles {trail.first_mile:.0f} to {trail.last_mile:.0f}.")
-    rows = features.properties
+    rows, schema = features.properties, TypeAdapter[object](SCHEMAS.get(feed.provides, dict))
+    try:
+        for row in rows:
+            schema.validate_python(row, strict=True)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        return failed(subject, f"A record's {fault['loc'][0]}: {fault['msg']}.", MEND)
     if blank := [
         theirs
-        for ours, theirs in _FIELDS.get(feed.key, {}).items()
+        for ours, theirs in feed.fields.items()
         if all(row.get(ours) in (None, UNNAMED, []) for row in rows)
     ]:
         sure = len(rows) >= TOO_MANY_TO_BE_BLANK or any("Name" in field for field in blank)
@@ -62,8 +50,8 @@ def judge_feed(subject: str, feed: Feed, features: Features, now: datetime) -> F
     return passed(subject, f"Records: {len(rows):,}, with their fields.")
 
 
-def _in_north_america(features: Features) -> bool:
+def _lie_in(features: Features, region: Coverage) -> bool:
     """Swapped axes, or metres for degrees, put them elsewhere."""
     longitude, latitude = np.median(unproject(features.xy), axis=0)
-    box = NORTH_AMERICA
-    return bool(box.west < longitude < box.east and box.south < latitude < box.north)
+    box = region.box
+    return bool(box and box.west < longitude < box.east and box.south < latitude < box.north)

@@ -18,7 +18,7 @@ from trailtext.maps.base_maps import BaseMapSettings
 from trailtext.render.view import SIZE_PX
 from trailtext.sources import air, avalanche, firms, gnis, nws, osm_trails, tiles
 from trailtext.sources.addresses import Addresses
-from trailtext.sources.feeds import FEEDS
+from trailtext.sources.catalogue import scheduled
 from trailtext.sources.http import new_client
 from trailtext.sources.snapshots import Feed, WithCaveats
 from trailtext.sources.sources import Sources
@@ -32,8 +32,6 @@ PASS_TILE = (10, 166, 358)
 TRAILS = ("Wonderland Trail", "Snow Lake Trail")
 NEAR_DEGREES = 0.1
 
-_FEED_ADDRESSES = {"hotspots": "firms", "hotspots-alaska": "firms", "trail": "pct_markers"}
-
 
 @dataclass(frozen=True)
 class _Asking:
@@ -43,7 +41,7 @@ class _Asking:
 
 
 class _Probe(NamedTuple):
-    address: str  # the start of its field in `Addresses`
+    setting: str  # of its address
     ask: Callable[[_Asking], Finding]
 
 
@@ -52,22 +50,20 @@ def check_upstreams(in_scene: bool) -> Iterator[Finding]:
     sources = _sources.sources(Deadline.after(TIMEOUT_S))
     probes = {
         **{
-            f"Feed {feed.key}": _Probe(
-                _FEED_ADDRESSES.get(feed.key, feed.key), partial(_feed, feed)
-            )
-            for feed in FEEDS
+            f"Feed {feed.key}": _Probe(feed.address.setting, partial(_feed, feed))
+            for feed in scheduled()
         },
-        "Place names": _Probe("places", _place_names),
-        "Other trails": _Probe("overpass", _other_trails),
-        "Forecast": _Probe("weather", _forecast),
-        "Weather alerts": _Probe("weather", _alerts),
-        "Air quality": _Probe("air_quality", _air),
-        "Avalanche": _Probe("avalanche", _avalanche),
-        "Topo tiles": _Probe("topo_tiles", partial(_tile, "topo_tiles_url")),
-        "Imagery tiles": _Probe("imagery_tiles", partial(_tile, "imagery_tiles_url")),
+        "Place names": _Probe("places_url", _place_names),
+        "Other trails": _Probe("overpass_url", _other_trails),
+        "Forecast": _Probe("weather_url", _forecast),
+        "Weather alerts": _Probe("weather_url", _alerts),
+        "Air quality": _Probe("air_quality_url", _air),
+        "Avalanche": _Probe("avalanche_url", _avalanche),
+        "Topo tiles": _Probe("topo_tiles_url", partial(_tile, "topo_tiles_url")),
+        "Imagery tiles": _Probe("imagery_tiles_url", partial(_tile, "imagery_tiles_url")),
     }
     if sources.upstream.secret(MAPBOX_TOKEN) and not in_scene:
-        probes["Mapbox"] = _Probe("mapbox", _mapbox)
+        probes["Mapbox"] = _Probe("mapbox_url", _mapbox)
     with ThreadPoolExecutor(len(probes)) as pool:
         yield from pool.map(partial(_run, sources, in_scene), probes, probes.values())
 
@@ -86,7 +82,7 @@ def _run(sources: Sources, in_scene: bool, subject: str, probe: _Probe) -> Findi
                 return probe.ask(asking)
         except TrailTextError as error:
             reason = error.reason if isinstance(error, Unavailable) else error.status
-            fix = _fix(reason, Addresses.variable(f"{probe.address}_url"))
+            fix = _fix(reason, Addresses.variable(probe.setting))
             in_the_scene = "Give the scene a file for it that can be read, and no fault."
             return failed(subject, f"Unavailable: {reason}.", in_the_scene if in_scene else fix)
 
@@ -110,7 +106,7 @@ def _feed(feed: Feed, asking: _Asking) -> Finding:
     finding = judge_feed(asking.subject, feed, features, upstream.now)
     if finding.verdict == "fail":
         return finding
-    if feed in firms.COVERAGE and (hidden := _hidden_by_firms(asking)):
+    if feed.address is firms.ADDRESS and (hidden := _hidden_by_firms(asking)):
         return hidden
     said = " ".join(caveat.text for caveat in caveats[:2])
     return replace(finding, detail=f"{finding.detail} {said}".strip())

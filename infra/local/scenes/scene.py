@@ -19,25 +19,13 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from infra.local.scenes.files import BadScene, cache_folder, digest, read_json, read_utf8
+from trailtext.sources.catalogue import scheduled
 
 __all__ = ["BadScene", "Fault", "FeedKey", "Scene", "cache_folder", "load_scene"]
 
 Fault = Literal["http-500", "error-200", "garbage", "timeout"]
-FeedKey = Literal[
-    "perimeters",
-    "incidents",
-    "closures",
-    "smoke",
-    "hotspots",
-    "weather",
-    "alerts",
-    "airQuality",
-    "avalanche",
-    "trail",
-    "osmTrails",
-    "places",
-    "terrain",
-]
+# The scene's keys for what is asked one question at a time. The feeds' keys are the catalogue's.
+_SERVICES = ("weather", "alerts", "airQuality", "avalanche", "osmTrails", "places", "terrain")
 HGT_NAME = re.compile(r"([NS])(\d\d)([EW])(\d{3})", re.IGNORECASE)
 
 
@@ -63,6 +51,18 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | Path) else value or ()
 
 
+def _key(*others: str) -> AfterValidator:
+    def check(key: str) -> str:
+        # Feeds at one address are served, and fail, together, under the first one's key.
+        feeds = {feed.address: feed.key for feed in reversed(scheduled())}
+        if key not in (known := sorted({*feeds.values(), *others})):
+            raise ValueError(f"should be one of {', '.join(known)}")
+        return key
+
+    return AfterValidator(check)
+
+
+FeedKey = Annotated[str, _key(*_SERVICES)]
 JsonFile = Annotated[Path, _file("JSON", r'\s*(\[|\{\s*["}])')]
 KmlFile = Annotated[Path, _file("KML", r"\s*<")]
 HotspotFile = Annotated[Path, _csv("latitude", "longitude", "acq_date", "acq_time")]
@@ -100,6 +100,7 @@ class Scene(_Strict):
     places: PlaceFile | None = None
     terrain: Annotated[tuple[HgtFile, ...], BeforeValidator(_listed)] = ()
     water: JsonFile | None = None
+    recordings: dict[Annotated[str, _key()], Annotated[Path, _file("a file")]] = Field(default={})
     faults: dict[FeedKey, Fault] = Field(default={})
 
     def fingerprint(self) -> str:
@@ -110,6 +111,8 @@ class Scene(_Strict):
 def _paths(value: object) -> Iterator[Path]:
     if isinstance(value, Path):
         yield value
+    elif isinstance(value, dict):
+        yield from _paths(tuple(value.values()))
     elif isinstance(value, BaseModel | tuple):
         for part in value:
             yield from _paths(part)

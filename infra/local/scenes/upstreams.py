@@ -5,18 +5,20 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC
 from functools import partial
+from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from infra.local.scenes.basemap.tiles import Tiles
-from infra.local.scenes.files import once, read_rows
+from infra.local.scenes.files import once, read_bytes, read_rows
 from infra.local.scenes.scene import Fault, FeedKey, Scene
 from infra.local.scenes.services import arcgis, conditions, layers
 from infra.local.scenes.services.firms import Firms
 from infra.local.scenes.services.osm import Osm
 from infra.local.server import HttpRequest, HttpResponse
 from trailtext.clock import Clock
+from trailtext.sources import catalogue
 from trailtext.sources.addresses import Addresses
 
 LONGEST_STALL_S = 120  # beyond any function's deadline
@@ -51,9 +53,10 @@ class _Route(NamedTuple):
 
 def addresses(base_url: str) -> dict[str, str]:
     """The settings that point every source, and every shared link, at the server on `base_url`."""
+    real = dict(_REAL) | dict(feed.address for feed in catalogue.FEEDS)
     return {
         Addresses.variable(field): url.replace("https:/", base_url, 1) or base_url
-        for field, url in _REAL
+        for field, url in real.items()
         if field.endswith("_url")
     }
 
@@ -66,6 +69,7 @@ class SceneUpstreams:
         self.faults: dict[FeedKey, Fault] = dict(scene.faults)
         self._closed = Event()
         self._routes = [
+            *(_recording(key, path) for key, path in scene.recordings.items()),
             *_layer_routes(scene, clock),
             *_condition_routes(scene, clock),
             *_other_routes(scene, clock),
@@ -109,6 +113,15 @@ class SceneUpstreams:
                 return HttpResponse(504, b"Gateway Timeout")
 
 
+def _url(key: FeedKey) -> str:
+    return next(feed.address.default for feed in catalogue.FEEDS if feed.key == key)
+
+
+def _recording(key: FeedKey, path: Path) -> _Route:
+    """The same bytes, whatever is asked at the feed's address."""
+    return _Route(key, _url(key), lambda *_: HttpResponse(200, read_bytes(path)))
+
+
 def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
     def route(feed: FeedKey, url: str, load: Callable[[], arcgis.Layer]) -> _Route:
         layer = once(load)
@@ -117,18 +130,16 @@ def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
         )
 
     if scene.perimeters:
-        yield route(
-            "perimeters", _REAL.perimeters_url, partial(layers.perimeters, scene.perimeters)
-        )
+        yield route("perimeters", _url("perimeters"), partial(layers.perimeters, scene.perimeters))
     if scene.incidents:
-        yield route("incidents", _REAL.incidents_url, partial(layers.incidents, scene.incidents))
+        yield route("incidents", _url("incidents"), partial(layers.incidents, scene.incidents))
     if trail := scene.trail:
         yield route("trail", _REAL.pct_centerline_url, partial(layers.centerline, trail.centerline))
         yield route("trail", _REAL.pct_markers_url, partial(layers.markers, trail.markers))
     if scene.closures:
         for number in range(3):
             closures = partial(layers.closures, scene.closures, number)
-            yield route("closures", f"{_REAL.closures_url}/{number}", closures)
+            yield route("closures", f"{_url('closures')}/{number}", closures)
     if scene.places:
         places = once(partial(read_rows, scene.places))
         for number in layers.GNIS_LAYERS:
@@ -139,7 +150,7 @@ def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
 def _condition_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
     if scene.smoke:
         day = scene.now.astimezone(UTC).date()
-        yield _Route("smoke", _REAL.smoke_url, partial(conditions.smoke, scene.smoke, day, clock))
+        yield _Route("smoke", _url("smoke"), partial(conditions.smoke, scene.smoke, day, clock))
     if scene.alerts:
         alerts = partial(conditions.alerts, scene.alerts, clock)
         yield _Route("alerts", f"{_REAL.weather_url}/alerts/active", alerts)
@@ -159,7 +170,7 @@ def _condition_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
 def _other_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
     if scene.hotspots:
         firms = once(partial(Firms, scene.hotspots))
-        yield _Route("hotspots", _REAL.firms_url, lambda path, _: firms().answer(path, clock()))
+        yield _Route("hotspots", _url("hotspots"), lambda path, _: firms().answer(path, clock()))
     if scene.osm_trails:
         osm = once(partial(Osm, scene.osm_trails))
         yield _Route("osmTrails", _REAL.trail_search_url, lambda *asked: osm().search(*asked))

@@ -12,7 +12,7 @@ from botocore.validate import validate_parameters
 from infra.aws.deploy.parameters import defaults
 from infra.aws.template import functions, resources, template
 from infra.local.carrier import _check_limits
-from trailtext.sources.feeds import FeedStatus
+from trailtext.sources.refresh import FeedStatus
 
 NUMBER = "+18005550100"
 ARN = "arn:aws:{}:us-west-2:123456789012:{}".format

@@ -10,7 +10,7 @@ from infra.aws.deploy.steps import PINNED_SAM
 from infra.aws.template import template_path
 from tests.infra.operator.account import ARN, NUMBER, TOPIC, Refusal
 from tests.infra.operator.conftest import TWILIO
-from trailtext.sources.feeds import FeedStatus
+from trailtext.sources.refresh import FeedStatus
 from trailtext.wording import fixed
 
 HASH_KEY = "/trailtext/TRAILTEXT_HASH_KEY"

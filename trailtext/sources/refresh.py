@@ -1,20 +1,13 @@
-"""Every feed that is kept as a snapshot, and refreshing them all."""
+"""Refreshing the feeds that are on the schedule."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Literal
 
 from trailtext.domain.shape import Shape
 from trailtext.errors import Unavailable
-from trailtext.sources.closures import CLOSURES
-from trailtext.sources.firms import ALASKA_HOTSPOTS, HOTSPOTS
-from trailtext.sources.pct import PCT
-from trailtext.sources.smoke import SMOKE
+from trailtext.sources.catalogue import scheduled
 from trailtext.sources.snapshots import Feed, Snapshots
-from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
-
-FEEDS = (PERIMETERS, INCIDENTS, HOTSPOTS, ALASKA_HOTSPOTS, CLOSURES, SMOKE, PCT)
 
 
 class FeedStatus(Shape):
@@ -25,8 +18,9 @@ class FeedStatus(Shape):
     caveats: tuple[str, ...] = ()
 
 
-def refresh_all(snapshots: Snapshots, feeds: Sequence[Feed] = FEEDS) -> dict[str, FeedStatus]:
+def refresh_all(snapshots: Snapshots) -> dict[str, FeedStatus]:
     """Refresh whichever are due. Each runs to its end whatever becomes of the others."""
+    feeds = scheduled()
     with ThreadPoolExecutor(len(feeds)) as pool:
         statuses = pool.map(partial(_refresh, snapshots), feeds)
         return {feed.key: status for feed, status in zip(feeds, statuses, strict=True)}

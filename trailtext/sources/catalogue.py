@@ -1,0 +1,25 @@
+"""Every feed. Whatever needs one finds it here, by what it provides and where it covers."""
+
+from trailtext.domain.gaps import DataKind
+from trailtext.sources import closures, firms, pct, red_flags, smoke, wfigs
+from trailtext.sources.snapshots import Feed
+
+FEEDS = [
+    wfigs.PERIMETERS,
+    wfigs.INCIDENTS,
+    firms.HOTSPOTS,
+    firms.ALASKA_HOTSPOTS,
+    closures.CLOSURES,
+    smoke.SMOKE,
+    red_flags.RED_FLAGS,
+    pct.PCT,
+]
+
+
+def providing(*kinds: DataKind) -> list[Feed]:
+    return [feed for kind in kinds for feed in FEEDS if feed.provides is kind]
+
+
+def scheduled() -> list[Feed]:
+    """Those that `refresh_feeds` keeps fresh, `doctor` checks and an alarm watches."""
+    return [feed for feed in FEEDS if feed.on_schedule]

@@ -1,0 +1,71 @@
+"""The properties of a feed's features, by what it provides. Times are in epoch seconds.
+
+Snapshots store these keys, so none may be renamed.
+"""
+
+from typing import Literal, NotRequired, Required
+
+from typing_extensions import TypedDict  # before Python 3.12, pydantic can check only this one
+
+from trailtext.domain.gaps import DataKind
+
+UNNAMED = "Unnamed"
+
+FireKind = Literal["wildfire", "prescribed", "complex"]
+Confidence = Literal["low", "nominal", "high"]
+Density = Literal["light", "medium", "heavy"]
+
+
+class FireProperties(TypedDict, total=False):
+    """What is unknown is absent."""
+
+    ids: Required[list[str]]  # records that share one are of one fire, whatever their feeds
+    name: Required[str]
+    kind: Required[FireKind]
+    state: str
+    partOf: str
+    acres: float
+    mappedAcres: float
+    percentContained: float
+    discoveredAt: int
+    reportedAt: int
+    mappedAt: int
+
+
+class HotspotProperties(TypedDict):
+    seenAt: int
+    confidence: Confidence
+    frpMw: float | None
+    pixelMiles: float  # the length of the ground that the pixel covered
+
+
+class ClosureProperties(TypedDict):
+    order: str  # shared by the areas, trails, roads and sites of one order, and by no others
+    name: str
+    description: str | None
+    startsAt: int | None
+    endsAt: int | None
+    agency: NotRequired[str]  # its feed's credit, added when the snapshot is read
+
+
+class SmokeProperties(TypedDict):
+    density: Density
+    seenAt: int | None
+
+
+class RedFlagProperties(TypedDict):
+    """One zone under one warning."""
+
+    zone: str
+    startsAt: int
+    endsAt: int
+
+
+SCHEMAS: dict[DataKind, type] = {
+    DataKind.PERIMETERS: FireProperties,
+    DataKind.INCIDENTS: FireProperties,
+    DataKind.HOTSPOTS: HotspotProperties,
+    DataKind.CLOSURES: ClosureProperties,
+    DataKind.SMOKE: SmokeProperties,
+    DataKind.RED_FLAGS: RedFlagProperties,
+}
