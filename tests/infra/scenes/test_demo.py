@@ -16,7 +16,10 @@ def result(stack, name, **arguments):
 def test_it_has_every_feed():
     scene = demo_scene()
     assert scene.label == "DEMO"
-    assert [key for key in Scene.model_fields if not getattr(scene, key)] == ["faults"]
+    assert [key for key in Scene.model_fields if not getattr(scene, key)] == [
+        "recordings",
+        "faults",
+    ]
 
 
 def test_it_is_the_same_each_time_it_is_made():
