@@ -112,7 +112,9 @@ def test_a_chart_is_sent_like_a_map(coder, stack):
     page = httpx2.get(step.outcome.picture.url, follow_redirects=True)
     assert page.status_code == 200
     assert Image.open(BytesIO(stack.picture(step))).size == (1024, 768)
-    (zoomed,) = stack.call(("generate_map", {"fromMap": step.outcome.result["value"]["mapId"]}))
+    (zoomed,) = stack.call(
+        ("generate_map", {"fromMap": step.outcome.result["value"]["mapId"]}), sender=coder.sender
+    )
     assert "is a chart" in zoomed.outcome.result["message"]
 
 

@@ -9,8 +9,8 @@ from typing import Generic, NamedTuple, TypedDict, TypeVar
 
 import numpy as np
 
-from trailtext.domain.compass import compass_point
 from layers_store.features import Features, Indices, Kind, P
+from trailtext.domain.compass import compass_point
 from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.nearest import Contact, Target, joined
