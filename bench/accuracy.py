@@ -22,7 +22,8 @@ from layers_store.geojson import from_geojson
 from trailtext.clock import Deadline
 from trailtext.geo.nearest import Span, Target
 from trailtext.geo.trail import Trail
-from trailtext.sources.pct import read_pct
+from trailtext.sources.long_trails import read_line
+from trailtext.trails.catalogue import DEFAULT_TRAIL
 
 RADIUS_MILES = 50
 STEP_MILES = 0.01
@@ -66,7 +67,7 @@ def main() -> None:
         sys.exit(f"No real data at {SHARED_DATA}. Set TRAILTEXT_SHARED_DATA.")
     scene = load_scene(SHARED_DATA / "scenes/all-fires.json")
     with LocalStack(scene):
-        trail = read_pct(_sources.sources(Deadline.after(300)).snapshots)
+        trail = read_line(_sources.sources(Deadline.after(300)).snapshots, DEFAULT_TRAIL)
     assert scene.perimeters
     records = orjson.loads(gzip.decompress(scene.perimeters.read_bytes()))["features"]
     fires = from_geojson(records)

@@ -39,7 +39,7 @@ from trailtext.sandbox.interpreter import Output, interpreter
 from trailtext.sandbox.limits import Limits
 from trailtext.state.large_results import unwrap
 from trailtext.tools.call import Call, Outcome
-from trailtext.trails.pct import SECTIONS
+from trailtext.trails.catalogue import DEFAULT_TRAIL
 
 RUNS = 7
 
@@ -228,7 +228,9 @@ def _join_with_shapely(lonlat: np.ndarray) -> dict[str, int]:
     on_trail = shapely.get_point(shapely.shortest_line(near, trail), 1)
     posts = shapely.STRtree(shapely.points(*plane.transform(markers[:, 1], markers[:, 2])))
     miles = markers[posts.nearest(on_trail), 0]
-    sections = (next(one for one in SECTIONS if mile < one.end.mile) for mile in miles)
+    sections = (
+        next(one for one in DEFAULT_TRAIL.sections if mile < one.end.mile) for mile in miles
+    )
     return dict(sorted(Counter(f"{one.state} {one.letter}" for one in sections).items()))
 
 

@@ -39,6 +39,7 @@ def tool_function(tool: Tool[A, Any]) -> Callable[[Answer[A]], Handler]:
             if request.context.time_left_s is not None:
                 deadline = deadline.within(request.context.time_left_s)
             outcome = run(request, deadline.leaving(WRAP_UP_S))
+            outcome = outcome.model_copy(update={"resolved": request.context.resolved})
             if request.context.max_rows > ROWS_FOR_THE_MODEL:  # code asked, and may get a lot
                 result = wrap(outcome.result, _aws.bucket(), request.context.conversation_id)
                 outcome = outcome.model_copy(update={"result": result})

@@ -53,7 +53,7 @@ def _host(context: Context, deadline: Deadline) -> ToolHost:
         Tables(store, evidence.add_layer),
         store,
         numbers,
-        _locator.locator(_sources.sources(deadline), context),
+        _locator.locator(_sources.sources(deadline), context.model_copy(update={"resolved": []})),
         context,
         Publishing(_aws.now(), ReplaySettings.from_environment().label, public_url),
         LIMITS,

@@ -55,7 +55,9 @@ def _code_version() -> str:
         Path(layers_store.__path__[0]),
         Path(local.__path__[0]),
     )
-    stamps = sorted(
-        (path.name, path.stat().st_mtime_ns) for one in folders for path in one.rglob("*.py")
-    )
+    paths = [
+        library / "trails/trails.toml",
+        *(path for one in folders for path in one.rglob("*.py")),
+    ]
+    stamps = sorted((path.name, path.stat().st_mtime_ns) for path in paths)
     return sha256(repr(stamps).encode()).hexdigest()[:12]

@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from trailtext.domain.extent import Point
-from trailtext.trails.pct import LANDMARKS
+from trailtext.trails.catalogue import DEFAULT_TRAIL
 
 SNOQUALMIE = Point(latitude=47.4, longitude=-121.4)
 SONORA = Point(latitude=38.3, longitude=-119.6)
@@ -94,7 +94,9 @@ def fire(name, longitude, latitude):
 
 
 def write_scene(folder):
-    known = np.array([(at.mile, at.point.longitude, at.point.latitude) for at in LANDMARKS])
+    known = np.array(
+        [(at.mile, at.point.longitude, at.point.latitude) for at in DEFAULT_TRAIL.landmarks]
+    )
     miles = np.union1d(np.arange(0, 2655, 10), known[:, 0])
     rows = np.stack([np.interp(miles, known[:, 0], column) for column in known.T], 1).tolist()
     line = {"type": "LineString", "coordinates": [row[1:] for row in reversed(rows)]}

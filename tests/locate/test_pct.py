@@ -3,7 +3,8 @@ import pytest
 from tests.locate.conftest import locator_for
 from tests.locate.made import SNOQUALMIE, SONORA, VERMONT
 from trailtext.errors import Ambiguous, Invalid, NotFound
-from trailtext.trails.pct import SECTIONS, name_of
+from trailtext.locate.trail_parts import name_of
+from trailtext.trails.catalogue import DEFAULT_TRAIL
 
 pytestmark = pytest.mark.usefixtures("made")
 
@@ -45,9 +46,9 @@ def test_a_stretch_in_any_wording(text, expected):
 
 
 def test_every_sections_name_resolves_to_it():
-    assert len(SECTIONS) == 29
-    for section in SECTIONS:
-        area = locator_for().trail(name_of([section]))
+    assert len(DEFAULT_TRAIL.sections) == 29
+    for section in DEFAULT_TRAIL.sections:
+        area = locator_for().trail(f"PCT {name_of([section])}")
         assert miles(area) == (section.start.mile, section.end.mile)
         assert area.assumption is None
 

@@ -96,3 +96,17 @@ def test_bad_calls_say_what_to_correct_and_take_no_number():
         name in json.dumps(misspelt.outcome.result) for name in ("location", "radiusMiles", "place")
     )
     assert good.outcome.result["n"] == 0
+
+
+def test_a_call_that_hangs_does_not_hold_up_another_about_the_same_place():
+    answered = Event()
+
+    def answer(function, context):
+        if function == "get_weather":
+            answered.wait(10)
+        answered.set()
+        return Outcome(result={"status": "ok"})
+
+    weather = Call(name="get_weather", arguments=FIRES.arguments)
+    steps = toolbox(answer, seconds=2).run([weather, FIRES])
+    assert [step.outcome.status for step in steps] == ["ok", "ok"]

@@ -24,6 +24,7 @@ class DataKind(StrEnum):
     PLACES = "place names"
     LINKS = "link lookup"
     PCT = "PCT trail data"
+    TRAIL = "trail data"  # of any other long trail
     OSM_TRAILS = "OpenStreetMap trails"
     BASE_MAP = "base map"
 

@@ -26,7 +26,7 @@ class Spot(_Named):
 
     @property
     def point(self) -> Point:
-        return self.bounds.center
+        return Point(latitude=self.bounds.south, longitude=self.bounds.west)
 
 
 class Stretch(_Named):

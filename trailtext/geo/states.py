@@ -28,7 +28,7 @@ STATE_NAMES = {
     "AS": "American Samoa", "GU": "Guam", "MP": "Northern Mariana Islands", "PR": "Puerto Rico",
     "VI": "Virgin Islands",
 }
-_CODES = {
+STATE_CODES = {
     **{code.lower(): code for code in STATE_NAMES},
     **{name.lower(): code for code, name in STATE_NAMES.items()},
     "calif": "CA", "cali": "CA", "ore": "OR", "wash": "WA", "washington dc": "DC",
@@ -74,7 +74,7 @@ class Outlines(NamedTuple):
 
 def state_code(words: str) -> str | None:
     """ "WA" for "wa", "washington" or "washington state"."""
-    return _CODES.get(words.removeprefix("state of ").removesuffix(" state"))
+    return STATE_CODES.get(words.removeprefix("state of ").removesuffix(" state"))
 
 
 def in_united_states(point: Point) -> bool:

@@ -34,12 +34,13 @@ from trailtext.maps.layer_types import (
     queue_layer,
 )
 from trailtext.sources.catalogue import providing
-from trailtext.sources.pct import read_pct
+from trailtext.sources.long_trails import read_line
 from trailtext.sources.properties import FireProperties, HotspotProperties
 from trailtext.sources.sources import Sources
 from trailtext.tools.call import Context
 from trailtext.tools.contract import Failure
 from trailtext.tools.layers import Queued
+from trailtext.trails.catalogue import LONG_TRAILS
 
 _ON_THE_TRAIL_MILES = 0.1
 _CONTEXT_MILES = 150
@@ -185,10 +186,10 @@ def retrieve_trail_layer(
 
 
 def _continuations(sources: Sources, stretch: Trail) -> list[Trail]:
-    """The PCT goes on past a stretch's ends, and a fire there is nearer it than it would look."""
-    if stretch.name != "PCT":
+    """A long trail goes on past a stretch, and a fire there is nearer it than it would look."""
+    if not (trail := LONG_TRAILS.get(stretch.name)):
         return []
-    whole, first, last = read_pct(sources.snapshots), stretch.first_mile, stretch.last_mile
+    whole, first, last = read_line(sources.snapshots, trail), stretch.first_mile, stretch.last_mile
     beyond = (
         whole.stretch(first - _CONTEXT_MILES, first),
         whole.stretch(last, last + _CONTEXT_MILES),

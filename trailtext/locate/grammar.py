@@ -4,7 +4,7 @@ import re
 
 from trailtext.geo.states import state_code
 from trailtext.text.names import fold
-from trailtext.trails.pct import MENTION
+from trailtext.trails.catalogue import MENTION
 
 _REQUEST = (
     r"a|ahead|air|am|an|any|anything|aqi|are|avy|check|closures?|fires?|for|forecast|hotspots?|i|im"
@@ -20,7 +20,7 @@ _HERE = re.compile(
     r"(?:right )?here|me|us|myself|nearby|where (?:i am|am i|we are|are we)|aqui"
     r"|(?:(?:my|our|the|hikers) )?(?:(?:current|last|last known) )?(?:location|position|spot|area)"
 )
-_BY_THE_PCT = re.compile(rf"(?:\b(?:{_NEAR})\s+)?(?:\bthe\s+)?(?:{MENTION.pattern})", re.IGNORECASE)
+_BY_A_TRAIL = re.compile(rf"(?:\b(?:{_NEAR})\s+)?(?:\bthe\s+)?{MENTION.pattern}\.?", re.IGNORECASE)
 _BETWEEN = re.compile(
     r"between (?P<one>.+?) (?:and|&) (?P<other>.+)|(?:from )?(.+?) (?:to|thru|-|–|->|>) (.+)",
     re.IGNORECASE,
@@ -51,9 +51,9 @@ def names_nothing(text: str) -> bool:
     return _ONLY_REQUEST.fullmatch(fold(text)) is not None
 
 
-def without_pct(text: str) -> str | None:
+def without_trail(text: str) -> str | None:
     """ "Mirror Lake in WA" from "Mirror Lake on the PCT in WA"."""
-    rest, count = _BY_THE_PCT.subn(" ", text)
+    rest, count = _BY_A_TRAIL.subn(" ", text)
     return trimmed(re.sub(r"\(\s*\)", "", rest)) if count else None
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from layers_store.store import LAYER_ID, LayerStore
 from trailtext.domain.extent import Point
@@ -10,8 +11,9 @@ from trailtext.errors import Ambiguous, Invalid, NotFound, Unavailable
 from trailtext.geo.states import STATE_NAMES
 from trailtext.locate import feature_areas, grammar, links, other_trails, trail_areas
 from trailtext.locate.area import Area
+from trailtext.locate.long_trails import LongTrails, noting_unofficial_miles
+from trailtext.locate.memory import PlaceMemory
 from trailtext.locate.own_route import OwnRoute
-from trailtext.locate.pct_areas import PctAreas
 from trailtext.locate.place_names import PlaceNames
 from trailtext.locate.place_search import TRY_INSTEAD, PlaceSearch
 from trailtext.locate.positions import (
@@ -23,12 +25,13 @@ from trailtext.locate.positions import (
 from trailtext.locate.positions.offsets import find_offsets
 from trailtext.locate.positions.own_route import find_own_route
 from trailtext.locate.regions import find_region
+from trailtext.locate.trail_parts import TrailPart, read_part
 from trailtext.locate.whereabouts import Whereabouts
 from trailtext.sources.sources import Sources
 from trailtext.state.routes import RouteStore
 from trailtext.text.reading import Reading, read_text
 from trailtext.tools.call import Context, Hiker
-from trailtext.trails import pct
+from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, LongTrail, trail_named_in
 from trailtext.wording import notes
 from trailtext.wording.ages import age_in_words
 
@@ -36,6 +39,7 @@ POSITION_AGED_AFTER = timedelta(minutes=30)
 LONGEST_WORDING = 200
 MILES_EITHER_WAY = 25  # the stretch that "the PCT near Stevens Pass" stands for
 
+_NO_LAYERS = {"mile", "mi", "mm", *(trail.key for trail in LONG_TRAILS.values())}  # "pct-2396"
 _CHOICE = re.compile(r"(?P<name>[^()]{1,80}) \((?P<north>-?[\d.]{3,9}), (?P<east>-?[\d.]{3,9})\)")
 
 
@@ -45,39 +49,53 @@ class Locator:
         self._store = store
         self._context = context
         self._whereabouts = Whereabouts.of(context, sources.upstream.now)
-        self._pct = PctAreas(sources, self._whereabouts)
+        self._trails = LongTrails(sources, self._whereabouts)
         self._own_route = OwnRoute(RouteStore(store.table, store.bucket, store.conversation_id))
-        self._names = PlaceNames(sources, self._whereabouts, self._pct)
-        self._search = PlaceSearch(self._names, self.resolve)
+        self._names = PlaceNames(sources, self._whereabouts, self._trails)
+        self._search = PlaceSearch(self._names, self._read)
+        self._memory = PlaceMemory(context.resolved, self._trails)
 
     def resolve(self, location: str) -> Area:
-        reading = read_text(location)
-        is_appended = reading.position or reading.link
-        area = self._typed_or_appended(reading) if is_appended else self._typed(reading.text)
-        return self._own_route.with_mile(self._pct.with_mile(area))
+        return self._memory.recall(location) or self._memory.keep(location, self._read(location))
 
     def trail(
         self, trail_name: str, from_mile: float | None = None, to_mile: float | None = None
     ) -> Area:
         """A stretch of trail. Miles are the whole trail's, and narrow what the name says."""
+        miles = (from_mile, to_mile)
+        known = self._memory.recall(trail_name, miles)
+        return known or self._memory.keep(trail_name, self._read_trail(trail_name, *miles), miles)
+
+    def _read(self, location: str) -> Area:
+        reading = read_text(location)
+        is_appended = reading.position or reading.link
+        area = self._typed_or_appended(reading) if is_appended else self._typed(reading.text)
+        area = self._trails.with_mile(area, trail_named_in(reading.text))
+        return noting_unofficial_miles(self._own_route.with_mile(area))
+
+    def _read_trail(self, trail_name: str, from_mile: float | None, to_mile: float | None) -> Area:
         text = grammar.trimmed(read_text(trail_name).text)
-        if not find_trail_mile(text) and (phrase := pct.read_phrase(text)):
-            return self._pct.part(phrase, from_mile, to_mile)
+        has_miles = from_mile is not None or to_mile is not None
+        named, mile = trail_named_in(text), find_trail_mile(text)
+        part = None if mile else read_part(text)
+        if part and (has_miles or not part.is_all_that_was_said):
+            return noting_unofficial_miles(self._trails.part(part, from_mile, to_mile))
         if LAYER_ID.fullmatch(text):
             raise Invalid("Give the trail's name, not a layer id.")
-        if find_trail_mile(text) or pct.MENTION.search(text) or find_own_route(text):
+        if part or mile or named or find_own_route(text):
             area = self.resolve(trail_name)
         else:
-            area = self._between(text, on_the_pct=False) or self._other_trail(text)
+            area = self._between(text, None) or self._other_trail(text)
         if area.point:
-            area = self._stretch_around(area, widely=from_mile is not None or to_mile is not None)
+            area = self._stretch_around(area, named or DEFAULT_TRAIL, widely=has_miles)
         if area.trail is None:
             raise NotFound(notes.NOT_A_TRAIL(place=area.name))
-        if from_mile is None and to_mile is None:
+        if not has_miles:
             return area
         whole = (area.trail.first_mile, area.trail.last_mile)
-        trail = self._pct.trail if area.trail.name == "PCT" else area.trail
-        stretch = trail_areas.narrowed(trail, area.name, whole, from_mile, to_mile)
+        listed = LONG_TRAILS.get(area.trail.name)
+        line = self._trails.line(listed) if listed else area.trail
+        stretch = trail_areas.narrowed(line, area.name, whole, from_mile, to_mile)
         return stretch.assuming(*area.guesses)
 
     def _typed_or_appended(self, reading: Reading) -> Area:
@@ -89,7 +107,7 @@ class Locator:
         text = grammar.trimmed(reading.text)
         if not grammar.names_nothing(text) and not grammar.means_here(text):
             try:
-                return Locator(self._sources, self._store, context).resolve(reading.text)
+                return Locator(self._sources, self._store, context)._read(reading.text)
             except NotFound:
                 if find_link(reading.text) or find_own_route(reading.text):
                     raise
@@ -98,34 +116,42 @@ class Locator:
         return Area.at(str(point), point).assuming(note)
 
     def _typed(self, text: str) -> Area:
-        if LAYER_ID.fullmatch(text) and text.partition("-")[0] not in ("mile", "mi", "mm", "pct"):
+        if LAYER_ID.fullmatch(text) and text.partition("-")[0] not in _NO_LAYERS:
             return feature_areas.layer_area(self._store, text)
         if len(text) > LONGEST_WORDING:
             if area := self._position(text):
                 return area
             raise NotFound(f"That is too long to be a place. {TRY_INSTEAD}")
-        if area := self._offset(text) or self._own_route.area(text, self.resolve):
+        if area := self._offset(text) or self._own_route.area(text, self._read):
             return area
         if area := self._from_and_to(text) or self._chosen(text) or self._position(text):
             return area
         return self._trail_mile(text) or self._named(grammar.trimmed(text))
 
     def _offset(self, text: str) -> Area | None:
-        """ "10 miles north of Index" is a straight line. North of a PCT mile is up the trail."""
+        """ "10 miles north of Index" is a straight line. North of a trail mile is along it."""
         offset = next(iter(find_offsets(text)), None)
         if not offset or not grammar.names_nothing(text[: offset.span[0]]):
             return None
         rest = text[offset.span[1] :]
         try:
-            base = self.resolve(rest)
+            base = self._read(rest)
         except Ambiguous as doubt:
             choices = [f"{offset.wording} {choice}" for choice in doubt.choices]
             raise Ambiguous(doubt.question, choices) from None
         if base.point is None:
             raise Invalid(notes.TOO_LARGE_FOR_OFFSET(place=base.name))
         way = {"N": 1, "S": -1}.get(offset.compass_point)
-        by_trail = find_trail_mile(rest) or pct.MENTION.search(rest)
-        if way and by_trail and base.trail and base.trail.name == "PCT" and base.mile is not None:
+        by_trail = find_trail_mile(rest) or trail_named_in(rest)
+        listed = LONG_TRAILS.get(base.trail.name) if base.trail else None
+        if (
+            way
+            and by_trail
+            and base.trail
+            and listed
+            and listed.runs_north
+            and base.mile is not None
+        ):
             area = trail_areas.at_mile(base.trail, round(base.mile + way * offset.miles, 1))
         else:
             area = Area.at(f"the spot {offset.wording} {base.name}", offset.from_point(base.point))
@@ -133,10 +159,10 @@ class Locator:
 
     def _from_and_to(self, text: str) -> Area | None:
         """A stretch with a position or a mile at one end is not that one spot."""
-        rest, mile = grammar.without_pct(text), find_trail_mile(text)
-        if not rest or pct.read_phrase(text) or (mile and mile.to_mile is not None):
+        rest, mile = grammar.without_trail(text), find_trail_mile(text)
+        if not rest or read_part(text) or (mile and mile.to_mile is not None):
             return None
-        return self._between(rest, on_the_pct=True) if grammar.starts_a_stretch(rest) else None
+        return self._between(rest, trail_named_in(text)) if grammar.starts_a_stretch(rest) else None
 
     def _chosen(self, text: str) -> Area | None:
         """A choice that we offered: a name, and the coordinates that single it out."""
@@ -175,17 +201,20 @@ class Locator:
             raise Invalid(notes.TOO_LARGE_FOR_CODE(place=area.name))
         return area
 
-    def _trail_mile(self, text: str) -> Area | None:
+    def _trail_mile(self, text: str, usual: LongTrail = DEFAULT_TRAIL) -> Area | None:
         if not (found := find_trail_mile(text)):
             return None
         miles = [found.mile] if found.to_mile is None else [found.mile, found.to_mile]
         rest = grammar.trimmed(f"{text[: found.span[0]]} {text[found.span[1] :]}")
-        part = pct.read_phrase(f"PCT {rest}")
-        if found.trail == "PCT" or (not found.trail and (part or grammar.names_nothing(rest))):
-            miles, note = self._pct.marker_miles(miles, southbound=found.direction == "sobo")
+        listed = LONG_TRAILS.get(found.trail or usual.name)
+        part = listed and read_part(f"{listed.name} {rest}")
+        if listed and (found.trail or part or grammar.names_nothing(rest)):
+            note = None
+            if found.direction == "sobo":
+                miles, note = self._trails.southbound_miles(listed, miles)
             if part and (part.states or part.letters):
-                self._pct.part(part, miles[0], miles[-1])  # refuses "Oregon mile 50"
-            trail = self._pct.trail
+                self._trails.part(part, miles[0], miles[-1])  # refuses "Oregon mile 50"
+            trail = self._trails.line(listed)
             guesses = [None if found.trail else notes.ASSUMING_TRAIL(trail=trail.name), note]
         elif found.trail or other_trails.is_trail_name(rest):
             whole = self._other_trail(found.trail or rest)
@@ -202,10 +231,10 @@ class Locator:
             return self._last_position()
         if region := find_region(text):
             return Area.over(*region)
-        if phrase := pct.read_phrase(text):
-            return self._pct.part(phrase, None, None)
-        if rest := grammar.without_pct(text):
-            return self._by_the_pct(rest)
+        if part := read_part(text):
+            return self._trails.part(part)
+        if (trail := trail_named_in(text)) and (rest := grammar.without_trail(text)):
+            return self._by_trail(rest, trail)
         if grammar.names_nothing(text):
             raise NotFound(f"That names no place. {TRY_INSTEAD}")
         name, state = grammar.split_state(text) or (text, None)
@@ -213,19 +242,19 @@ class Locator:
             return self._fire(name, state, None)
         if other_trails.is_trail_name(name) or other_trails.is_trail_name(text):
             return self._trail_or_town(text)
-        return self._between(text, on_the_pct=False) or self._search.require(text)
+        return self._between(text, None) or self._search.require(text)
 
-    def _by_the_pct(self, text: str) -> Area:
+    def _by_trail(self, text: str, trail: LongTrail) -> Area:
         """ "PCT in the Sierra" is a stretch. "Mirror Lake on the PCT" is a spot."""
         if grammar.means_here(text):
             return self._last_position()
         if region := find_region(text):
-            return trail_areas.inside(self._pct.trail, region)
+            return trail_areas.inside(self._trails.line(trail), region)
         if grammar.names_nothing(text):
-            return self._pct.part(pct.Phrase([], []), None, None)
+            return self._trails.part(TrailPart(trail))
         if feature_areas.is_fire_name(text):
             return self._fire(text, None, None)
-        return self._between(text, on_the_pct=True) or self._search.require(text, by_the_pct=True)
+        return self._between(text, trail) or self._search.require(text, trail)
 
     def _last_position(self) -> Area:
         position, positioned_at = self._context.hiker.position, self._context.hiker.positioned_at
@@ -260,25 +289,26 @@ class Locator:
             area = trail_areas.inside(area.trail, region)
         return replace(area, guesses=()).assuming(*guesses)
 
-    def _stretch_around(self, area: Area, widely: bool) -> Area:
+    def _stretch_around(self, area: Area, usual: LongTrail, widely: bool) -> Area:
         trail, mile = area.trail, area.mile
         if trail is None or mile is None:
-            trail, (mile, _) = self._pct.trail, self._pct.mile_beside(area, 2 * MILES_EITHER_WAY)
+            trail = self._trails.line(usual)
+            mile, _ = self._trails.mile_beside(usual, area, 2 * MILES_EITHER_WAY)
         reach = trail.last_mile if widely else MILES_EITHER_WAY
         start, end = max(mile - reach, trail.first_mile), min(mile + reach, trail.last_mile)
-        return trail_areas.cut(trail, start, end).assuming(*area.guesses)
+        return noting_unofficial_miles(trail_areas.cut(trail, start, end).assuming(*area.guesses))
 
-    def _between(self, text: str, on_the_pct: bool) -> Area | None:
-        ends = grammar.split_between(text)
+    def _between(self, text: str, named: LongTrail | None) -> Area | None:
+        ends, trail = grammar.split_between(text), named or DEFAULT_TRAIL
         if not ends or other_trails.is_trail_name(text):
             return None
         try:
-            return self._pct.between(ends, self._end_of_stretch, off_trail=on_the_pct)
+            return self._trails.between(trail, ends, partial(self._end, trail), bool(named))
         except NotFound:
-            if area := self._search.find(text, on_the_pct):  # Going-to-the-Sun Mountain
+            if area := self._search.find(text, named):  # Going-to-the-Sun Mountain
                 return area
             raise
 
-    def _end_of_stretch(self, text: str) -> Area:
-        found = self._chosen(text) or self._position(text) or self._trail_mile(text)
-        return found or self._by_the_pct(text)
+    def _end(self, trail: LongTrail, text: str) -> Area:
+        found = self._chosen(text) or self._position(text) or self._trail_mile(text, trail)
+        return found or self._by_trail(text, trail)

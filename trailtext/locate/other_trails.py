@@ -1,4 +1,4 @@
-"""Trails other than the PCT, by name."""
+"""Trails whose line is no feed of ours, looked up by name in OpenStreetMap."""
 
 import math
 import re
@@ -13,27 +13,11 @@ from trailtext.locate.whereabouts import Whereabouts
 from trailtext.sources.osm_trails import routes_named
 from trailtext.sources.sources import Sources
 from trailtext.text.names import fold
+from trailtext.trails.catalogue import LONG_TRAILS, TRAILS
 from trailtext.wording import notes
 
 LONGEST_NAME = 80
-ABBREVIATIONS = {
-    "at": "Appalachian Trail",
-    "azt": "Arizona Trail",
-    "bmt": "Benton MacKaye Trail",
-    "cdt": "Continental Divide Trail",
-    "ct": "Colorado Trail",
-    "hst": "High Sierra Trail",
-    "iat": "Ice Age Trail",
-    "jmt": "John Muir Trail",
-    "lt": "Long Trail",
-    "mst": "Mountains-to-Sea Trail",
-    "nct": "North Country Trail",
-    "oct": "Oregon Coast Trail",
-    "odt": "Oregon Desert Trail",
-    "pnt": "Pacific Northwest Trail",
-    "sht": "Superior Hiking Trail",
-    "trt": "Tahoe Rim Trail",
-}
+ABBREVIATIONS = {one.initials.lower(): one.name for one in TRAILS if one.name not in LONG_TRAILS}
 _NUMBERED = re.compile(r"(?P<name>.+?) \(OSM (?P<id>\d{1,12})\)")
 _LIKE_A_TRAIL = re.compile(r".+ (trail|loop|route|traverse|way)( osm \d+)?")
 

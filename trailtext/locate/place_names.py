@@ -12,12 +12,13 @@ from trailtext.domain.phrase import Phrase
 from trailtext.errors import Ambiguous, NotFound
 from trailtext.geo.shapes import rough_miles, spot, widened
 from trailtext.locate.area import Area
-from trailtext.locate.pct_areas import ON_TRAIL_MILES, RESUPPLY_MILES, TRAILSIDE_MILES, PctAreas
+from trailtext.locate.long_trails import ON_TRAIL_MILES, RESUPPLY_MILES, TRAILSIDE_MILES, LongTrails
 from trailtext.locate.whereabouts import CLEARLY_FARTHER, Whereabouts
 from trailtext.sources import gnis
 from trailtext.sources.gnis import Place
 from trailtext.sources.sources import Sources
 from trailtext.text.names import fold
+from trailtext.trails.catalogue import LongTrail
 from trailtext.wording import notes
 
 LONGEST_NAME = 60
@@ -57,7 +58,7 @@ _STATE_OF = {name: state for state, names in _WELL_KNOWN.items() for name in nam
 class Wanted(NamedTuple):
     name: str
     state: str | None = None
-    by_the_pct: bool = False
+    by_trail: LongTrail | None = None
     near: BaseGeometry | None = None
 
 
@@ -65,7 +66,7 @@ class Wanted(NamedTuple):
 class PlaceNames:
     sources: Sources
     whereabouts: Whereabouts
-    pct: PctAreas
+    trails: LongTrails
 
     def find(self, wanted: Wanted) -> Area | None:
         """None if the gazetteer has no such place."""
@@ -87,9 +88,10 @@ class PlaceNames:
             if len(famous) != 1:
                 raise self._question(likely, known, name)
             likely = famous
-        if wanted.by_the_pct and not self.pct.beside([likely[0].point], RESUPPLY_MILES):
+        trail = wanted.by_trail
+        if trail and not self.trails.beside([likely[0].point], RESUPPLY_MILES, trail):
             return _area(likely[0]).assuming(
-                notes.ASSUMING_OFF_TRAIL(place=_label(likely[0]), trail="PCT")
+                notes.ASSUMING_OFF_TRAIL(place=_label(likely[0]), trail=trail.name)
             )
         guessed = len(fitting) > 1 or fold(likely[0].name) not in _same_names(name)
         return _area(likely[0]).assuming(
@@ -120,13 +122,13 @@ class PlaceNames:
             apart = [rough_miles(wanted.near, spot(place.point)) for place in places]
             reach = min(LOCAL_MILES, CLEARLY_FARTHER * max(min(apart, default=0), 1))
             places = [place for place, miles in zip(places, apart, strict=True) if miles <= reach]
-        if not wanted.by_the_pct or not places:
+        if not wanted.by_trail or not places:
             return places
-        beside = self.pct.beside([place.point for place in places], RESUPPLY_MILES)
+        beside = self.trails.beside([one.point for one in places], RESUPPLY_MILES, wanted.by_trail)
         for reach in (ON_TRAIL_MILES, TRAILSIDE_MILES, RESUPPLY_MILES):
             if close := [places[at] for at, one in beside.items() if one.off_trail_miles <= reach]:
                 return close
-        # The PCT's feed may be down or partial, so none being beside it proves nothing.
+        # The trail's feed may be down or partial, so none being beside it proves nothing.
         return places
 
     def _likely(self, places: list[Place], name: str) -> list[Place]:
@@ -136,8 +138,8 @@ class PlaceNames:
         chief = major or exact or places
         if len(chief) == len(places) or (major and name in _STATE_OF):
             return chief
-        beside = self.pct.beside([place.point for place in places], RESUPPLY_MILES)
-        by_the_pct = [
+        beside = self.trails.beside([place.point for place in places], RESUPPLY_MILES)
+        by_a_trail = [
             places[at]
             for at, one in beside.items()
             if one.off_trail_miles <= TRAILSIDE_MILES or places[at].kind == "locality"
@@ -146,12 +148,12 @@ class PlaceNames:
             place
             for place in places
             if place in chief
-            or (place in by_the_pct and place in exact)
+            or (place in by_a_trail and place in exact)
             or self.whereabouts.miles_from(spot(place.point)) <= LOCAL_MILES
         ]
 
     def _question(self, places: list[Place], known: list[Place], name: str) -> Ambiguous:
-        beside = self.pct.beside([place.point for place in places], RESUPPLY_MILES)
+        beside = self.trails.beside([place.point for place in places], RESUPPLY_MILES)
         per_state = Counter(place.state for place in known)
 
         def rank(at: int) -> tuple[float, float, float]:
@@ -168,9 +170,9 @@ class PlaceNames:
                 options.append(place.state)
                 continue
             choices.append(f"{_label(place)} ({place.point})")
-            if at in beside and beside[at].off_trail_miles <= TRAILSIDE_MILES:
+            if (by := beside.get(at)) and by.off_trail_miles <= TRAILSIDE_MILES:
                 options.append(
-                    notes.BY_MILE(state=place.state, trail="PCT", mile=round(beside[at].mile))
+                    notes.BY_MILE(state=place.state, trail=by.line.name, mile=round(by.mile))
                 )
             else:
                 options.append(

@@ -13,10 +13,12 @@ from trailtext.locate.area import Area
 from trailtext.locate.place_names import PlaceNames, Wanted
 from trailtext.locate.trail_areas import at_mile
 from trailtext.text.names import fold
-from trailtext.trails import pct
+from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, LongTrail
 from trailtext.wording import notes
 
-TRY_INSTEAD = "Try a town, peak, lake or pass with its state, a PCT mile, or coordinates."
+TRY_INSTEAD = (
+    f"Try a town, peak, lake or pass with its state, a {DEFAULT_TRAIL.name} mile, or coordinates."
+)
 MOST_WORDS = 12
 
 
@@ -25,21 +27,22 @@ class PlaceSearch:
     names: PlaceNames
     resolve: Callable[[str], Area]  # for the second place in "Mirror Lake near Easton"
 
-    def require(self, text: str, by_the_pct: bool = False) -> Area:
-        if area := self.find(text, by_the_pct):
+    def require(self, text: str, by_trail: LongTrail | None = None) -> Area:
+        if area := self.find(text, by_trail):
             return area
         name, state = grammar.split_state(text) or (text, None)
-        for section in pct.SECTIONS:  # some start where the gazetteer has no name
-            if fold(section.start.name) == fold(name) and state in (None, section.state):
-                area = at_mile(self.names.pct.trail, section.start.mile)
-                return area.assuming(notes.TRAIL_AT(trail="PCT", place=section.start.name))
+        for trail in [by_trail] if by_trail else LONG_TRAILS.values():
+            for section in trail.sections:  # some start where the gazetteer has no name
+                if fold(section.start.name) == fold(name) and state in (None, section.state):
+                    area = at_mile(self.names.trails.line(trail), section.start.mile)
+                    return area.assuming(notes.TRAIL_AT(trail=trail.name, place=section.start.name))
         raise NotFound(f"Found no US place of that name. {TRY_INSTEAD}")
 
-    def find(self, text: str, by_the_pct: bool = False) -> Area | None:
+    def find(self, text: str, by_trail: LongTrail | None = None) -> Area | None:
         if len(text.split()) > MOST_WORDS:
             return None
         for wanted, note in self._readings(text):
-            if area := self.names.find(wanted._replace(by_the_pct=by_the_pct)):
+            if area := self.names.find(wanted._replace(by_trail=by_trail)):
                 return area.assuming(note and note(place=area.name))
         return None
 

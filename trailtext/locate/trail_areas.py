@@ -11,7 +11,7 @@ from trailtext.errors import Invalid, NotCovered, NotFound
 from trailtext.geo.trail import Trail
 from trailtext.locate.area import Area
 from trailtext.locate.regions import Region
-from trailtext.trails import pct
+from trailtext.trails.catalogue import LONG_TRAILS
 from trailtext.wording import notes
 
 ROUNDING_MILES = 0.5  # "mile 2396" is at a trailhead that stands at 2396.3
@@ -21,11 +21,11 @@ def cut(trail: Trail, start: float, end: float, name: str | None = None) -> Area
     """The stretch between two miles, or as much of it as there is data for."""
     start, end = sorted((start, end))
     _refuse_beyond_the_end(trail, start)
-    if end > _last_mile(trail) + ROUNDING_MILES:
-        return cut(trail, start, _last_mile(trail)).assuming(_the_end(trail))
+    if end > last_mile(trail) + ROUNDING_MILES:
+        return cut(trail, start, last_mile(trail)).assuming(_the_end(trail))
     first, last = max(start, trail.first_mile), min(end, trail.last_mile)
     if max(first - start, end - last) <= ROUNDING_MILES:
-        return _stretch(name, trail, start, end) if name else _by_miles(trail, start, end)
+        return stretch(name, trail, start, end) if name else _by_miles(trail, start, end)
     if last - first <= ROUNDING_MILES:
         raise _not_covered(trail)
     note = notes.PART_OF_THE_DATA(miles=span_text(trail.first_mile, trail.last_mile))
@@ -62,13 +62,13 @@ def inside(trail: Trail, region: Region) -> Area:
         raise not_beside(trail, region.name)
     # Where the data ends inside the region, the trail may go on. `cut` says so.
     start = 0 if miles[0] == trail.first_mile else miles[0]
-    end = _last_mile(trail) if miles[-1] == trail.last_mile else miles[-1]
+    end = last_mile(trail) if miles[-1] == trail.last_mile else miles[-1]
     return cut(trail, start, end, f"{trail.name} in {region.name}")
 
 
 def not_beside(trail: Trail, place: str) -> NotCovered | NotFound:
     """With only part of a trail, we cannot tell."""
-    if trail.last_mile - trail.first_mile < _last_mile(trail) - 2 * ROUNDING_MILES:
+    if trail.last_mile - trail.first_mile < last_mile(trail) - 2 * ROUNDING_MILES:
         return _not_covered(trail)
     if trail.name == OWN_ROUTE:
         return NotFound(notes.ROUTE_DOES_NOT_PASS(place=place))
@@ -80,23 +80,25 @@ def mile_text(mile: float) -> str:
 
 
 @lru_cache(maxsize=16)
-def _stretch(name: str, trail: Trail, start: float, end: float) -> Area:
+def stretch(name: str, trail: Trail, start: float, end: float) -> Area:
     """The same `Trail` object for the same question, so that indexes built on it are reused."""
     whole = start <= trail.first_mile and end >= trail.last_mile
     return Area.along(name, trail if whole else trail.stretch(start, end))
 
 
-def _last_mile(trail: Trail) -> float:
-    return pct.LAST_MILE if trail.name == "PCT" else trail.last_mile
+def last_mile(trail: Trail) -> float:
+    """Where the trail ends, which the line that we hold may fall short of."""
+    listed = LONG_TRAILS.get(trail.name)
+    return listed.last_mile if listed and listed.has_official_miles else trail.last_mile
 
 
 def _the_end(trail: Trail) -> Phrase:
     ends = notes.ROUTE_ENDS if trail.name == OWN_ROUTE else notes.TRAIL_ENDS
-    return ends(trail=trail.name, mile=mile_text(_last_mile(trail)))
+    return ends(trail=trail.name, mile=mile_text(last_mile(trail)))
 
 
 def _refuse_beyond_the_end(trail: Trail, mile: float) -> None:
-    if not 0 <= mile <= _last_mile(trail) + ROUNDING_MILES:
+    if not 0 <= mile <= last_mile(trail) + ROUNDING_MILES:
         raise Invalid(notes.NO_SUCH_MILE(mile=mile_text(mile), end=_the_end(trail)))
 
 
@@ -111,7 +113,7 @@ def overlap(span: tuple[float, float], miles: list[float]) -> bool:
 
 def _by_miles(trail: Trail, start: float, end: float) -> Area:
     name = f"{trail.name} miles {span_text(start, end)}"
-    return replace(_stretch(name, trail, start, end), given_by="mile")
+    return replace(stretch(name, trail, start, end), given_by="mile")
 
 
 def span_text(*miles: float) -> str:

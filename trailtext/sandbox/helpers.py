@@ -26,7 +26,7 @@ from trailtext.sandbox.tables import Data, Row, Shapes, Tables, is_id
 from trailtext.tools.call import Context, Picture
 from trailtext.tools.contract import RadiusMiles, Text
 from trailtext.tools.layers import Queued
-from trailtext.trails.pct import SECTIONS
+from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS
 
 NAMES = (
     "sql",
@@ -95,7 +95,10 @@ class Helpers:
 
     @_checked
     def add_trail_mile(
-        self, data: Data, trail_name: Text = "PCT", within_miles: RadiusMiles = DEFAULT_RADIUS_MILES
+        self,
+        data: Data,
+        trail_name: Text = DEFAULT_TRAIL.name,
+        within_miles: RadiusMiles = DEFAULT_RADIUS_MILES,
     ) -> str:
         trail = self._noted(self.places.trail(trail_name)).trail
         if trail is None:
@@ -108,7 +111,7 @@ class Helpers:
             mile = contact.mile or 0
             row["mile"] = round(mile, 2)
             row["offTrailMiles"] = round(contact.distance_miles, 2)
-            row["section"] = _section_at(mile) if trail.name == "PCT" else None
+            row["section"] = _section_at(trail.name, mile)
         return self.tables.add_rows(rows)
 
     @_checked
@@ -217,6 +220,6 @@ class Helpers:
         return self.deadline.within(self.limits.geometry_s)
 
 
-def _section_at(mile: float) -> str:
-    section = next((one for one in SECTIONS if mile < one.end.mile), SECTIONS[-1])
-    return f"{section.state} {section.letter}"
+def _section_at(trail_name: str, mile: float) -> str | None:
+    section = LONG_TRAILS[trail_name].section_at(mile) if trail_name in LONG_TRAILS else None
+    return str(section) if section else None

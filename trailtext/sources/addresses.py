@@ -8,7 +8,6 @@ from pydantic import ConfigDict
 
 from trailtext.settings import PREFIX, Settings
 
-_PCTA = "https://services5.arcgis.com/ZldHa25efPFpMmfB/arcgis/rest/services"
 _USGS = "https://basemap.nationalmap.gov/arcgis/rest/services"
 
 
@@ -22,8 +21,6 @@ class Address(NamedTuple):
 class Addresses(Settings):
     model_config = ConfigDict(extra="allow")  # the feeds' settings
 
-    pct_centerline_url: str = f"{_PCTA}/PCTA_Centerline/FeatureServer/0"
-    pct_markers_url: str = f"{_PCTA}/PCT_Mile_Markers_2026/FeatureServer/0"
     places_url: str = "https://carto.nationalmap.gov/arcgis/rest/services/geonames/MapServer"
     trail_search_url: str = "https://hiking.waymarkedtrails.org/api/v1"
     overpass_url: str = "https://overpass-api.de/api/interpreter"

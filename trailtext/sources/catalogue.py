@@ -1,7 +1,7 @@
 """Every feed. Whatever needs one finds it here, by what it provides and where it covers."""
 
 from trailtext.domain.gaps import DataKind
-from trailtext.sources import closures, firms, pct, red_flags, smoke, wfigs
+from trailtext.sources import closures, firms, long_trails, red_flags, smoke, wfigs
 from trailtext.sources.snapshots import Feed
 
 FEEDS = [
@@ -12,7 +12,7 @@ FEEDS = [
     closures.CLOSURES,
     smoke.SMOKE,
     red_flags.RED_FLAGS,
-    pct.PCT,
+    *long_trails.TRAIL_FEEDS.values(),
 ]
 
 

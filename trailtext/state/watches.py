@@ -10,7 +10,7 @@ from datetime import datetime, time, timedelta
 from typing import Literal
 from zlib import crc32
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, ConfigDict, Field
 
 from trailtext.domain.extent import Bounds, Point
 from trailtext.state.conversations import Part
@@ -25,15 +25,17 @@ Span = tuple[float, float]
 Box = tuple[float, float, float, float]  # west, south, east, north
 
 
-class Place(Part):
+class WatchedPlace(Part):
     """Enough to rebuild the area with no geocoding."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
 
     name: str
     kind: Literal["spot", "trail", "region"]
     point: Point  # the spot, or one inside the extent
     trail: str | None = None
     mile: float | None = None
-    pct_miles: Span | None = None  # the PCT is read from its snapshot
+    trail_miles: Span | None = Field(None, alias="pct_miles")  # a long trail is read from its feed
     geometry_key: str | None = None  # and any other line or outline from the bucket
 
 
@@ -45,7 +47,7 @@ class Schedule(Part):
 
 class Fires(Part):
     kind: Literal["fires"] = "fires"
-    place: Place
+    place: WatchedPlace
     radius_miles: float
     reach: Bounds
     feeds: list[str]  # the keys of those that cover it
@@ -54,7 +56,7 @@ class Fires(Part):
 
 class Forecast(Part):
     kind: Literal["weather"] = "weather"
-    place: Place
+    place: WatchedPlace
     schedule: Schedule
 
 

@@ -27,6 +27,15 @@ class Hiker(Envelope):
     units: Literal["imperial", "metric"] = "imperial"
 
 
+class Resolved(Envelope):
+    """What some words turned out to mean, so that no later call in the turn reads them again."""
+
+    words: str
+    as_trail: tuple[float | None, float | None] | None = None  # a `trailName`'s miles, if any
+    place: Place
+    geometry: str | None = None  # in base64, unless the place alone brings it back
+
+
 class Context(Envelope):
     """Set by the caller's own code. The model can neither see nor change it."""
 
@@ -38,6 +47,7 @@ class Context(Envelope):
     layer_number: int = 0  # for a tool that queues a layer
     hiker: Hiker = Hiker()
     earlier_areas: list[Bounds] = Field(default=[])  # what this turn's earlier calls were about
+    resolved: list[Resolved] = Field(default=[])  # for this call's words; the locator adds to it
     max_rows: int = ROWS_FOR_THE_MODEL  # lists are cut here, with a count of the rest
     variables_scope: str = Field(default="conversation", pattern=r"^[\w-]{1,64}$")  # for `run_code`
     time_left_s: float | None = None  # how long the caller will wait
@@ -59,6 +69,7 @@ class Outcome(Envelope):
     result: dict[str, Any]
     place: Place | None = None  # that the call turned out to be about
     area: Bounds | None = None  # its box
+    resolved: list[Resolved] = Field(default=[])  # the context's, which the toolbox takes out
     gaps: list[Gap] = Field(default=[])  # these two are the result's
     phrase: Phrase | None = None
     picture: Picture | None = None  # to send to the hiker

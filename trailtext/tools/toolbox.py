@@ -1,7 +1,7 @@
 """Runs one attempt's tool calls: side by side where it can, and always stacked in call order."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -11,12 +11,13 @@ from pydantic import ValidationError
 from layers_store.store import LAYER_ID
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
-from trailtext.tools.call import Call, Context, Outcome, Request, Step
+from trailtext.tools.call import Call, Context, Hiker, Outcome, Request, Resolved, Step
 from trailtext.tools.contract import Failure, Role, Tool
 from trailtext.tools.invoker import Invoker
 
 MAX_SIDE_BY_SIDE = 10
 TRIES = 2  # every tool is safe to repeat with the same context
+LONGEST_WAIT = 1 / 4  # of the time left, for a neighbour that is resolving the same place
 
 
 @dataclass
@@ -28,6 +29,8 @@ class Toolbox:
     deadline: Deadline
     steps: list[Step] = field(default_factory=list)
     _call_numbers: Iterator[int] = field(default_factory=count)
+    # By hiker, because "me" and which namesake is meant depend on where they are.
+    _resolved: dict[tuple[Hiker, str], list[Resolved]] = field(default_factory=dict)
 
     def call(self, name: str, arguments: Any) -> Step:
         return self.run([Call(name=name, arguments=arguments)])[0]
@@ -67,12 +70,9 @@ class Toolbox:
                 + [one.area for one in known if one.area]
             }
             pool = ThreadPoolExecutor(MAX_SIDE_BY_SIDE)
-            futures = {
-                index: pool.submit(
-                    self._invoke, calls[index], contexts[index].model_copy(update=areas)
-                )
-                for index in indices
-            }
+            futures = self._start(
+                pool, {at: (calls[at], contexts[at].model_copy(update=areas)) for at in indices}
+            )
             for index, future in futures.items():
                 try:
                     outcomes[index] = future.result(self.deadline.remaining_s)
@@ -87,6 +87,32 @@ class Toolbox:
             Step(name=call.name, arguments=call.arguments, outcome=outcomes[index])
             for index, call in enumerate(calls)
         ]
+
+    def _start(
+        self, pool: ThreadPoolExecutor, calls: dict[int, tuple[Call, Context]]
+    ) -> dict[int, Future[Outcome]]:
+        """Of the calls that share a new place, one goes first and resolves it for the others."""
+        futures: dict[int, Future[Outcome]] = {}
+        firsts: dict[tuple[object, ...], Future[Outcome]] = {}
+        # What a `location` means can serve a `trailName`, but seldom the other way round.
+        for index in sorted(calls, key=lambda at: "location" not in calls[at][0].arguments):
+            call, context = calls[index]
+            words = _place_words(call)
+            asked = (words, call.arguments.get("fromMile"), call.arguments.get("toMile"))
+            futures[index] = pool.submit(self._invoke_after, firsts.get(asked), call, context)
+            known = self._resolved.get((context.hiker, words), [])
+            if words and all(one.as_trail for one in known):
+                firsts.setdefault(asked, futures[index])
+        return dict(sorted(futures.items()))
+
+    def _invoke_after(self, first: Future[Outcome] | None, call: Call, context: Context) -> Outcome:
+        if first:  # whose upstream may hang, and must not take this call's answer with it
+            wait([first], self.deadline.remaining_s * LONGEST_WAIT)
+        words = _place_words(call)
+        known = self._resolved.setdefault((context.hiker, words), [])
+        outcome = self._invoke(call, context.model_copy(update={"resolved": [*known]}))
+        known += [one for one in outcome.resolved if one.words == words and one not in known]
+        return outcome.model_copy(update={"resolved": []})
 
     def _contexts(self, calls: list[Call], refusals: list[Outcome | None]) -> list[Context]:
         """Numbers are taken before any call starts, so the order of finishing cannot matter."""
@@ -132,6 +158,10 @@ class Toolbox:
 
     def _role(self, call: Call) -> Role | None:
         return self.tools[call.name].role if call.name in self.tools else None
+
+
+def _place_words(call: Call) -> str:
+    return str(call.arguments.get("location") or call.arguments.get("trailName") or "")
 
 
 def _names_a_layer(call: Call) -> bool:

@@ -10,7 +10,7 @@ from trailtext.domain.hazards import Closure, Fire, HotspotCluster
 from trailtext.hazards.rows import Survey
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources import red_flags
-from trailtext.state.watches import Alert, Fires, Outage, Place, Watch
+from trailtext.state.watches import Alert, Fires, Outage, Watch, WatchedPlace
 from trailtext.tools.hazards import Hazards
 from trailtext.watches.changes import Change, Comparison, News, RedFlag, compare
 from trailtext.watches.feeds import FeedsNow
@@ -33,12 +33,12 @@ def survey_of(around: Surroundings) -> Survey:
     return Survey(around, with_bearings=around.area.point is not None)
 
 
-def viewpoint(place: Place) -> Viewpoint:
+def viewpoint(place: WatchedPlace) -> Viewpoint:
     """Never the reader's own, since they will have moved on."""
     return Viewpoint(place.name, place.kind, trail=place.trail, mile=place.mile)
 
 
-def red_flag_lines(flags: Sequence[RedFlag], place: Place, voice: Voice) -> list[str]:
+def red_flag_lines(flags: Sequence[RedFlag], place: WatchedPlace, voice: Voice) -> list[str]:
     """One sentence for all the zones that a place lies in."""
     if not flags:
         return []

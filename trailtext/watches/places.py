@@ -1,20 +1,24 @@
 """An area is resolved once, when a watch is set. This keeps it, and brings it back."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
 
 import shapely.geometry
 
 from layers_store.geojson import from_geojson, to_geojson
 from layers_store.packing import pack, unpack
-from trailtext.domain.extent import Point
+from trailtext.domain.extent import Bounds, Point
+from trailtext.domain.place import Place, Spot, Stretch
 from trailtext.geo.trail import Trail
 from trailtext.locate.area import Area
-from trailtext.sources.pct import read_pct
+from trailtext.locate.memory import geometry_of, rebuild
+from trailtext.sources.long_trails import read_line
 from trailtext.sources.snapshots import Snapshots
-from trailtext.sources.trail_packing import read_trail, trail_features
-from trailtext.state.watches import Place
+from trailtext.state.watches import WatchedPlace
 from trailtext.storage import Bucket, conversation_folder
+from trailtext.trails.catalogue import LongTrail
 
 
 def point_in(area: Area) -> Point:
@@ -31,48 +35,47 @@ class Places:
     bucket: Bucket
     snapshots: Snapshots
 
-    def keep(self, area: Area, conversation_id: str, watch_id: str) -> Place:
+    def keep(self, area: Area, conversation_id: str, watch_id: str) -> WatchedPlace:
         """A route is copied, so that the watch stays where it was confirmed to be."""
-        trail = area.trail
-        place = Place(
+        trail, key = area.trail, None
+        if area.point or trail:
+            geometry = geometry_of(area)
+        else:
+            geometry = pack(from_geojson([{"geometry": area.shape.__geo_interface__}]))
+        if geometry:
+            key = f"{conversation_folder(conversation_id)}watches/v1/{watch_id}"
+            self.bucket.put(key, geometry)
+        return WatchedPlace(
             name=area.name,
             kind="spot" if area.point else "trail" if trail else "region",
             point=point_in(area),
             trail=trail.name if trail else None,
             mile=area.mile,
+            pct_miles=(trail.first_mile, trail.last_mile) if trail and not key else None,
+            geometry_key=key,
         )
-        if trail and trail.name == "PCT":
-            return place.model_copy(update={"pct_miles": (trail.first_mile, trail.last_mile)})
-        if trail:
-            geometry = trail_features(trail.lonlat, trail.miles, {"credit": trail.credit})
-        elif area.point:
-            return place
-        else:
-            geometry = from_geojson([{"geometry": area.shape.__geo_interface__}])
-        key = f"{conversation_folder(conversation_id)}watches/v1/{watch_id}"
-        self.bucket.put(key, pack(geometry))
-        return place.model_copy(update={"geometry_key": key})
 
-    def area(self, place: Place) -> Area:
-        trail = None
-        if place.pct_miles:
-            whole = place.pct_miles == (self._pct.first_mile, self._pct.last_mile)
-            trail = self._pct if whole else self._pct.stretch(*place.pct_miles)
-        elif place.geometry_key:
-            blob = self.bucket.get(place.geometry_key)
-            if blob is None:
-                raise LookupError("A watch's geometry has gone")
-            geometry = unpack(blob.body)
-            if place.trail is None:
-                parts = [one["geometry"] for one in to_geojson(geometry)["features"]]
-                return Area.over(
-                    place.name, shapely.union_all([*map(shapely.geometry.shape, parts)])
-                )
-            trail = read_trail(geometry, 0, place.trail, geometry.properties[0]["credit"])
-        if trail and place.kind == "trail":
-            return Area.along(place.name, trail)
-        return replace(Area.at(place.name, place.point), trail=trail, mile=place.mile)
+    def area(self, kept: WatchedPlace) -> Area:
+        """Its `place` is the `Place` that the watch was set for, without the guesses."""
+        geometry = self._geometry(kept.geometry_key) if kept.geometry_key else None
+        if geometry and kept.kind == "region":
+            parts = [one["geometry"] for one in to_geojson(unpack(geometry))["features"]]
+            return Area.over(kept.name, shapely.union_all([*map(shapely.geometry.shape, parts)]))
+        box = Bounds.of(kept.point)  # a stretch gets its own from its line
+        place: Place = Spot(name=kept.name, bounds=box, trail=kept.trail, mile=kept.mile)
+        if kept.trail and kept.kind == "trail":
+            start, end = kept.trail_miles or (0, math.inf)
+            place = Stretch(
+                name=kept.name, bounds=box, trail=kept.trail, from_mile=start, to_mile=end
+            )
+        return rebuild(place, geometry, self._line_of)
+
+    def _geometry(self, key: str) -> bytes:
+        if (blob := self.bucket.get(key)) is None:
+            raise LookupError("A watch's geometry has gone")
+        return blob.body
 
     @cached_property
-    def _pct(self) -> Trail:
-        return read_pct(self.snapshots)
+    def _line_of(self) -> Callable[[LongTrail], Trail]:
+        """Each is read once for a whole batch of watches."""
+        return cache(partial(read_line, self.snapshots))

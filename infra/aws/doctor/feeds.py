@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from infra.aws.doctor.findings import Finding, failed, passed, warned
 from layers_store.features import Features, unproject
 from trailtext.sources.coverage import NORTH_AMERICA, Coverage
-from trailtext.sources.pct import PCT
+from trailtext.sources.long_trails import TRAIL_FEEDS
 from trailtext.sources.properties import SCHEMAS, UNNAMED
 from trailtext.sources.snapshots import Feed
 from trailtext.sources.trail_packing import read_trail
@@ -25,8 +25,8 @@ def judge_feed(subject: str, feed: Feed, features: Features, now: datetime) -> F
     region = feed.covers if feed.covers.box else NORTH_AMERICA
     if not _lie_in(features, region):
         return failed(subject, f"Its positions are not in {region.name}.", MEND)
-    if feed is PCT:
-        trail = read_trail(features, 0, "PCT", feed.credit)
+    if feed in TRAIL_FEEDS.values():
+        trail = read_trail(features, 0, feed.key, feed.credit)
         return passed(subject, f"Miles {trail.first_mile:.0f} to {trail.last_mile:.0f}.")
     rows, schema = features.properties, TypeAdapter[object](SCHEMAS.get(feed.provides, dict))
     try:

@@ -82,6 +82,11 @@ class TrailFiles(_Strict):
     markers: MarkerFile
 
 
+class OtherTrailFiles(_Strict):
+    centerline: JsonFile
+    markers: MarkerFile | None = None  # if its miles are official
+
+
 class Scene(_Strict):
     label: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
     now: AwareDatetime
@@ -95,7 +100,8 @@ class Scene(_Strict):
     alerts: JsonFile | None = None
     air_quality: JsonFile | None = None
     avalanche: JsonFile | None = None
-    trail: TrailFiles | None = None
+    trail: TrailFiles | None = None  # of the catalogue's first trail
+    trails: dict[str, OtherTrailFiles] = Field(default={})  # by their keys there
     osm_trails: Annotated[tuple[JsonFile, ...], BeforeValidator(_listed)] = ()
     places: PlaceFile | None = None
     terrain: Annotated[tuple[HgtFile, ...], BeforeValidator(_listed)] = ()

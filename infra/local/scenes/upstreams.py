@@ -20,6 +20,8 @@ from infra.local.server import HttpRequest, HttpResponse
 from trailtext.clock import Clock
 from trailtext.sources import catalogue
 from trailtext.sources.addresses import Addresses
+from trailtext.sources.long_trails import addresses_of
+from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS
 
 LONGEST_STALL_S = 120  # beyond any function's deadline
 NOT_SERVED = 501  # a status that no source retries, or takes to mean "nothing here"
@@ -54,6 +56,7 @@ class _Route(NamedTuple):
 def addresses(base_url: str) -> dict[str, str]:
     """The settings that point every source, and every shared link, at the server on `base_url`."""
     real = dict(_REAL) | dict(feed.address for feed in catalogue.FEEDS)
+    real |= dict(one for trail in LONG_TRAILS.values() for one in addresses_of(trail))
     return {
         Addresses.variable(field): url.replace("https:/", base_url, 1) or base_url
         for field, url in real.items()
@@ -133,9 +136,8 @@ def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
         yield route("perimeters", _url("perimeters"), partial(layers.perimeters, scene.perimeters))
     if scene.incidents:
         yield route("incidents", _url("incidents"), partial(layers.incidents, scene.incidents))
-    if trail := scene.trail:
-        yield route("trail", _REAL.pct_centerline_url, partial(layers.centerline, trail.centerline))
-        yield route("trail", _REAL.pct_markers_url, partial(layers.markers, trail.markers))
+    for url, load in _trail_layers(scene):
+        yield route("trail", url, load)
     if scene.closures:
         for number in range(3):
             closures = partial(layers.closures, scene.closures, number)
@@ -145,6 +147,14 @@ def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
         for number in layers.GNIS_LAYERS:
             names = partial(layers.gazetteer, places, number)
             yield route("places", f"{_REAL.places_url}/{number}", names)
+
+
+def _trail_layers(scene: Scene) -> Iterator[tuple[str, Callable[[], arcgis.Layer]]]:
+    for trail in LONG_TRAILS.values():
+        if files := scene.trail if trail is DEFAULT_TRAIL else scene.trails.get(trail.key):
+            yield trail.centerline_url, partial(layers.centerline, files.centerline)
+            if trail.markers_url and files.markers:
+                yield trail.markers_url, partial(layers.markers, files.markers, trail.marker_fields)
 
 
 def _condition_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:

@@ -17,6 +17,7 @@ def test_it_has_every_feed():
     scene = demo_scene()
     assert scene.label == "DEMO"
     assert [key for key in Scene.model_fields if not getattr(scene, key)] == [
+        "trails",
         "recordings",
         "faults",
     ]

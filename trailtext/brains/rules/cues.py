@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from trailtext.brains.rules.request import Kind, Note
-from trailtext.brains.rules.words import PLACE
+from trailtext.brains.rules.words import A_TRAIL, PLACE
 
 T = TypeVar("T")
 
@@ -76,7 +76,7 @@ KINDS = {
         "|any (dangers?|problems?|issues?|alerts?|warnings?)|whats (up|happening|going on|new)"
         "|anything (near|nearby|around|new|(i|we) (should|need))"
         "|how(s| is| does| are) (it|things) look(ing)?|all (good|clear)|checking in|check ?in"
-        f"|(it|i|we|{PLACE}|trail|pct) (still )?(safe|in danger)|safe to (go|hike|camp|stay|cross)"
+        f"|(it|i|we|{PLACE}|{A_TRAIL}) (still )?(safe|in danger)|safe to (go|hike|camp|stay|cross)"
     ),
 }
 

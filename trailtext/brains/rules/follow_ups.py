@@ -6,10 +6,11 @@ from datetime import datetime, timedelta
 
 from trailtext.brains.rules.request import Kind, Note, Request
 from trailtext.brains.rules.understanding import understand
-from trailtext.brains.rules.words import GRAMMAR, read_words, state_code
+from trailtext.brains.rules.words import GRAMMAR, TRAIL_KEYS, read_words, state_code
 from trailtext.domain.extent import Point
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.state.conversations import Conversation, Mention, Question, Topic
+from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, trail_named_in
 
 QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way
 TOPIC_OPEN_FOR = timedelta(hours=12)
@@ -69,15 +70,16 @@ def _narrowed(request: Request, name: str, has_namesakes: bool) -> Mention | Non
     others = [
         place.location
         for place in request.places
-        if not state_code(place.location.upper()) and not place.location.startswith("PCT")
+        if not state_code(place.location.upper()) and not place.location.startswith((*LONG_TRAILS,))
     ]
     if others:
         is_neighbour = (
             has_namesakes and keys & {"near", "by"} and name.lower() not in others[0].lower()
         )
         return Mention(f"{name} near {others[0]}", "name") if is_neighbour else None
-    if has_namesakes and keys & {"pct", "trail"} and "PCT" not in name:
-        return Mention(f"{name}{state} on the PCT", "name")
+    trail = trail_named_in(request.text) or (DEFAULT_TRAIL if "trail" in keys else None)
+    if has_namesakes and trail and trail.name not in name:
+        return Mention(f"{name}{state} on the {trail.name}", "name")
     return Mention(name + state, "name") if state else None
 
 
@@ -98,7 +100,7 @@ def _choice(request: Request, question: Question) -> str | None:
             return other[0] if "canada" in said else same[0]
     scores = [len(said & _terms(choice)) for choice in choices]
     best = max(scores, default=0)
-    unexplained = said - {"pct"} - set().union(*map(_terms, choices))
+    unexplained = said - set(TRAIL_KEYS) - set().union(*map(_terms, choices))
     is_clear = best > min(scores, default=0) and scores.count(best) == 1 and not unexplained
     return choices[scores.index(best)] if is_clear else None
 
@@ -112,13 +114,14 @@ def _terms(text: str) -> set[str]:
     rounded = {
         str(round(float(term))) if term[0].isdigit() and "." in term else term for term in terms
     }
-    return rounded - (_FILLER - {"pct"})
+    return rounded - (_FILLER - set(TRAIL_KEYS))
 
 
 def complete(request: Request, conversation: Conversation, now: datetime, located: bool) -> Request:
     """With kinds and places where they can be inferred. No places means the hiker's position."""
     topic = open_topic(conversation, now)
-    if request.places == (Mention("PCT", "trail"),) and _means_their_stretch(request, located):
+    is_a_whole_trail = any(request.places == (Mention(name, "trail"),) for name in LONG_TRAILS)
+    if is_a_whole_trail and _means_their_stretch(request, located):
         request = replace(request, places=())
     if located and Note.EMERGENCY in request.notes:  # "I'm in agony" names no place
         request = replace(request, places=())
@@ -143,21 +146,25 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
 
 def _in_state_of(topic: Topic, place: Mention) -> Mention:
     """After Section J in Washington, "and section K?" is in Washington too."""
-    last = re.match(r"PCT \w\w (?=Section)", topic.places[0].location) if topic.places else None
-    if not last or not place.location.startswith("PCT Section"):
+    last = re.match(r"(.+ )\w\w (?=Section)", topic.places[0].location) if topic.places else None
+    if not last or not place.location.startswith(f"{last[1]}Section"):
         return place
-    return replace(place, location=place.location.replace("PCT ", last[0]))
+    return replace(place, location=place.location.replace(last[1], last[0]))
 
 
 def _on_the_same_route(topic: Topic, request: Request) -> Request:
     """After a question about their own route, "and mile 12?" is not in the Californian desert."""
     is_theirs = any(place.location.startswith(OWN_ROUTE) for place in topic.places)
-    if not is_theirs or re.search(r"(?i)pct|p\.c\.t|pacific crest|[ns]obo", request.text):
+    if not is_theirs or trail_named_in(request.text) or re.search("(?i)[ns]obo", request.text):
         return request
 
     def moved(place: Mention) -> Mention:
         is_mile = place.form == "mile" or place.from_mile is not None
-        location = re.sub("^PCT", OWN_ROUTE, place.location) if is_mile else place.location
+        location = (
+            re.sub(f"^{DEFAULT_TRAIL.name}", OWN_ROUTE, place.location)
+            if is_mile
+            else place.location
+        )
         return replace(place, location=location)
 
     own_place = request.own_place and moved(request.own_place)

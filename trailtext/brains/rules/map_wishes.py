@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from trailtext.brains.rules.request import MapWish
-from trailtext.brains.rules.words import PLACE
+from trailtext.brains.rules.words import A_TRAIL, PLACE
 
 MAX_ZOOM = 18
 LAYER_WORDS = {
@@ -13,7 +13,7 @@ LAYER_WORDS = {
     "heatmap": "heatmap|intensity",
     "wildfires": "(?:wild)?fires?|perimeters?",
     "hotspots": "hotspots?|detections",
-    "trail": "trail|pct",
+    "trail": A_TRAIL,
 }
 _ADD = "add|include|overlay|put|plus|turn on|also show|bring back"
 _DROP = "drop|remove|hide|without|delete|take (?:off|out|away)|turn off|get rid of|lose"

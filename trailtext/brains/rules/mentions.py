@@ -1,40 +1,33 @@
 """Finding the places that have a fixed form: links, coordinates, trail miles and sections."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from trailtext.brains.rules.words import PLACE, state_code
+from trailtext.brains.rules.words import A_TRAIL, PLACE, TRAIL_KEYS
 from trailtext.domain.extent import Point
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.errors import Ambiguous, Invalid
 from trailtext.locate.positions import find_link, find_position, find_trail_mile
+from trailtext.locate.positions.found import Span
 from trailtext.locate.positions.own_route import find_own_route
+from trailtext.locate.trail_parts import find_part
 from trailtext.state.conversations import Mention
+from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, MENTION, TRAILS, trail_named_in
 
 MAX_PLACES = 5
 LATEST_CLOCK_TIME = 2359
-PCT_MILES = 2660
+BEYOND_ANY_MILE = math.ceil(max(trail.last_mile for trail in LONG_TRAILS.values()) / 10) * 10
 
-Span = tuple[int, int]
 Finder = Callable[[str], tuple[Span, Mention] | None]
 
-_STATE = r"(?:washington|wash|wa|oregon|ore|(?-i:OR)|or(?= sec)|california|calif|cali|ca)"
-_SECTION = re.compile(
-    rf"(?:\b(?P<before>{_STATE})(?:'s)?,? )?(?:\bpct,? )?(?:(?:in )?\b(?P<between>{_STATE}),? )?"
-    r"\b(?:section|sect?\.?|seccion|secton|sectoin) ?(?P<letter>[a-r])\b(?!')"
-    rf"(?: (?:of|on|del) (?:the )?pct)?(?:,? (?:in |of |\()?(?P<after>{_STATE}|or(?=\W*$))\b\)?)?",
-    re.IGNORECASE,
-)
-_SHORT_SECTION = re.compile(
-    rf"\bpct (?:(?P<before>{_STATE}) )?(?P<letter>(?-i:[B-HJ-Rb-hj-m]))\b(?!')", re.IGNORECASE
-)
-_PCT_IN_STATE = re.compile(
-    rf"\b(?P<before>{_STATE})(?:'s)? pct\b|\bpct,? (?:in |through |thru )?(?P<after>{_STATE})\b"
-    r"(?! pass)",
-    re.IGNORECASE,
-)
-_INITIALS = re.compile(r"\b(?:cdt|jmt|azt|pnt|trt|(?<=the )(?-i:AT|CT))\b", re.IGNORECASE)
+_OTHER_INITIALS = [  # two letters mean too much else, unless they are "the AT"
+    trail.initials if len(trail.initials) > 2 else f"(?<=the )(?-i:{trail.initials})"
+    for trail in TRAILS
+    if trail.in_sentences and trail.name not in LONG_TRAILS
+]
+_INITIALS = re.compile(rf"\b(?:{'|'.join(_OTHER_INITIALS)})\b", re.IGNORECASE)
 _AN_END_OF = re.compile(r"\b(?:the )?(start|beginning|end|finish) of $", re.IGNORECASE)
 _NUMBER = r"\d{1,4}(?:\.\d)?"
 _NO_UNIT = r"(?![\d:%]|[.,]\d|\s?(?:mi|km|ft|feet|m\b|am|pm|h|acre|f\b|c\b|deg|o'?clock))"
@@ -68,14 +61,13 @@ _BARE_MILE = re.compile(
 
 def take_mentions(text: str, near: Point | None) -> tuple[str, list[Mention]]:
     """The text with each as one PLACE, and the mentions in its order."""
-    text = re.sub(
-        r"\bpacific crest(?: national scenic)?(?: trail)?|\bpct trail", "PCT", text, flags=re.I
-    )
+    text = MENTION.sub(_as_one_word, text)
     text = _MILE_LIST.sub(_spell_out_miles, text.replace(PLACE, " "))
     text = _BARE_STRETCH.sub(_spell_out_stretch, text)
     found: list[tuple[Span, Mention]] = []
     finders: list[Finder] = [lambda rest: _position(rest, near), _link, _section]
-    trail = OWN_ROUTE if find_own_route(text) else "PCT"  # of a mile that names none
+    usual = trail_named_in(text) or DEFAULT_TRAIL
+    trail = OWN_ROUTE if find_own_route(text) else usual.name  # of a mile that names none
     finders += [
         partial(_mile, usual_trail=trail),
         _rough_position,
@@ -89,6 +81,11 @@ def take_mentions(text: str, near: Point | None) -> tuple[str, list[Mention]]:
             found.append(hit)
     found = [one for one in found if not any(_inside(one[0], other[0]) for other in found)]
     return text, [mention for _, mention in sorted(found, key=lambda hit: hit[0])]
+
+
+def _as_one_word(mention: re.Match[str]) -> str:
+    key = str(mention.lastgroup)
+    return mention[0] if mention[0].lower() == key else key.upper()
 
 
 def _inside(span: Span, other: Span) -> bool:
@@ -108,11 +105,11 @@ def _spell_out_stretch(match: re.Match[str]) -> str:
     lead, start, joint, end = match.groups()
     is_range = joint.lower() != " and " or (lead or "").lower() == "between "
     of_a_trail = re.search(
-        r"(?i)\b(pct|trail|closed|closures?|open|fires?|[ns]obo)\b", match.string
+        rf"(?i)\b({A_TRAIL}|closed|closures?|open|fires?|[ns]obo)\b", match.string
     )
-    are_miles = all(_is_no_time(one) and float(one) < PCT_MILES for one in (start, end))
-    is_on_the_pct = re.search(r"(?i)\bpct\b", match.string) and not start.startswith("0")
-    if not (is_range and of_a_trail and (are_miles or is_on_the_pct)):
+    are_miles = all(_is_no_time(one) and float(one) < BEYOND_ANY_MILE for one in (start, end))
+    names_a_trail = MENTION.search(match.string) and not start.startswith("0")
+    if not (is_range and of_a_trail and (are_miles or names_a_trail)):
         return match[0]
     return match[0] if find_trail_mile(match.string) else f"miles {start} to {end}"
 
@@ -145,14 +142,8 @@ def _link(text: str) -> tuple[Span, Mention] | None:
 
 
 def _section(text: str) -> tuple[Span, Mention] | None:
-    match = _SECTION.search(text) or _SHORT_SECTION.search(text) or _PCT_IN_STATE.search(text)
-    if not match:
-        return None
-    parts = match.groupdict()
-    state = parts.get("before") or parts.get("between") or parts.get("after") or ""
-    section = f"Section {parts['letter'].upper()}" if parts.get("letter") else ""
-    name = " ".join(filter(None, ("PCT", state_code(state.upper()), section)))
-    return match.span(), Mention(name, "trail")
+    found = find_part(text)
+    return (found[0], Mention(str(found[1]), "trail")) if found else None
 
 
 def _own_route(text: str) -> tuple[Span, Mention] | None:
@@ -171,7 +162,9 @@ def _mile(text: str, usual_trail: str) -> tuple[Span, Mention] | None:
     if found.to_mile is not None:
         return found.span, Mention(trail, "trail", found.mile, found.to_mile)
     # Only "sobo mile 300" may count from Canada. "Mile 300 sobo" and "sobo mm 300" are markers.
-    counts_south = re.search(r"(sobo|south ?bound)\W+((pct|miles?|mi)\W*)*\d", text, re.IGNORECASE)
+    counts_south = re.search(
+        rf"(?i)(sobo|south ?bound)\W+(({'|'.join(TRAIL_KEYS)}|miles?|mi)\W*)*\d", text
+    )
     direction = "sobo" if counts_south else None
     location = " ".join(filter(None, (trail, direction, f"mile {found.mile:g}")))
     return found.span, Mention(location, "mile")

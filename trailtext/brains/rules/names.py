@@ -14,6 +14,7 @@ from trailtext.brains.rules.words import (
     PLACE_PREPOSITIONS,
     PREFIXES,
     TOPICS,
+    TRAIL_KEYS,
     Word,
     state_code,
 )
@@ -171,6 +172,7 @@ class _Reader:
             return Mention(name, "fire", sure=sure), end
         if qualifier := self._qualifier(end):
             name, end = f"{name}, {qualifier[0]}", qualifier[1]
-        if [word.key for word in self._words[end : end + 3]] == ["on", "the", "pct"]:
-            name += " on the PCT"  # which tells it from its namesakes
+        trail = TRAIL_KEYS.get(self._at(end + 2).key)
+        if trail and (self._at(end).key, self._at(end + 1).key) == ("on", "the"):
+            name += f" on the {trail.name}"  # which tells it from its namesakes
         return Mention(name, "name", sure=sure), end

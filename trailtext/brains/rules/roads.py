@@ -2,6 +2,8 @@
 
 import re
 
+from trailtext.brains.rules.words import A_TRAIL
+
 _ROAD = re.compile(
     r"(?P<landmark>\b(?:near|at|by|from|to|of|past|around|nearest|closest|hit) (?:the )?)?"
     r"\b(?:(?:highway|hwy|interstate|(?:forest |fs )?(?:road|rd)|state route|(?<!my )route|sr|fr"
@@ -14,7 +16,7 @@ _STATUS = re.compile(
     r"|conditions?)\b",
     re.IGNORECASE,
 )
-_A_TRAIL = re.compile(r"\b(?:trail|pct|section|miles?|my route)\b", re.IGNORECASE)
+_A_TRAIL = re.compile(rf"\b(?:{A_TRAIL}|section|miles?|my route)\b", re.IGNORECASE)
 
 
 def take_road_question(text: str) -> tuple[str, bool]:

@@ -12,7 +12,7 @@ from trailtext.brains.rules.names import take_names
 from trailtext.brains.rules.request import Kind, MapWish, Note, Request
 from trailtext.brains.rules.roads import take_road_question
 from trailtext.brains.rules.watch_wishes import take_watch
-from trailtext.brains.rules.words import GRAMMAR, PLACE, plain, read_words
+from trailtext.brains.rules.words import GRAMMAR, PLACE, TRAIL_KEYS, plain, read_words
 from trailtext.domain.extent import Point
 from trailtext.domain.units import KM_PER_MILE
 from trailtext.locate.positions.offsets import find_offsets
@@ -93,8 +93,9 @@ def _understand(text: str, near: Point | None) -> Request:
         is_terse=terse,
     )
     only_fires = all(place.form == "fire" for place in request.places)
-    if "pct" in said.split() and only_fires and not wish.is_change:
-        return replace(request, places=(*request.places, Mention("PCT", "trail")))
+    trail = next(filter(None, map(TRAIL_KEYS.get, said.split())), None)
+    if trail and only_fires and not wish.is_change:
+        return replace(request, places=(*request.places, Mention(trail.name, "trail")))
     return request
 
 

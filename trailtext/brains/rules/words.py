@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from trailtext.geo import states
+from trailtext.trails.catalogue import LONG_TRAILS
 
 PLACE = "§"  # stands where a place was named
 MIN_TYPO_LETTERS = 5
 PLACE_PREPOSITIONS = frozenset({"near", "around", "at", "in", "outside", "de", "en"})
 
 _LISTS = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
-GRAMMAR = frozenset(_LISTS["grammar"].split())
+TRAIL_KEYS = {trail.key: trail for trail in LONG_TRAILS.values()}  # each long trail as one word
+A_TRAIL = "|".join(["trail", *TRAIL_KEYS])
+GRAMMAR = frozenset([*_LISTS["grammar"].split(), *TRAIL_KEYS])
 TOPICS = frozenset(_LISTS["topics"].split())
 NAMEABLE = frozenset(_LISTS["nameable"].split())
 PREFIXES = frozenset(_LISTS["prefixes"].split())

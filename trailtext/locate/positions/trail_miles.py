@@ -8,23 +8,15 @@ from trailtext.domain.units import KM_PER_MILE
 from trailtext.locate.positions.found import Span
 from trailtext.locate.positions.own_route import OWN_ROUTE_WORDS, find_own_route
 from trailtext.locate.positions.search import without_position
+from trailtext.trails.catalogue import DEFAULT_TRAIL, TRAILS, trail_named_in
 
 Direction = Literal["nobo", "sobo"]
 
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _LOOK_BACK = 64
-_TRAILS = {
-    "PCT": r"pct|p\.c\.t\.?|pacific crest(?: national scenic)?(?: trail)?",
-    "Continental Divide Trail": r"cdt|continental divide(?: trail)?",
-    "Appalachian Trail": r"(?-i:(?<![A-Z] )AT(?! [A-Z]{4}))|appalachian(?: trail)?",
-    "John Muir Trail": r"jmt|john muir(?: trail)?",
-    "Colorado Trail": r"ct|colorado trail",
-    "Arizona Trail": r"azt|arizona trail",
-    "Pacific Northwest Trail": r"pnt|pacific northwest trail",
-    "Tahoe Rim Trail": r"trt|tahoe rim(?: trail)?",
-    OWN_ROUTE: OWN_ROUTE_WORDS,
-}
+_TRAILS = {trail.name: trail.pattern for trail in TRAILS if trail.in_sentences}
+_TRAILS[OWN_ROUTE] = OWN_ROUTE_WORDS
 _KNOWN = "|".join(_TRAILS.values())
 _NOT_A_NAME = (
     r"(?:the|a|an|on|at|of|in|to|by|for|from|near|along|around|about|and|or|my|our|this|that|any|is"
@@ -76,7 +68,7 @@ _A_LIST_AFTER = re.compile(r"(?:,? |,| or )\d{2,4}(?:\.\d)?(?:$|[ ,?])")
 
 
 class TrailMile(NamedTuple):
-    trail: str | None  # "PCT", another trail's name, or None if the text names none
+    trail: str | None  # as the catalogue names it, or else as written. None if the text names none
     mile: float
     to_mile: float | None
     direction: Direction | None
@@ -104,7 +96,7 @@ def _read(text: str, miles: re.Match[str]) -> TrailMile | None:
     to_mile = _complete(miles["to_mile"], mile) * scale if ranged else None
     named = before["trail"] or after["trail"] or _first(rf"\b(?:{_KNOWN})\b", text)
     if _trail_name(named) == OWN_ROUTE and not find_own_route(text):
-        named = "PCT"
+        named = (trail_named_in(text) or DEFAULT_TRAIL).name
     span = before.start(), after.end()
     return TrailMile(_trail_name(named), mile * scale, to_mile, _direction(text), span)
 

@@ -69,15 +69,15 @@ def centerline(path: Path) -> Layer:
     return Layer(read_features(path))
 
 
-def markers(path: Path) -> Layer:
+def markers(path: Path, fields: tuple[str, str, str]) -> Layer:
     def marker(row: Mapping[str, str]) -> Feature:
         lon, lat = (float(row[axis]) if row[axis] else None for axis in ("lon", "lat"))
         return {
             "geometry": None if lon is None else {"type": "Point", "coordinates": [lon, lat]},
-            "properties": {"Mile": float(row["mile"]), "lon": lon, "lat": lat},
+            "properties": dict(zip(fields, (float(row["mile"]), lon, lat), strict=True)),
         }
 
-    return Layer([marker(row) for row in read_rows(path)], ("Mile", "lon", "lat"))
+    return Layer([marker(row) for row in read_rows(path)], fields)
 
 
 def gazetteer(places: Callable[[], Sequence[Mapping[str, str]]], number: int) -> Layer:

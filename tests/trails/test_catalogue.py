@@ -1,0 +1,121 @@
+"""The recipe in docs/locations.md: a long trail is one entry in trails.toml."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+import trailtext
+from tests.locate.made import fire, write_scene
+
+ROOT = Path(__file__).parents[2]
+# Both run from 47 N to 48 N, which is 69 miles. The markers of the first say 80.
+ENTRIES = """
+[xyt]
+name = "XYT"
+aliases = ["Xylem Trail"]
+credit = "Friends of the XYT"
+centerline_url = "https://xyt.example/line/FeatureServer/0"
+markers_url = "https://xyt.example/markers/FeatureServer/0"
+marker_fields = ["Measure", "X", "Y"]
+corridor = { west = -119, south = 46, east = -117, north = 49 }
+states = { WA = 0.0 }
+landmarks = [
+    { mile = 0, at = [47, -118], starts = "WA A", name = "Root" },
+    { mile = 40, at = [47.5, -118], starts = "WA B", name = "Stem" },
+    { mile = 80, at = [48, -118], name = "Leaf" },
+]
+
+[zzt]
+name = "Zigzag Trail"
+credit = "Zigzag Club"
+centerline_url = "https://zzt.example/line/FeatureServer/0"
+corridor = { west = -120, south = 46, east = -118, north = 49 }
+landmarks = [
+    { mile = 0, at = [48, -119], name = "Zig" },
+    { mile = 70, at = [47, -119], name = "Zag" },
+]
+"""
+TEXTS = (
+    AT_A_MILE := "XYT mile 12 fires",
+    A_MAP := "map fires on the xylem trail section A",
+    A_WATCH := "text me if a fire starts within 5 mi of XYT section B",
+    AT_A_POSITION := "47.2500, -118.0000 where am i",
+    PAST_THE_END := "XYT mile 90 fires",
+    MEASURED := "zzt mile 12 fires",
+    NO_TRAIL := "mile 2396 where am i",
+)
+
+
+def write(path, *features):
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("catalogue")
+    library = shutil.copytree(trailtext.__path__[0], folder / "trailtext")
+    with (library / "trails/trails.toml").open("a") as catalogue:
+        catalogue.write(ENTRIES)
+
+    scene = write_scene(folder)
+    for key, longitude in (("xyt", -118), ("zzt", -119)):
+        line = {"type": "LineString", "coordinates": [[longitude, 47], [longitude, 48]]}
+        write(folder / f"{key}.json", {"type": "Feature", "properties": {}, "geometry": line})
+    markers = "".join(f"{mile},-118,{47 + mile / 80}\n" for mile in range(81))
+    (folder / "xyt.csv").write_text(f"mile,lon,lat\n{markers}")
+    later = fire("Later", -118.02, 47.75)
+    discovered = datetime(2026, 8, 14, 23, tzinfo=UTC).timestamp() * 1000
+    later["properties"]["attr_FireDiscoveryDateTime"] = discovered
+    fires = (fire("Sap", -118.02, 47.2), fire("Bend", -119.02, 47.75), later)
+    write(folder / "fires.json", *fires)
+    files = {
+        "xyt": {"centerline": "xyt.json", "markers": "xyt.csv"},
+        "zzt": {"centerline": "zzt.json"},
+    }
+    scene.write_text(json.dumps(json.loads(scene.read_text()) | {"trails": files}))
+
+    run = subprocess.run(
+        [sys.executable, Path(__file__).with_name("with_more_trails.py"), scene, *TEXTS],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (folder, ROOT)))},
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 0, run.stderr
+    return json.loads(run.stdout)
+
+
+def test_it_is_in_answers_with_its_markers_miles(seen):
+    assert "Sap Fire 3.5mi N of XYT mile 12, crosses XYT mi 16-20" in seen[AT_A_MILE]["reply"]
+    assert "XYT mi 20" in seen[AT_A_POSITION]["reply"]
+    assert "The XYT ends at mile 80." in seen[PAST_THE_END]["reply"]
+
+
+def test_it_is_on_maps_under_any_of_its_names(seen):
+    assert seen[A_MAP]["drawn"] == ["XYT WA Section A"]
+
+
+def test_it_can_be_watched(seen):
+    assert "Watch 1 is on: fires within 5mi of XYT WA Section B" in seen[A_WATCH]["reply"]
+    (alert,) = seen["alerts"]
+    assert "New: Later Fire crosses XYT mi 60-64" in alert
+
+
+def test_the_doctor_checks_its_feed(seen):
+    assert seen["doctor"]["Feed trail-xyt"] == "Miles 0 to 80."
+    assert seen["doctor"]["Feed trail-zzt"] == "Miles 0 to 69."
+
+
+def test_with_no_markers_miles_are_measured_from_mile_0_and_called_unofficial(seen):
+    assert "crosses Zigzag Trail mi 14-17" in seen[MEASURED]["reply"]
+    assert "Miles are unofficial, from Zig." in seen[MEASURED]["reply"]
+    assert "unofficial" not in seen[AT_A_MILE]["reply"]
+
+
+def test_a_text_that_names_no_trail_still_means_the_first(seen):
+    assert "PCT mi 2396" in seen[NO_TRAIL]["reply"]
