@@ -47,7 +47,13 @@ def find_degrees(text: str, near: Point | None) -> Attempt | None:
         return None
     # In "day 12 36.28N 111.85W" the reading that starts first, 12 degrees 36.28 minutes, is wrong.
     rivals = [first, *takewhile(lambda pair: pair.span[0] < first.second.angle.end, positions)]
-    return _read(max(rivals, key=lambda pair: (_is_likely(pair, near), _written_alike(pair))), near)
+    return _read(max(rivals, key=lambda pair: _merit(pair, near)), near)
+
+
+def _merit(pair: Pair, near: Point | None) -> tuple[bool, bool, bool]:
+    """Two whole sets of degrees, minutes and seconds win, wherever they lead."""
+    alike = _written_alike(pair)
+    return alike and len(pair.first.angle.figures) == 3, _is_likely(pair, near), alike
 
 
 def _is_position(pair: Pair, text: str, near: Point | None) -> bool:
