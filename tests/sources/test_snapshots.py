@@ -7,9 +7,10 @@ import pytest
 
 from layers_store.features import Features
 from trailtext.errors import Unavailable
+from trailtext.leases import Lease
 from trailtext.sources import snapshots as module
 from trailtext.sources.cache import Cache
-from trailtext.sources.snapshots import Caveat, Feed, Lease, Snapshots, WithCaveats
+from trailtext.sources.snapshots import Caveat, Feed, Snapshots, WithCaveats
 from trailtext.storage import Key
 
 MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)

@@ -1,15 +1,14 @@
 """What every step of receiving and sending a text works with."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 
+from trailtext.leases import leased
 from trailtext.sms.outbound.courier import Count, Courier
 from trailtext.state.budgets import Budgets
 from trailtext.state.outbox import Outbox, Reply
 from trailtext.state.senders import Senders
-from trailtext.storage import Bucket, Key, Record, Table
+from trailtext.storage import Bucket, Key, Table
 from trailtext.text.shaping import shape
 
 LEASE = timedelta(seconds=30)  # longer than `sms_inbound` runs, shorter than Lambda's retry delay
@@ -49,18 +48,8 @@ class SmsService:
         """For callers that no queue holds to one at a time: a lease keeps a twin out."""
         if (done := outbox.get(reply_id)) and done.finished:
             return
-        with self._lease(Key(outbox.partition, f"sending#{reply_id}")):
-            reply = outbox.get(reply_id) or Reply(texts=texts)
-            self.courier.deliver(outbox, reply_id, reply, number, is_owed=is_owed)
-
-    @contextmanager
-    def _lease(self, key: Key) -> Iterator[None]:
-        ours = True  # a write that raised may still have been made
-        try:
-            ours = self.leases.put_new(key, Record(), LEASE)
+        with leased(self.leases, Key(outbox.partition, f"sending#{reply_id}"), LEASE) as ours:
             if not ours:
                 raise Busy
-            yield
-        finally:
-            if ours:
-                self.leases.delete(key)
+            reply = outbox.get(reply_id) or Reply(texts=texts)
+            self.courier.deliver(outbox, reply_id, reply, number, is_owed=is_owed)

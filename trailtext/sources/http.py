@@ -1,7 +1,6 @@
 """The one way out to an upstream: identified, bounded in time and size, and quiet about keys."""
 
 import logging
-import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ import orjson
 
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
+from trailtext.retries import retry
 
 USER_AGENT = "TrailText/0.1 (self-hosted SMS assistant for hikers)"
 CONNECT_TIMEOUT_S = 3.0
@@ -28,8 +28,12 @@ class Response(NamedTuple):
     body: bytes
 
 
-class _HungUp(Exception):
-    """As a kept-alive connection does when a frozen function thaws. Worth another try."""
+class _Passing(Exception):
+    """Worth another try. Its text is the reason to give if that fails too."""
+
+
+class _HungUp(_Passing):
+    """As a kept-alive connection does when a frozen function thaws. It needs no pause."""
 
 
 def new_client(contact: str = "") -> httpx2.Client:
@@ -63,22 +67,26 @@ class Http:
         `silence_s` gives up sooner on a server that has stopped sending.
         """
         deadline = self.deadline.within(timeout_s)
-        while True:
-            tries -= 1
+
+        def attempt() -> Response:
             wait_s = min(silence_s or timeout_s, deadline.remaining_s)
-            try:
-                response = self._once(
-                    source, url, parameters, form, follow_redirects, deadline, wait_s
-                )
-            except _HungUp:
-                if tries <= 0:
-                    raise Unavailable(source, "connection lost") from None
-                continue
+            response = self._once(source, url, parameters, form, follow_redirects, deadline, wait_s)
             if response.status in accept:
                 return response
-            if response.status not in PASSING_FAULTS or tries <= 0:
-                raise Unavailable(source, f"HTTP {response.status}")
-            time.sleep(min(RETRY_PAUSE_S, deadline.remaining_s))
+            reason = f"HTTP {response.status}"
+            raise (
+                _Passing(reason)
+                if response.status in PASSING_FAULTS
+                else Unavailable(source, reason)
+            )
+
+        def pause_after(error: _Passing, usual_s: float) -> float:
+            return 0 if isinstance(error, _HungUp) else min(usual_s, deadline.remaining_s)
+
+        try:
+            return retry(attempt, _Passing, [RETRY_PAUSE_S] * (tries - 1), pause_after=pause_after)
+        except _Passing as error:
+            raise Unavailable(source, str(error)) from None
 
     def download(
         self, source: str, url: str, parameters: Parameters | None = None, *, silence_s: float = 10
@@ -127,7 +135,7 @@ class Http:
         except httpx2.TimeoutException:
             raise Unavailable(source, "timed out") from None
         except (httpx2.ReadError, httpx2.WriteError, httpx2.RemoteProtocolError):
-            raise _HungUp from None
+            raise _HungUp("connection lost") from None
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise Unavailable(source, type(error).__name__) from None
 

@@ -1,7 +1,6 @@
 """Trails by name from OpenStreetMap: Waymarked Trails finds the route, Overpass gives its ways."""
 
 import re
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -14,9 +13,9 @@ from trailtext.domain.gaps import DataKind
 from trailtext.errors import NotFound, Unavailable
 from trailtext.geo.stitching import Node, stitch
 from trailtext.geo.trail import Trail
+from trailtext.leases import Lease, Rest, leased, wait_for_holder
 from trailtext.sources.fields import plain_text
 from trailtext.sources.http import parse_json
-from trailtext.sources.snapshots import Lease
 from trailtext.sources.sources import Sources
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.sources.upstream import Upstream, reading
@@ -33,6 +32,9 @@ REST_AFTER_FAILURE = timedelta(seconds=30)  # what Overpass asks for after a 429
 POLL_S = 0.25
 
 _TURN = Key("upstream#overpass", "lease")
+_REST = Rest(
+    REST_AFTER_FAILURE, lambda error: error.reason if isinstance(error, Unavailable) else None
+)
 _NOT_THE_ROUTE = {"alternate", "alternative", "approach", "connection", "excursion", "link"}
 _DESIGNATION = re.compile(r"^the |\b(national )?(scenic|recreation(al)?|historic) (?=trail$)")
 
@@ -73,24 +75,12 @@ def _key(name: str) -> str:
 def _turn(sources: Sources) -> Iterator[None]:
     """Overpass forbids parallel workers, so every function takes the same lease."""
     leases, deadline = sources.snapshots.leases, sources.upstream.http.deadline
-    while not leases.put_new(_TURN, Lease(), timedelta(seconds=deadline.remaining_s + 5)):
-        held = leases.get(_TURN, Lease)
-        if held and held.failure:
-            raise Unavailable(NAME, held.failure)
-        if deadline.passed:
-            raise Unavailable(NAME, "timed out")
-        time.sleep(POLL_S)
-    failure = None
-    try:
-        yield
-    except Unavailable as error:
-        failure = error.reason
-        raise
-    finally:
-        if failure:
-            leases.put(_TURN, Lease(failure=failure), REST_AFTER_FAILURE)
-        else:
-            leases.delete(_TURN)
+    while True:
+        with leased(leases, _TURN, timedelta(seconds=deadline.remaining_s + 5), _REST) as ours:
+            if ours:
+                yield
+                return
+        wait_for_holder(leases, _TURN, leases.get(_TURN, Lease), NAME, deadline, POLL_S)
 
 
 def _fetch(sources: Sources, name: str) -> bytes:

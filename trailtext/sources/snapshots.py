@@ -1,6 +1,5 @@
 """National feeds, fetched once for everyone and kept in S3, so load does not grow with hikers."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -13,6 +12,7 @@ from layers_store.features import Features
 from layers_store.packing import pack, unpack
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
+from trailtext.leases import Lease, Rest, leased, wait_for_holder
 from trailtext.sources.addresses import Address
 from trailtext.sources.coverage import NOWHERE, Coverage
 from trailtext.sources.upstream import Upstream, reading, side_by_side
@@ -61,10 +61,6 @@ class Snapshot:
     fetched_at: datetime
     stale: bool  # the feed should have been refreshed since, and could not be
     caveats: tuple[Caveat, ...] = ()
-
-
-class Lease(Record):
-    failure: str | None = None  # None while its holder is fetching
 
 
 class Header(Record):
@@ -135,39 +131,24 @@ class Snapshots:
         return self.upstream.now - fetched_at >= feed.refresh_every * 0.8
 
     def _refresh_once(self, feed: Feed, stored: Snapshot | None) -> Snapshot:
-        key = Key(f"feed#{feed.key}", "lease")
-        held_for = timedelta(seconds=self.upstream.http.deadline.remaining_s + 5)
+        key, deadline = Key(f"feed#{feed.key}", "lease"), self.upstream.http.deadline
         lease = self.leases.get(key, Lease)  # while a feed is down, this is all that a read costs
-        if lease or not self.leases.put_new(key, Lease(), held_for):
-            if stored and self._usable(feed, stored):
-                return stored
-            self._wait_for_holder(feed, key, lease or Lease())
-            return self.read(feed)
-        failure: str | None = "could not be stored"
-        try:
-            fresh = self._fetch(feed, stored)
-            failure = None
-        except Unavailable as error:
-            # A caller that ran out of time has learned nothing about the upstream.
-            failure = None if self.upstream.http.deadline.passed else error.reason
-            raise
-        finally:
-            if failure:
-                self.leases.put(key, Lease(failure=failure), REST_AFTER_FAILURE)
-            else:
-                self.leases.delete(key)
-        return fresh
+        if not lease:
+            held_for = timedelta(seconds=deadline.remaining_s + 5)
+            rest = Rest(REST_AFTER_FAILURE, self._reason_to_rest)
+            with leased(self.leases, key, held_for, rest) as ours:
+                if ours:
+                    return self._fetch(feed, stored)
+        if stored and self._usable(feed, stored):
+            return stored
+        wait_for_holder(self.leases, key, lease or Lease(), feed.provides, deadline, POLL_S)
+        return self.read(feed)
 
-    def _wait_for_holder(self, feed: Feed, key: Key, lease: Lease | None) -> None:
-        while True:
-            if lease and lease.failure:
-                raise Unavailable(feed.provides, lease.failure)
-            if self.upstream.http.deadline.passed:
-                raise Unavailable(feed.provides, "timed out")
-            if not lease:
-                return
-            time.sleep(POLL_S)
-            lease = self.leases.get(key, Lease)
+    def _reason_to_rest(self, error: BaseException) -> str | None:
+        if not isinstance(error, Unavailable):
+            return "could not be stored"
+        # A caller that ran out of time has learned nothing about the upstream.
+        return None if self.upstream.http.deadline.passed else error.reason
 
     def _fetch(self, feed: Feed, stored: Snapshot | None) -> Snapshot:
         now = self.upstream.now

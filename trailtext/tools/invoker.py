@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import time
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from botocore.exceptions import BotoCoreError, ClientError
 
 from trailtext.errors import Unavailable
+from trailtext.retries import retry
 
 if TYPE_CHECKING:
     from types_boto3_lambda import LambdaClient
@@ -29,12 +28,9 @@ class LambdaInvoker:
     function_prefix: str
 
     def invoke(self, function: str, payload: str) -> bytes:
+        throttled = self.client.exceptions.TooManyRequestsException  # it did not run
         try:
-            for pause_s in THROTTLE_PAUSES_S:
-                with suppress(self.client.exceptions.TooManyRequestsException):  # it did not run
-                    return self._invoke_once(function, payload)
-                time.sleep(pause_s)
-            return self._invoke_once(function, payload)
+            return retry(lambda: self._invoke_once(function, payload), throttled, THROTTLE_PAUSES_S)
         except (BotoCoreError, ClientError) as error:
             raise Unavailable(function, "not reached") from error
 

@@ -11,13 +11,14 @@ from pydantic import ValidationError
 from layers_store.store import LAYER_ID
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
+from trailtext.retries import retry
 from trailtext.tools.call import Call, Context, Hiker, Outcome, Request, Resolved, Step
 from trailtext.tools.contract import Failure, Role, Tool
 from trailtext.tools.invoker import Invoker
 
 MAX_SIDE_BY_SIDE = 10
-TRIES = 2  # every tool is safe to repeat with the same context
 LONGEST_WAIT = 1 / 4  # of the time left, for a neighbour that is resolving the same place
+RETRY_PAUSES_S = (0,)  # every tool is safe to repeat with the same context
 
 
 @dataclass
@@ -143,18 +144,17 @@ class Toolbox:
         return None
 
     def _invoke(self, call: Call, context: Context) -> Outcome:
-        reason = "timed out"
-        for _ in range(TRIES):
+        def attempt() -> Outcome:
             if self.deadline.passed:
-                break
-            context = context.model_copy(update={"time_left_s": self.deadline.remaining_s})
-            request = Request(context=context, arguments=call.arguments)
-            try:
-                reply = self.invoker.invoke(call.name, request.model_dump_json())
-                return Outcome.model_validate_json(reply)
-            except Unavailable as error:
-                reason = error.reason
-        return _unavailable(call, reason)
+                raise Unavailable(call.name, "timed out")
+            timed = context.model_copy(update={"time_left_s": self.deadline.remaining_s})
+            request = Request(context=timed, arguments=call.arguments).model_dump_json()
+            return Outcome.model_validate_json(self.invoker.invoke(call.name, request))
+
+        try:
+            return retry(attempt, Unavailable, RETRY_PAUSES_S, deadline=self.deadline)
+        except Unavailable as error:
+            return _unavailable(call, error.reason)
 
     def _role(self, call: Call) -> Role | None:
         return self.tools[call.name].role if call.name in self.tools else None

@@ -1,6 +1,5 @@
 """One call to the Messages API, tried again only while there is time."""
 
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -13,10 +12,12 @@ from pydantic import Field
 
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
+from trailtext.retries import retry
 from trailtext.settings import Settings
 
 PAUSES_S = (0.3, 1.0)  # before the second try, and the third
 SHORTEST_TRY_S = 0.5
+_FAILURES = (APIError, TimeoutError, ValueError)
 _PASSING_STATUSES = {408, 409, 429}
 _NEEDED: dict[str, dict[str, type]] = {
     "text": {"text": str},
@@ -62,15 +63,16 @@ class Model:
                 timeout=deadline.remaining_s,
             )
 
-        pauses_s = iter(PAUSES_S)
-        while True:
-            try:
-                return _well_formed(_by(deadline, create))
-            except (APIError, TimeoutError, ValueError) as error:
-                pause_s = _pause_after(error, next(pauses_s, None))
-                if pause_s is None or pause_s + SHORTEST_TRY_S > deadline.remaining_s:
-                    raise Unavailable("Claude", type(error).__name__) from error
-                time.sleep(pause_s)
+        try:
+            return retry(
+                lambda: _well_formed(_by(deadline, create)),
+                _FAILURES,
+                PAUSES_S,
+                deadline=deadline.leaving(SHORTEST_TRY_S),
+                pause_after=_pause_after,
+            )
+        except _FAILURES as error:
+            raise Unavailable("Claude", type(error).__name__) from error
 
 
 def tokens_of(response: Message) -> int:
@@ -110,9 +112,9 @@ def _well_formed(response: Message) -> Message:
     return response
 
 
-def _pause_after(error: Exception, usual_s: float | None) -> float | None:
+def _pause_after(error: Exception, usual_s: float) -> float | None:
     """None if another try would fail in the same way."""
-    if usual_s is None or isinstance(error, APIConnectionError | ValueError):
+    if isinstance(error, APIConnectionError | ValueError):
         return usual_s
     if not isinstance(error, APIStatusError):
         return None

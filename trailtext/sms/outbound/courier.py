@@ -1,5 +1,6 @@
 """Gets a reply to the carrier one part at a time, at a pace that it accepts."""
 
+import itertools
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Protocol
 from pydantic import NonNegativeFloat, PositiveInt
 
 from trailtext.clock import Deadline
+from trailtext.retries import retry
 from trailtext.settings import Settings
 from trailtext.sms.carriers.carrier import Carrier, NotSent, OptedOut, Refused, Throttled
 from trailtext.state.outbox import Outbox, Reply
@@ -80,15 +82,14 @@ class Courier:
             self._send_text(to, fixed.map_link(picture.url))
 
     def _paced(self, send: Callable[[], None]) -> None:
-        for pause_s in THROTTLE_PAUSES_S:
-            self._wait_for_slot()
-            try:
-                return send()
-            except Throttled:
-                if pause_s > self.deadline.remaining_s:
-                    raise
-                time.sleep(pause_s)
-        return send()
+        tries = itertools.count(1)
+
+        def attempt() -> None:
+            if next(tries) <= len(THROTTLE_PAUSES_S):  # the last try does not queue
+                self._wait_for_slot()
+            send()
+
+        retry(attempt, Throttled, THROTTLE_PAUSES_S, deadline=self.deadline)
 
     def _wait_for_slot(self) -> None:
         """Every function shares the one number, so each second's sends are counted in the table."""
