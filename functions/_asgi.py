@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
-from typing import Any
+from typing import Any, Literal
 
 from mangum import Mangum
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 # Mangum would log a failure with its text, which may quote a hiker. It is raised instead.
-logging.getLogger("mangum").disabled = logging.getLogger("mangum.http").disabled = True
+for name in ("mangum", "mangum.http", "mangum.lifespan"):
+    logging.getLogger(name).disabled = True
 
 
-def serve(app: ASGIApp, event: dict[str, Any], lambda_context: Any) -> dict[str, Any]:
+def serve(
+    app: ASGIApp, event: dict[str, Any], lambda_context: Any, lifespan: Literal["on", "off"] = "off"
+) -> dict[str, Any]:
     failures: list[Exception] = []
 
     async def watched(scope: Scope, receive: Receive, send: Send) -> None:
@@ -22,7 +25,7 @@ def serve(app: ASGIApp, event: dict[str, Any], lambda_context: Any) -> dict[str,
             raise
 
     with asyncio.Runner():  # Mangum uses the thread's event loop, and would never close its own
-        response = Mangum(watched, lifespan="off")(event, lambda_context)
+        response = Mangum(watched, lifespan=lifespan)(event, lambda_context)
     if failures:
         raise failures[0]
     return response

@@ -1,23 +1,18 @@
 """Serves the tools over MCP at `/mcp`. It is off until the secret TRAILTEXT_MCP_TOKEN exists."""
 
-import asyncio
 import hmac
-import logging
 import re
-from typing import Any, cast
+from typing import Any
 from urllib.parse import parse_qsl
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
-from mangum import Mangum
 from mcp.server.transport_security import TransportSecuritySettings
 
-from functions import _aws, _mcp, _secrets
+from functions import _asgi, _aws, _mcp, _secrets
 from functions._telemetry import hiding_error_text
 
 WRAP_UP_S = 2
 CLIENT_NAME = re.compile(r"[A-Za-z0-9_-]{0,40}")
-
-logging.getLogger("mangum.http").disabled = True  # its errors quote requests
 
 
 @hiding_error_text
@@ -39,5 +34,4 @@ def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, A
     app = server.streamable_http_app(
         stateless_http=True, json_response=True, transport_security=own_host
     )
-    with asyncio.Runner():  # Mangum uses the thread's event loop, and would never close its own
-        return Mangum(app)(event, cast(Any, lambda_context))
+    return _asgi.serve(app, event, lambda_context, lifespan="on")
