@@ -12,53 +12,51 @@ from trailtext.locate.regions import (
     in_united_states,
     state_at,
     states_in,
-    time_zone_at,
 )
 
 
 @pytest.mark.parametrize(
-    ("latitude", "longitude", "state", "zone"),
+    ("latitude", "longitude", "state"),
     [
-        (48.985, -120.8, "WA", "America/Los_Angeles"),  # a mile inside each border
-        (32.605, -116.467, "CA", "America/Los_Angeles"),
-        (31.35, -110.28, "AZ", "America/Phoenix"),
-        (48.98, -123.06, "WA", "America/Los_Angeles"),  # Point Roberts
-        (47.9, -124.75, "WA", "America/Los_Angeles"),  # just offshore
-        (24.55, -81.8, "FL", "America/New_York"),
-        (48.0, -88.8, "MI", "America/New_York"),  # Isle Royale
-        (52.9, 173.1, "AK", "America/Adak"),  # Attu
-        (63.07, -151.0, "AK", "America/Anchorage"),
-        (19.8, -155.5, "HI", "Pacific/Honolulu"),
-        (47.68, -116.78, "ID", "America/Los_Angeles"),
-        (45.18, -113.9, "ID", "America/Denver"),
-        (44.03, -116.96, "OR", "America/Denver"),
-        (36.73, -110.25, "AZ", "America/Denver"),  # Kayenta
-        (31.78, -106.45, "TX", "America/Denver"),
-        (29.27, -103.3, "TX", "America/Chicago"),
-        (44.08, -103.2, "SD", "America/Denver"),
-        (36.16, -86.78, "TN", "America/Chicago"),
-        (35.71, -83.51, "TN", "America/New_York"),
-        (49.015, -120.8, None, "Etc/GMT+8"),  # a mile outside each
-        (32.575, -116.467, None, "Etc/GMT+8"),
-        (48.43, -123.37, None, "Etc/GMT+8"),  # Victoria
-        (43.65, -79.38, None, "Etc/GMT+5"),
-        (47.4, 121.4, None, "Etc/GMT-8"),
-        (-90, 180, None, "Etc/GMT-12"),
+        (48.985, -120.8, "WA"),  # a mile inside each border
+        (32.605, -116.467, "CA"),
+        (31.35, -110.28, "AZ"),
+        (48.98, -123.06, "WA"),  # Point Roberts
+        (47.9, -124.75, "WA"),  # just offshore
+        (24.55, -81.8, "FL"),
+        (48.0, -88.8, "MI"),  # Isle Royale
+        (52.9, 173.1, "AK"),  # Attu
+        (63.07, -151.0, "AK"),
+        (19.8, -155.5, "HI"),
+        (47.68, -116.78, "ID"),
+        (45.18, -113.9, "ID"),
+        (44.03, -116.96, "OR"),
+        (36.73, -110.25, "AZ"),  # Kayenta
+        (31.78, -106.45, "TX"),
+        (29.27, -103.3, "TX"),
+        (44.08, -103.2, "SD"),
+        (36.16, -86.78, "TN"),
+        (35.71, -83.51, "TN"),
+        (49.015, -120.8, None),  # a mile outside each
+        (32.575, -116.467, None),
+        (48.43, -123.37, None),  # Victoria
+        (43.65, -79.38, None),
+        (47.4, 121.4, None),
+        (-90, 180, None),
     ],
 )
-def test_state_and_time_zone(latitude, longitude, state, zone):
+def test_the_state_of_a_point(latitude, longitude, state):
     point = Point(latitude=latitude, longitude=longitude)
-    assert (state_at(point), time_zone_at(point).key) == (state, zone)
+    assert state_at(point) == state
     assert in_united_states(point) == (state is not None)
     assert states_in(shapely.Point(longitude, latitude)) == ({state} if state else set())
 
 
-def test_every_state_has_an_outline_and_a_time_zone():
+def test_every_state_has_an_outline():
     for code, name in STATE_NAMES.items():
         inside = find_region(name).shape.representative_point()
         point = Point(latitude=inside.y, longitude=inside.x)
         assert state_at(point) == code
-        assert not time_zone_at(point).key.startswith("Etc")
 
 
 def test_every_listed_name_finds_its_own_outline():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from functools import cached_property
+from zoneinfo import ZoneInfo
 from typing import Generic, NamedTuple, TypedDict, TypeVar
 
 import numpy as np
@@ -101,17 +102,19 @@ class Survey:
                 until=_moment(parts[0].row["endsAt"]),
                 description=parts[0].row["description"],
                 agency=parts[0].row.get("agency"),
-                first_day=self._day(parts[0].row["startsAt"]),
-                last_day=self._day(parts[0].row["endsAt"]),
+                first_day=self._day(parts[0].row["startsAt"], parts[0].row.get("timeZone")),
+                last_day=self._day(parts[0].row["endsAt"], parts[0].row.get("timeZone")),
             )
             for parts in orders.values()
         ]
 
-    def _day(self, epoch_s: int | None) -> date | None:
+    def _day(self, epoch_s: int | None, zone_name: str | None) -> date | None:
         """A date with no time is stored as the midnight, in UTC, at which that day begins."""
         if not (moment := _moment(epoch_s)):
             return None
-        zone = time_zone_at(self.around.area.bounds.center) if moment.time() != time() else UTC
+        if moment.time() == time():
+            return moment.date()
+        zone = ZoneInfo(zone_name) if zone_name else time_zone_at(self.around.area.bounds.center)
         return moment.astimezone(zone).date()
 
     def _cluster(self, members: Sequence[Sighting[HotspotProperties]]) -> HotspotCluster:

@@ -1,15 +1,8 @@
 """What a phone number tells us, and the name that it goes by in storage."""
 
 import hmac
-import re
 
 PHONE_NUMBER = r"^\+[1-9][0-9]{6,14}$"
-
-# The rest of +1: the Caribbean and the Pacific territories, which our MMS does not reach.
-_BEYOND_US_AND_CANADA = re.compile(
-    r"\+1(242|246|264|268|284|340|345|441|473|649|658|664|670|671|684"
-    r"|721|758|767|784|787|809|829|849|868|869|876|939)"
-)
 
 
 def conversation_id_of(number: str, hash_key: str) -> str:
@@ -18,7 +11,14 @@ def conversation_id_of(number: str, hash_key: str) -> str:
 
 
 def in_us_or_canada(number: str) -> bool:
-    return number.startswith("+1") and not _BEYOND_US_AND_CANADA.match(number)
+    """Not the rest of +1, which our MMS does not reach: the Caribbean and the Pacific."""
+    import phonenumbers  # most texts never ask
+
+    # An area code that is newer than the library has no region.
+    regions = ("US", "CA", None)
+    return number.startswith("+1") and (
+        phonenumbers.region_code_for_number(phonenumbers.parse(number)) in regions
+    )
 
 
 def in_countries(number: str, calling_codes: frozenset[str]) -> bool:

@@ -85,5 +85,6 @@ CLOSURES: Feed = Feed(
     fetch=_fetch,
     refresh_every=timedelta(minutes=30),
     usable_for=timedelta(days=7),
+    time_zone="America/Los_Angeles",
     fields={"name": "ClosureOrderName", "startsAt": "ClosureStartDate"},
 )

@@ -46,6 +46,7 @@ class ClosureProperties(TypedDict):
     startsAt: int | None
     endsAt: int | None
     agency: NotRequired[str]  # its feed's credit, added when the snapshot is read
+    timeZone: NotRequired[str | None]  # its feed's, likewise
 
 
 class SmokeProperties(TypedDict):

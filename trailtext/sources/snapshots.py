@@ -51,6 +51,7 @@ class Feed:
     usable_for: timedelta = timedelta.max  # an older snapshot would mislead, even with its age
     may_empty: bool = False  # whether many features can truly become none at once
     on_schedule: bool = True  # or else it is fetched when something reads it
+    time_zone: str | None = None  # of its dates, if they share one; it saves a slow look-up
     # For `doctor`: our properties that a sound answer fills, and the provider's field for each.
     fields: Mapping[str, str] = field(default_factory=dict)
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_DROPPED = re.compile(r"[\u0300-\u036f\u200b-\u200f\ufe0f\ufeff'’‘ʼ`]")
+_DROPPED = re.compile(r"[\u0300-\u036f\u200b-\u200f\ufe0f\ufeff'’‘ʻʼ`]")
 
 
 def fold(text: str) -> str:

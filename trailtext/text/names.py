@@ -1,9 +1,9 @@
 """Names as people type them, reduced to words that can be compared."""
 
 import re
-import unicodedata
 
-_APOSTROPHES = re.compile("['’‘ʻʼ`]")
+from trailtext.text import folding
+
 _FIRST_WORDS = {"mt": "mount", "ft": "fort", "n": "north", "s": "south", "e": "east", "w": "west"}
 _ANY_WORDS = {
     "ck": "creek",
@@ -24,9 +24,8 @@ _ANY_WORDS = {
 
 def fold(text: str) -> str:
     """Lower-case words, with no accents or marks, and short forms spelled out."""
-    letters = unicodedata.normalize("NFKD", _APOSTROPHES.sub("", text).replace("&", " and "))
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    words = [_ANY_WORDS.get(word, word) for word in re.findall(r"[^\W_]+", bare.casefold())]
+    bare = folding.fold(text).replace("&", " and ")
+    words = [_ANY_WORDS.get(word, word) for word in re.findall(r"[^\W_]+", bare)]
     # Only before a name: "MT" alone is Montana, and "Section E" is not east.
     if len(words) > 1:
         start = int(words[0] == "the" and len(words) > 2)

@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-import unicodedata
 from dataclasses import dataclass
 from importlib.resources import files
 
 from trailtext.geo import states
+from trailtext.text.folding import fold
 from trailtext.trails.catalogue import LONG_TRAILS
 
 PLACE = "§"  # stands where a place was named
@@ -66,8 +66,7 @@ def read_words(text: str) -> list[Word]:
 
 
 def plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.lower())
-    return "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’") or "_"
+    return fold(text) or "_"
 
 
 def state_code(typed: str) -> str | None:
@@ -90,15 +89,11 @@ def _mended(key: str) -> str:
         return _SPELLINGS[key]
     if key in KNOWN | _NAMES or len(key) < MIN_TYPO_LETTERS:
         return key
-    return next((word for word in _MENDABLE if _one_slip_apart(key, word)), key)
+    from rapidfuzz.distance import OSA  # most texts have no word to mend
 
-
-def _one_slip_apart(typed: str, word: str) -> bool:
-    """One letter added, dropped or swapped with its neighbour; or changed, in a long word."""
-    shared = next((i for i, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), None)
-    if shared is None:
-        return abs(len(typed) - len(word)) == 1
-    one, other = typed[shared:], word[shared:]
-    swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
-    changed = len(word) > MIN_TYPO_LETTERS and one[1:] == other[1:]
-    return shared > 0 and (swapped or changed or one[1:] == other or one == other[1:])
+    near = (word for word in _MENDABLE if word[0] == key[0] and OSA.distance(key, word) == 1)
+    # A letter may be added, dropped or swapped. Changed, it makes another word of a short one.
+    for word in near:
+        if len(word) > MIN_TYPO_LETTERS or len(key) != len(word) or sorted(key) == sorted(word):
+            return word
+    return key

@@ -1,15 +1,13 @@
 """A place given from another: "10 miles north of Index"."""
 
-import math
 import re
 from typing import NamedTuple
 
 from trailtext.domain.compass import degrees_of
 from trailtext.domain.extent import Point
-from trailtext.domain.units import KM_PER_MILE
+from trailtext.domain.units import KM_PER_MILE, METRES_PER_MILE
 from trailtext.locate.positions.found import Span
 
-EARTH_RADIUS_MILES = 3958.8
 _OFFSET = re.compile(
     r"(?<![\w.,])(?P<figure>\d{1,3}(?:\.\d+)?) ?(?P<unit>miles?|mi|kms?|kilomet\w+)\.? "
     r"(?:due |to the )?(?P<way>(?:north|south)[ -]?(?:east|west)|north|south|east|west"
@@ -25,17 +23,11 @@ class Offset(NamedTuple):
     span: Span  # the place that it is from comes next
 
     def from_point(self, start: Point) -> Point:
-        """On a sphere, which is truer than any distance that a hiker estimates."""
-        heading = math.radians(degrees_of(self.compass_point))
-        arc, latitude = self.miles / EARTH_RADIUS_MILES, math.radians(start.latitude)
-        sine = math.sin(latitude) * math.cos(arc)
-        sine += math.cos(latitude) * math.sin(arc) * math.cos(heading)
-        turn = math.atan2(
-            math.sin(heading) * math.sin(arc) * math.cos(latitude),
-            math.cos(arc) - math.sin(latitude) * sine,
-        )
-        longitude = (start.longitude + math.degrees(turn) + 180) % 360 - 180
-        return Point(latitude=math.degrees(math.asin(max(-1, min(sine, 1)))), longitude=longitude)
+        from geographiclib.geodesic import Geodesic  # few places are offsets
+
+        heading, metres = degrees_of(self.compass_point), self.miles * METRES_PER_MILE
+        end = Geodesic.WGS84.Direct(start.latitude, start.longitude, heading, metres)
+        return Point(latitude=end["lat2"], longitude=end["lon2"])
 
 
 def find_offsets(text: str) -> list[Offset]:
