@@ -6,7 +6,6 @@ from typing import Any
 
 import httpx2
 
-from infra.local.scripted_claude import fail
 from infra.local.server import HttpRequest, HttpResponse
 
 TIMEOUT_S = 90
@@ -58,7 +57,7 @@ class Meter:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if self.down:
-            return fail(529, "Down for this conversation")
+            return _error(529, "overloaded_error", "Down for this conversation")
         headers = {key: one for key, one in request.headers.items() if key not in _NOT_PASSED_ON}
         try:
             answer = self.client.request(
@@ -71,10 +70,14 @@ class Meter:
             if answer.is_success:
                 self.calls.append(_usage(answer.json()))
         except (httpx2.HTTPError, LookupError, TypeError, ValueError) as error:
-            return fail(502, type(error).__name__)
+            return _error(502, "api_error", type(error).__name__)
         kept = ("content-type", "retry-after")
         passed_back = {name: answer.headers[name] for name in kept if name in answer.headers}
         return HttpResponse(answer.status_code, answer.content, passed_back)
+
+
+def _error(status: int, kind: str, message: str) -> HttpResponse:
+    return HttpResponse.json({"type": "error", "error": {"type": kind, "message": message}}, status)
 
 
 def _usage(message: Any) -> Usage:

@@ -8,13 +8,13 @@ from itertools import count
 import pytest
 
 from bench._tracker import invented_issues, serving_mcp, tracker
-from infra.local.audit import Audit
 from infra.local.runtime import Runtimes, built_functions
 from infra.local.scenes.demo import demo_scene
 from infra.local.scripted_claude import API_KEY, ScriptedClaude, fail
 from infra.local.server import serving
 from infra.local.stack import LocalStack
-from tests.infra.template.examples import SECRETS
+from tests.infra.aws.audit import Audit
+from tests.infra.local.examples import SECRETS
 
 _senders = (f"+1206555{number:04}" for number in count(200))
 

@@ -6,7 +6,7 @@ import httpx2
 
 from infra.local.scripted_claude import say, use
 from infra.local.server import HttpResponse
-from tests.infra.template.test_template import our_alarms
+from tests.infra.aws.test_template import our_alarms
 
 QUESTION = "Show me fires near PCT Washington section J"
 GPX = """<gpx xmlns="http://www.topografix.com/GPX/1/1"><trk><trkseg>

@@ -2,7 +2,7 @@ import json
 
 from infra.aws.template import functions
 from infra.local.scripted_claude import say, use
-from tests.infra.template.examples import MILE, event, wrong_answers
+from tests.infra.local.examples import MILE, event, wrong_answers
 from trailtext.sources.snapshots import FOLDER
 
 CODE = """

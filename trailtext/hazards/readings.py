@@ -56,7 +56,13 @@ class Readings:
 
     def closures(self) -> Features[ClosureProperties]:
         each = [
-            replace(found, properties=[row | {"agency": feed.credit, "timeZone": feed.time_zone} for row in found.properties])
+            replace(
+                found,
+                properties=[
+                    row | {"agency": feed.credit, "timeZone": feed.time_zone}
+                    for row in found.properties
+                ],
+            )
             for feed, snapshot in self.of_kind(DataKind.CLOSURES).items()
             if (found := snapshot.features)
         ]

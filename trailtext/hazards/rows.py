@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from functools import cached_property
-from zoneinfo import ZoneInfo
 from typing import Generic, NamedTuple, TypedDict, TypeVar
+from zoneinfo import ZoneInfo
 
 import numpy as np
 

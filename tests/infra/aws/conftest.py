@@ -7,7 +7,7 @@ import pytest
 
 from infra.cli.main import main
 from infra.local.server import HttpResponse, serving
-from tests.infra.operator.account import NUMBER, FakeAccount
+from tests.infra.aws.account import NUMBER, FakeAccount
 
 TWILIO = {"TRAILTEXT_TWILIO_ACCOUNT_SID": "AC123", "TRAILTEXT_TWILIO_AUTH_TOKEN": "twilio-secret"}
 SAM = """#!{python} -S
@@ -62,7 +62,7 @@ def outside():
     return Outside()
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def account(outside, tmp_path, monkeypatch):
     with serving(outside) as url:
         fake = FakeAccount(tmp_path / "sam.log", url)
@@ -81,7 +81,9 @@ class Ran:
 
 
 @pytest.fixture
-def trailtext(monkeypatch, capfd):
+def trailtext(account, monkeypatch, capfd):
+    """Always on the fake `account`."""
+
     def run(*words):
         monkeypatch.setattr(sys, "argv", ["trailtext", *words])
         with pytest.raises(SystemExit) as ended:

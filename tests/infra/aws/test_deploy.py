@@ -8,10 +8,12 @@ from infra.aws.deploy.account import Blocked, forgo_instance_metadata, open_acco
 from infra.aws.deploy.parameters import as_overrides
 from infra.aws.deploy.steps import PINNED_SAM
 from infra.aws.template import template_path
-from tests.infra.operator.account import ARN, NUMBER, TOPIC, Refusal
-from tests.infra.operator.conftest import TWILIO
+from tests.infra.aws.account import ARN, NUMBER, TOPIC, Refusal
+from tests.infra.aws.conftest import TWILIO
 from trailtext.sources.refresh import FeedStatus
 from trailtext.wording import fixed
+
+pytestmark = pytest.mark.usefixtures("account")
 
 HASH_KEY = "/trailtext/TRAILTEXT_HASH_KEY"
 

@@ -6,9 +6,9 @@ import pytest
 from botocore.exceptions import ClientError
 from botocore.session import Session
 
-from infra.aws.permissions import Access, allows
-from infra.local.audit import Audit
 from infra.local.cloud import REGION
+from tests.infra.aws.audit import Audit
+from tests.infra.aws.permissions import Access, allows
 
 
 @pytest.fixture

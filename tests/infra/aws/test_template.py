@@ -7,10 +7,10 @@ from graphlib import TopologicalSorter
 import pytest
 
 from infra.aws.build import own_files
-from infra.aws.permissions import Access, allows, listed, statements
 from infra.aws.template import functions, resolve, resources, template
 from infra.local.cloud import arn, name_resources
 from scripts import feed_alarms
+from tests.infra.aws.permissions import Access, allows, listed, statements
 from trailtext.brains.fact_check import layers
 from trailtext.settings import Settings
 from trailtext.sources.catalogue import scheduled

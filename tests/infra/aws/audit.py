@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, unquote
 
-from infra.aws.permissions import Access, allows, statements
 from infra.aws.template import functions, resources
 from infra.local.aws import AwsCall, Proceed
 from infra.local.cloud import arn
 from infra.local.server import HttpResponse
+from tests.infra.aws.permissions import Access, allows, statements
 
 Known = Mapping[str, str]
 

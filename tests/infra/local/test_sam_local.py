@@ -7,7 +7,7 @@ from infra.local.sam_local import EVENTS, HOST, offer_to_sam
 from infra.local.scenes.demo import demo_scene
 from infra.local.scripted_claude import ScriptedClaude, environment, say
 from infra.local.server import serving
-from tests.infra.template.examples import MILE, SECRETS, wrong_answers
+from tests.infra.local.examples import MILE, SECRETS, wrong_answers
 
 
 def test_every_function_has_an_event_file():

@@ -14,10 +14,12 @@ from infra.local.scenes.demo import demo_scene
 from infra.local.scenes.upstreams import SceneUpstreams, addresses
 from infra.local.scripted_claude import ScriptedClaude, environment, fail, say
 from infra.local.server import HttpResponse, serving
-from tests.infra.operator.account import ALARM_TOPIC, TOPIC, Refusal
-from tests.infra.operator.conftest import TWILIO
+from tests.infra.aws.account import ALARM_TOPIC, TOPIC, Refusal
+from tests.infra.aws.conftest import TWILIO
 from trailtext.sources.wfigs import INCIDENTS, read_fires
 from trailtext.tools.registry import TOOLS
+
+pytestmark = pytest.mark.usefixtures("account")
 
 
 def verdicts(findings):
