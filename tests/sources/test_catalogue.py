@@ -2,7 +2,8 @@
 
 import json
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, date, datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
 
@@ -16,6 +17,7 @@ from tests.hazards.test_tools import results, stored
 from tests.sources.made_up_feed import FIRES
 from trailtext.domain.extent import Bounds
 from trailtext.domain.gaps import FIRE_LISTS, DataKind
+from trailtext.geo.time_zones import time_zone_at
 from trailtext.hazards.readings import Readings
 from trailtext.hazards.search import report
 from trailtext.hazards.surroundings import Surroundings
@@ -168,6 +170,20 @@ def test_each_closure_has_its_own_feeds_agency_and_a_stale_kind_its_oldest_time(
     found = report(Readings(snapshots, {}, NOW), Surroundings(spot(), 50), 8)
     assert {one.name: one.agency for one in found.closures} == {"Forest": "USFS", "Park": "Parks"}
     assert found.stale == {"closures": NOW - timedelta(hours=9)}
+
+
+@pytest.mark.parametrize(("zone", "look_ups"), [(CLOSURES.time_zone, 0), (None, 1)])
+def test_a_closures_day_is_local_and_a_feeds_own_zone_saves_a_look_up(monkeypatch, zone, look_ups):
+    look_up = Mock(wraps=time_zone_at)
+    monkeypatch.setattr("trailtext.hazards.rows.time_zone_at", look_up)
+    evening_ms = datetime(2020, 8, 2, 3, tzinfo=UTC).timestamp() * 1000
+    order = record(box(0, 1, 1, 2), ClosureOrderName="Forest", ClosureStartDate=evening_ms)
+    snapshots = {
+        PERIMETERS: Snapshot(gathered([]), NOW, False),
+        replace(CLOSURES, time_zone=zone): Snapshot(read_closures([order]).features, NOW, False),
+    }
+    (closure,) = report(Readings(snapshots, {}, NOW), Surroundings(spot(), 50), 8).closures
+    assert (closure.first_day, look_up.call_count) == (date(2020, 8, 1), look_ups)
 
 
 def test_keys_are_unique_and_every_hazard_feed_covers_somewhere():
