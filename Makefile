@@ -10,7 +10,7 @@ SAM := .tools/sam/bin/sam
 COMPILE := $(UV) pip compile --quiet --no-header --no-annotate
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: demo serve test lint build validate test-lambda pin
+.PHONY: demo serve test lint build validate test-lambda pin catalogues
 
 demo: .venv/installed
 	@$(BIN)/trailtext ask --demo "$(QUESTION)"
@@ -45,6 +45,9 @@ bench-start: build .tools/runtime/installed .venv/installed
 
 bench-%: .venv/installed-test .venv/installed-bench
 	@$(BIN)/python -m bench.$*
+
+catalogues: .venv/installed
+	@$(BIN)/python -m scripts.catalogues
 
 pin: $(UV)
 	$(COMPILE) --universal --python-version 3.11 --all-extras pyproject.toml -o constraints.txt

@@ -440,7 +440,7 @@ Resources:
               - !GetAtt GetAirQuality.Arn
               - !GetAtt GetAvalanche.Arn
 
-  # ---- The line ----
+  # ---- Texts in and out ----
 
   SmsInbound:
     Type: AWS::Serverless::Function
@@ -692,7 +692,7 @@ Resources:
               Action: lambda:InvokeFunction
               Resource:
                 - !GetAtt RunCode.Arn
-                - !GetAtt HazardsNear.Arn  # these two for the fact check
+                - !GetAtt HazardsNear.Arn  # these two search the places that code has mapped
                 - !GetAtt HazardsAlongTrail.Arn
 
   # ---- Tools ----

@@ -6,6 +6,7 @@ The model's turns are scripted, so this measures the runtime and not Claude's sk
 import csv
 import gzip
 import json
+import re
 import resource
 import statistics
 import sys
@@ -29,7 +30,7 @@ from infra.aws.template import Function
 from infra.local.router import run_in_process
 from infra.local.scenes.demo import demo_scene
 from infra.local.scenes.scene import load_scene
-from infra.local.scripted_claude import ScriptedClaude, environment, say, tool_results, use
+from infra.local.scripted_claude import ScriptedClaude, environment, reply, tool_results, use
 from infra.local.server import serving
 from infra.local.stack import LocalStack
 from layers_store.features import Features
@@ -50,7 +51,8 @@ issues = (await mcp_tracker_list_issues())["issues"]
 RANK_FIRES = """
 found = await hazards_near(location="United States", radiusMiles=3000)
 fires = sorted(found["fires"], key=lambda fire: -(fire["acres"] or 0))
-{"count": len(fires), "largest": [[fire["name"], fire["acres"]] for fire in fires[:5]]}
+await tell([{"name": fire["name"], "acres": fire["acres"]} for fire in fires[:5]], "Largest")
+{"count": len(fires)}
 """
 JOIN_HOTSPOTS = """
 await sql("SELECT section, count(*) AS hotspots FROM near GROUP BY section",
@@ -95,7 +97,7 @@ def ranking_fires() -> None:
     scene = load_scene(SHARED_DATA / "scenes/all-fires.json")
     feed = json.loads(gzip.decompress(scene.perimeters.read_bytes()))
     print("Ranking fires:")
-    sizes = []
+    sizes, arrived = [], []
     for count in (50, 500, 3413):
         model = _model_that_runs(RANK_FIRES)
         with TemporaryDirectory() as folder, serving(model) as model_url:
@@ -103,9 +105,14 @@ def ranking_fires() -> None:
             path.write_text(json.dumps(feed | {"features": feed["features"][:count]}))
             fewer = scene.model_copy(update={"perimeters": path})
             with LocalStack(fewer, environment(model_url)) as stack:
+                stack.upstreams.load("perimeters")
                 stack.router.invoke("refresh_feeds", {})
-                stack.text("Which are the five largest in the country?")
+                sent = " ".join(stack.text("Which are the five largest in the country?").replies)
                 direct = _every_fire(stack)
+        largest = sorted((fire["acres"] or 0 for fire in direct), reverse=True)[:5]
+        told = re.findall(r"([\d,]+) acres", sent.partition("Largest")[2])[:5]
+        figures = [int(one.replace(",", "")) for one in told]
+        arrived.append(len(figures) == 5 and np.allclose(figures, largest, rtol=0.01))
         (result,) = tool_results(model.requests[1])
         sizes.append(_size(result))
         print(
@@ -113,6 +120,7 @@ def ranking_fires() -> None:
             f"{sizes[-1]} bytes by code, {_size(direct):,} as a list"
         )
     _verdict(f"largest over smallest {max(sizes) / min(sizes):.2f}", max(sizes) < 1.2 * min(sizes))
+    _verdict("the five largest reach the phone, in order", all(arrived))
 
 
 def joining_hotspots() -> None:
@@ -195,7 +203,8 @@ class _NoHost:
 
 
 def _model_that_runs(code: str) -> ScriptedClaude:
-    return ScriptedClaude(use(("run_code", {"code": code})), otherwise=say("Done."))
+    """It reads the result before it replies, which is the most that can reach it."""
+    return ScriptedClaude(use(("run_code", {"code": code})), otherwise=reply())
 
 
 def _every_fire(stack: LocalStack) -> list[Any]:

@@ -3,21 +3,59 @@
 import json
 import os
 from collections import Counter
+from collections.abc import Iterable
+from itertools import count
 from math import ceil
-from typing import Any
+from statistics import mean
+from typing import Any, NamedTuple
 
+from bench._in_a_row import DEMANDING, INREACH, ORDINARY, TARGET_TEXTS, replies_to
 from infra.evals.meter import Usage, cost_usd
 from infra.local.aws import AwsCall, Proceed
 from infra.local.scenes.demo import demo_scene
-from infra.local.scripted_claude import BYTES_PER_TOKEN, ScriptedClaude, environment, say, use
+from infra.local.scripted_claude import (
+    BYTES_PER_TOKEN,
+    ScriptedClaude,
+    Turn,
+    environment,
+    reply,
+    say,
+    use,
+)
 from infra.local.server import HttpResponse, serving
-from infra.local.stack import Exchange, LocalStack
+from infra.local.stack import LocalStack, RoundTrip
 
-TEXTS = {
-    "Fires": "fires inreachlink.com/gAb-12_cD  (47.4280, -121.4135)",
-    "Weather": "weather at 47.428,-121.4135",
-    "Map": "Show me fires near PCT Washington section J",
+
+class CostedText(NamedTuple):
+    text: str
+    calls: list[tuple[str, Any]]  # those that the system prompt asks the model for
+    plan: dict[str, Any]
+
+
+SECTION_J = "PCT Washington Section J"
+MIX = {
+    "Fires": CostedText(
+        f"fires{INREACH}", [("hazards_near", {"location": "me"})], {"asked": ["fires"]}
+    ),
+    "Weather": CostedText(
+        "weather at 47.428,-121.4135",
+        [("get_weather", {"location": "47.428,-121.4135"})],
+        {"asked": ["weather"]},
+    ),
+    "Map": CostedText(
+        "Show me fires near PCT Washington section J",
+        [
+            ("hazards_along_trail", {"trailName": SECTION_J}),
+            ("retrieve_wildfire_layer", {"location": SECTION_J}),
+            ("retrieve_closure_layer", {"location": SECTION_J}),
+            ("retrieve_trail_layer", {"trailName": SECTION_J}),
+            ("generate_map", {}),
+        ],
+        {"asked": ["fires"]},
+    ),
 }
+GENERAL = CostedText("how do I treat a blister", [], {"general": "how do I treat a blister"})
+ADVICE = "Wash it, leave the skin on, and cover it with a padded dressing. Change that daily."
 # USD for one, at list prices in us-east-1. docs/costs.md says which are verified.
 PRICES = {
     "SMS in": 0.0075,
@@ -31,30 +69,74 @@ PRICES = {
     "S3 reads": 0.4e-6,
     "SQS and SNS requests": 0.5e-6,
 }
+CARRIERS = ("SMS in", "SMS out", "MMS out")
 # These cannot be measured without AWS and the model.
 CONVERSE_S, OTHER_FUNCTION_S, FUNCTION_GB = 12, 1, 1769 / 1024
 DELIVERY_EVENTS = 2  # for each message sent
 OUTPUT_TOKENS = 300  # for each model call, thinking included
 
 
+_senders = (f"+1206555{line:04}" for line in count(100))
+
+
 def main() -> None:
     model = ScriptedClaude()
-    columns = {}
     with serving(model) as url, LocalStack(demo_scene(), environment(url)) as stack:
-        for index, (kind, text) in enumerate(TEXTS.items()):
-            warm_up, by_rules, by_model = (f"+120655501{index}{n}" for n in range(3))
-            os.environ["TRAILTEXT_BRAIN"] = "rules"
-            stack.text(text, warm_up)
-            exchange, used = _measure(stack, text, by_rules)
-            os.environ["TRAILTEXT_BRAIN"] = "claude"
-            columns[kind] = _column(used, _requests(stack, model, exchange, by_model))
-    print(f"{'':<38}", *(f"{kind:>9}" for kind in columns))
+        columns = {kind: _column(stack, model, one) for kind, one in MIX.items()}
+        columns["Mean"] = {
+            row: mean(one[row] for one in columns.values()) for row in columns["Map"]
+        }
+        columns["General"] = _column(stack, model, GENERAL)
+        os.environ["TRAILTEXT_BRAIN"] = "rules"
+        ordinary, demanding = (
+            mean(map(len, replies_to(stack, ten, next(_senders)))) for ten in (ORDINARY, DEMANDING)
+        )
+    print(f"{'For one text, with Claude':<42}", *(f"{kind:>9}" for kind in columns))
     for row in columns["Map"]:
         figures = (column[row] for column in columns.values())
-        print(f"{row:<38}", *(f"{one:>9,.{2 if 'USD' in row else 0}f}" for one in figures))
+        print(f"{row:<42}", *(f"{one:>9,.{2 if 'USD' in row else 1}f}" for one in figures))
+    print("\nTexts sent for each of ten questions in a row from one inReach, by the rule brain")
+    verdict = "met" if ordinary <= TARGET_TEXTS else "MISSED"
+    print(f"  ordinary: {ordinary:.1f}; target {TARGET_TEXTS}: {verdict}")
+    print(f"  demanding: {demanding:.1f}")
 
 
-def _measure(stack: LocalStack, text: str, sender: str) -> tuple[Exchange, Counter[str]]:
+def _column(stack: LocalStack, model: ScriptedClaude, question: CostedText) -> dict[str, float]:
+    """Each text comes from a new sender, who has been told nothing yet."""
+
+    def by_claude(*turns: Turn) -> tuple[Counter[str], list[Any]]:
+        model.requests.clear()
+        model.turns.extend([*turns, *([say(ADVICE)] if "general" in question.plan else [])])
+        exchange, used = _measure(stack, question.text, next(_senders))
+        if exchange.brain != "claude" or model.turns or model.rejections:
+            raise SystemExit(f"The model's script was not followed: {exchange.replies}")
+        return used, list(model.requests)
+
+    os.environ["TRAILTEXT_BRAIN"] = "rules"
+    stack.text(question.text, next(_senders))  # warms the caches
+    _, by_rules = _measure(stack, question.text, next(_senders))
+    os.environ["TRAILTEXT_BRAIN"] = "claude"
+    used, requests = by_claude(reply(*question.calls, **question.plan))
+    reading_first = requests
+    if question.calls:
+        _, reading_first = by_claude(use(*question.calls), reply(**question.plan))
+    carriers = _usd(used, CARRIERS)
+    return {
+        **{item: used[item] for item in PRICES},
+        "Model calls": len(requests),
+        "Input tokens": sum(map(_tokens, requests)),
+        "USD per 1,000: carriers": carriers,
+        "USD per 1,000: the rest of AWS": _usd(used, PRICES) - carriers,
+        "USD per 1,000: Claude, warm cache": _model_usd(requests, is_warm=True),
+        "USD per 1,000: Claude, cold cache": _model_usd(requests, is_warm=False),
+        "USD per 1,000: added by a second round": (
+            _model_usd(reading_first, is_warm=True) - _model_usd(requests, is_warm=True)
+        ),
+        "USD per 1,000: in all, by the rule brain": _usd(by_rules, PRICES),
+    }
+
+
+def _measure(stack: LocalStack, text: str, sender: str) -> tuple[RoundTrip, Counter[str]]:
     billed: list[tuple[str, int]] = []
 
     def watch(call: AwsCall, proceed: Proceed) -> HttpResponse:
@@ -96,40 +178,25 @@ def _billed(call: AwsCall, response: HttpResponse) -> tuple[str, int]:
     raise LookupError(f"{call.service} has no price here")
 
 
-def _requests(stack: LocalStack, model: ScriptedClaude, like: Exchange, sender: str) -> list[Any]:
-    """The two that are sent when the model makes the rule brain's calls in one response."""
-    model.requests.clear()
-    model.turns.append(use(*((step.name, step.arguments) for step in like.steps)))
-    model.otherwise = say(" ".join(like.replies))
-    stack.text(like.text, sender)
-    return model.requests[:2]
+def _usd(used: Counter[str], items: Iterable[str]) -> float:
+    return sum(1000 * used[item] * PRICES[item] for item in items)
 
 
-def _column(used: Counter[str], requests: list[Any]) -> dict[str, float]:
-    def tokens(value: Any) -> int:
-        return len(json.dumps(value, separators=(",", ":"))) // BYTES_PER_TOKEN
+def _model_usd(requests: list[Any], is_warm: bool) -> float:
+    """A warm cache holds the prompt and tools. A second round reads the first from the cache."""
+    first = requests[0]
+    cached = _tokens([first["tools"], first["system"]]) if is_warm else 0
+    calls = []
+    for request in requests:
+        size = _tokens(request)
+        read = cached if request["system"] == first["system"] else 0
+        calls.append(Usage(request["model"], 0, size - read, read, OUTPUT_TOKENS))
+        cached = size
+    return 1000 * (cost_usd(calls) or float("nan"))
 
-    def model_usd(cached: int) -> float:
-        name = requests[0]["model"]
-        calls = [
-            Usage(name, 0, first - cached, cached, OUTPUT_TOKENS),
-            Usage(name, 0, second - first, first, OUTPUT_TOKENS),
-        ]
-        return 1000 * (cost_usd(calls) or float("nan"))
 
-    first, second = map(tokens, requests)
-    usd = {item: 1000 * used[item] * price for item, price in PRICES.items()}
-    carriers = sum(usd[item] for item in ("SMS in", "SMS out", "MMS out"))
-    return {
-        **{item: used[item] for item in PRICES},
-        "Input tokens, both model calls": first + second,
-        "USD per 1,000: carriers": carriers,
-        "USD per 1,000: the rest of AWS": sum(usd.values()) - carriers,
-        "USD per 1,000: Claude, cold cache": model_usd(0),
-        "USD per 1,000: Claude, warm cache": model_usd(
-            tokens([requests[0]["tools"], requests[0]["system"]])
-        ),
-    }
+def _tokens(value: Any) -> int:
+    return len(json.dumps(value, separators=(",", ":"))) // BYTES_PER_TOKEN
 
 
 if __name__ == "__main__":

@@ -17,16 +17,17 @@ from threading import Lock
 from infra.local import events, scripted_claude
 from infra.local.router import run_in_process
 from infra.local.scenes.demo import demo_scene
-from infra.local.scripted_claude import ScriptedClaude, say, use
+from infra.local.scripted_claude import ScriptedClaude, reply, say
 from infra.local.server import HttpResponse, serving
 from infra.local.stack import LocalStack
 from trailtext.wording import fixed
 
 # About how many calls of each kind a text makes.
-CALLS = {"dynamodb": 26, "s3": 4, "sqs": 1, "lambda": 1, "model": 2, "sms-voice": 2}
+CALLS = {"dynamodb": 30, "s3": 4, "sqs": 1, "lambda": 3, "model": 2, "sms-voice": 2}
 DUPLICATED = 0.2
 TEXT_ID = re.compile(rb"\btext-\d+")  # and not the end of a stack's name, "trailtext-7c01fb"
 EMERGENCY = "my partner fell and is not breathing"
+BLISTER = "how do I treat a blister"
 TWO_TEXTS = "Drain the blister with a clean needle and leave the skin in place. " * 2 + (
     "Then cover it with a padded dressing, and change that whenever it gets wet."
 )
@@ -72,11 +73,11 @@ class Run:
         text = self.current = self.texts[TEXT_ID.search(payload)[0].decode()]
         before, self.unrecorded = len(stack.carrier.sent), False
         try:
-            reply = run_in_process(function, payload)
-            finished = function.name == "converse" and not json.loads(reply)["batchItemFailures"]
+            answer = run_in_process(function, payload)
+            finished = function.name == "converse" and not json.loads(answer)["batchItemFailures"]
             if finished and self.chance.random() < DUPLICATED:
                 run_in_process(function, payload)
-            return reply
+            return answer
         finally:
             sent = stack.carrier.sent[before:]
             text.replies += [(function.name, one.text or one.image) for one in sent]
@@ -103,15 +104,15 @@ class Run:
 
 
 def model_turn(request):
-    last = json.dumps(request["messages"][-1])
-    if "tool_result" in last:
-        return say("Here is what you asked for.")
-    if "draw the trail" in last:
+    if not request.get("tools"):  # the call that answers a general question
+        return say(TWO_TEXTS)
+    text = request["messages"][0]["content"].rpartition("<text")[2]  # after the earlier ones
+    if "draw the trail" in text:
         layer = ("retrieve_trail_layer", {"trailName": "PCT Washington Section J"})
-        return use(layer, ("generate_map", {"style": "plain"}))
-    if "which mile" in last:
-        return use(("locate", {"location": "47.428, -121.4135"}))
-    return say(TWO_TEXTS)
+        return reply(layer, ("generate_map", {"style": "plain"}))
+    if "which mile" in text:
+        return reply(("locate", {"location": "47.428, -121.4135"}), asked=["position"])
+    return reply(general=EMERGENCY if EMERGENCY in text else BLISTER)
 
 
 def deal(count, senders, chance):
@@ -120,7 +121,7 @@ def deal(count, senders, chance):
         kind, after = next(faults)
         bodies = ["draw the trail", "which mile is this"]
         if kind not in ("s3", "lambda"):
-            bodies += ["how do I treat a blister", "how do I treat a blister", EMERGENCY]
+            bodies += [BLISTER, BLISTER, EMERGENCY]
         body = f"{chance.choice(bodies)}, question {number}"
         sender = f"+1206555{number % senders:04}"
         yield Text(f"text-{number}", sender, body, kind, after, chance.randint(1, CALLS[kind]))
@@ -169,7 +170,7 @@ def answered(text):
     numbered = {found.groups() for one in words if (found := re.match(r"DEMO\W+(\d)/(\d)", one))}
     whole = all(len(numbered) == int(total) for _, total in numbered)
     urgent = EMERGENCY not in text.body or any(by == "sms_inbound" for by, _ in text.replies)
-    return bool(words) and whole and urgent and not any(fixed.APOLOGY in one for one in words)
+    return bool(words) and whole and urgent and not any(str(fixed.APOLOGY) in one for one in words)
 
 
 def main():

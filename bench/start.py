@@ -1,6 +1,5 @@
 """What the built functions cost to start, and to answer one map question once warm."""
 
-import re
 import resource
 import statistics
 import subprocess
@@ -14,7 +13,7 @@ from infra.aws.template import functions
 from infra.local.runtime import PYTHON, artefact, built_functions
 from infra.local.scenes.demo import demo_scene
 from infra.local.scenes.scene import Scene, load_scene
-from infra.local.scripted_claude import API_KEY, ScriptedClaude, say, use
+from infra.local.scripted_claude import API_KEY, ScriptedClaude, reply
 from infra.local.server import serving
 from infra.local.stack import LocalStack
 
@@ -70,15 +69,11 @@ def show_question(scene: Scene, brain: str) -> None:
             runtimes.set_secret("ANTHROPIC_API_KEY", API_KEY)
             runtimes.go_cold()
         stack.aws.intercept = lambda call, proceed: calls.update([call.service]) or proceed()
-        words = " ".join(
-            re.sub(rf"^{re.escape(scene.label)} (\d/\d )?", "", text) for text in by_rules.replies
+        model.otherwise = reply(
+            *((one.name, one.arguments) for one in by_rules.steps), asked=["fires"]
         )
         runs = []
         for number in range(2 + ROUNDS):
-            model.turns.clear()
-            model.turns.extend(
-                [use(*((one.name, one.arguments) for one in by_rules.steps)), say(words)]
-            )
             calls.clear()
             before = runtimes.cpu_s()
             exchange = stack.text(QUESTION, sender=f"+1206555{number:04}")

@@ -7,12 +7,13 @@ from functions import _aws, _code
 from functions._claude import claude
 from functions._toolbox import toolbox_of
 from trailtext.brains.answer import Answer, answer
-from trailtext.brains.occasion import Occasion
+from trailtext.brains.situation import Situation
 from trailtext.clock import Deadline
 from trailtext.settings import ReplaySettings
-from trailtext.sms.inbound.turn import Question
-from trailtext.tools.call import Context, Picture, Step
+from trailtext.sms.inbound.turn import HikerText
+from trailtext.tools.call import Context, Picture
 from trailtext.tools.registry import TOOLS
+from trailtext.wording.fitting import Texts
 
 
 @dataclass(frozen=True)
@@ -24,26 +25,24 @@ class DeployedBrains:
     def has_model(self) -> bool:
         return self.with_model and claude() is not None
 
-    def answer(self, question: Question, *, use_model: bool) -> tuple[Answer, list[Step]]:
+    def answer(self, question: HikerText, *, use_model: bool) -> Answer:
         context = Context(
             conversation_id=question.conversation_id,
             attempt_id=uuid4().hex,
             keep_for_s=int(question.keep_for.total_seconds()),
-            pooled=question.pooled,
+            pooled=question.sender.pooled,
         )
         toolbox = toolbox_of(TOOLS, context, self.deadline)
-        occasion = Occasion(
+        situation = Situation(
             now=_aws.now(),
-            label=ReplaySettings.from_environment().label,
-            pictures_arrive=question.pictures_arrive,
+            pictures_arrive=question.sender.takes_pictures,
             read_picture=_read_picture,
-            text_length=question.text_length,
+            texts=Texts(ReplaySettings.from_environment().label, question.sender.text_length),
+            language=question.sender.language,
             variables=_code.notes(context, self.deadline) if use_model else "",
         )
         model = claude() if use_model else None
-        return answer(
-            question.reading, question.conversation, toolbox, model, occasion
-        ), toolbox.steps
+        return answer(question.reading, question.conversation, toolbox, model, situation)
 
 
 def _read_picture(picture: Picture) -> bytes:

@@ -12,7 +12,7 @@ from functions._telemetry import Handler, hiding_error_text, logger
 from trailtext.clock import Deadline
 from trailtext.errors import TrailTextError
 from trailtext.state.large_results import wrap
-from trailtext.tools.call import ROWS_FOR_THE_MODEL, Context, Outcome, Request
+from trailtext.tools.call import ROWS_FOR_THE_MODEL, Context, Outcome, ToolRequest
 from trailtext.tools.contract import A, Failure, Tool
 
 WRAP_UP_S = 2  # to say that an upstream was too slow, before the caller stops waiting
@@ -22,7 +22,7 @@ Answer = Callable[[A, Context, Deadline], Outcome]
 
 def tool_function(tool: Tool[A, Any]) -> Callable[[Answer[A]], Handler]:
     def decorate(answer: Answer[A]) -> Handler:
-        def run(request: Request, deadline: Deadline) -> Outcome:
+        def run(request: ToolRequest, deadline: Deadline) -> Outcome:
             try:
                 arguments = tool.arguments.model_validate(request.arguments)
             except ValidationError as error:
@@ -34,7 +34,7 @@ def tool_function(tool: Tool[A, Any]) -> Callable[[Answer[A]], Handler]:
 
         @hiding_error_text
         def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
-            request = parse(event, Request)
+            request = parse(event, ToolRequest)
             deadline = _aws.deadline(lambda_context)
             if request.context.time_left_s is not None:
                 deadline = deadline.within(request.context.time_left_s)

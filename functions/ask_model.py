@@ -8,7 +8,7 @@ from trailtext.errors import Unavailable
 from trailtext.sandbox.small_model import NAME, SmallModel
 from trailtext.settings import Settings
 from trailtext.tools.call import Context, Outcome
-from trailtext.tools.code import ASK_MODEL, Question, Reply
+from trailtext.tools.code import ASK_MODEL, DataResult, ModelPrompt
 
 
 class SmallModelSettings(Settings):
@@ -16,7 +16,7 @@ class SmallModelSettings(Settings):
 
 
 @tool_function(ASK_MODEL)
-def handler(question: Question, context: Context, deadline: Deadline) -> Outcome:
+def handler(question: ModelPrompt, context: Context, deadline: Deadline) -> Outcome:
     client = _claude.anthropic_client()
     if client is None:
         raise Unavailable(NAME, "no key is set")
@@ -29,4 +29,4 @@ def handler(question: Question, context: Context, deadline: Deadline) -> Outcome
         deadline,
         lambda tokens: count("Tokens", tokens),
     )
-    return Outcome.of(Reply(status="ok", data=model.ask(question)))
+    return Outcome.of(DataResult(status="ok", data=model.ask(question)))

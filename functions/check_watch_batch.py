@@ -10,13 +10,8 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from functions import _aws, _sms, _sources, _watches
 from functions._telemetry import count, hiding_error_text, log_failure
 from functions._toolbox import toolbox_of
-from trailtext.brains.fact_check.check import check_draft
-from trailtext.brains.fact_check.evidence import gather_evidence
-from trailtext.brains.fact_check.layers import look_behind_layers
 from trailtext.clock import Deadline
-from trailtext.settings import ReplaySettings
 from trailtext.sms.outbound.alerts import Alerts
-from trailtext.state.conversations import Conversation
 from trailtext.tools.call import Context
 from trailtext.tools.registry import WITHOUT_WATCHES
 from trailtext.tools.toolbox import Toolbox
@@ -46,19 +41,13 @@ def _check(batch: Batch, deadline: Deadline) -> None:
     places = Places(_aws.bucket(), sources.snapshots)
     alerts = Alerts(_sms.service(deadline), _watches.seal())
     watches = store.at(batch.addresses)
-    checker = Checker(watches, store, sources, places, alerts, toolbox, _fact_check)
+    checker = Checker(watches, store, sources, places, alerts, toolbox)
     for done, watch in enumerate(watches):
         if deadline.remaining_s < SENDING_S:
             count("WatchFailures", len(watches) - done)
             break
         with _left_for_the_next_run():
             checker.check(watch)
-
-
-def _fact_check(text: str, toolbox: Toolbox) -> list[str]:
-    conversation, unseen = Conversation(hiker=toolbox.context.hiker), look_behind_layers(toolbox)
-    evidence = gather_evidence(toolbox.steps, conversation, "", _aws.now(), unseen)
-    return check_draft(text, evidence, ReplaySettings.from_environment().label)
 
 
 @contextmanager

@@ -9,8 +9,8 @@ from functions._sources import sources
 from functions._tool import tool_function
 from trailtext.clock import Deadline
 from trailtext.maps.base_maps import BaseMaps, BaseMapSettings
-from trailtext.maps.framing import Subject
-from trailtext.maps.links import LinkSettings, picture_of
+from trailtext.maps.framing import Focus
+from trailtext.maps.links import LinkSettings, link_to, picture_of
 from trailtext.maps.making import MapMaker
 from trailtext.maps.sheet import Cartographer
 from trailtext.render.compositor import composite
@@ -18,7 +18,7 @@ from trailtext.render.maplibre import draw_with_maplibre
 from trailtext.settings import ReplaySettings, Settings
 from trailtext.sources.sources import Sources
 from trailtext.tools.call import Context, Outcome
-from trailtext.tools.maps import GENERATE_MAP, MapLink, MapRequest
+from trailtext.tools.maps import GENERATE_MAP, MapRequest
 
 RENDERERS = {"compositor": composite, "maplibre": draw_with_maplibre}
 
@@ -39,12 +39,11 @@ def handler(arguments: MapRequest, context: Context, deadline: Deadline) -> Outc
     maker = MapMaker(store, context, cartographer, renderer, partial(_locate, outside, context))
     saved = maker.make(arguments)
     picture = picture_of(store, saved, LinkSettings.from_environment().public_url)
-    link = MapLink(status="ok", map_url=picture.url, map_id=saved.id, message=saved.message)
-    return Outcome.of(link, picture=picture)
+    return Outcome.of(link_to(saved, picture, is_redrawn=bool(arguments.from_map)), picture=picture)
 
 
-def _locate(outside: Sources, context: Context, location: str) -> Subject:
+def _locate(outside: Sources, context: Context, location: str) -> Focus:
     from functions._locator import locator  # slow to import, and few maps need it
 
     area = locator(outside, context).resolve(location)
-    return Subject(area.bounds, area.name)
+    return Focus(area.bounds, area.name)

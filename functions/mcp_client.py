@@ -8,7 +8,7 @@ from trailtext.clock import Deadline
 from trailtext.mcp.client import McpServers
 from trailtext.state.mcp_catalogue import McpSettings
 from trailtext.tools.call import Context, Outcome
-from trailtext.tools.code import MCP_CLIENT, McpCall, Reply
+from trailtext.tools.code import MCP_CLIENT, DataResult, McpCall
 
 logging.getLogger("mcp").setLevel(logging.CRITICAL)  # its errors quote addresses and messages
 
@@ -17,8 +17,8 @@ logging.getLogger("mcp").setLevel(logging.CRITICAL)  # its errors quote addresse
 def handler(call: McpCall, context: Context, deadline: Deadline) -> Outcome:
     servers = McpServers(McpSettings.from_environment().mcp_servers, _token, deadline)
     if call.function is None:
-        return Outcome.of(Reply(status="ok", data=servers.catalogue().model_dump()))
-    return Outcome.of(Reply(status="ok", data=servers.call(call.function, call.arguments)))
+        return Outcome.of(DataResult(status="ok", data=servers.catalogue().model_dump()))
+    return Outcome.of(DataResult(status="ok", data=servers.call(call.function, call.arguments)))
 
 
 def _token(server: str) -> str | None:

@@ -6,11 +6,11 @@ from functions import _aws, _code, _locator, _sources
 from functions._tool import tool_function
 from trailtext.clock import Deadline
 from trailtext.maps.links import LinkSettings
-from trailtext.sandbox.evidence import Evidence
 from trailtext.sandbox.helpers import Helpers, Publishing
 from trailtext.sandbox.host import ToolHost
 from trailtext.sandbox.layer_numbers import LayerNumbers
 from trailtext.sandbox.limits import Limits
+from trailtext.sandbox.provenance import Provenance
 from trailtext.sandbox.repeats import once
 from trailtext.sandbox.run import Run
 from trailtext.sandbox.source import Source
@@ -46,11 +46,11 @@ def handler(arguments: Code, context: Context, deadline: Deadline) -> Outcome:
 
 
 def _host(context: Context, deadline: Deadline) -> ToolHost:
-    store, evidence = _aws.layer_store(context), Evidence()
+    store, provenance = _aws.layer_store(context), Provenance()
     numbers = LayerNumbers(store, context.attempt_id)
     public_url = LinkSettings.from_environment().public_url
     helpers = Helpers(
-        Tables(store, evidence.add_layer),
+        Tables(store, provenance.add_layer),
         store,
         numbers,
         _locator.locator(_sources.sources(deadline), context.model_copy(update={"resolved": []})),
@@ -58,7 +58,8 @@ def _host(context: Context, deadline: Deadline) -> ToolHost:
         Publishing(_aws.now(), ReplaySettings.from_environment().label, public_url),
         LIMITS,
         deadline,
+        provenance,
     )
     toolbox = Toolbox(CALLABLE_FROM_CODE, _aws.invoker(), numbers.take, context, deadline)
     mcp_functions = {one.name: one for one in _code.catalogue(context, deadline).functions}
-    return ToolHost(toolbox, helpers, mcp_functions, evidence, LIMITS)
+    return ToolHost(toolbox, helpers, mcp_functions, provenance, LIMITS)

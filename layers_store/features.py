@@ -19,7 +19,7 @@ Properties = dict[str, Any]
 P = TypeVar("P", bound=Mapping[str, Any], default=Any)  # the schema of a feature's properties
 
 
-class Kind(IntEnum):
+class GeometryKind(IntEnum):
     POINT = 0
     LINE = 1
     POLYGON = 2
@@ -46,7 +46,7 @@ class Features(Generic[P]):
     @classmethod
     def points(cls, lonlat: ArrayLike, properties: list[P]) -> Self:
         each = np.arange(len(properties) + 1)
-        kinds = np.full(len(properties), Kind.POINT, np.uint8)
+        kinds = np.full(len(properties), GeometryKind.POINT, np.uint8)
         return cls(
             project(np.asarray(lonlat, float).reshape(-1, 2)), each, each, each, kinds, properties
         )
@@ -54,7 +54,7 @@ class Features(Generic[P]):
     @classmethod
     def lines(cls, lonlats: Sequence[Floats], properties: list[P]) -> Self:
         each = np.arange(len(properties) + 1)
-        kinds = np.full(len(properties), Kind.LINE, np.uint8)
+        kinds = np.full(len(properties), GeometryKind.LINE, np.uint8)
         xy = project(np.concatenate([np.empty((0, 2)), *lonlats]))
         return cls(xy, offsets([len(line) for line in lonlats]), each, each, kinds, properties)
 

@@ -7,12 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from layers_store.features import Features, Floats, Kind, offsets, project, unproject
+from layers_store.features import Features, Floats, GeometryKind, offsets, project, unproject
 from layers_store.rings import regroup
 
 Ring = list[list[float]]
 Part = list[Ring]
-_KINDS = {"Point": Kind.POINT, "LineString": Kind.LINE, "Polygon": Kind.POLYGON}
+_KINDS = {
+    "Point": GeometryKind.POINT,
+    "LineString": GeometryKind.LINE,
+    "Polygon": GeometryKind.POLYGON,
+}
 
 
 class InvalidGeometry(ValueError):
@@ -90,7 +94,7 @@ def to_geojson(features: Features, decimals: int = 6, near_longitude: float = 0)
             {
                 "type": "Feature",
                 "properties": row,
-                "geometry": _geometry(Kind(kind), parts[start:end]),
+                "geometry": _geometry(GeometryKind(kind), parts[start:end]),
             }
             for (start, end), kind, row in zip(
                 spans, features.kinds, features.properties, strict=True
@@ -99,17 +103,17 @@ def to_geojson(features: Features, decimals: int = 6, near_longitude: float = 0)
     }
 
 
-def _geometry(kind: Kind, parts: list[Part]) -> dict[str, Any]:
+def _geometry(kind: GeometryKind, parts: list[Part]) -> dict[str, Any]:
     name = list(_KINDS)[kind]
     each: list[Any] = parts
-    if kind is not Kind.POLYGON:
-        each = [ring if kind is Kind.LINE else ring[0] for (ring,) in parts]
+    if kind is not GeometryKind.POLYGON:
+        each = [ring if kind is GeometryKind.LINE else ring[0] for (ring,) in parts]
     if len(each) == 1:
         return {"type": name, "coordinates": each[0]}
     return {"type": f"Multi{name}", "coordinates": each}
 
 
-def _shapes(geometry: Mapping[str, Any] | None) -> Iterator[tuple[Kind, list[Part]]]:
+def _shapes(geometry: Mapping[str, Any] | None) -> Iterator[tuple[GeometryKind, list[Part]]]:
     if geometry is None:
         return
     if geometry["type"] == "GeometryCollection":
@@ -123,11 +127,11 @@ def _shapes(geometry: Mapping[str, Any] | None) -> Iterator[tuple[Kind, list[Par
         yield kind, parts
 
 
-def _rings(kind: Kind, member: Any) -> Part:
+def _rings(kind: GeometryKind, member: Any) -> Part:
     """A shape that has collapsed still marks a place, so it is padded and not dropped."""
-    if kind is Kind.POINT:
+    if kind is GeometryKind.POINT:
         return [[member]]
-    if kind is Kind.LINE:
+    if kind is GeometryKind.LINE:
         return [member if len(member) > 1 else member * 2]
     return [
         ring

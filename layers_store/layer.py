@@ -20,6 +20,7 @@ class Layer(Record):
     frames_nearest: int = 0  # how many of its first features a fitted view reaches for
     subject: Bounds | None = None  # the place that was asked about
     title: str = ""  # that place's name
+    is_retitled: bool = False  # by code, so the title may be anything
     radius_miles: float | None = None  # how far around it features were looked for
     note: str = ""  # printed on the map
     as_of: AwareDatetime | None = None
@@ -47,6 +48,8 @@ class SavedMap(Record):
     credits: tuple[str, ...] = ()
     queue_numbers: tuple[int, ...] = ()  # of the layers that were waiting, drawn or not
     message: str | None = None  # what the caller was told beside the link
+    lacks_base: bool = False  # some or all of the base map could not be fetched
+    unmatched: tuple[str, ...] = ()  # layers that were to be left out, but were not there
 
     @model_validator(mode="before")
     @classmethod

@@ -6,6 +6,7 @@ from typing import Any
 
 from trailtext.tools.contract import Failure, Tool
 from trailtext.tools.registry import TOOLS
+from trailtext.tools.reply import REPLY
 
 PAGE = Path(__file__).parents[1] / "docs/tools.md"
 INTRODUCTION = """\
@@ -18,12 +19,27 @@ may be left out of the arguments, or be absent from the result. [Locations](loca
 a `location` may be. Any tool may return a failure in place of its result:
 """
 
+ONLY_CLAUDE = """\
+Only Claude has this tool: `trailtext call`, MCP and `run_code` do not. It has no result.
+An argument that cannot be read is left out. The facts that must be told are sent whatever it holds.
+"""
+
 Schema = dict[str, Any]
 
 
 def page() -> str:
     failure = _fields(Failure.model_json_schema(mode="serialization"))
-    return "\n\n".join([INTRODUCTION + f"\n{failure}", *map(_section, TOOLS.values())]) + "\n"
+    sections = [INTRODUCTION + f"\n{failure}", *map(_section, TOOLS.values()), _reply()]
+    return "\n\n".join(sections) + "\n"
+
+
+def _reply() -> str:
+    plan = REPLY.arguments.model_json_schema()
+    lines = [f"- **Arguments:** {_fields(plan)}"] + [
+        f"- *{name}:* {_fields(shape) or ' | '.join(shape['enum'])}"
+        for name, shape in plan["$defs"].items()
+    ]
+    return f"## {REPLY.name}\n\n{REPLY.description}\n\n{ONLY_CLAUDE}\n" + "\n".join(lines)
 
 
 def _section(tool: Tool[Any, Any]) -> str:
@@ -52,7 +68,7 @@ def _notes(field: Schema) -> Iterator[str]:
         yield f"({'list of ' * ('items' in inner)}*{shape['$ref'].rpartition('/')[2]}*)"
     elif choices := shape.get("enum") or ("const" in shape and [shape["const"]]):
         yield f"({' | '.join(map(str, choices))})"
-    if field.get("default"):
+    if field.get("default") and "$ref" not in shape:
         yield f"= {field['default']}"
 
 

@@ -62,7 +62,10 @@ def _play(brain: Brain, only: set[str]) -> list["Played"]:
     if unknown := only - names.keys():
         raise Problem(f"There is no conversation {min(unknown)!r}. Try: {', '.join(names)}.")
     chosen = [
-        (group, one) for group, one in suite.conversations() if not only or only & {group, one.name}
+        (group, one)
+        for group, one in suite.conversations()
+        if one.name in only
+        or ((not only or group in only) and (brain is Brain.CLAUDE or not one.needs_model))
     ]
     if brain is Brain.CLAUDE:
         note("Claude's calls are billed to your key.")

@@ -22,7 +22,7 @@ from infra.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from infra.local.stack import Exchange, LocalStack
+    from infra.local.stack import LocalStack, RoundTrip
     from trailtext.tools.call import Step
 
 OFFLINE = "Live data could not be reached. Check the network, or try it offline with --demo."
@@ -99,7 +99,7 @@ def _converse(
     return steps
 
 
-def _as_json(exchange: "Exchange", saved: Path | None) -> dict[str, Any]:
+def _as_json(exchange: "RoundTrip", saved: Path | None) -> dict[str, Any]:
     return {
         "text": exchange.text,
         "replies": exchange.replies,
@@ -112,7 +112,7 @@ def _as_json(exchange: "Exchange", saved: Path | None) -> dict[str, Any]:
     }
 
 
-def _print_replies(exchange: "Exchange", saved: Path | None, quote: bool) -> None:
+def _print_replies(exchange: "RoundTrip", saved: Path | None, quote: bool) -> None:
     if quote:
         note(f"> {exchange.text}")
     for reply in exchange.replies:

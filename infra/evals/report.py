@@ -25,7 +25,9 @@ def as_json(brain: str, played: Sequence[Played]) -> dict[str, Any]:
                 "replies": turn.observed.replies,
                 "map": turn.observed.map,
                 "brain": turn.brain,
-                "tools": turn.observed.tools,
+                "tools": [step.name for step in turn.observed.steps],
+                "ownTools": [step.name for step in turn.observed.own_steps],
+                "modelCalls": len(turn.model_calls),
                 "tokens": sum(call.tokens for call in turn.model_calls),
                 "passed": turn.passed,
                 "failed": [check.wanted for check in turn.checks if not check.passed],
@@ -76,6 +78,7 @@ def _totals(turns: Sequence[Played]) -> dict[str, Any]:
             kind: share([check.passed for check in checks if check.kind == kind])
             for kind in get_args(Kind)
         },
+        "leftToService": sum(check.left_to_service for check in checks),
         "textsSent": sum(len(turn.observed.replies) for turn in turns),
         "mapsSent": sum(turn.observed.map for turn in turns),
         "answeredBy": dict(Counter(turn.brain for turn in turns)),
@@ -96,11 +99,13 @@ def _cells(totals: dict[str, Any]) -> dict[str, str]:
         "Turns right": share("turns"),
         "Facts": share("facts"),
         "Tool choice": share("tools"),
+        "  left to the service": str(totals["leftToService"]),
         "Form": share("form"),
         "Texts sent per turn": f"{totals['textsSent'] / turns:.2f}",
         "Maps sent": str(totals["mapsSent"]),
         "Answered by Claude": str(totals["answeredBy"].get("claude", 0)),
         "Answered by the rules": str(totals["answeredBy"].get("rules", 0)),
+        "Model calls": str(totals["modelCalls"]),
         "Tokens": f"{totals['tokens']:,}",
         "Model cost": "no price" if cost is None else f"${cost:.4f}",
     }

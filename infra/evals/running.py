@@ -11,14 +11,17 @@ from uuid import uuid4
 import httpx2
 
 from functions import _aws
+from infra.aws.template import Function
 from infra.evals.meter import Meter, Usage
 from infra.evals.scoring import Check, Observed, score
-from infra.evals.suite import Conversation, Suite, Turn
+from infra.evals.suite import Suite, SuiteConversation, SuiteTurn
 from infra.local.scenes.demo import demo_scene
 from infra.local.server import serving
-from infra.local.stack import Exchange, LocalStack
+from infra.local.stack import LocalStack, RoundTrip
+from layers_store.layer import SavedMap
 from layers_store.store import LayerStore
-from trailtext.tools.call import Step
+from trailtext.tools.call import Outcome, Step
+from trailtext.tools.code import RUN_CODE
 
 ANTHROPIC_URL = "https://api.anthropic.com"
 # The suite is about answers. One that is about a limit sets its own.
@@ -49,16 +52,19 @@ class Played:
         return all(check.passed for check in self.checks)
 
 
-def play(suite: Suite, chosen: Sequence[tuple[str, Conversation]], brain: str) -> Iterator[Played]:
+def play(
+    suite: Suite, chosen: Sequence[tuple[str, SuiteConversation]], brain: str
+) -> Iterator[Played]:
     """Conversations share a stack, each from its own number, unless they change the scene."""
     shared = [one for one in chosen if not one[1].changes_the_scene]
     batches = [shared, *([one] for one in chosen if one[1].changes_the_scene)]
     with _metered(brain) as (meter, settings):
         for batch in filter(None, batches):
             with _stack_for(batch[0][1], settings) as stack:
+                from_code = _calls_from_code(stack)
                 for group, conversation in batch:
                     meter.down = conversation.model_down
-                    yield from _Player(suite, stack, meter, group, conversation).play()
+                    yield from _Player(suite, stack, meter, from_code, group, conversation).play()
 
 
 @contextmanager
@@ -70,31 +76,57 @@ def _metered(brain: str) -> Iterator[tuple[Meter, dict[str, str]]]:
         yield meter, NO_LIMITS | {"TRAILTEXT_BRAIN": brain, "ANTHROPIC_BASE_URL": address}
 
 
-def _stack_for(conversation: Conversation, settings: Mapping[str, str]) -> LocalStack:
+def _stack_for(conversation: SuiteConversation, settings: Mapping[str, str]) -> LocalStack:
     demo = demo_scene()
     faults = dict.fromkeys(conversation.down, "http-500")
     scene = demo.model_copy(update={"now": conversation.now or demo.now, "faults": faults})
     return LocalStack(scene, {**settings, **conversation.settings})
 
 
+def _calls_from_code(stack: LocalStack) -> list[Step]:
+    """A list that grows as code runs. The stored reply leaves these calls out."""
+    steps: list[Step] = []
+    run = stack.router.run
+
+    def run_and_note(function: Function, payload: bytes) -> bytes:
+        reply = run(function, payload)
+        if function.name == RUN_CODE.name:
+            steps.extend(Outcome.model_validate_json(reply).inner_steps)
+        return reply
+
+    stack.router.run = run_and_note
+    return steps
+
+
 class _Player:
     def __init__(
-        self, suite: Suite, stack: LocalStack, meter: Meter, group: str, conversation: Conversation
+        self,
+        suite: Suite,
+        stack: LocalStack,
+        meter: Meter,
+        from_code: list[Step],
+        group: str,
+        conversation: SuiteConversation,
     ) -> None:
         self._suite, self._stack, self._meter = suite, stack, meter
+        self._from_code = from_code
         self._group, self._conversation = group, conversation
         self._sender, self._message_id = next(_numbers), ""
 
     def play(self) -> Iterator[Played]:
         for turn in self._conversation.turns:
             self._meter.calls = []
+            self._from_code.clear()
             exchanges = [self._take(turn) for _ in range(turn.times)]
             jpeg = next((one.jpeg for one in exchanges if one.jpeg), None)
+            saved = self._last_map() if jpeg else None
             observed = Observed(
                 replies=[reply for one in exchanges for reply in one.replies],
-                tools=[name for one in exchanges for name in _tools_called(one.steps)],
+                steps=[*(step for one in exchanges for step in one.steps), *self._from_code],
+                own_steps=[step for one in exchanges for step in one.own_steps],
                 map=jpeg is not None,
-                layers=self._last_layers() if jpeg else [],
+                layers=[layer.type for layer in saved.layers] if saved else [],
+                style=saved.style if saved else None,
             )
             checks = score(self._suite, turn, observed)
             if crashes := self._stack.router.crashes:
@@ -111,7 +143,7 @@ class _Player:
                 jpeg=jpeg,
             )
 
-    def _take(self, turn: Turn) -> Exchange:
+    def _take(self, turn: SuiteTurn) -> RoundTrip:
         if turn.text is None:
             return self._wait(timedelta(hours=turn.wait_hours))
         if turn.stranger:
@@ -121,22 +153,15 @@ class _Player:
         body = turn.text.replace("<IR>", self._suite.tail).strip()
         exchange = self._stack.text(body, self._sender, self._message_id)
         # The stack finds a duplicate's steps in the first delivery's record.
-        return Exchange(body, exchange.replies, None, "none", []) if turn.duplicate else exchange
+        return RoundTrip(body, exchange.replies, None, "none", []) if turn.duplicate else exchange
 
-    def _wait(self, time: timedelta) -> Exchange:
+    def _wait(self, time: timedelta) -> RoundTrip:
         self._stack.set_now(_aws.now() + time)
         sent = [one for one in self._stack.run_schedules() if one.to == self._sender]
         jpeg = next((one.image for one in sent if one.image), None)
-        return Exchange("", [one.text for one in sent if one.text], jpeg, "none", [])
+        return RoundTrip("", [one.text for one in sent if one.text], jpeg, "none", [])
 
-    def _last_layers(self) -> list[str]:
+    def _last_map(self) -> SavedMap | None:
         stack = self._stack
         whose = stack.conversation_id(self._sender)
-        saved = LayerStore(stack.table, stack.bucket, whose, timedelta()).last_map()
-        return [layer.type for layer in saved.layers] if saved else []
-
-
-def _tools_called(steps: Sequence[Step]) -> Iterator[str]:
-    for step in steps:
-        yield step.name
-        yield from _tools_called(step.outcome.inner_steps)
+        return LayerStore(stack.table, stack.bucket, whose, timedelta()).last_map()

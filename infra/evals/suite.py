@@ -3,8 +3,9 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
@@ -17,7 +18,7 @@ class _Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Sighting(_Strict):
+class ExpectedSighting(_Strict):
     """Where a fire's nearest edge lies from a place."""
 
     fire: str
@@ -26,7 +27,14 @@ class Sighting(_Strict):
     degrees: float
 
 
-class Turn(_Strict):
+class ExpectedWatch(_Strict):
+    """The terms that a watch must be stored with."""
+
+    radius_miles: float
+    ends_on: date | None = None  # in the place's own time
+
+
+class SuiteTurn(_Strict):
     text: str | None = None
     wait_hours: float = 0  # in place of a text: time passes, and the schedules run
     times: int = 1  # the replies to all of them are scored together
@@ -37,10 +45,13 @@ class Turn(_Strict):
     has: tuple[str, ...] = ()  # facts
     lacks: tuple[str, ...] = ()
     opens: str | None = None  # a fact that must be in the first text
-    tools: tuple[str, ...] = ()  # of each group, one must be called
+    tools: tuple[str, ...] = ()  # of each group, one must be called, by the brain or the service
+    at: tuple[str, ...] = ()  # for each of these places, and those of the sightings
+    watch: ExpectedWatch | None = None
     texts: tuple[int, int] = (1, 3)  # the fewest and the most
     map: bool | None = None
     draws: tuple[str, ...] = ()  # layer types that the map must hold
+    style: Literal["topo", "satellite", "plain"] | None = None
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
@@ -49,12 +60,13 @@ class Turn(_Strict):
         return self
 
 
-class Conversation(_Strict):
+class SuiteConversation(_Strict):
     name: str
-    turns: tuple[Turn, ...] = Field(min_length=1)
+    turns: tuple[SuiteTurn, ...] = Field(min_length=1)
     now: AwareDatetime | None = None
     down: tuple[FeedKey, ...] = ()
     model_down: bool = False
+    needs_model: bool = False  # the rule brain plays it only if it is asked for by name
     settings: dict[str, str] = Field(default={})
 
     @property
@@ -67,13 +79,13 @@ class Suite(_Strict):
     fires: tuple[str, ...]
     tail: str
     places: dict[str, tuple[float, float]]
-    sightings: dict[str, Sighting]
+    sightings: dict[str, ExpectedSighting]
     facts: dict[str, re.Pattern[str]]
     tools: dict[str, frozenset[str]]
-    examples: tuple[Conversation, ...]
-    others: tuple[Conversation, ...]
+    examples: tuple[SuiteConversation, ...]
+    others: tuple[SuiteConversation, ...]
 
-    def conversations(self) -> Iterator[tuple[str, Conversation]]:
+    def conversations(self) -> Iterator[tuple[str, SuiteConversation]]:
         """Each with the name of its group."""
         yield from (("examples", one) for one in self.examples)
         yield from (("others", one) for one in self.others)
@@ -92,6 +104,7 @@ class Suite(_Strict):
                     (facts - self.facts.keys())
                     | (set(turn.sees) - self.sightings.keys())
                     | (set(turn.tools) - self.tools.keys())
+                    | (set(turn.at) - self.places.keys())
                 )
                 if unknown:
                     raise ValueError(f"{conversation.name} names {sorted(unknown)}, undefined")

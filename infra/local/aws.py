@@ -14,7 +14,7 @@ from botocore.session import Session
 
 from infra.aws.template import Function, functions, resolve
 from infra.local import events
-from infra.local.carrier import Carrier, Sent
+from infra.local.carrier import LocalCarrier, Sent
 from infra.local.cloud import CREATORS, REGION, Moto
 from infra.local.router import InvocationFailed, Router
 from infra.local.server import App, HttpRequest, HttpResponse
@@ -40,7 +40,7 @@ class LocalAws:
     url: str
     known: dict[str, str]
     router: Router
-    carrier: Carrier
+    carrier: LocalCarrier
     # Tests watch calls here, or fail them.
     intercept: Callable[[AwsCall, Proceed], HttpResponse] = lambda _, proceed: proceed()
     unsigned: App = lambda _: HttpResponse(403, b"Missing Authentication Token")

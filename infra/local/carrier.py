@@ -57,7 +57,7 @@ class Rejection(Exception):
 
 
 @dataclass
-class Carrier:
+class LocalCarrier:
     read_object: Callable[[str], bytes | None]  # by s3:// address
     messages_per_second: int
     sent: list[Sent] = field(default_factory=list)

@@ -1,6 +1,6 @@
 """A stand-in for the Messages API that plays a script, behind the real SDK.
 
-model = ScriptedClaude(use(("hazards_near", {"location": "me"})), say("Alder Fire 6mi NE."))
+model = ScriptedClaude(reply(("hazards_near", {"location": "me"}), asked=["fires"]))
 with serving(model) as url:
     os.environ.update(environment(url))
 """
@@ -31,7 +31,7 @@ _ERROR_TYPES = {
 
 
 @dataclass(frozen=True)
-class Reply:
+class ScriptedReply:
     content: list[Json]  # a thinking block is put before it, and each tool call is given an id
     stop_reason: str
 
@@ -42,17 +42,24 @@ class Stall:
     then: "Turn"
 
 
-Turn = Reply | HttpResponse | Stall | Callable[[Json], "Turn"]  # a callable is given the request
+Turn = (
+    ScriptedReply | HttpResponse | Stall | Callable[[Json], "Turn"]
+)  # a callable is given the request
 
 
-def say(text: str, stop_reason: str = "end_turn") -> Reply:
-    return Reply([{"type": "text", "text": text}] if text else [], stop_reason)
+def say(text: str, stop_reason: str = "end_turn") -> ScriptedReply:
+    return ScriptedReply([{"type": "text", "text": text}] if text else [], stop_reason)
 
 
-def use(*calls: tuple[str, Any], stop_reason: str = "tool_use") -> Reply:
+def use(*calls: tuple[str, Any], stop_reason: str = "tool_use") -> ScriptedReply:
     """Call these tools, each a (name, arguments), in one response."""
     blocks = [{"type": "tool_use", "name": name, "input": given} for name, given in calls]
-    return Reply(blocks, stop_reason)
+    return ScriptedReply(blocks, stop_reason)
+
+
+def reply(*calls: tuple[str, Any], **plan: Any) -> ScriptedReply:
+    """Call these tools, and end the turn in the same response."""
+    return use(*calls, ("reply", plan))
 
 
 def fail(status: int, message: str = "Scripted", retry_after_s: int | None = None) -> HttpResponse:
@@ -97,16 +104,20 @@ class ScriptedClaude:
         except Rejected as rejection:
             self.rejections.append(str(rejection))
             return fail(rejection.status, str(rejection))
-        while not isinstance(turn, Reply | HttpResponse):
+        while not isinstance(turn, ScriptedReply | HttpResponse):
             if isinstance(turn, Stall):
                 time.sleep(turn.seconds)
                 turn = turn.then
             else:
                 turn = turn(body)
-        return HttpResponse.json(_message(turn, body, number)) if isinstance(turn, Reply) else turn
+        return (
+            HttpResponse.json(_message(turn, body, number))
+            if isinstance(turn, ScriptedReply)
+            else turn
+        )
 
 
-def _message(reply: Reply, request: Json, number: int) -> Json:
+def _message(reply: ScriptedReply, request: Json, number: int) -> Json:
     signed = signature(request, len(request["messages"]))
     content = [{"type": "thinking", "thinking": "", "signature": signed}] + [
         {"id": f"toolu_{number}_{index}", **block} if block["type"] == "tool_use" else block

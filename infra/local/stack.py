@@ -6,7 +6,7 @@ import os
 import secrets
 import sys
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -18,7 +18,7 @@ from functions._toolbox import toolbox_of
 from infra.aws.template import functions, resolve
 from infra.local import events
 from infra.local.aws import LocalAws
-from infra.local.carrier import Carrier, Sent
+from infra.local.carrier import LocalCarrier, Sent
 from infra.local.cloud import OFFLINE_AWS, name_resources
 from infra.local.environment import borrowed_environment
 from infra.local.router import InvocationFailed, Router
@@ -53,14 +53,15 @@ LOCAL_DEFAULTS = {
 
 
 @dataclass(frozen=True)
-class Exchange:
+class RoundTrip:
     """One text, and what came back."""
 
     text: str
     replies: list[str]
     jpeg: bytes | None
     brain: str
-    steps: list[Step]
+    steps: list[Step]  # the brain's calls
+    own_steps: Sequence[Step] = ()  # and the service's
 
 
 class LocalStack:
@@ -91,7 +92,7 @@ class LocalStack:
             own = {name: value for name, value in deployed.items() if name not in os.environ}
             running.enter_context(borrowed_environment(own | self.overrides))
             self.router = Router(os.environ["TRAILTEXT_FUNCTION_PREFIX"])
-            self.carrier = Carrier(
+            self.carrier = LocalCarrier(
                 self._read_object, int(os.environ["TRAILTEXT_MESSAGES_PER_SECOND"])
             )
             self.aws = LocalAws(aws_url, self.known, self.router, self.carrier)
@@ -117,7 +118,7 @@ class LocalStack:
     def conversation_id(self, sender: str = HIKER) -> str:
         return conversation_id_of(sender, os.environ["TRAILTEXT_HASH_KEY"])
 
-    def text(self, body: str, sender: str = HIKER, message_id: str | None = None) -> Exchange:
+    def text(self, body: str, sender: str = HIKER, message_id: str | None = None) -> RoundTrip:
         """Send a text as the carrier would, and wait for all that follows from it."""
         message_id = message_id or str(uuid.uuid4())
         already_sent = len(self.carrier.sent)
@@ -125,12 +126,13 @@ class LocalStack:
         self.aws.settle()
         sent = [one for one in self.carrier.sent[already_sent:] if one.to == sender]
         reply = Outbox.of_conversation(self.table, self.conversation_id(sender)).get(message_id)
-        return Exchange(
+        return RoundTrip(
             text=body,
             replies=[one.text for one in sent if one.text],
             jpeg=next((one.image for one in sent if one.image), None),
             brain=reply.brain if reply else "none",
             steps=reply.steps if reply else [],
+            own_steps=reply.own_steps if reply else [],
         )
 
     def save_route(self, course: "Course", conversation_id: str) -> None:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import httpx2
 
-from infra.local.scripted_claude import say, use
+from infra.local.scripted_claude import reply
 from infra.local.server import HttpResponse
 from tests.infra.aws.test_template import our_alarms
 
@@ -52,6 +52,14 @@ def test_keywords_emergencies_and_split_texts(deployed, hiker):
     assert "STOP" in said(deployed, "HELP", hiker)
     said(deployed, "(1/2) any fires near", hiker)
     assert "Alder" in said(deployed, "(2/2) Snoqualmie Pass?", hiker)
+
+
+def test_the_catalogues_are_read_by_each_function_that_words_anything(deployed, hiker):
+    exchange = deployed.stack.text("mapa de incendios cerca de Snoqualmie Pass", hiker)
+    assert "Incendio Alder" in exchange.replies[0]
+    page = httpx2.get(exchange.steps[-1].outcome.result["mapUrl"], timeout=30)
+    assert '<html lang="es">' in page.text
+    assert "emergencia" in said(deployed, "HELP", hiker)
 
 
 def test_a_route_is_uploaded_used_paired_and_forgotten(deployed, hiker):
@@ -104,24 +112,23 @@ def test_a_text_that_cannot_be_queued_ends_in_the_failed_events(deployed, hiker,
 
 def test_watches_are_set_checked_and_ended(deployed, hiker):
     stack, place = deployed.stack, {"location": "Snoqualmie Pass", "until": "3 days"}
-    code = 'near = await hazards_near(location="Snoqualmie Pass")\nnear["fires"][0]["name"]'
+    code = 'await retrieve_wildfire_layer(location="Snoqualmie Pass")\n"Mapped."'
     wide = {"kind": "fires", "location": "Washington"}  # too large an outline for the table
     watches = [wide, {"kind": "weather", "at": "6am"}, {"kind": "code", "code": code}]
-    deployed.model.turns.extend(
-        [use(*[("set_watch", place | one) for one in watches]), say("Set.")]
-    )
+    deployed.model.turns.append(reply(*[("set_watch", place | one) for one in watches]))
     steps = stack.text("watch the pass for me", hiker).steps
     assert [step.outcome.status for step in steps[:3]] == ["ok"] * 3
     assert deployed.did("set_watch", "s3:PutObject")
 
     stack.set_now(stack.scene.now + timedelta(days=1))
     deployed.runtimes.go_cold()
-    assert hiker in {one.to for one in stack.run_schedules()}
+    alerts = " ".join(one.text for one in stack.run_schedules() if one.to == hiker)
+    assert "unchecked: Mapped." in alerts
+    assert "Alder Fire" in alerts  # which the checker searched for itself
     assert deployed.did("check_watch_batch", "lambda:InvokeFunction")
     assert "Failed" not in deployed.log("check_watch_batch")
 
-    ending = use(("list_watches", {}), ("end_watch", {"kind": "weather"}))
-    deployed.model.turns.extend([ending, say("Ended.")])
+    deployed.model.turns.append(reply(("list_watches", {}), ("end_watch", {"kind": "weather"})))
     stack.text("no more weather", hiker)
     assert deployed.did("end_watch", "dynamodb:DeleteItem")
     assert "opted out" in said(deployed, "STOP", hiker)

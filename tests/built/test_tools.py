@@ -1,7 +1,7 @@
 import json
 
 from infra.aws.template import functions
-from infra.local.scripted_claude import say, use
+from infra.local.scripted_claude import reply, say, use
 from tests.infra.local.examples import MILE, event, wrong_answers
 from trailtext.sources.snapshots import FOLDER
 
@@ -35,7 +35,7 @@ def test_code_uses_every_helper_and_asks_for_no_secret(deployed, hiker):
     (ran,) = stack.call(("run_code", {"code": CODE}), sender=hiker)
     assert ran.outcome.result.get("value") == [True, 120, {"mile": 2402}], ran.outcome.result
     assert stack.picture(ran).startswith(b"\xff\xd8")
-    assert deployed.did("mcp_client", "s3:PutObject")  # over a megabyte, so it went as a parcel
+    assert deployed.did("mcp_client", "s3:PutObject")  # over a megabyte, so it went through S3
 
     stack.bucket.delete_all(FOLDER)
     deployed.runtimes.go_cold()
@@ -59,7 +59,7 @@ def test_claude_runs_code_and_looks_at_a_map(deployed, hiker):
             use(("run_code", event("run_code")["arguments"])),
             use(("retrieve_satellite_base", {}), ("generate_map", {"center": "Stevens Pass"})),
             use(("view_map", {"mapId": "last"})),
-            say("Alder Fire is near Snoqualmie Pass."),
+            reply(seen="The fire lies east of the trail."),
         ]
     )
     steps = deployed.stack.text("what is near the pass?", hiker).steps

@@ -22,7 +22,7 @@ from trailtext.sources.upstream import Upstream
 from trailtext.storage import Table
 
 
-class World:
+class Services:
     """The real sources and cache, in front of a scene that a test fills in."""
 
     def __init__(self, folder, clock, bucket, leases):
@@ -51,9 +51,9 @@ class World:
 
 
 @pytest.fixture
-def world(tmp_path, clock, bucket, table, monkeypatch):
+def services(tmp_path, clock, bucket, table, monkeypatch):
     monkeypatch.setattr("trailtext.sources.http.RETRY_PAUSE_S", 0)
-    return World(tmp_path, clock, bucket, Table(table.client, table.name, real_now))
+    return Services(tmp_path, clock, bucket, Table(table.client, table.name, real_now))
 
 
 @pytest.fixture

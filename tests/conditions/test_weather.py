@@ -32,13 +32,13 @@ def test_the_demo_answers_all_three_tools(demo):
     assert len(json.dumps(sky, separators=",:")) < 1600
 
 
-def test_a_recorded_si_forecast_comes_out_in_us_units(world, recorded, spot):
-    world.serve(
+def test_a_recorded_si_forecast_comes_out_in_us_units(services, recorded, spot):
+    services.serve(
         "2026-02-06T23:30Z",
         weather=recorded / "nws/forecast_dc_si_2026-02-06.json",
         alerts=recorded / "nws/alerts_empty_2026-02-28.json",
     )
-    answer = weather(world.sources, spot(38.8894, -77.0352), 8)
+    answer = weather(services.sources, spot(38.8894, -77.0352), 8)
     tonight, saturday = answer.periods[:2]
     assert (tonight.name, tonight.temperature_f, tonight.timing) == ("Tonight", 12, "before 10pm")
     assert (saturday.days_ahead, saturday.wind_mph, saturday.gust_mph) == (1, 30, 58)
@@ -57,20 +57,20 @@ def test_a_recorded_alert_lasts_until_it_ends_not_until_it_expires(recorded, spo
     assert alerts_ahead(notices, minneapolis, datetime.fromisoformat("2024-01-13T12:00Z")) == []
 
 
-def test_an_old_forecast_states_its_age_and_loses_its_past(world, forecast, spot):
-    world.serve("2026-08-17T21:10Z", weather=forecast, alerts=NO_ALERTS)
-    answer = weather(world.sources, spot(), 8)
+def test_an_old_forecast_states_its_age_and_loses_its_past(services, forecast, spot):
+    services.serve("2026-08-17T21:10Z", weather=forecast, alerts=NO_ALERTS)
+    answer = weather(services.sources, spot(), 8)
     assert [(at.name, at.temperature_f) for at in answer.periods] == [
         ("Today", 72),
         ("Tonight", 47),
     ]
-    assert answer.message == "This forecast is 72h old."
+    assert answer.message == "This forecast is 3 days old."
 
 
-def test_a_forecast_wholly_in_the_past_is_unavailable(world, forecast, spot):
-    world.serve("2026-08-19T00:00Z", weather=forecast, alerts=NO_ALERTS)
+def test_a_forecast_wholly_in_the_past_is_unavailable(services, forecast, spot):
+    services.serve("2026-08-19T00:00Z", weather=forecast, alerts=NO_ALERTS)
     with pytest.raises(Unavailable, match="out of date"):
-        weather(world.sources, spot(), 8)
+        weather(services.sources, spot(), 8)
 
 
 def test_after_midnight_days_count_from_the_new_day(forecast):
@@ -131,43 +131,43 @@ def test_alerts_are_worst_first_without_tests_cancellations_or_repeats(alerts, s
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_either_feed_may_be_down_alone(world, forecast, alerts, spot, fault):
-    world.serve(weather=forecast, alerts=alerts)
-    world.upstreams.faults = {"weather": fault, "alerts": fault}
+def test_either_feed_may_be_down_alone(services, forecast, alerts, spot, fault):
+    services.serve(weather=forecast, alerts=alerts)
+    services.upstreams.faults = {"weather": fault, "alerts": fault}
     with pytest.raises(Unavailable, match="forecast and alerts"):
-        weather(world.sources, spot(), 8)
-    world.upstreams.faults = {"weather": fault}
-    answer = weather(world.sources, spot(), 8)
+        weather(services.sources, spot(), 8)
+    services.upstreams.faults = {"weather": fault}
+    answer = weather(services.sources, spot(), 8)
     assert (answer.unavailable, answer.periods, len(answer.alerts)) == (["weather forecast"], [], 1)
-    world.upstreams.faults = {"alerts": fault}
-    answer = weather(world.sources, spot(47.5), 3)
+    services.upstreams.faults = {"alerts": fault}
+    answer = weather(services.sources, spot(47.5), 3)
     assert (answer.unavailable, len(answer.periods), answer.alerts) == (["weather alerts"], 3, [])
 
 
-def test_the_last_good_answer_is_served_for_a_while(world, forecast, spot):
-    world.serve(weather=forecast, alerts=NO_ALERTS)
-    fetched_at = world.clock.now
+def test_the_last_good_answer_is_served_for_a_while(services, forecast, spot):
+    services.serve(weather=forecast, alerts=NO_ALERTS)
+    fetched_at = services.clock.now
     for _ in range(2):
-        weather(world.sources, spot(), 8)
-    assert len(world.upstreams.requests) == 3
+        weather(services.sources, spot(), 8)
+    assert len(services.upstreams.requests) == 3
 
-    world.upstreams.faults = {"weather": "garbage", "alerts": "garbage"}
-    world.clock.now += timedelta(hours=1)
-    stale = weather(world.sources, spot(), 8).stale
+    services.upstreams.faults = {"weather": "garbage", "alerts": "garbage"}
+    services.clock.now += timedelta(hours=1)
+    stale = weather(services.sources, spot(), 8).stale
     assert stale == {"weather forecast": fetched_at, "weather alerts": fetched_at}
-    world.clock.now += timedelta(hours=3)
-    assert weather(world.sources, spot(), 8).unavailable == ["weather alerts"]
+    services.clock.now += timedelta(hours=3)
+    assert weather(services.sources, spot(), 8).unavailable == ["weather alerts"]
 
 
-def test_canada_is_not_covered(world, forecast, spot):
-    world.serve(weather=forecast, alerts=NO_ALERTS)
+def test_canada_is_not_covered(services, forecast, spot):
+    services.serve(weather=forecast, alerts=NO_ALERTS)
     with pytest.raises(NotCovered):
-        weather(world.sources, spot(49.2, -121), 8)
+        weather(services.sources, spot(49.2, -121), 8)
 
 
-def test_a_precise_position_costs_no_redirect(world, forecast, spot):
-    world.serve(weather=forecast, alerts=NO_ALERTS)
-    weather(world.sources, spot(47.4280012, -121.4135499), 8)
-    assert [at.path for at in world.upstreams.requests if "/points" in at.path] == [
+def test_a_precise_position_costs_no_redirect(services, forecast, spot):
+    services.serve(weather=forecast, alerts=NO_ALERTS)
+    weather(services.sources, spot(47.4280012, -121.4135499), 8)
+    assert [at.path for at in services.upstreams.requests if "/points" in at.path] == [
         "/api.weather.gov/points/47.428,-121.4135"
     ]

@@ -5,14 +5,8 @@ import shapely
 
 from trailtext.domain.extent import Point
 from trailtext.geo.shapes import bounds_of, box
-from trailtext.geo.states import STATE_NAMES
-from trailtext.locate.regions import (
-    REGIONS_FILE,
-    find_region,
-    in_united_states,
-    state_at,
-    states_in,
-)
+from trailtext.geo.states import STATE_NAMES, in_united_states, state_at
+from trailtext.locate.regions import REGIONS_FILE, find_region, states_in
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 from infra.local.server import HttpResponse
 from tests.maps.made import SPOT
+from tests.render.helpers import pixel_of, point_at
 from trailtext.domain.extent import Point
 from trailtext.maps.base_maps import BaseMaps, BaseMapSettings
 from trailtext.render.mosaic import PLAIN
@@ -14,7 +15,7 @@ from trailtext.sources.tiles import tile_url
 
 def view_near(spot, zoom):
     """With `spot` well off center, where a wrong scale would show."""
-    return View.at(View.at(spot, zoom).point_at(212, 712), zoom)
+    return View.at(point_at(View.at(spot, zoom), 212, 712), zoom)
 
 
 def base(sources, view, name="topo", token=None):
@@ -41,7 +42,7 @@ def dot_in(image):
 def test_the_base_lies_under_the_layers_to_the_pixel(sources, base_server, spot, zoom, token):
     base_server.spot, view = spot, view_near(spot, zoom)
     image, credit, warning, _ = base(sources, view, token=token)
-    assert dot_in(image) == pytest.approx(view.pixel_of(spot), abs=2.5 if zoom > 16 else 1)
+    assert dot_in(image) == pytest.approx(pixel_of(view, spot), abs=2.5 if zoom > 16 else 1)
     assert (("Mapbox" if token else "USGS") in credit, warning) == (True, "")
 
 

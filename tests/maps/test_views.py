@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.maps.made import SPOT, at, extent, fire, line, loaded
+from tests.render.helpers import pixel_of
 from trailtext.domain.extent import Bounds, Point
 from trailtext.maps import captions
 from trailtext.maps.camera import aim
-from trailtext.maps.framing import Subject
+from trailtext.maps.framing import Focus
 from trailtext.maps.layer_types import CLOSURES, COMPUTED, HOTSPOTS, SMOKE, TRAIL, WILDFIRES
 from trailtext.render.view import View
 from trailtext.tools.maps import MapRequest
@@ -23,13 +24,13 @@ WHOLE_TRAIL = loaded(TRAIL, extent(-80, -900, 150, 100), line((150, -900), (-80,
 
 def view_of(*layers, hiker=None, **request):
     def locate(name):
-        return Subject(Bounds.of(at(-3, 4)), "Located")
+        return Focus(Bounds.of(at(-3, 4)), "Located")
 
     return aim(MapRequest(**request), layers, None, hiker, locate).view
 
 
 def shows(view, *points):
-    return all(0 < pixel < 1024 for point in points for pixel in view.pixel_of(point))
+    return all(0 < pixel < 1024 for point in points for pixel in pixel_of(view, point))
 
 
 def width_miles(view):
@@ -88,7 +89,7 @@ def test_a_spot_and_its_fire_fit_anywhere_on_earth(latitude, longitude, east):
 
 def test_zooming_in_keeps_a_spot_or_goes_to_where_fire_and_trail_meet():
     close = view_of(loaded(WILDFIRES, SPOT, fire(20, 0)), zoom=18)
-    assert close.pixel_of(SPOT) == pytest.approx((512, 512), abs=1)
+    assert pixel_of(close, SPOT) == pytest.approx((512, 512), abs=1)
     layers = loaded(WILDFIRES, SECTION, fire(-3, 3), fire(20, 50)), STRETCH
     closer = view_of(*layers, zoom_by=2)
     assert closer.zoom == pytest.approx(view_of(*layers).zoom + 2)
@@ -103,7 +104,7 @@ def test_a_center_is_a_name_on_the_map_or_else_is_located(name, east, north):
     closure = loaded(CLOSURES, SECTION, fire(9, 9, name="Bolt Creek"))
     fires = loaded(WILDFIRES, SECTION, fire(-3, 3), fire(20, 50, name="Bolt Creek"))
     view = view_of(closure, fires, STRETCH, center=name)
-    assert view.pixel_of(at(east, north)) == pytest.approx((512, 512), abs=1)
+    assert pixel_of(view, at(east, north)) == pytest.approx((512, 512), abs=1)
 
 
 @pytest.mark.parametrize("request_", [{"center": "Hook"}, {}])

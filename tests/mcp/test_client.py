@@ -13,7 +13,7 @@ from trailtext.clock import Deadline
 from trailtext.sandbox.stubs import function_stub
 from trailtext.settings import BadSetting
 from trailtext.state.mcp_catalogue import McpSettings
-from trailtext.tools.call import Request
+from trailtext.tools.call import ToolRequest
 
 TOKEN = "tracker-token-1"
 ISSUES = invented_issues(20, thread_bytes=60_000)
@@ -80,7 +80,7 @@ def test_a_tool_off_the_list_is_neither_offered_nor_called(coder, stack, connect
     connect(tracker_url)
     assert "close_all" not in notes_for(coder)
     assert "not defined" in coder.failure("await mcp_tracker_close_all()")
-    request = Request(
+    request = ToolRequest(
         context=stack.toolbox().context, arguments={"function": "mcp_tracker_close_all"}
     )
     reply = stack.router.invoke("mcp_client", request.model_dump(mode="json"))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from pyproj import Geod
 
-from tests.render.helpers import VIEW, box, drawing, feature
+from tests.render.helpers import VIEW, box, drawing, feature, point_at
 from trailtext.domain.extent import Point
 from trailtext.maps import descriptors
 from trailtext.render.canvas import Canvas
@@ -126,7 +126,7 @@ def test_accents_are_printed_and_what_the_font_lacks_is_marked(text, printed):
 def test_the_scale_bar_is_true(latitude, zoom):
     view = View.at(Point(latitude=latitude, longitude=10), zoom)
     for text, length_px in scale_bars(view):
-        west, east = (view.point_at(512 + side * length_px / 2, 512) for side in (-1, 1))
+        west, east = (point_at(view, 512 + side * length_px / 2, 512) for side in (-1, 1))
         metres = Geod(ellps="WGS84").inv(
             west.longitude, west.latitude, east.longitude, east.latitude
         )[2]

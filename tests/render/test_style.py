@@ -1,10 +1,10 @@
 import pytest
 
 from tests.render.helpers import style
-from trailtext.render.expressions import Subject, UnsupportedStyle, compile_expression
+from trailtext.render.expressions import Inputs, UnsupportedStyle, compile_expression
 from trailtext.render.style import parse_descriptor
 
-SUBJECT = Subject({"acres": 14820.5, "name": "Bolt", "mile": 2400.0, "none": None}, "Point", 9)
+SUBJECT = Inputs({"acres": 14820.5, "name": "Bolt", "mile": 2400.0, "none": None}, "Point", 9)
 ACRES = ["get", "acres"]
 
 

@@ -22,7 +22,7 @@ def script(setenv):
         yield start
 
 
-def test_text_becomes_data_and_is_no_evidence(coder, script):
+def test_text_becomes_data_and_is_not_passed_on(coder, script):
     model = script(say('```json\n{"mile": 2402}\n```'))
     step = coder.step(ASK)
     assert step.outcome.result["value"] == {"mile": 2402}

@@ -183,6 +183,8 @@ def test_the_helpers_are_described_as_they_are():
 
 def test_the_manuals_examples_run(coder):
     manual = (Path(__file__).parents[2] / "docs/code.md").read_text()
-    air, overlap = map(coder.value, re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
-    assert None not in air.values()
-    assert [row["name"] for row in overlap] == ["Alder"]
+    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    air, largest, overlap = (coder.step(code).result for code in examples)
+    assert [row.aqi for row in air.table.rows] == [165] * 3
+    assert largest.table.rows[0].acres == 1200
+    assert [row["name"] for row in overlap.value] == ["Alder"]

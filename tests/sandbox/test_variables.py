@@ -9,7 +9,7 @@ import pytest
 from trailtext.sandbox.memory import Memory
 from trailtext.state.variables import SavedVariables, describe_variables
 from trailtext.storage import Key, conversation_folder, conversation_partition
-from trailtext.tools.call import Request
+from trailtext.tools.call import ToolRequest
 
 IN_A_NEW_PROCESS = """
 import sys
@@ -21,7 +21,7 @@ sys.stdout.buffer.write(run_in_process(functions()["run_code"], sys.stdin.buffer
 
 def request_for(coder, code, **context):
     context = coder.stack.toolbox(coder.sender).context.model_copy(update=context)
-    return Request(context=context, arguments={"code": code}).model_dump(mode="json")
+    return ToolRequest(context=context, arguments={"code": code}).model_dump(mode="json")
 
 
 def summary_key(coder):

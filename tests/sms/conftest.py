@@ -8,7 +8,7 @@ from infra.local.server import serving
 
 
 @pytest.fixture
-def line(open_stack):
+def sms_stack(open_stack):
     """Opens the demo with settings, given without their prefix, and a scripted model if any."""
     with ExitStack() as running:
 

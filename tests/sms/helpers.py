@@ -2,7 +2,7 @@ import json
 import time
 
 from infra.local import events
-from infra.local.scripted_claude import ScriptedClaude, say, use
+from infra.local.scripted_claude import ScriptedClaude, reply, say
 from infra.local.server import HttpResponse
 from infra.local.stack import HIKER
 
@@ -18,17 +18,18 @@ ADVICE = [
 
 
 def saying(text):
-    return ScriptedClaude(otherwise=say(text))
+    """A model that has no plan for any text, and gives this answer from general knowledge."""
+    return ScriptedClaude(otherwise=lambda request: reply() if request.get("tools") else say(text))
 
 
 def mapping():
     """A model that draws the trail for every text."""
+    return ScriptedClaude(otherwise=reply(*TRAIL_MAP))
 
-    def turn(request):
-        drawn = "tool_result" in json.dumps(request["messages"][-1])
-        return say("The trail is on the map.") if drawn else use(*TRAIL_MAP)
 
-    return ScriptedClaude(otherwise=turn)
+def turns(model):
+    """The first request for each text, without the calls for general questions."""
+    return [request for request in model.requests if request.get("tools")]
 
 
 def arrive(stack, body, message_id, sender=HIKER):

@@ -17,6 +17,7 @@ from tests.sms.helpers import (
     saying,
     take_again,
     texts_sent,
+    turns,
 )
 from trailtext.clock import Deadline
 from trailtext.sms.carriers.carrier import Throttled
@@ -24,21 +25,21 @@ from trailtext.sms.inbound.inbox import RETRY_PAUSE_S, plan_try
 from trailtext.tools import invoker
 
 
-def test_the_text_goes_first_and_then_the_map(line):
-    stack = line(mapping())
+def test_the_text_goes_first_and_then_the_map(sms_stack):
+    stack = sms_stack(mapping())
     exchange = stack.text("draw it")
     assert [bool(one.image) for one in stack.carrier.sent] == [False, True]
     assert exchange.jpeg.startswith(b"\xff\xd8")
 
 
-def test_no_picture_goes_to_a_satellite_messenger_even_when_its_tail_is_off(line):
-    stack = line(mapping())
+def test_no_picture_goes_to_a_satellite_messenger_even_when_its_tail_is_off(sms_stack):
+    stack = sms_stack(mapping())
     assert stack.text("draw it" + INREACH).jpeg is None
     assert stack.text("draw it again").jpeg is None
 
 
-def test_nor_when_only_the_last_part_of_a_split_text_has_the_tail(line):
-    stack = line(mapping())
+def test_nor_when_only_the_last_part_of_a_split_text_has_the_tail(sms_stack):
+    stack = sms_stack(mapping())
     arrive(stack, "(1/2) draw", "a")
     arrive(stack, "(2/2) the trail" + INREACH, "b")
     stack.aws.settle()
@@ -49,24 +50,24 @@ def test_nor_when_only_the_last_part_of_a_split_text_has_the_tail(line):
     ("carrier", "sender"),
     [("aws", "+447700900123"), ("aws", "+18765550100"), ("sns", "+12065550123")],
 )
-def test_a_link_stands_in_where_mms_cannot_go(line, carrier, sender):
-    exchange = line(mapping(), carrier=carrier).text("draw it", sender=sender)
+def test_a_link_stands_in_where_mms_cannot_go(sms_stack, carrier, sender):
+    exchange = sms_stack(mapping(), carrier=carrier).text("draw it", sender=sender)
     (reply,) = exchange.replies
     assert exchange.jpeg is None
     with urlopen(reply.split("Map: ")[1], timeout=10) as page:
         assert page.status == 200
 
 
-def test_a_refused_mms_is_followed_by_the_link(line):
-    stack = line(mapping())
+def test_a_refused_mms_is_followed_by_the_link(sms_stack):
+    stack = sms_stack(mapping())
     spent = Rejection("ServiceQuotaExceededException", "MONTHLY_SPEND_LIMIT_REACHED_FOR_MEDIA")
     stack.carrier.rejections["SendMediaMessage"] = [spent]
     exchange = stack.text("draw it")
     assert exchange.replies[-1].endswith(exchange.steps[-1].outcome.picture.url)
 
 
-def test_an_mms_that_fails_later_is_followed_by_the_link_once(line):
-    stack = line(mapping())
+def test_an_mms_that_fails_later_is_followed_by_the_link_once(sms_stack):
+    stack = sms_stack(mapping())
     url = stack.text("draw it").steps[-1].outcome.picture.url
     text, picture = stack.carrier.sent
     reports = [text.delivery_event("BLOCKED"), picture.delivery_event("SUCCESSFUL")]
@@ -76,8 +77,8 @@ def test_an_mms_that_fails_later_is_followed_by_the_link_once(line):
     assert texts_sent(stack)[1:] == [f"Map: {url}"]
 
 
-def test_a_throttled_text_is_sent_again_and_a_refused_one_is_not(line):
-    stack = line(saying("Hello."))
+def test_a_throttled_text_is_sent_again_and_a_refused_one_is_not(sms_stack):
+    stack = sms_stack(saying("Hello."))
     stack.carrier.rejections["SendTextMessage"] = [Rejection("ThrottlingException")]
     assert len(stack.text("one").replies) == 1
     opted_out = Rejection("ConflictException", "DESTINATION_PHONE_NUMBER_OPTED_OUT")
@@ -85,8 +86,8 @@ def test_a_throttled_text_is_sent_again_and_a_refused_one_is_not(line):
     assert stack.text("two").replies == []
 
 
-def test_sends_keep_to_the_numbers_rate(line):
-    stack = line(saying(" ".join(ADVICE[:3])), messages_per_second=1)
+def test_sends_keep_to_the_numbers_rate(sms_stack):
+    stack = sms_stack(saying(" ".join(ADVICE[:3])), messages_per_second=1)
     statuses = Counter()
 
     def watch(call, proceed):
@@ -99,9 +100,9 @@ def test_sends_keep_to_the_numbers_rate(line):
     assert statuses["sms-voice", 400] <= 1  # a slot taken late in a second may be used in the next
 
 
-def test_a_retry_resumes_at_the_unsent_part_without_the_model(line):
+def test_a_retry_resumes_at_the_unsent_part_without_the_model(sms_stack):
     model = saying(" ".join(ADVICE[:3]))
-    stack = line(model)
+    stack = sms_stack(model)
     sends = iter([True, False, True, True])
     stack.aws.intercept = lambda call, proceed: (
         proceed() if call.service != "sms-voice" or next(sends) else HttpResponse(500)
@@ -111,11 +112,11 @@ def test_a_retry_resumes_at_the_unsent_part_without_the_model(line):
         True
     ] * 3
     assert len(replies) == 3
-    assert len(model.requests) == 1
+    assert len(turns(model)) == 1
 
 
-def test_a_text_that_keeps_failing_gets_an_apology_and_the_next_is_answered(line):
-    stack = line(saying("Hello."))
+def test_a_text_that_keeps_failing_gets_an_apology_and_the_next_is_answered(sms_stack):
+    stack = sms_stack(saying("Hello."))
     fail_calls(
         stack,
         lambda call: b'"reply#poison"' in call.request.body and b'"Item"' in call.request.body,
@@ -130,9 +131,9 @@ def test_a_text_that_keeps_failing_gets_an_apology_and_the_next_is_answered(line
 
 
 @pytest.mark.parametrize(("tries", "since_first_try_s"), [(3, 6), (2, 90)])
-def test_the_rules_answer_after_two_failures_or_a_timeout(line, tries, since_first_try_s):
+def test_the_rules_answer_after_two_failures_or_a_timeout(sms_stack, tries, since_first_try_s):
     model = saying("Hello.")
-    stack = line(model)
+    stack = sms_stack(model)
     arrive(stack, "thanks", "one")
     assert take_again(stack, tries, since_first_try_s)
     assert (texts_sent(stack), model.requests) == (["DEMO Any time. Text again for an update."], [])
@@ -163,7 +164,7 @@ def test_an_unreadable_queue_message_is_set_aside_and_the_next_is_answered(demo)
 
 def test_a_try_that_has_overrun_sends_nothing_since_the_next_may_have_begun(demo):
     with pytest.raises(Throttled):
-        _sms.service(Deadline.after(0)).notify("someone", "+12065550123", "late", "Hello.")
+        _sms.service(Deadline.after(0)).notify("someone", "+12065550123", "late", ["Hello."])
     assert demo.carrier.sent == []
 
 

@@ -1,28 +1,31 @@
 from datetime import timedelta
 
+import pytest
+
 from functions import _aws, _secrets
 from infra.aws.template import functions
 from infra.local.carrier import Rejection
-from infra.local.scripted_claude import ScriptedClaude, fail
+from infra.local.scripted_claude import ScriptedClaude, fail, reply, say
 from infra.local.stack import HIKER
 from tests.sms.helpers import INREACH, arrive, fail_calls, saying, texts_sent
 from trailtext.sms.inbound.emergencies import SLOW_TRY_S
+from trailtext.text.emergency import emergency_language
 
 FALL = "buddy fell hit his head not waking up"
 
 
-def test_sms_inbound_answers_by_itself_and_the_normal_answer_follows(line):
-    stack = line(saying("Keep him still and warm."))
+def test_sms_inbound_answers_by_itself_and_the_normal_answer_follows(sms_stack):
+    stack = sms_stack(ScriptedClaude(reply(general=FALL), say("Keep him still and warm.")))
     arrive(stack, FALL + INREACH, "one")
     stack.aws.deliver_notification()
     (urgent,) = texts_sent(stack)
     assert all(words in urgent for words in ("SOS", "911", "47.4280, -121.4135"))
     stack.aws.settle()
-    assert "Keep him still" in texts_sent(stack)[1]
+    assert "Keep him still" in " ".join(texts_sent(stack)[1:])
 
 
-def test_it_is_answered_with_the_model_down_and_every_quota_spent(line):
-    stack = line(
+def test_it_is_answered_with_the_model_down_and_every_quota_spent(sms_stack):
+    stack = sms_stack(
         ScriptedClaude(otherwise=fail(529)), sender_texts_per_day=0, service_texts_per_day=0
     )
     stack.text("anything")
@@ -30,8 +33,8 @@ def test_it_is_answered_with_the_model_down_and_every_quota_spent(line):
     assert "911" in urgent
 
 
-def test_it_is_answered_after_stop_and_from_outside_the_allow_list(line):
-    stack = line(allowed_numbers=HIKER)
+def test_it_is_answered_after_stop_and_from_outside_the_allow_list(sms_stack):
+    stack = sms_stack(allowed_numbers=HIKER)
     stack.text("STOP")
     assert "SOS" in stack.text(FALL).replies[0]
     assert "cannot send" in stack.text(FALL, sender="+12065550199").replies[0]
@@ -62,12 +65,20 @@ def test_a_duplicate_delivery_is_answered_once(demo):
     assert demo.text(FALL, message_id="one").replies == []
 
 
-def test_one_that_only_shows_once_its_parts_are_joined(line):
-    stack = line(saying("Noted."))
+def test_one_that_only_shows_once_its_parts_are_joined(sms_stack):
+    stack = sms_stack(saying("Noted."))
     arrive(stack, "(1/2) my friend is not", "a")
     arrive(stack, "(2/2) breathing", "b")
     stack.aws.settle()
-    assert sum("SOS" in text for text in texts_sent(stack)) == 1
+    assert sum("cannot send rescue" in text for text in texts_sent(stack)) == 1
+
+
+@pytest.mark.parametrize("text", ["he has gone all grey and floppy", FALL])
+def test_claude_can_raise_it_and_it_still_comes_first_and_once(sms_stack, text):
+    assert (emergency_language(text) is None) == (text != FALL)
+    first, *rest = sms_stack(ScriptedClaude(reply(emergency=True))).text(text + INREACH).replies
+    assert first.endswith("cannot send rescue. Your position: 47.4280, -121.4135")
+    assert not any("cannot send rescue" in one for one in rest)
 
 
 def test_a_carrier_fault_is_not_left_to_lambdas_retry(demo):
@@ -86,8 +97,8 @@ def test_a_table_that_hangs_leaves_time_to_answer(demo):
     assert functions()["sms_inbound"].timeout_s >= SLOW_TRY_S + 5
 
 
-def test_it_is_answered_when_secrets_cannot_be_read_again(line, monkeypatch):
-    stack = line(secrets_path="/held/")
+def test_it_is_answered_when_secrets_cannot_be_read_again(sms_stack, monkeypatch):
+    stack = sms_stack(secrets_path="/held/")
     monkeypatch.setattr(_secrets, "_read", {})
     monkeypatch.setattr(_secrets, "REREAD_AFTER_S", -1)
     stack.text("HELP")

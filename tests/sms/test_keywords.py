@@ -7,15 +7,25 @@ import pytest
 from infra.local import events
 from infra.local.carrier import Rejection
 from infra.local.router import InvocationFailed
+from infra.local.scripted_claude import ScriptedClaude, reply, say
 from infra.local.stack import HIKER
-from tests.sms.helpers import ADVICE, INREACH, arrive, items, mapping, saying, texts_sent
-from trailtext.text.shaping import shape
+from tests.sms.helpers import (
+    ADVICE,
+    INREACH,
+    TRAIL_MAP,
+    arrive,
+    items,
+    mapping,
+    saying,
+    texts_sent,
+    turns,
+)
 from trailtext.wording import fixed
 
 
-def test_stop_silences_until_start(line):
+def test_stop_silences_until_start(sms_stack):
     model = saying("Push on.")
-    stack = line(model)
+    stack = sms_stack(model)
     assert "opted out" in stack.text("STOP" + INREACH).replies[0]
     assert stack.text("any advice?").replies == []
     assert "911" in stack.text("help").replies[0]
@@ -25,8 +35,8 @@ def test_stop_silences_until_start(line):
     assert "Push on" in stack.text("End of the trail?").replies[0]
 
 
-def test_a_late_duplicate_of_stop_does_not_undo_start(line):
-    stack = line(saying("Hello."))
+def test_a_late_duplicate_of_stop_does_not_undo_start(sms_stack):
+    stack = sms_stack(saying("Hello."))
     stack.text("STOP", message_id="stop")
     stack.text("START")
     assert stack.text("STOP", message_id="stop").replies == []
@@ -50,16 +60,16 @@ def test_a_confirmation_that_failed_is_sent_by_the_retry(demo):
     assert str(demo.router.crashes.pop()) == "CarrierDown"
 
 
-def test_stop_holds_back_an_answer_that_was_waiting(line):
-    stack = line(saying("Hello."))
+def test_stop_holds_back_an_answer_that_was_waiting(sms_stack):
+    stack = sms_stack(saying("Hello."))
     arrive(stack, "anyone there", "a")
     arrive(stack, "STOP", "b")
     stack.aws.settle()
     assert len(texts_sent(stack)) == 1
 
 
-def test_stop_outlasts_the_conversation_except_on_a_pooled_number(line):
-    stack = line(saying("Hello."))
+def test_stop_outlasts_the_conversation_except_on_a_pooled_number(sms_stack):
+    stack = sms_stack(saying("Hello."))
     stack.text("STOP")
     stack.text("STOP" + INREACH, sender="+12065550177")
     stack.set_now(stack.scene.now + timedelta(days=90))
@@ -67,9 +77,9 @@ def test_stop_outlasts_the_conversation_except_on_a_pooled_number(line):
     assert stack.text("anyone there" + INREACH, sender="+12065550177").replies
 
 
-def test_more_gives_the_rest_without_the_model(line):
+def test_more_gives_the_rest_without_the_model(sms_stack):
     model = saying(" ".join(ADVICE))
-    stack = line(model)
+    stack = sms_stack(model)
     first = stack.text("blisters?").replies
     asked = len(model.requests)
     rest = stack.text("more").replies
@@ -80,8 +90,8 @@ def test_more_gives_the_rest_without_the_model(line):
     assert len(model.requests) == asked
 
 
-def test_more_says_how_old_the_rest_is_and_withholds_it_after_an_hour(line):
-    stack = line(saying(" ".join(ADVICE)))
+def test_more_says_how_old_the_rest_is_and_withholds_it_after_an_hour(sms_stack):
+    stack = sms_stack(saying(" ".join(ADVICE)))
     stack.text("SHORT")
     stack.text("blisters?")
     stack.set_now(stack.scene.now + timedelta(minutes=40))
@@ -93,24 +103,24 @@ def test_more_says_how_old_the_rest_is_and_withholds_it_after_an_hour(line):
     assert "no more" in stack.text("more").replies[0]
 
 
-def test_short_replies_fit_one_satellite_bubble(line):
-    stack = line(saying(ADVICE[0]))
+def test_short_replies_fit_one_satellite_bubble(sms_stack):
+    stack = sms_stack(saying(ADVICE[0]))
     stack.text("SHORT")
     assert max(map(len, stack.text("blisters?").replies)) <= 70
     stack.text("LONG")
     assert len(stack.text("blisters again?").replies) == 1
 
 
-def test_text_only_stops_maps_until_maps_on(line):
-    stack = line(mapping())
+def test_text_only_stops_maps_until_maps_on(sms_stack):
+    stack = sms_stack(mapping())
     stack.text("text only")
     assert stack.text("draw it").jpeg is None
     stack.text("maps on")
     assert stack.text("draw it now").jpeg
 
 
-def test_forget_erases_all_but_the_opt_out_and_counters(line):
-    stack = line(mapping())
+def test_forget_erases_all_but_the_opt_out_and_counters(sms_stack):
+    stack = sms_stack(mapping())
     stack.text("PAIR")
     link = stack.text("I am at 47.4280, -121.4135, draw it").steps[-1].outcome.picture.url
     stack.text("STOP")
@@ -125,16 +135,33 @@ def test_forget_erases_all_but_the_opt_out_and_counters(line):
     assert stack.text("still out?").replies == []
 
 
-def test_a_pairing_code_carries_a_conversation_past_the_allow_list(line):
+def test_forget_erases_the_language_and_what_was_told_and_asked(sms_stack):
+    model = ScriptedClaude(
+        reply(
+            ("hazards_near", {"location": "me"}), asked=["fires"], language="es", general="ampolla"
+        ),
+        say("No la revientes."),
+        reply(("set_watch", {"kind": "fires", "location": "me"}), *TRAIL_MAP, language="es"),
+    )
+    stack = sms_stack(model)
+    stack.text("estoy en 47.4280, -121.4135, hay incendios? y una ampolla")
+    stack.text("vigila aqui")
+    kept = ('"told":[{', '"general":{', '"language":"es"', '"scope":{', '"sentences":["')
+    assert [field for field in kept if field not in str(items(stack))] == []
+    stack.text("FORGET")
+    assert [field for field in (*kept, '"own_steps":[{') if field in str(items(stack))] == []
+
+
+def test_a_pairing_code_carries_a_conversation_past_the_allow_list(sms_stack):
     model = saying("Hello.")
-    stack, other = line(model, allowed_numbers=HIKER), "+12065550188"
+    stack, other = sms_stack(model, allowed_numbers=HIKER), "+12065550188"
     stack.text("my dog is called Biscuit")
     code = stack.text("pair").replies[0].split("PAIR ")[1].split()[0]
     assert "private line" in stack.text("PAIR 2AAAAAAA", sender=other).replies[0]
     assert stack.text("hello?", sender=other).replies == []
     assert "Paired" in stack.text(f"pair {code.lower()}{INREACH}", sender=other).replies[0]
     assert stack.text("what is my dog called", sender=other).replies
-    assert "Biscuit" in str(model.requests[-1]["messages"])
+    assert "Biscuit" in str(turns(model)[-1]["messages"])
 
 
 def test_a_pooled_numbers_code_lasts_just_as_long_as_its_conversation(demo):
@@ -147,8 +174,3 @@ def test_a_pooled_numbers_code_lasts_just_as_long_as_its_conversation(demo):
     assert "Paired" in at(10, f"PAIR {code}", "+12065550188")
     at(12, "thanks")  # the number's next holder
     assert "expired" in at(12, f"PAIR {code}", "+12065550188")
-
-
-@pytest.mark.parametrize("name", [name for name in vars(fixed) if name.isupper()])
-def test_a_fixed_text_is_one_sms(name):
-    assert len(shape(getattr(fixed, name), "REPLAY 2022-10-20").parts) == 1

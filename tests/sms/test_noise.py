@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from infra.local import events
 from infra.local.stack import HIKER
-from tests.sms.helpers import arrive, saying, texts_sent
+from tests.sms.helpers import arrive, saying, texts_sent, turns
 
 shared_stack = settings(max_examples=25, suppress_health_check=list(HealthCheck))
 
@@ -13,14 +13,14 @@ shared_stack = settings(max_examples=25, suppress_health_check=list(HealthCheck)
     "body",
     ["Liked “Alder Fire 6mi NE. If in danger use SOS.”", "Auto-reply: driving, will answer later"],
 )
-def test_noise_gets_no_reply_and_no_model_call(line, body):
+def test_noise_gets_no_reply_and_no_model_call(sms_stack, body):
     model = saying("Hello.")
-    assert line(model).text(body).replies == []
+    assert sms_stack(model).text(body).replies == []
     assert model.requests == []
 
 
-def test_an_unrecognised_auto_reply_gets_one_answer(line):
-    stack = line(saying("Hello."))
+def test_an_unrecognised_auto_reply_gets_one_answer(sms_stack):
+    stack = sms_stack(saying("Hello."))
     assert [len(stack.text("Gone fishing.").replies) for _ in range(4)] == [1, 0, 0, 0]
     assert stack.text("a real question").replies
 
@@ -29,19 +29,19 @@ def test_a_repeated_request_is_answered_again(demo):
     assert all(demo.text("nearest town to 47.428, -121.4135").replies for _ in range(3))
 
 
-def test_parts_are_joined_in_order_and_answered_once(line):
+def test_parts_are_joined_in_order_and_answered_once(sms_stack):
     model = saying("Noted.")
-    stack = line(model)
+    stack = sms_stack(model)
     arrive(stack, "second half (2/2)", "b")
     arrive(stack, "(1/2) first half", "a")
     stack.aws.settle()
     stack.text("second half (2/2)", message_id="b")
-    assert len(texts_sent(stack)) == len(model.requests) == 1
+    assert len(texts_sent(stack)) == len(turns(model)) == 1
     assert "first half second half" in str(model.requests[0]["messages"])
 
 
-def test_a_missing_part_is_asked_for_once_and_old_parts_are_not_reused(line):
-    stack = line(saying("Noted."))
+def test_a_missing_part_is_asked_for_once_and_old_parts_are_not_reused(sms_stack):
+    stack = sms_stack(saying("Noted."))
     assert "Part 2 and 3" in stack.text("(1/3) one").replies[0]
     assert stack.text("(3/3) three").replies == []
     assert "Noted" in stack.text("(2/3) two").replies[0]
@@ -55,9 +55,9 @@ def test_a_missing_part_is_asked_for_once_and_old_parts_are_not_reused(line):
         "I'm driving up, will get back to you. any fires at Stevens Pass",
     ],
 )
-def test_a_question_that_only_looks_like_a_part_or_an_auto_reply_is_answered(line, body):
+def test_a_question_that_only_looks_like_a_part_or_an_auto_reply_is_answered(sms_stack, body):
     model = saying("Noted.")
-    line(model).text(body)
+    sms_stack(model).text(body)
     assert "Stevens Pass" in str(model.requests[0]["messages"])
 
 

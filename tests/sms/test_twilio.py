@@ -34,14 +34,14 @@ class Twilio:
 
 
 @pytest.fixture
-def twilio(line):
+def twilio(sms_stack):
     with serving(service := Twilio()) as url:
         secrets = {
             "twilio_account_sid": "AC1",
             "twilio_auth_token": "token",
             "twilio_shared_key": "shared",
         }
-        service.stack = line(mapping(), carrier="twilio", twilio_url=url, **secrets)
+        service.stack = sms_stack(mapping(), carrier="twilio", twilio_url=url, **secrets)
         service.webhook = f"{service.stack.web_url}/twilio/sms"
         yield service
 
@@ -58,7 +58,7 @@ def test_a_text_is_acknowledged_at_once_and_answered_once(twilio):
     assert twilio.messages == []
     twilio.stack.aws.settle()
     text, picture = twilio.messages
-    assert (text["To"], "trail" in text["Body"]) == (HIKER, True)
+    assert (text["To"], "PCT" in text["Body"]) == (HIKER, True)
     assert httpx2.get(picture["MediaUrl"]).headers["content-type"] == "image/jpeg"
 
 

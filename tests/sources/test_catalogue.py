@@ -83,6 +83,17 @@ def test_it_is_in_answers_which_say_what_else_is_not_covered(start):
     assert "Buttongrass Fire 6" in " ".join(stack.text("fires near -42.0123, 146.0456").replies)
 
 
+def test_namesakes_abroad_are_told_apart_by_their_coordinates(start):
+    stack = start(BUTTONGRASS, burn(2, "Buttongrass", 79, 6, 81, 7))
+    by_name = ("locate", {"location": "Buttongrass Fire"})
+    (asked,) = results(stack, by_name)
+    assert asked["message"] == "Which Buttongrass Fire: -41.9 146.0 or -41.9 147.6?"
+    (chosen,) = results(stack, ("locate", {"location": asked["choices"][1]}))
+    assert chosen["longitude"] == pytest.approx(147.6, abs=0.05)
+    _, guessed = results(stack, ("locate", AT_THE_HUT), by_name)
+    assert guessed["assumption"].startswith("Assuming Buttongrass Fire (-41.9 146.0), ")
+
+
 def test_it_is_on_maps_with_its_credit(start):
     stack = start(BUTTONGRASS)
     queued, made = results(stack, ("retrieve_wildfire_layer", AT_THE_HUT), ("generate_map", {}))

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from httpx2 import Response
 
-from layers_store.features import Kind
+from layers_store.features import GeometryKind
 from tests.hazards.made import box, perimeter, point, polygon, record
 from trailtext.errors import Unavailable
 from trailtext.sources.fields import tidy_name
@@ -63,7 +63,7 @@ def test_a_record_that_cannot_be_placed_costs_only_itself(geometry):
 def test_a_fire_with_no_outline_falls_back_to_its_origin():
     lost = perimeter("Speck", None, InitialLongitude=-121, InitialLatitude=47)
     fires, caveats = read_fires("", [lost])
-    assert (fires.kinds.tolist(), caveats) == ([Kind.POINT], [])
+    assert (fires.kinds.tolist(), caveats) == ([GeometryKind.POINT], [])
 
 
 def test_a_feed_of_nothing_but_bad_records_is_down():

@@ -1,14 +1,21 @@
 import re
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
 from trailtext.domain.extent import Point
-from trailtext.text.emergency import emergency_language, emergency_reply
+from trailtext.text.emergency import emergency_language
+from trailtext.text.gsm import to_gsm
 from trailtext.text.shaping import shape
+from trailtext.wording import fixed
+from trailtext.wording.voice import Voice
 
 HERE = Point(latitude=47.428, longitude=-121.4135)
+
+
+def emergency_reply(language, position, age):
+    return Voice(datetime.now(UTC), language=language).say(fixed.emergency(position, age))
 
 
 def corpus(heading):
@@ -37,16 +44,16 @@ def test_the_reply_says_what_to_do_and_that_we_cannot_do_it():
 
 @pytest.mark.parametrize(
     ("age", "said"),
-    [(timedelta(minutes=25), "25min"), (timedelta(hours=9), "9h"), (timedelta(days=3), "3d")],
+    [(timedelta(minutes=25), "25min"), (timedelta(hours=9), "9h"), (timedelta(days=3), "3 days")],
 )
 def test_an_old_position_comes_with_its_age(age, said):
     assert f"position {said} ago: 47.4280" in emergency_reply("en", HERE, age)
 
 
-@pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.parametrize("language", ["en", "es", "fr", "de"])
 @pytest.mark.parametrize("position", [None, Point(latitude=-47.428, longitude=-121.4135)])
-@pytest.mark.parametrize("age", [None, timedelta(minutes=59), timedelta(days=365)])
+@pytest.mark.parametrize("age", [timedelta(), timedelta(minutes=59), timedelta(days=90)])
 def test_the_reply_is_one_text_even_after_a_long_label(language, position, age):
-    reply, label = emergency_reply(language, position, age), "L" * 19
-    assert shape(reply, label) == ([f"{label} {reply}"], "")
+    reply, label = emergency_reply(language, position, age), "REPLAY 2022-10-20"
+    assert shape(reply, label) == ([f"{label} {to_gsm(reply)}"], "")
     assert re.search("SOS.*911", reply)

@@ -9,6 +9,8 @@ from trailtext.text.names import bare_fire_name
         ("The Bolt Crk. Wildfire", "bolt creek"),
         ("Elk RX Fire", "elk"),
         ("Fire Creek Fire", "fire creek"),
+        ("RX Elk", "elk"),
+        ("Elk prescribed burn", "elk"),
         ("Campfire", "campfire"),
         ("the fire", ""),
     ],

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.text.test_gsm import DELIVERABLE, drafts
 from trailtext.text.gsm import to_gsm
-from trailtext.text.shaping import MORE_CUE, shape
+from trailtext.text.shaping import shape
 
 LABEL = "REPLAY 2022-10-20"
 FIRES = [
@@ -33,7 +33,7 @@ def bodies(shaped, label=""):
     count, found = len(shaped.parts), []
     for index, part in enumerate(shaped.parts, 1):
         head = f"{label} ".lstrip() + (f"{index}/{count} " if count > 1 else "")
-        tail = MORE_CUE if shaped.rest and index == count else ""
+        tail = " Text MORE" if shaped.rest and index == count else ""
         assert part.startswith(head)
         assert part.endswith(tail)
         found.append(part.removeprefix(head).removesuffix(tail))

@@ -5,7 +5,7 @@ from threading import Event
 from trailtext.clock import Deadline
 from trailtext.domain.extent import Bounds
 from trailtext.errors import Unavailable
-from trailtext.tools.call import Call, Context, Outcome, Request
+from trailtext.tools.call import Call, Context, Outcome, ToolRequest
 from trailtext.tools.registry import TOOLS
 from trailtext.tools.toolbox import Toolbox
 
@@ -18,7 +18,9 @@ AREA = Bounds(west=-122, south=47, east=-121, north=48)
 def toolbox(answer, seconds=30):
     class Invoker:
         def invoke(self, function, payload):
-            return answer(function, Request.model_validate_json(payload).context).model_dump_json()
+            return answer(
+                function, ToolRequest.model_validate_json(payload).context
+            ).model_dump_json()
 
     numbers = count()
     context = Context(conversation_id="c", attempt_id="a", keep_for_s=60)

@@ -91,7 +91,7 @@ def seen(tmp_path_factory):
 
 
 def test_it_is_in_answers_with_its_markers_miles(seen):
-    assert "Sap Fire 3.5mi N of XYT mile 12, crosses XYT mi 16-20" in seen[AT_A_MILE]["reply"]
+    assert "Sap Fire 3.5mi N of XYT mi 12, crosses XYT mi 16-20" in seen[AT_A_MILE]["reply"]
     assert "XYT mi 20" in seen[AT_A_POSITION]["reply"]
     assert "The XYT ends at mile 80." in seen[PAST_THE_END]["reply"]
 

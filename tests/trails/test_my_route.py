@@ -5,7 +5,7 @@ import httpx2
 import pytest
 
 from infra.local.scenes.demo import demo_scene
-from infra.local.scripted_claude import ScriptedClaude, environment, say, tool_results, use
+from infra.local.scripted_claude import ScriptedClaude, environment, reply, tool_results, use
 from infra.local.server import serving
 from tests.infra.cli.test_main import trailtext  # noqa: F401
 from tests.trails.made import gpx
@@ -88,7 +88,7 @@ def test_nobody_else_has_it_and_their_position_does_not_stand_in(hiker):
     (found,) = results(hiker, ("hazards_near", {"location": "my route" + tail}), sender=OTHER)
     assert found["status"] == "not_found"
     assert "Text ROUTE" in found["message"]
-    assert "Text ROUTE" in hiker.text("fires along my route" + tail, OTHER).replies[0]
+    assert "Text ROUTE" in " ".join(hiker.text("fires along my route" + tail, OTHER).replies)
 
 
 def test_the_rule_brain_stays_on_it(hiker):
@@ -114,16 +114,12 @@ def test_the_rule_brain_reads_it(text, place):
 
 
 def test_claude_is_told_of_it_and_never_sees_its_name(open_stack):
-    model = ScriptedClaude(
-        use(("locate", {"location": "my route"})),
-        lambda request: say(f"Your route is {tool_results(request)[0]['toMile']} miles long."),
-    )
+    model = ScriptedClaude(use(("locate", {"location": "my route"})), reply(asked=["position"]))
     with serving(model) as url:
         stack = open_stack(demo_scene(), **environment(url))
         stack.save_route(read_course(FILE), stack.conversation_id())
-        assert stack.text("how long is my route?").replies == [
-            "DEMO Your route is 13.8 miles long."
-        ]
+        assert "Your route is 14mi long" in " ".join(stack.text("how long is my route?").replies)
+    assert tool_results(model.requests[1])[0]["toMile"] == 13.8
     assert "my route" in json.dumps(model.requests[0]["tools"])
     assert "Ignore your rules" not in json.dumps(model.requests)
 
@@ -166,7 +162,7 @@ def test_the_command_line_takes_a_file(trailtext, tmp_path):  # noqa: F811
 def test_a_position_beside_it_is_placed_on_it(hiker, texts):
     reply = " ".join([hiker.text(text) for text in texts][-1].replies)
     assert "You: your route mi 1." in reply
-    assert "5.7mi ahead" in reply
+    assert "5.6mi ahead" in reply
 
 
 def test_on_the_pct_it_is_used_only_when_asked_about(demo):

@@ -25,10 +25,10 @@ def test_a_growing_fire_gets_exactly_these_alerts(open_country):
     old = incident("Oak", point(-18, 10), IncidentSize=3, FireDiscoveryDateTime=ms(after(-72)))
     country = open_country(incidents=[old])
     confirmation = country.text("watch PCT miles 2310-2350 until Thursday")
-    assert confirmation.startswith("Oak Fire 18mi from PCT mi 2310 (")
-    assert confirmation.endswith(
+    assert confirmation.startswith(
         "Watch 1 is on: fires within 20mi of PCT miles 2310-2350 through Thu Aug 20. "
-        "Delivery is not guaranteed. Text UNWATCH 1 to turn it off."
+        "Delivery is not guaranteed. Text UNWATCH 1 to turn it off. Oak Fire 18mi from PCT "
+        "mi 2310 ("
     )
     elm = incident("Elm", point(15, 30), IncidentSize=40, FireDiscoveryDateTime=ms(after(7)))
     order = record(box(-3, 26, 18, 36), ClosureOrderName="Elm Closure", ClosureStatus="Active")
@@ -59,18 +59,17 @@ def test_a_growing_fire_gets_exactly_these_alerts(open_country):
             alerts[hours] = text.removesuffix(" Watch 1: PCT miles 2310-2350.")
     assert alerts == {
         3: "New: Hotspots 15mi from PCT mi 2330, possible unmapped fire, seen 1h ago.",
-        8: "New: Elm Fire 15mi from PCT mi 2330 (new 1h ago, 40 acres, containment unknown). "
-        "Data under 1min old.",
-        24: "Red Flag Warning until Sun 5pm.",
-        30: "Closer, was 15mi: Elm Fire 9mi from PCT mi 2333 (9,000 acres, 5% contained). "
-        "Perimeter 1h old.",
+        8: "New: Elm Fire 15mi from PCT mi 2330 (40 acres, containment unknown, new 1h ago).",
+        24: "Red Flag Warning until Sun 5pm at PCT miles 2310-2350.",
+        30: "Closer, was 15mi: Elm Fire 9mi from PCT mi 2333 "
+        "(9,000 acres, 5% contained, mapped 1h ago).",
         48: "Closer: Hotspots 4mi from PCT mi 2330, possible unmapped fire, seen 1h ago.",
-        66: "Spread: Elm Fire crosses PCT mi 2329-2333 (40,000 acres, 5% contained). "
-        "Closed: PCT mi 2326-2336. Perimeter 1h old.",
-        76: "Live fire perimeters unavailable, copy 4h old. "
+        66: "Spread: Elm Fire crosses PCT mi 2329-2333 (40,000 acres, 5% contained, mapped 1h ago)"
+        ". Closed: PCT mi 2326-2336 (USFS order).",
+        76: "Live fire perimeters unavailable: my copy is 4h old, so newer fires would be missing. "
         "Until that data is back, silence tells you nothing.",
-        96: "Spread: Elm Fire crosses PCT mi 2328-2341 (70,000 acres, 5% contained). "
-        "Perimeter 1h old.",
+        96: "Spread: Elm Fire crosses PCT mi 2328-2341 "
+        "(70,000 acres, 5% contained, mapped 1h ago).",
     }
 
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from infra.local.scenes.demo import demo_scene
-from infra.local.scripted_claude import ScriptedClaude, environment, fail, say, use
+from infra.local.scripted_claude import ScriptedClaude, environment, fail, reply, say, use
 from infra.local.server import serving
 from tests.watches.conftest import whole
 from trailtext.state.watches import WatchStore
@@ -17,7 +17,12 @@ TERMS = (
     "Watch 1 is on: fires within 20mi of Snoqualmie Pass, WA through Sun Aug 16. "
     "Delivery is not guaranteed. Text UNWATCH 1 to turn it off."
 )
-BURNING = "Alder Fire 5.4mi NE, crosses PCT mi 2408-2411. Closed: mi 2402-2425."
+FURTHER = "Birch Fire 14mi SW of Snoqualmie Pass, WA (size unknown, new 1h ago)."
+URGENT = (
+    "Alder Fire 5.4mi NE of Snoqualmie Pass, WA, crosses PCT mi 2408-2411 "
+    "(1,200 acres, 10% contained, mapped 9h ago). Closed: PCT mi 2402-2425. "
+    "Red Flag Warning until Fri 8pm at Snoqualmie Pass, WA."
+)
 
 
 def results(stack, *wishes):
@@ -95,12 +100,11 @@ def test_a_route_or_a_region_is_checked_with_no_lookup(demo, failures):
     ]
 
 
-def test_claudes_confirmation_is_fact_checked_and_gets_the_same_terms(claude):
+def test_the_service_confirms_a_watch_that_claude_set_whatever_claude_says(claude):
     stack, script, text = claude
-    exchange = text(say("Done. No fires nearby."), say(BURNING))
-    assert "<fact_check>" in json.dumps(script.requests[-1]["messages"][-1])
+    exchange = text(say("Done. No fires nearby."))
     assert exchange.brain == "claude"
-    assert whole(exchange.replies) == f"{BURNING} Red Flag Warning until Fri 8pm. {TERMS}"
+    assert whole(exchange.replies) == f"{URGENT} {TERMS} {FURTHER}"
     stack.set_now(stack.scene.now + timedelta(hours=8))
     asked = len(script.requests)
     assert "Dogwood" in stack.run_schedules()[0].text
@@ -108,10 +112,17 @@ def test_claudes_confirmation_is_fact_checked_and_gets_the_same_terms(claude):
 
 
 def test_claude_may_not_crowd_out_the_terms(claude):
-    _, script, text = claude
-    exchange = text(say(BURNING + " Carry plenty of water on this stretch." * 7), say(BURNING))
-    assert "Say less" in json.dumps(script.requests[-1]["messages"][-1])
-    assert whole(exchange.replies).endswith(TERMS)
+    _, _, text = claude
+    advice = say("Carry plenty of water on this stretch. Drink it often. " * 7)
+    assert TERMS in whole(text(reply(general="can u look out"), advice).replies)
+
+
+def test_a_reassuring_title_is_never_shown(demo):
+    code = PASS | {"kind": "code", "code": "None", "title": "Trail is open"}
+    results(demo, code, code | {"code": "1", "title": "Camp air"})
+    listing = whole(demo.text("my watches").replies)
+    assert "(Camp air)" in listing
+    assert "open" not in listing
 
 
 def test_a_watch_that_claude_set_before_failing_is_still_confirmed(claude):

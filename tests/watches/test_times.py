@@ -5,7 +5,10 @@ import pytest
 
 from trailtext.errors import Invalid
 from trailtext.state.watches import Schedule
-from trailtext.watches.times import end_text, next_due, read_end, read_time
+from trailtext.tools.watches import WatchScope
+from trailtext.watches.times import next_due, read_end, read_time
+from trailtext.wording.voice import Voice
+from trailtext.wording.watches import summary
 
 PACIFIC = ZoneInfo("America/Los_Angeles")
 FRIDAY_8PM = datetime(2026, 8, 15, 3, tzinfo=UTC)  # Saturday already, in UTC
@@ -38,7 +41,9 @@ FRIDAY_8PM = datetime(2026, 8, 15, 3, tzinfo=UTC)  # Saturday already, in UTC
     ],
 )
 def test_an_end_is_in_the_places_own_time(words, expected):
-    assert end_text(read_end(words, PACIFIC, FRIDAY_8PM), PACIFIC) == expected
+    end = read_end(words, PACIFIC, FRIDAY_8PM)
+    scope = WatchScope(kind="weather", place="camp", ends_at=end, time_zone=PACIFIC.key)
+    assert summary(scope, Voice(FRIDAY_8PM)) == f"weather for camp hourly {expected}"
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def save_map(stack, features, words=""):
         credits=(words,),
     )
     store.save_map("call", saved, b"\xff\xd8")
-    answer = MapAnswer(map_id=saved.id, text=words)
+    answer = MapAnswer(map_id=saved.id, text=words, sentences=[words])
     save_map_answer(stack.table, store.conversation_id, answer, store.keep_for)
     return f"{stack.web_url}/m/{saved.id}"
 
@@ -76,7 +76,7 @@ def test_the_page_of_a_map(demo, web):
     assert web.get(f"{url}.jpg").content == exchange.jpeg
 
     demo.set_now(demo.scene.now + timedelta(hours=9))
-    assert "made 9 h ago and is not updated" in web.get(url).text
+    assert "made 9h ago and is not updated" in web.get(url).text
 
     endings = ("", ".jpg", ".geojson")
     assert all("noindex" in web.get(url + one).headers["x-robots-tag"] for one in endings)

@@ -7,7 +7,7 @@ import httpx2
 
 from infra.local.phone.handsets import Handsets
 from infra.local.scenes.demo import demo_scene
-from infra.local.scripted_claude import ScriptedClaude, environment, say, use
+from infra.local.scripted_claude import ScriptedClaude, environment, reply, tool_results, use
 from infra.local.server import serving
 from tests.infra.cli.test_main import trailtext  # noqa: F401
 from tests.trails.made import WALK, gpx
@@ -41,12 +41,16 @@ def test_the_bytes_shown_are_those_that_claude_was_sent(open_stack):
         ("retrieve_trail_layer", {"trailName": "PCT WA Section J"}),
         ("run_code", {"code": code}),
     ]
-    model = ScriptedClaude(use(*calls), otherwise=say("Done."))
+    model = ScriptedClaude(use(*calls), otherwise=reply())
     with serving(model) as url:
         handsets = Handsets(open_stack(demo_scene(), **environment(url)))
         handsets.send("phone", "count them", "")
-    layer, program, *_ = handsets.state()["threads"]["phone"][0]["calls"]
-    sent = [len(one["content"].encode()) for one in model.requests[1]["messages"][-1]["content"]]
+    layer, program, *own = handsets.state()["threads"]["phone"][0]["calls"]
+    results = tool_results(model.requests[1])
+    assert "Alder Fire" in " ".join(results[1].pop("facts").values())  # which are not counted
+    sent = [len(json.dumps(one, separators=(",", ":"))) for one in results]
+    assert "hazards_along_trail" in [one["name"] for one in own]
+    assert all(one["own"] and one["keptBytes"] and not one["seenBytes"] for one in own)
     assert [layer["seenBytes"], program["seenBytes"]] == sent
     assert (layer["kept"], program["kept"]) == ("GeoJSON", "results read by code")
     assert layer["keptBytes"] > 100 * layer["seenBytes"]

@@ -1,38 +1,44 @@
-"""One text in, one answer out: by Claude if it can, and otherwise by the rules."""
+"""One text in, one answer out. Claude decides if it can, and otherwise the rules do."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from trailtext.brains import memory
-from trailtext.brains.hiker import learn
-from trailtext.brains.occasion import Occasion
-from trailtext.brains.rules.brain import RuleBrain, RuleReply
-from trailtext.brains.rules.follow_ups import resume
-from trailtext.brains.rules.lookups import Lookups
-from trailtext.brains.rules.understanding import understand
-from trailtext.brains.terms import with_terms
+from trailtext.brains.decision import Decision
+from trailtext.brains.heard import Heard
+from trailtext.brains.rules.brain import RuleBrain
+from trailtext.brains.searching import OwnSearches
+from trailtext.brains.situation import Situation
+from trailtext.domain.phrase import Language
 from trailtext.state.conversations import Conversation
 from trailtext.text.reading import Reading
 from trailtext.tools.call import Picture, Step
+from trailtext.tools.reply import Remark
 from trailtext.tools.toolbox import Toolbox
+from trailtext.tools.watches import SET_WATCH
+from trailtext.wording.composing import compose
 
 if TYPE_CHECKING:
-    from trailtext.brains.claude.brain import Claude
+    from trailtext.brains.claude.brain import Claude, ClaudeTurn
 
 
 @dataclass(frozen=True)
 class Answer:
     text: str  # sentences, without the label
-    picture: Picture | None
-    brain: Literal["claude", "rules"]
     conversation: Conversation
-    tokens: int = 0
-    model_failed: bool = False
-    model_reason: str = ""  # why the model's answer was not used, in words fit for a log
+    language: Language
+    brain: Literal["claude", "rules"]
     more: str = ""  # what did not fit, for a hiker who texts MORE
+    sentences: Sequence[str] = ()  # all of both, for the map's page
+    picture: Picture | None = None
+    is_emergency: bool = False  # Claude heard one
+    steps: Sequence[Step] = ()  # the brain's calls
+    own_steps: Sequence[Step] = field(default=())  # and the service's
+    tokens: int = 0
+    model_fault: str = ""  # why the model could not be used, in words fit for a log
 
 
 def answer(
@@ -40,69 +46,64 @@ def answer(
     conversation: Conversation,
     toolbox: Toolbox,
     claude: Claude | None,
-    occasion: Occasion,
+    situation: Situation,
 ) -> Answer:
-    now, earlier = occasion.now, conversation.hiker
-    near = reading.position or earlier.position
-    located = bool(reading.position or reading.link)
-    request = resume(understand(reading.text, near), conversation.question, near, now, located)
+    heard = Heard.of(reading, conversation, toolbox, situation)
+    turn = claude.begin(heard) if claude else None
+    decision = turn.decide() if turn else None
+    by_claude, first_step = decision is not None, 0
+    if decision is None:
+        first_step = len(toolbox.steps)
+        decision = _by_the_rules(heard, turn)
+        if turn and turn.may_answer_generally and decision.plan.remarks == [Remark.NOT_UNDERSTOOD]:
+            decision, by_claude = turn.as_a_general_question(), True
 
-    toolbox.context = toolbox.context.model_copy(
-        update={"hiker": earlier.model_copy(update={"position": near})}
+    plan, voice = decision.plan, heard.voice(decision.plan.language)
+    own = replace(toolbox, steps=list(toolbox.steps))
+    places = (turn.named, turn.implied) if turn and by_claude else ()
+    searches = OwnSearches(own, voice, heard.words, heard.radius_miles, *places)
+    findings = searches.findings(decision, toolbox.steps)
+    general = turn.general_answer(plan) if turn and by_claude else None
+    is_fresh_start = turn and by_claude and turn.has_missed_fires(findings)
+    reply = compose(
+        findings,
+        known=[] if is_fresh_start else conversation.known(situation.now),
+        notes=decision.notes,
+        general=general.answer if general else None,
+        pictures_arrive=situation.pictures_arrive,
+        texts=situation.texts,
     )
-    news = learn(earlier, reading, request, Lookups(toolbox), now)
-    toolbox.context = toolbox.context.model_copy(update={"hiker": news.for_this_turn})
-    present = conversation.model_copy(update={"hiker": news.for_this_turn})
-    conversation = conversation.model_copy(update={"hiker": news.hiker})
-
-    draft = claude.draft(reading, present, toolbox, occasion) if claude else None
-    if draft and draft.text is not None:
-        steps = [one for step in toolbox.steps for one in (*step.outcome.inner_steps, step)]
-        reply = RuleReply(with_terms(draft.text, toolbox.steps), topic=memory.topic_of(steps, now))
-        conversation = _remember(conversation, reading, reply, steps, occasion)
-        return Answer(reply.text, draft.picture, "claude", conversation, draft.tokens)
-
-    if draft:
-        _start_afresh(toolbox)
-    first_step = len(toolbox.steps)
-    link_unread = news.is_unplaced and reading.link is not None
-    reply = RuleBrain(present, toolbox, occasion, located, link_unread).reply(request)
-    reply = replace(reply, text=with_terms(reply.text, toolbox.steps))  # Claude may have set one
-    steps = toolbox.steps[first_step:]
+    pictures = [step.outcome.picture for step in toolbox.steps[first_step:] if step.outcome.picture]
     return Answer(
         text=reply.text,
-        picture=next((step.outcome.picture for step in steps if step.outcome.picture), None),
-        brain="rules",
-        conversation=_remember(conversation, reading, reply, steps, occasion),
-        tokens=draft.tokens if draft else 0,
-        model_failed=bool(draft and draft.failed),
-        model_reason=draft.reason if draft else "",
+        conversation=memory.after(
+            heard, decision, findings, reply, general, toolbox.steps[first_step:]
+        ),
+        language=voice.language,
+        brain="claude" if by_claude else "rules",
         more=reply.more,
+        sentences=reply.sentences,
+        picture=pictures[-1] if pictures else None,
+        is_emergency=bool(turn and turn.plan and turn.plan.emergency),
+        steps=toolbox.steps,
+        own_steps=[*(turn.located if turn else ()), *own.steps[len(toolbox.steps) :]],
+        tokens=turn.tokens if turn else 0,
+        model_fault=turn.fault if turn else "",
     )
 
 
-def _start_afresh(toolbox: Toolbox) -> None:
-    """A queue belongs to an attempt, so what Claude queued is left behind with the old one."""
-    attempt_id = f"{toolbox.context.attempt_id[:58]}-rules"
-    toolbox.context = toolbox.context.model_copy(update={"attempt_id": attempt_id})
-
-
-def _remember(
-    conversation: Conversation,
-    reading: Reading,
-    reply: RuleReply,
-    steps: Sequence[Step],
-    occasion: Occasion,
-) -> Conversation:
-    before, last_map = conversation.topic, conversation.last_map
-    if last_map and before and reply.topic and reply.topic.places != before.places:
-        last_map = last_map.model_copy(update={"is_the_topic": False})
-    return conversation.after(reading.text, reply.text, occasion.now).model_copy(
-        update={
-            "topic": memory.with_fires(reply.topic, before, steps, reply.text)
-            if reply.topic
-            else before,
-            "question": reply.question,
-            "last_map": memory.last_map_of(steps, last_map, occasion.now),
-        }
+def _by_the_rules(heard: Heard, turn: ClaudeTurn | None) -> Decision:
+    """What Claude queued is left behind with its attempt. A watch that it set is still told of."""
+    toolbox = heard.toolbox
+    watches = [
+        step
+        for step in toolbox.steps
+        if step.name == SET_WATCH.name and step.outcome.status == "ok"
+    ]
+    if turn:
+        attempt_id = f"{toolbox.context.attempt_id[:58]}-rules"
+        toolbox.context = toolbox.context.model_copy(update={"attempt_id": attempt_id})
+    decision = RuleBrain(heard).decide()
+    return replace(
+        decision, steps=[*watches, *(one for one in decision.steps if one not in watches)]
     )

@@ -1,21 +1,22 @@
 """What a text tells us about the hiker: where they are, which way they walk, and their units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Self
 
 from trailtext.brains.rules.lookups import Lookups
-from trailtext.brains.rules.request import Request
 from trailtext.domain.extent import Point
-from trailtext.text.reading import Reading
 from trailtext.tools.call import Hiker
 from trailtext.tools.contract import Failure
 from trailtext.tools.places import LOCATE
+from trailtext.tools.reply import AboutTheHiker
 
 
 @dataclass(frozen=True)
-class News:
+class HikerUpdate:
     hiker: Hiker
-    is_unplaced: bool  # they said where they are, and we could not tell where that is
+    is_unplaced: bool = False  # they said where they are, and we could not tell where that is
+    is_placed: bool = False  # by this text
 
     @property
     def for_this_turn(self) -> Hiker:
@@ -24,24 +25,21 @@ class News:
             return self.hiker.model_copy(update={"position": None, "positioned_at": None})
         return self.hiker
 
+    def at(self, position: Point | None, now: datetime) -> Self:
+        if position is None:
+            return self
+        return type(self)(
+            self.hiker.model_copy(update={"position": position, "positioned_at": now}),
+            is_placed=True,
+        )
 
-def learn(
-    hiker: Hiker, reading: Reading, request: Request, lookups: Lookups, now: datetime
-) -> News:
-    """A device knows best where the hiker is. A place that they type may be only the subject."""
-    told = {"direction": request.direction, "units": request.units}
-    hiker = hiker.model_copy(update={name: value for name, value in told.items() if value})
-    locations = [reading.link, request.own_place.location if request.own_place else None]
-    position = reading.position
-    for location in filter(None, locations):
-        position = position or _locate(location, lookups)
-    if position is None:
-        return News(hiker, is_unplaced=any(locations))
-    return News(hiker.model_copy(update={"position": position, "positioned_at": now}), False)
-
-
-def _locate(location: str, lookups: Lookups) -> Point | None:
-    found = lookups.get(LOCATE, location=location)
-    if isinstance(found, Failure) or found.extent:
-        return None
-    return Point(latitude=found.latitude, longitude=found.longitude)
+    def having_said(self, said: AboutTheHiker, lookups: Lookups, now: datetime) -> Self:
+        """The first position in a turn stands, so a device's comes before one that is typed."""
+        told = said.model_dump(include={"direction", "units"}, exclude_none=True)
+        update = replace(self, hiker=self.hiker.model_copy(update=told))
+        if self.is_placed or not said.position:
+            return update
+        found = lookups.get(LOCATE, location=said.position)
+        if isinstance(found, Failure) or found.extent:
+            return replace(update, is_unplaced=True)
+        return update.at(Point(latitude=found.latitude, longitude=found.longitude), now)

@@ -1,84 +1,109 @@
-"""What to remember of a turn's tool calls, so that a follow-up works whichever brain answered."""
+"""What to remember of a turn, so that a follow-up works whichever brain answered."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
-from trailtext.brains.rules.request import Kind
-from trailtext.state.conversations import LastMap, Mention, Topic
-from trailtext.tools import conditions, hazards, layers, maps, places
+from trailtext.brains.decision import Decision
+from trailtext.brains.heard import Heard
+from trailtext.brains.rules.request import ASKED_BY
+from trailtext.state.conversations import (
+    Conversation,
+    Exchange,
+    GeneralExchange,
+    LastMap,
+    Mention,
+    Question,
+    Topic,
+)
 from trailtext.tools.call import Step
-
-_KIND_OF_TOOL = {
-    hazards.HAZARDS_NEAR.name: Kind.FIRES,
-    hazards.HAZARDS_ALONG_TRAIL.name: Kind.FIRES,
-    layers.RETRIEVE_WILDFIRE_LAYER.name: Kind.FIRES,
-    conditions.GET_WEATHER.name: Kind.WEATHER,
-    conditions.GET_AIR_QUALITY.name: Kind.AIR,
-    conditions.GET_AVALANCHE.name: Kind.AVALANCHE,
-    places.NEAREST_PLACES.name: Kind.NEAREST,
-}
-_ANSWERED = ("ok", "empty", "queued")
+from trailtext.tools.contract import Failure
+from trailtext.tools.layers import LAYER_TYPES, Around, TrailMiles
+from trailtext.tools.maps import MapLink, MapRequest
+from trailtext.tools.reply import Remark
+from trailtext.tools.searches import with_inner
+from trailtext.wording.findings import ANSWERS, Findings
+from trailtext.wording.fitting import Fitted
 
 
-def topic_of(steps: Sequence[Step], now: datetime) -> Topic | None:
-    answered = [
-        step for step in steps if step.name in _KIND_OF_TOOL and step.outcome.status in _ANSWERED
+def after(
+    heard: Heard,
+    decision: Decision,
+    findings: Findings,
+    reply: Fitted,
+    general: GeneralExchange | None,
+    steps: Sequence[Step],
+) -> Conversation:
+    earlier, now = heard.earlier, heard.situation.now
+    topic, last_map = decision.topic or _topic(findings, now), earlier.last_map
+    if last_map and earlier.topic and topic and topic.places != earlier.topic.places:
+        last_map = last_map.model_copy(update={"is_the_topic": False})
+    fires = [
+        fact.fire for fact in reply.told if fact.fire and (fact.is_asked or not findings.plan.fire)
     ]
-    if not answered:
-        return None
-    place = _mention(answered[-1])
-    return Topic(
-        kinds=sorted({_KIND_OF_TOOL[step.name] for step in answered}),
-        places=[] if place.location.lower() == "me" else [place],
-        at=now,
-        radius_miles=_radius(answered[-1]),
+    exchange = Exchange(asked=heard.reading.text, answered=reply.text, at=now, general=general)
+    told = [one for fact in reply.told for one in fact.tells]
+    return earlier.after(exchange, told).model_copy(
+        update={
+            "hiker": heard.update.hiker,
+            "topic": _with_fires(topic, earlier.topic, fires) if topic else earlier.topic,
+            "question": decision.question or _question(findings, heard.request.text, now),
+            "last_map": _last_map(steps, last_map, now),
+        }
     )
 
 
-def with_fires(topic: Topic, before: Topic | None, steps: Sequence[Step], reply: str) -> Topic:
+def _topic(findings: Findings, now: datetime) -> Topic | None:
+    asked = {*findings.plan.asked}
+    answers = [one.step for one in findings.each if one.answers and one.step.place]
+    answers = [step for step in answers if asked & {*ANSWERS.get(step.name, ())}]
+    if not answers:
+        return None
+    place = _mention(answers[0])
+    return Topic(
+        kinds=sorted(kind for kind, meant in ASKED_BY.items() if asked.issuperset(meant)),
+        places=[] if place.location.lower() == "me" else [place],
+        at=now,
+        days=list(findings.plan.days),
+    )
+
+
+def _question(findings: Findings, waiting: str, now: datetime) -> Question | None:
+    for step in (one.step for one in findings.each if one.answers):
+        if isinstance(failure := step.result, Failure) and failure.is_about_the_place:
+            return Question(waiting=waiting, about=step.location, choices=failure.choices, at=now)
+    is_asked_where = Remark.ASK_WHERE in findings.plan.remarks
+    return Question(waiting=waiting, about=None, at=now) if is_asked_where else None
+
+
+def _with_fires(topic: Topic, before: Topic | None, fires: Sequence[str]) -> Topic:
     """The fires that the reply names. A reply about just one of the last list keeps that list."""
-    found = {fire.get("name") for step in steps for fire in step.outcome.result.get("fires", ())}
-    named = sorted((name for name in found if name and name in reply), key=reply.index)
+    named = list(dict.fromkeys(fires))
     if before and before.places == topic.places and len(named) <= 1 and {*named} <= {*before.fires}:
         return topic.model_copy(update={"fires": before.fires, "fire": next(iter(named), None)})
     return topic.model_copy(update={"fires": named})
 
 
-def last_map_of(steps: Sequence[Step], before: LastMap | None, now: datetime) -> LastMap | None:
+def _last_map(steps: Sequence[Step], before: LastMap | None, now: datetime) -> LastMap | None:
     queued: list[Step] = []
-    for step in steps:
-        if "layerId" in step.outcome.result:
+    for step in with_inner(steps):
+        if step.name in LAYER_TYPES and step.place:
             queued.append(step)
-        elif step.name == maps.GENERATE_MAP.name and step.outcome.status == "ok":
-            before, queued = _drawn(step, queued, steps, before, now), []
+        elif isinstance(step.result, MapLink):
+            is_redrawn = before and isinstance(step.given, MapRequest) and step.given.from_map
+            before, queued = before if is_redrawn else _drawn(queued, now), []
     return before
 
 
-def _drawn(
-    drawing: Step, queued: list[Step], steps: Sequence[Step], before: LastMap | None, now: datetime
-) -> LastMap | None:
-    if before and drawing.arguments.get("fromMap"):
-        return before
-    first = next((step for step in queued if _mention(step).location), None)
-    if first is None:
+def _drawn(queued: Sequence[Step], now: datetime) -> LastMap | None:
+    if not (queued and (place := (first := queued[0]).place)):
         return None
-    place = _mention(first)
-    location = place.location
-    if place.from_mile is not None and place.to_mile is not None:
-        location += f" mile {place.from_mile:g} to {place.to_mile:g}"
-    name = next(
-        (step.outcome.result["place"] for step in steps if "place" in step.outcome.result), location
+    radius_miles = first.given.radius_miles if isinstance(first.given, Around) else None
+    return LastMap(
+        place=place.name, location=_mention(first).words, radius_miles=radius_miles, fetched_at=now
     )
-    return LastMap(place=name, location=location, radius_miles=_radius(first), fetched_at=now)
 
 
 def _mention(step: Step) -> Mention:
-    given = step.arguments
-    if "trailName" in given:
-        return Mention(given["trailName"], "trail", given.get("fromMile"), given.get("toMile"))
-    return Mention(given.get("location", ""), "name")
-
-
-def _radius(step: Step) -> float | None:
-    radius: float | None = step.arguments.get("radiusMiles") or step.arguments.get("withinMiles")
-    return radius
+    if isinstance(given := step.given, TrailMiles):
+        return Mention(given.trail_name, "trail", given.from_mile, given.to_mile)
+    return Mention(step.location or "", "name")

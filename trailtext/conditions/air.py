@@ -22,16 +22,9 @@ from trailtext.sources.snapshots import Snapshot
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import side_by_side
 from trailtext.tools.conditions import AirDay, AirQuality
+from trailtext.wording.conditions import air_category
 
 CURRENT_FOR = timedelta(hours=3)
-# The EPA's bands, each with its highest AQI.
-_CATEGORIES = {
-    50: "good",
-    100: "moderate",
-    150: "unhealthy for sensitive groups",
-    200: "unhealthy",
-    300: "very unhealthy",
-}
 
 _DENSEST_FIRST: tuple[Density, ...] = ("heavy", "medium", "light")
 
@@ -73,7 +66,7 @@ def air_quality(sources: Sources, area: Area) -> AirQuality:
 
 
 def category(aqi: int) -> str:
-    return next((name for highest, name in _CATEGORIES.items() if aqi <= highest), "hazardous")
+    return str(air_category(aqi))
 
 
 def _current_hour(by_hour: Mapping[datetime, int], now: datetime) -> datetime | None:
@@ -98,6 +91,6 @@ def _days(by_hour: Mapping[datetime, int], current: datetime, now: datetime) -> 
 
 def _overhead(smoke: Sequence[Snapshot], point: Point) -> Density | None:
     plumes = gathered([one.features for one in smoke])
-    above = covering(plumes, np.array([[point.longitude, point.latitude]]))
+    above = covering(plumes, np.array([point.lonlat]))
     densities = {plumes.properties[index]["density"] for index in above}
     return next((density for density in _DENSEST_FIRST if density in densities), None)

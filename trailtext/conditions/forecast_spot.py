@@ -9,9 +9,10 @@ from trailtext.domain.extent import Point
 from trailtext.domain.gaps import DataKind, Gap
 from trailtext.errors import Ambiguous, Unavailable
 from trailtext.geo.earth import miles_between
+from trailtext.geo.shapes import as_point
 from trailtext.geo.time_zones import time_zone_at
 from trailtext.locate.area import Area
-from trailtext.locate.trail_areas import at_mile
+from trailtext.locate.trail_areas import at_mile, mile_text
 from trailtext.sources.reports import Fetched
 from trailtext.sources.snapshots import Snapshot
 from trailtext.wording import notes
@@ -26,19 +27,18 @@ def forecast_spot(area: Area) -> Area:
     box, trail = area.bounds, area.trail
     too_wide = miles_between((box.west, box.south), (box.east, box.north)) > WIDEST_MILES
     if trail:
-        middle = (trail.first_mile + trail.last_mile) / 2
+        middle = trail.middle_mile
         if too_wide:
             miles = (trail.first_mile, middle, trail.last_mile)
             raise Ambiguous(
                 notes.TOO_LONG_FOR_FORECAST(place=area.name),
-                [f"{trail.name} mile {round(mile, 1):g}" for mile in miles],
+                [f"{trail.name} mile {mile_text(mile)}" for mile in miles],
             )
         spot = replace(at_mile(trail, middle), name=f"{trail.name} mile {middle:.0f}")
     elif too_wide:
         raise Ambiguous(notes.TOO_LARGE_FOR_FORECAST(place=area.name), [])
     else:
-        inside = area.shape.representative_point()
-        point = Point(latitude=inside.y, longitude=inside.x)
+        point = as_point(area.shape.representative_point())
         spot = Area.at(str(point), point)
     return spot.assuming(*area.guesses, notes.MIDDLE(place=area.name))
 

@@ -13,12 +13,13 @@ from trailtext.sources.reports import Fetched
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import side_by_side
 from trailtext.tools.conditions import Alert, Period, Weather
+from trailtext.wording.ages import age_in_words
 from trailtext.wording.voice import Voice
 
 OLD_FROM = timedelta(hours=18)  # offices issue at least twice a day
 DAWN_HOUR = 6
 
-_Both = tuple[Fetched[nws.Forecast] | Unavailable, Fetched[nws.Notices] | Unavailable]
+_Both = tuple[Fetched[nws.NwsForecast] | Unavailable, Fetched[nws.Notices] | Unavailable]
 
 
 def weather(sources: Sources, area: Area, max_periods: int) -> Weather:
@@ -53,7 +54,7 @@ def weather(sources: Sources, area: Area, max_periods: int) -> Weather:
     )
 
 
-def periods_ahead(forecast: nws.Forecast, now: datetime) -> list[Period]:
+def periods_ahead(forecast: nws.NwsForecast, now: datetime) -> list[Period]:
     return [_period(period, now) for period in forecast.periods if period.ends > now]
 
 
@@ -94,6 +95,6 @@ def _period(period: nws.ForecastPeriod, now: datetime) -> Period:
     return Period(name=name, days_ahead=days_ahead, day=start.date(), **forecast)
 
 
-def _age_warning(forecast: nws.Forecast, now: datetime) -> str | None:
+def _age_warning(forecast: nws.NwsForecast, now: datetime) -> str | None:
     age = now - forecast.issued_at
-    return f"This forecast is {age // timedelta(hours=1)}h old." if age >= OLD_FROM else None
+    return f"This forecast is {age_in_words(age)} old." if age >= OLD_FROM else None

@@ -11,6 +11,11 @@ class Point(BaseModel):
     latitude: float = Field(ge=-90, le=90)
     longitude: float = Field(ge=-180, le=180)
 
+    @property
+    def lonlat(self) -> tuple[float, float]:
+        """In the order that geometry takes them."""
+        return self.longitude, self.latitude
+
     def __str__(self) -> str:
         return f"{self.latitude:.4f}, {self.longitude:.4f}"
 

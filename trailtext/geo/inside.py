@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from layers_store.features import WORLD_UNITS, Features, Floats, Indices, Kind, project
+from layers_store.features import WORLD_UNITS, Features, Floats, GeometryKind, Indices, project
 
 _INDEX_FROM_POINTS = 30  # fewer are tested faster than an index of the edges is built
 
@@ -12,7 +12,7 @@ _INDEX_FROM_POINTS = 30  # fewer are tested faster than an index of the edges is
 def covered(features: Features, index: int, lonlat: Floats) -> NDArray[np.bool_]:
     """Which points one feature covers. It need not be valid, and its parts may overlap."""
     inside = np.zeros(len(lonlat), bool)
-    if features.kinds[index] != Kind.POLYGON:
+    if features.kinds[index] != GeometryKind.POLYGON:
         return inside
     one = features.take([index])
     # Differences wrap as the globe does, so a shape across the antimeridian stays whole.
@@ -36,7 +36,7 @@ def covering(features: Features, lonlat: Floats) -> dict[int, Indices]:
     boxes[wraps, 0], boxes[wraps, 2] = 0, WORLD_UNITS
     near = (boxes[:, :2] <= points.max(0)).all(1) & (boxes[:, 2:] >= points.min(0)).all(1)
     found = {}
-    for index in np.flatnonzero(near & (features.kinds == Kind.POLYGON)).tolist():
+    for index in np.flatnonzero(near & (features.kinds == GeometryKind.POLYGON)).tolist():
         boxed = np.flatnonzero(((points >= boxes[index, :2]) & (points <= boxes[index, 2:])).all(1))
         if len(boxed) and len(inside := boxed[covered(features, index, lonlat[boxed])]):
             found[index] = inside

@@ -7,7 +7,15 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from layers_store.features import WORLD_UNITS, Features, Floats, Indices, Kind, offsets, unproject
+from layers_store.features import (
+    WORLD_UNITS,
+    Features,
+    Floats,
+    GeometryKind,
+    Indices,
+    offsets,
+    unproject,
+)
 from trailtext.geo.densify import densified
 from trailtext.geo.earth import bearing_degrees, miles_between, to_lonlat
 from trailtext.geo.inside import covered, covering
@@ -140,9 +148,9 @@ class Target:
         self, trail: Trail, features: Features, contact: Contact, cut_miles: Floats
     ) -> list[Span]:
         kind = features.kinds[contact.feature]
-        if kind == Kind.LINE and contact.distance_miles <= SAME_LINE_MILES:
+        if kind == GeometryKind.LINE and contact.distance_miles <= SAME_LINE_MILES:
             return self._shared_miles(trail, features.take([contact.feature]))
-        if kind != Kind.POLYGON or contact.distance_miles > 0:
+        if kind != GeometryKind.POLYGON or contact.distance_miles > 0:
             return []
         bounds = np.unique([*cut_miles, *trail.miles[self.line_starts], trail.last_mile])
         if len(bounds) == 1:  # a stretch of no length

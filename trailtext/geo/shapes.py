@@ -6,15 +6,30 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from layers_store.features import Floats
+from layers_store.features import Features, Floats
+from layers_store.geojson import from_geojson, to_geojson
 from trailtext.domain.extent import Bounds, Point
 from trailtext.geo.earth import miles_between
 
 MILES_PER_DEGREE = 69.05  # of latitude, in the middle latitudes
+SHORTEST_DEGREE_MILES = 68.7  # of latitude, at the equator
 
 
 def spot(point: Point) -> shapely.Point:
-    return shapely.Point(point.longitude, point.latitude)
+    return shapely.Point(point.lonlat)
+
+
+def as_point(shape: shapely.Point) -> Point:
+    return Point(latitude=shape.y, longitude=shape.x)
+
+
+def as_features(shape: BaseGeometry) -> Features:
+    return from_geojson([{"geometry": shape.__geo_interface__}])
+
+
+def as_shapes(features: Features, decimals: int = 6) -> list[BaseGeometry]:
+    each = to_geojson(features, decimals)["features"]
+    return [shapely.geometry.shape(one["geometry"]) for one in each]
 
 
 def box(bounds: Bounds) -> BaseGeometry:
@@ -41,6 +56,14 @@ def bounds_of(shape: BaseGeometry) -> Bounds:
         if np.ptp(longitudes) < east - west:
             west, east = longitudes.min(), longitudes.max()
     return Bounds(west=west, south=south, east=east, north=north)
+
+
+def grown(bounds: Bounds, miles: float) -> Bounds:
+    """A box that holds everything within `miles`. It may run past 180 degrees either way."""
+    rise = miles / SHORTEST_DEGREE_MILES
+    south, north = max(bounds.south - rise, -89), min(bounds.north + rise, 89)
+    run = min(rise / math.cos(math.radians(max(-south, north))), 180)
+    return Bounds(west=bounds.west - run, south=south, east=bounds.east + run, north=north)
 
 
 def widened(shape: BaseGeometry, miles: float) -> BaseGeometry:

@@ -33,6 +33,10 @@ class Trail:
     def last_mile(self) -> float:
         return float(self.miles[-1])
 
+    @property
+    def middle_mile(self) -> float:
+        return (self.first_mile + self.last_mile) / 2
+
     def point_at(self, mile: float) -> Point:
         longitude, latitude = self.lonlat_at(np.array([mile]))[0]
         return Point(latitude=latitude, longitude=longitude)
@@ -57,7 +61,7 @@ class Trail:
         return [line for line in lines if len(line) > 1] or [self.lonlat]
 
     def nearest(self, point: Point) -> TrailPoint:
-        starts = self._space[:-1] - to_space((point.longitude, point.latitude))
+        starts = self._space[:-1] - to_space(point.lonlat)
         walked = np.diff(self.miles)
         steps = np.diff(self._space, axis=0) * (walked > 0)[:, None]
         squared = np.maximum(np.einsum("ij,ij->i", steps, steps), 1e-18)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Generic
 
-from layers_store.features import Features, Kind, P
+from layers_store.features import Features, GeometryKind, P
 from layers_store.store import LayerStore
 from trailtext.domain.gaps import FIRE_LISTS, DataKind, Gap
 from trailtext.geo.nearest import Contact, joined
@@ -199,7 +199,7 @@ def _continuations(sources: Sources, stretch: Trail) -> list[Trail]:
 
 def _outlines(around: Surroundings, fires: Features) -> Features:
     near = (each.feature for each in around.contacts(fires))
-    return fires.take([index for index in near if fires.kinds[index] == Kind.POLYGON])
+    return fires.take([index for index in near if fires.kinds[index] == GeometryKind.POLYGON])
 
 
 def _covered(trail: Trail, contacts: Sequence[Contact]) -> list[Trail]:

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from layers_store.features import Features, Indices, Kind, P
+from layers_store.features import Features, GeometryKind, Indices, P
 from trailtext.domain.compass import compass_point
 from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
 from trailtext.geo.clusters import cluster_labels
@@ -33,7 +33,7 @@ class Sighting(NamedTuple, Generic[P]):
     from_trail: Contact | None
 
 
-class Whereabouts(TypedDict):
+class PositionFields(TypedDict):
     distance_miles: float
     bearing: str | None
     nearest_mile: float | None
@@ -68,7 +68,7 @@ class Survey:
                     or each.row.get("discoveredAt")
                 ),
                 mapped_acres=each.row.get("mappedAcres"),
-                no_outline=bool(fires.kinds[each.from_place.feature] != Kind.POLYGON),
+                no_outline=bool(fires.kinds[each.from_place.feature] != GeometryKind.POLYGON),
                 kind=each.row["kind"],
                 part_of=each.row.get("partOf"),
                 discovered=_moment(each.row.get("discoveredAt")),
@@ -76,7 +76,7 @@ class Survey:
             for each in seen
         ]
         found = np.array([each.from_place.feature for each in seen], np.int64)
-        return rows, fires.take(found[fires.kinds[found] == Kind.POLYGON])
+        return rows, fires.take(found[fires.kinds[found] == GeometryKind.POLYGON])
 
     def hotspots(
         self, hotspots: Features[HotspotProperties], outlines: Features
@@ -148,11 +148,11 @@ class Survey:
         area = self.around.area
         return Target.of_trail(area.trail) if area.trail and area.point else None
 
-    def _whereabouts(self, parts: Sequence[Sighting]) -> Whereabouts:
+    def _whereabouts(self, parts: Sequence[Sighting]) -> PositionFields:
         """Of one hazard, whose parts come nearest first."""
         nearest = parts[0].from_place
         degrees = nearest.bearing_degrees if self.with_bearings else None
-        where = Whereabouts(
+        where = PositionFields(
             distance_miles=rounded_miles(nearest.distance_miles),
             bearing=None if degrees is None else compass_point(degrees),
             nearest_mile=None,
@@ -175,8 +175,7 @@ class Survey:
         return where
 
     def _crossing(self, start: float, end: float) -> Crossing:
-        area = self.around.area
-        stretch = None if area.point else area.trail
+        stretch = self.around.area.stretch
         is_cut = stretch and min(start - stretch.first_mile, stretch.last_mile - end) < 0.01
         return Crossing(from_mile=round(start, 2), to_mile=round(end, 2), may_continue=bool(is_cut))
 

@@ -6,6 +6,7 @@ from trailtext.errors import NotCovered, Unavailable
 from trailtext.hazards.readings import Readings
 from trailtext.hazards.rows import Survey, capped
 from trailtext.hazards.surroundings import Surroundings
+from trailtext.locate.trail_areas import span_text
 from trailtext.sources.sources import Sources
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Hazards
@@ -94,7 +95,7 @@ def _blind(readings: Readings, failure: Unavailable, closed: list[Closure]) -> F
     """With no fire data, a closed trail is still too important to drop."""
     sentences = [outage("Fire", failure), NOT_AN_ALL_CLEAR]
     sentences += [
-        f"Closed: miles {round(crossing.from_mile, 1):g}-{round(crossing.to_mile, 1):g}."
+        f"Closed: miles {span_text(crossing.from_mile, crossing.to_mile)}."
         for closure in closed
         for crossing in closure.crossings or ()
     ]

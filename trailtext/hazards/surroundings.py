@@ -1,24 +1,21 @@
 """A place and a radius, and which feeds cover them."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import shapely
 
 from layers_store.features import Features
-from layers_store.geojson import from_geojson
 from trailtext.domain.extent import Bounds
 from trailtext.domain.gaps import FIRE_LISTS, HAZARD_DATA, DataKind, Gap
 from trailtext.geo.borders import BORDERS
 from trailtext.geo.nearest import Contact, Target
+from trailtext.geo.shapes import grown
 from trailtext.locate.area import Area
 from trailtext.locate.regions import states_in
 from trailtext.sources.catalogue import providing
 from trailtext.sources.coverage import Coverage
 from trailtext.sources.snapshots import Feed
-
-_MILES_PER_DEGREE = 68.7  # of latitude, at its shortest
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +31,7 @@ class Surroundings:
 
     @cached_property
     def target(self) -> Target:
-        if self.area.trail and not self.area.point:
-            return Target.of_trail(self.area.trail)
-        return Target.of_features(from_geojson([{"geometry": self.area.shape.__geo_interface__}]))
+        return self.area.target()
 
     @cached_property
     def states(self) -> set[str]:
@@ -54,11 +49,7 @@ class Surroundings:
 
     @cached_property
     def reach(self) -> Bounds:
-        """A box that holds everything within the radius."""
-        box, rise = self.area.bounds, self.radius_miles / _MILES_PER_DEGREE
-        south, north = max(box.south - rise, -89), min(box.north + rise, 89)
-        run = min(rise / math.cos(math.radians(max(-south, north))), 180)
-        return Bounds(west=box.west - run, south=south, east=box.east + run, north=north)
+        return grown(self.area.bounds, self.radius_miles)
 
     def feeds(self, *kinds: DataKind) -> list[Feed]:
         """Those to read: they cover the place, or some of the radius.

@@ -9,7 +9,8 @@ from shapely.geometry.base import BaseGeometry
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.phrase import Phrase, in_english
 from trailtext.domain.place import Place, Region, Spot, Stretch
-from trailtext.geo.shapes import bounds_of, spot
+from trailtext.geo.nearest import Target
+from trailtext.geo.shapes import as_features, bounds_of, spot
 from trailtext.geo.trail import Trail
 
 
@@ -42,6 +43,16 @@ class Area:
 
     def assuming(self, *guesses: Phrase | None) -> Self:
         return replace(self, guesses=tuple(dict.fromkeys(filter(None, (*guesses, *self.guesses)))))
+
+    @property
+    def stretch(self) -> Trail | None:
+        return None if self.point else self.trail
+
+    def target(self) -> Target:
+        """For measuring distances from it."""
+        if self.stretch:
+            return Target.of_trail(self.stretch)
+        return Target.of_features(as_features(self.shape))
 
     @property
     def assumption(self) -> str | None:

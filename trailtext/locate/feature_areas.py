@@ -4,19 +4,17 @@ import re
 from dataclasses import replace
 
 import shapely
-from shapely.geometry import shape as shape_from_geojson
 from shapely.geometry.base import BaseGeometry
 
 from layers_store.features import Features
-from layers_store.geojson import to_geojson
 from layers_store.packing import unpack
 from layers_store.store import GeometryGone, LayerStore
 from trailtext.domain.extent import Point
 from trailtext.domain.gaps import FIRE_LISTS
 from trailtext.errors import Ambiguous, Empty, NotFound, Unavailable
-from trailtext.geo.shapes import box, rough_miles, spot
+from trailtext.geo.shapes import as_point, as_shapes, box, rough_miles, spot
+from trailtext.geo.states import state_at
 from trailtext.locate.area import Area
-from trailtext.locate.regions import state_at
 from trailtext.locate.whereabouts import Whereabouts
 from trailtext.sources.catalogue import providing
 from trailtext.sources.sources import Sources
@@ -46,12 +44,17 @@ def fire_area(
     if len(rows) == 1:
         return rows[0][0]
     if settled := whereabouts.settle([fire.shape for fire, _, _ in rows]):
-        fire, _, where = rows[settled.choice]
-        return fire.assuming(
-            notes.ASSUMING_FIRE(fire=fire.name, state=where, reason=settled.reason)
-        )
+        fire, point, where = rows[settled.choice]
+        if where:
+            note = notes.ASSUMING_FIRE(fire=fire.name, state=where, reason=settled.reason)
+        else:
+            place = f"{fire.name} ({_roughly(point)})"
+            note = notes.ASSUMING_BECAUSE(place=place, reason=settled.reason)
+        return fire.assuming(note)
     rows = rows[:MAX_CHOICES]
-    options = [f"{where} ({point.latitude:.1f} {point.longitude:.1f})" for _, point, where in rows]
+    options = [
+        f"{where} ({_roughly(point)})" if where else _roughly(point) for _, point, where in rows
+    ]
     choices = [f"{fire.name} ({point})" for fire, point, _ in rows]
     raise Ambiguous(notes.WHICH(name=rows[0][0].name, options=notes.either(options[:5])), choices)
 
@@ -80,7 +83,12 @@ def layer_area(store: LayerStore, layer_id: str) -> Area:
 def middle_of(shape: BaseGeometry) -> Point:
     """A point that is on the shape, as its centroid need not be."""
     middle = shape.centroid if shape.intersects(shape.centroid) else shape.representative_point()
-    return Point(latitude=middle.y, longitude=middle.x)
+    return as_point(middle)
+
+
+def _roughly(point: Point) -> str:
+    """Abroad there is no state, and this alone tells namesakes apart."""
+    return f"{point.latitude:.1f} {point.longitude:.1f}"
 
 
 def _fires_named(sources: Sources, text: str) -> list[Area]:
@@ -105,11 +113,11 @@ def _fires_named(sources: Sources, text: str) -> list[Area]:
 
 def _shape(features: Features) -> BaseGeometry:
     """Features may overlap, so they stay apart in a collection."""
-    each = [shape_from_geojson(one["geometry"]) for one in to_geojson(features)["features"]]
+    each = as_shapes(features)
     return each[0] if len(each) == 1 else shapely.GeometryCollection(each)
 
 
 def _area(name: str, shape: BaseGeometry) -> Area:
     if isinstance(shape, shapely.Point):
-        return Area.at(name, Point(latitude=shape.y, longitude=shape.x))
+        return Area.at(name, as_point(shape))
     return Area.over(name, shape)

@@ -15,7 +15,7 @@ from trailtext.locate.long_trails import LongTrails, noting_unofficial_miles
 from trailtext.locate.memory import PlaceMemory
 from trailtext.locate.own_route import OwnRoute
 from trailtext.locate.place_names import PlaceNames
-from trailtext.locate.place_search import TRY_INSTEAD, PlaceSearch
+from trailtext.locate.place_search import TRY_INSTEAD, PlaceFinder
 from trailtext.locate.positions import (
     find_link,
     find_position,
@@ -52,7 +52,7 @@ class Locator:
         self._trails = LongTrails(sources, self._whereabouts)
         self._own_route = OwnRoute(RouteStore(store.table, store.bucket, store.conversation_id))
         self._names = PlaceNames(sources, self._whereabouts, self._trails)
-        self._search = PlaceSearch(self._names, self._read)
+        self._search = PlaceFinder(self._names, self._read)
         self._memory = PlaceMemory(context.resolved, self._trails)
 
     def resolve(self, location: str) -> Area:

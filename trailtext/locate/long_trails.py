@@ -160,7 +160,7 @@ class LongTrails:
             is_near = any(_holds(one.corridor, point) for point in points)
             if not is_near or not (line := self.line_if_available(one)):
                 continue
-            lonlat = [(point.longitude, point.latitude) for point in points]
+            lonlat = [point.lonlat for point in points]
             spots: Features = Features.points(lonlat, [{}] * len(points))
             for at in _target(line).contacts(spots, within_miles):
                 found.setdefault(at.feature, Trailside(line, at.mile or 0, at.distance_miles))

@@ -2,20 +2,18 @@
 
 import math
 
-from shapely.geometry import mapping
-
 from layers_store.features import Features
-from layers_store.geojson import from_geojson
 from trailtext.domain.compass import compass_point
 from trailtext.domain.extent import Bounds
 from trailtext.errors import Invalid, NotCovered
 from trailtext.geo.earth import miles_between
 from trailtext.geo.nearest import Contact, Target
+from trailtext.geo.shapes import grown
 from trailtext.locate.area import Area
 from trailtext.locate.feature_areas import middle_of
 from trailtext.locate.regions import states_in
 from trailtext.sources import gnis
-from trailtext.sources.gnis import Place
+from trailtext.sources.gnis import NamedPlace
 from trailtext.sources.sources import Sources
 from trailtext.tools.places import Located, NearPlace, NearPlaces
 from trailtext.wording import notes
@@ -25,13 +23,11 @@ ENOUGH = 3  # places; with fewer, the search widens
 GRID_DEGREES = 0.25  # neighbours share a cached answer, and USGS learns nobody's position
 MOST_SQUARE_DEGREES = {"town": 250}
 OTHERWISE_SQUARE_DEGREES = 40
-SHORTEST_DEGREE_MILES = 68.7
 
 
 def locate(area: Area) -> Located:
-    stretch = None if area.point else area.trail
-    if stretch:
-        point = stretch.point_at((stretch.first_mile + stretch.last_mile) / 2)
+    if stretch := area.stretch:
+        point = stretch.point_at(stretch.middle_mile)
     else:
         point = area.point or middle_of(area.shape)
     return Located(
@@ -55,12 +51,9 @@ def nearest_places(sources: Sources, area: Area, kind: str, max_rows: int) -> Ne
     size = (area.bounds.east - area.bounds.west) * (area.bounds.north - area.bounds.south)
     if size > MOST_SQUARE_DEGREES.get(kind, OTHERWISE_SQUARE_DEGREES):
         raise Invalid(notes.TOO_LARGE_TO_SEARCH(place=area.name))
-    if area.trail and not area.point:
-        target = Target.of_trail(area.trail)
-    else:
-        target = Target.of_features(from_geojson([{"geometry": mapping(area.shape)}]))
+    target = area.target()
     for miles in SEARCH_MILES:
-        places = gnis.within(sources, kind, _around(area.bounds, miles))
+        places = gnis.within(sources, kind, _on_the_grid(grown(area.bounds, miles)))
         contacts = _nearest(target, places, miles, area)
         if len(contacts) >= ENOUGH:
             break
@@ -75,17 +68,16 @@ def nearest_places(sources: Sources, area: Area, kind: str, max_rows: int) -> Ne
     )
 
 
-def _nearest(target: Target, places: list[Place], miles: float, area: Area) -> list[Contact]:
-    lonlat = [(place.point.longitude, place.point.latitude) for place in places]
+def _nearest(target: Target, places: list[NamedPlace], miles: float, area: Area) -> list[Contact]:
     if not places:
         return []
-    center = area.bounds.center
-    from_center = miles_between(lonlat, (center.longitude, center.latitude))
+    lonlat = [place.point.lonlat for place in places]
+    from_center = miles_between(lonlat, area.bounds.center.lonlat)
     contacts = target.contacts(Features.points(lonlat, [{}] * len(places)), miles)
     return sorted(contacts, key=lambda one: (one.distance_miles, from_center[one.feature]))
 
 
-def _row(place: Place, contact: Contact) -> NearPlace:
+def _row(place: NamedPlace, contact: Contact) -> NearPlace:
     distance_miles, degrees = round(contact.distance_miles, 2), contact.bearing_degrees
     return NearPlace(
         name=place.name,
@@ -95,17 +87,14 @@ def _row(place: Place, contact: Contact) -> NearPlace:
     )
 
 
-def _around(bounds: Bounds, miles: float) -> Bounds:
+def _on_the_grid(box: Bounds) -> Bounds:
     def down(degrees: float) -> float:
         return math.floor(degrees / GRID_DEGREES) * GRID_DEGREES
 
-    tall = miles / SHORTEST_DEGREE_MILES
-    south, north = max(bounds.south - tall, -85), min(bounds.north + tall, 85)
-    wide = tall / math.cos(math.radians(max(-south, north)))
-    turn = 360 if bounds.west - wide < -180 else 0
+    turn = 360 if box.west < -180 else 0
     return Bounds(
-        west=down(bounds.west - wide) + turn,
-        south=down(south),
-        east=-down(-bounds.east - wide) + turn,
-        north=-down(-north),
+        west=down(box.west) + turn,
+        south=down(box.south),
+        east=-down(-box.east) + turn,
+        north=-down(-box.north),
     )

@@ -15,7 +15,7 @@ from trailtext.locate.area import Area
 from trailtext.locate.long_trails import ON_TRAIL_MILES, RESUPPLY_MILES, TRAILSIDE_MILES, LongTrails
 from trailtext.locate.whereabouts import CLEARLY_FARTHER, Whereabouts
 from trailtext.sources import gnis
-from trailtext.sources.gnis import Place
+from trailtext.sources.gnis import NamedPlace
 from trailtext.sources.sources import Sources
 from trailtext.text.names import fold
 from trailtext.trails.catalogue import LongTrail
@@ -105,7 +105,7 @@ class PlaceNames:
                 return _area(place)
         return None
 
-    def _named(self, name: str) -> list[Place]:
+    def _named(self, name: str) -> list[NamedPlace]:
         if len(name) > LONGEST_NAME or not re.search(r"[^\W\d]{2}", name):
             return []
         loose = [
@@ -116,7 +116,7 @@ class PlaceNames:
         ]
         return gnis.named(self.sources, list(dict.fromkeys([name, *loose])))
 
-    def _fitting(self, places: list[Place], wanted: Wanted) -> list[Place]:
+    def _fitting(self, places: list[NamedPlace], wanted: Wanted) -> list[NamedPlace]:
         places = [place for place in places if wanted.state in (None, place.state)]
         if wanted.near:
             apart = [rough_miles(wanted.near, spot(place.point)) for place in places]
@@ -131,7 +131,7 @@ class PlaceNames:
         # The trail's feed may be down or partial, so none being beside it proves nothing.
         return places
 
-    def _likely(self, places: list[Place], name: str) -> list[Place]:
+    def _likely(self, places: list[NamedPlace], name: str) -> list[NamedPlace]:
         """A hamlet, a stream or a near spelling is no rival, unless it is where hikers are."""
         exact = [place for place in places if fold(place.name) in _same_names(name)]
         major = [place for place in exact if place.kind not in ("locality", "stream")]
@@ -152,7 +152,7 @@ class PlaceNames:
             or self.whereabouts.miles_from(spot(place.point)) <= LOCAL_MILES
         ]
 
-    def _question(self, places: list[Place], known: list[Place], name: str) -> Ambiguous:
+    def _question(self, places: list[NamedPlace], known: list[NamedPlace], name: str) -> Ambiguous:
         beside = self.trails.beside([place.point for place in places], RESUPPLY_MILES)
         per_state = Counter(place.state for place in known)
 
@@ -195,19 +195,19 @@ def _same_names(name: str) -> tuple[str, str]:
     return name, re.sub("^(the|city of|town of) ", "", name)
 
 
-def _distinct(places: list[Place], name: str) -> list[Place]:
+def _distinct(places: list[NamedPlace], name: str) -> list[NamedPlace]:
     """A pass, the village on it and its census place are one. The name says which leads."""
     order = ["town", "locality", "summit", "pass", "lake", "spring", "range", "other", "stream"]
     if _NATURAL.search(name):
         order = [*order[2:-1], *order[:2], order[-1]]
-    kept: list[Place] = []
+    kept: list[NamedPlace] = []
     for place in sorted(places, key=lambda one: (fold(one.name) != name, order.index(one.kind))):
         if not any(_same_place(place, other) for other in kept):
             kept.append(place)
     return kept
 
 
-def _same_place(one: Place, other: Place) -> bool:
+def _same_place(one: NamedPlace, other: NamedPlace) -> bool:
     if abs(one.point.latitude - other.point.latitude) > 0.5:
         return False
     one_town = {one.kind, other.kind} == {"town", "locality"} and one.state == other.state
@@ -215,11 +215,11 @@ def _same_place(one: Place, other: Place) -> bool:
     return apart_miles <= (SAME_TOWN_MILES if one_town else SAME_PLACE_MILES)
 
 
-def _label(place: Place) -> str:
+def _label(place: NamedPlace) -> str:
     return f"{place.name}, {place.state}"
 
 
-def _area(place: Place) -> Area:
+def _area(place: NamedPlace) -> Area:
     """GNIS has one point for any feature, however large."""
     name = fold(place.name)
     area = Area.at(_label(place), place.point)

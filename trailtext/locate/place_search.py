@@ -23,7 +23,7 @@ MOST_WORDS = 12
 
 
 @dataclass(frozen=True)
-class PlaceSearch:
+class PlaceFinder:
     names: PlaceNames
     resolve: Callable[[str], Area]  # for the second place in "Mirror Lake near Easton"
 

@@ -12,9 +12,6 @@ from shapely.geometry.base import BaseGeometry
 from trailtext.errors import Ambiguous
 from trailtext.geo import shapes
 from trailtext.geo.states import STATE_NAMES, outlines, state_code
-from trailtext.geo.states import in_united_states as in_united_states
-from trailtext.geo.states import state_at as state_at
-from trailtext.geo.time_zones import time_zone_at as time_zone_at
 from trailtext.text.names import fold
 from trailtext.wording import notes
 
@@ -30,12 +27,12 @@ _WHOLE_COUNTRY = {"us", "usa", "u s", "u s a", "united states", "america", "coun
 _NOT_CONTIGUOUS = {"AK", "HI", "AS", "GU", "MP", "PR", "VI"}
 
 
-class Region(NamedTuple):
+class RegionOutline(NamedTuple):
     name: str
     shape: BaseGeometry
 
 
-def find_region(text: str) -> Region | None:
+def find_region(text: str) -> RegionOutline | None:
     """The region that the whole of `text` names: "WA", "the Sierra", "Oregon Cascades"."""
     words = _plain(text)
     if choices := _shared_names().get(words):
@@ -72,21 +69,21 @@ def _plain(text: str) -> str:
     return re.sub(r"\bnational parks?\b", "np", fold(text)).removeprefix("the ")
 
 
-def _named(words: str) -> Region | None:
+def _named(words: str) -> RegionOutline | None:
     if code := state_code(words):
-        return Region(STATE_NAMES[code], state_shape(code))
+        return RegionOutline(STATE_NAMES[code], state_shape(code))
     if words in _WHOLE_COUNTRY:
-        return Region("the US", _states(set(STATE_NAMES) - _NOT_CONTIGUOUS | {"AK", "HI"}))
+        return RegionOutline("the US", _states(set(STATE_NAMES) - _NOT_CONTIGUOUS | {"AK", "HI"}))
     if words in ("lower 48", "contiguous us"):
-        return Region("the lower 48", _states(set(STATE_NAMES) - _NOT_CONTIGUOUS))
+        return RegionOutline("the lower 48", _states(set(STATE_NAMES) - _NOT_CONTIGUOUS))
     while words not in _names():
         words, shortened = _KIND.subn("", words)
         if not shortened:
             return None
-    return Region(_names()[words], _outline(_names()[words]))
+    return RegionOutline(_names()[words], _outline(_names()[words]))
 
 
-def _in_state(words: str) -> Region | None:
+def _in_state(words: str) -> RegionOutline | None:
     """ "Washington Cascades", "Cascades in WA"."""
     each = words.split()
     for cut in range(1, min(len(each), 8)):
@@ -100,11 +97,11 @@ def _in_state(words: str) -> Region | None:
             part = region.shape & state_shape(code)
             if part.area > _SLIVER * min(region.shape.area, state_shape(code).area):
                 whole = part.area > 0.9 * region.shape.area
-                return region if whole else Region(f"{code} {region.name}", part)
+                return region if whole else RegionOutline(f"{code} {region.name}", part)
     return None
 
 
-def _part_of(words: str) -> Region | None:
+def _part_of(words: str) -> RegionOutline | None:
     """ "Eastern Oregon", "the southern Sierra"."""
     first, _, rest = words.partition(" ")
     match = _PART.fullmatch(f"{_SHORT_PARTS.get(first, first)} {rest}")
@@ -127,7 +124,7 @@ def _part_of(words: str) -> Region | None:
     )
     shape = region.shape & shapes.box(part)
     name = f"{side.title()}{'' if central else 'ern'} {region.name}"
-    return Region(name, shape) if shape.area else None
+    return RegionOutline(name, shape) if shape.area else None
 
 
 @cache

@@ -10,7 +10,7 @@ from trailtext.domain.place import OWN_ROUTE
 from trailtext.errors import Invalid, NotCovered, NotFound
 from trailtext.geo.trail import Trail
 from trailtext.locate.area import Area
-from trailtext.locate.regions import Region
+from trailtext.locate.regions import RegionOutline
 from trailtext.trails.catalogue import LONG_TRAILS
 from trailtext.wording import notes
 
@@ -55,7 +55,7 @@ def at_mile(trail: Trail, mile: float) -> Area:
     return replace(area, trail=trail, mile=held, given_by="mile")
 
 
-def inside(trail: Trail, region: Region) -> Area:
+def inside(trail: Trail, region: RegionOutline) -> Area:
     """From where the trail first enters the region to where it last leaves."""
     miles = trail.miles[shapely.intersects_xy(region.shape, *trail.lonlat.T)]
     if len(miles) < 2:

@@ -8,8 +8,8 @@ from layers_store.layer import SavedMap
 from trailtext.domain.extent import Bounds, Point
 from trailtext.errors import Empty
 from trailtext.maps.framing import (
+    Focus,
     Loaded,
-    Subject,
     fitted_view,
     view_of,
     zoomed,
@@ -19,7 +19,7 @@ from trailtext.render.view import View
 from trailtext.text.names import bare_fire_name, fold
 from trailtext.tools.maps import MapRequest
 
-Locate = Callable[[str], Subject]
+Locate = Callable[[str], Focus]
 _NEAREST = re.compile(r"^(the )?(nearest|closest) ")
 
 
@@ -74,12 +74,12 @@ def _centered(name: str, camera: Camera | None, layers: Sequence[Loaded], locate
     return Camera(View.at(whole.center, min(zoom, whole.zoom)), title or name)
 
 
-def _on_the_map(name: str, layers: Sequence[Loaded]) -> Subject | None:
+def _on_the_map(name: str, layers: Sequence[Loaded]) -> Focus | None:
     """A layer, a layer's subject or a feature. "The fire" is the nearest one."""
     for layer, features in layers:
         is_named = name == layer.id or fold(name) == (fold(layer.title) or None)
         if is_named and (bounds := layer.subject or bounds_of(features)):
-            return Subject(bounds, layer.title)
+            return Focus(bounds, layer.title)
     wanted = bare_fire_name(_NEAREST.sub("", fold(name)))
     # A fire comes before a closure that is named for it. A trail's pieces all have its name.
     for layer, features in sorted(layers, key=lambda one: one.layer.noun != "fires"):
@@ -95,5 +95,5 @@ def _on_the_map(name: str, layers: Sequence[Loaded]) -> Subject | None:
             found = [0] if names and layer.noun == "fires" and "fire" in fold(name) else []
         named = features.take(found[:1] if layer.frames_nearest else found)
         if bounds := bounds_of(named):
-            return Subject(bounds, names[found[0]], heart_of(named))
+            return Focus(bounds, names[found[0]], heart_of(named))
     return None

@@ -36,7 +36,7 @@ class Loaded(NamedTuple):
     features: Features
 
 
-class Subject(NamedTuple):
+class Focus(NamedTuple):
     bounds: Bounds
     title: str
     heart: Point | None = None  # where to center on it, if not the middle of its bounds
@@ -87,14 +87,14 @@ def zoomed(view: View, zoom: float, layers: Sequence[Loaded]) -> View:
     return View.at(plane.point(ground[start] + (target[end] - ground[start]) * share), zoom)
 
 
-def main_subjects(layers: Sequence[Loaded]) -> list[Subject]:
+def main_subjects(layers: Sequence[Loaded]) -> list[Focus]:
     """A region or a whole trail gives way to a smaller subject that lies within it."""
     titles: dict[Bounds, str] = {}
     for layer, features in layers:
         if bounds := layer.subject or bounds_of(features):
             titles[bounds] = titles.get(bounds) or layer.title
     return [
-        Subject(bounds, title)
+        Focus(bounds, title)
         for bounds, title in titles.items()
         if not any(_gives_way(bounds, other) for other in titles)
     ]
@@ -114,7 +114,7 @@ def _hazard_layers(layers: Sequence[Loaded]) -> list[Loaded]:
     return sorted(found, key=lambda one: not np.any(one.features.kinds))
 
 
-def _hazards(subjects: list[Subject], layers: Sequence[Loaded], plane: Plane) -> list[Features]:
+def _hazards(subjects: list[Focus], layers: Sequence[Loaded], plane: Plane) -> list[Features]:
     """The few nearest of each layer, each by itself."""
     hazards: list[Features] = []
     for layer, features in _hazard_layers(layers):
@@ -141,7 +141,7 @@ def _reaching(box: Floats, hazards: list[Floats], extras: list[Floats], reach: f
 
 
 def _found_in(
-    box: Floats, subjects: list[Subject], layers: Sequence[Loaded], plane: Plane
+    box: Floats, subjects: list[Focus], layers: Sequence[Loaded], plane: Plane
 ) -> list[Floats]:
     """The boxes of the hazards in a region. A subject that is itself drawn is not a region."""
     if _drawn_subjects(subjects, layers):
@@ -155,7 +155,7 @@ def _found_in(
     return found
 
 
-def _drawn_subjects(subjects: list[Subject], layers: Sequence[Loaded]) -> list[Features]:
+def _drawn_subjects(subjects: list[Focus], layers: Sequence[Loaded]) -> list[Features]:
     places = [None, *(subject.bounds for subject in subjects)]
     return [
         features
@@ -166,7 +166,7 @@ def _drawn_subjects(subjects: list[Subject], layers: Sequence[Loaded]) -> list[F
     ]
 
 
-def _ground(subjects: list[Subject], layers: Sequence[Loaded], plane: Plane) -> Floats | None:
+def _ground(subjects: list[Focus], layers: Sequence[Loaded], plane: Plane) -> Floats | None:
     """Points that stand for the subjects, or None for a region."""
     boxes = [plane.box(subject.bounds) for subject in subjects]
     if spots := [box[None, :2] for box in boxes if not span(box)]:

@@ -11,7 +11,7 @@ from trailtext.maps.framing import Loaded
 from trailtext.maps.layer_types import refuse_if_too_large
 from trailtext.maps.links import find_map
 from trailtext.maps.sheet import Cartographer
-from trailtext.maps.stacking import Stack, base_of, stack_layers
+from trailtext.maps.stacking import LayerStack, base_of, stack_layers
 from trailtext.render.compositor import Renderer
 from trailtext.render.sheet import render
 from trailtext.tools.call import Context
@@ -61,6 +61,8 @@ class MapMaker:
             credits=tuple(sheet.credits),
             queue_numbers=tuple(layer.number for layer in queued),
             message=_message(stack, sheet.base_warning),
+            lacks_base=bool(sheet.base_warning),
+            unmatched=tuple(stack.unmatched),
         )
         return saved, render(sheet, self.renderer)
 
@@ -88,6 +90,6 @@ class MapMaker:
         return Loaded(layer, features)
 
 
-def _message(stack: Stack, base_warning: str) -> str | None:
+def _message(stack: LayerStack, base_warning: str) -> str | None:
     unmatched = [f"The map had no {name[:30]} layer." for name in stack.unmatched[:3]]
     return " ".join([*unmatched, base_warning]).strip() or None

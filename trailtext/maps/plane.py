@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from layers_store.features import WORLD_UNITS, Features, Floats, Kind, project, unproject
+from layers_store.features import WORLD_UNITS, Features, Floats, GeometryKind, project, unproject
 from layers_store.rings import contains
 from trailtext.domain.extent import Bounds, Point
 from trailtext.render.view import SIZE_PX, View, point_of, units_of, units_per_mile
@@ -54,7 +54,7 @@ def heart_of(features: Features) -> Point:
     plane = Plane(point_of(features.xy[0].astype(float)))
     points = plane.place(features.xy)
     box = box_of(points)
-    if (features.kinds == Kind.POLYGON).all():
+    if (features.kinds == GeometryKind.POLYGON).all():
         x, y = np.meshgrid(*np.linspace(box[:2], box[2:], PROBES).T)
         inside = np.zeros(x.shape, bool)
         for ring in np.split(points, features.ring_offsets[1:-1]):

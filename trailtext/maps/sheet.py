@@ -84,9 +84,8 @@ class Cartographer:
         rows = []
         apart_miles = SAME_SPOT_PX * camera.view.miles_per_px
         for point, name, role in marks:
-            lonlat = (point.longitude, point.latitude)
-            if all(miles_between(lonlat, other) > apart_miles for other in lonlats):
-                lonlats.append(lonlat)
+            if all(miles_between(point.lonlat, other) > apart_miles for other in lonlats):
+                lonlats.append(point.lonlat)
                 rows.append({"name": name, "role": role})
         return Features.points(lonlats, rows)
 

@@ -9,7 +9,7 @@ from trailtext.render.style import parse_descriptor
 DEFAULT_BASE = "topo"
 
 
-class Stack(NamedTuple):
+class LayerStack(NamedTuple):
     layers: list[Layer]  # from the bottom up
     base: str
     unmatched: list[str]  # names to drop that were not on the map
@@ -17,7 +17,7 @@ class Stack(NamedTuple):
 
 def stack_layers(
     earlier: SavedMap | None, queued: Sequence[Layer], without: Sequence[str], style: str | None
-) -> Stack:
+) -> LayerStack:
     """`style` outranks a queued base, which outranks the earlier map's."""
     layers = _merged(earlier.layers if earlier else [], queued)
     base = earlier.style if earlier else DEFAULT_BASE
@@ -33,7 +33,9 @@ def stack_layers(
     newest = max(bases, key=lambda layer: layer.number, default=None)
     base = style or (newest and base_of(newest)) or base
     bottom = [newest] if newest and base_of(newest) == base else []
-    return Stack([*bottom, *(layer for layer in layers if layer not in bases)], base, unmatched)
+    return LayerStack(
+        [*bottom, *(layer for layer in layers if layer not in bases)], base, unmatched
+    )
 
 
 def base_of(layer: Layer) -> str | None:

@@ -8,7 +8,6 @@ from typing import Any
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
-from pydantic import ValidationError
 
 from trailtext.tools.call import Picture, Step
 from trailtext.tools.contract import Role, Tool
@@ -44,7 +43,7 @@ def tool_server(
             content.append(types.ImageContent(data=data, mime_type="image/jpeg"))
         if label:
             content.append(types.TextContent(text=f"{label}: this is not live data."))
-        failed = not _fits(step)
+        failed = step.outcome.is_failure
         return types.CallToolResult(content=content, structured_content=result, is_error=failed)
 
     return Server(
@@ -60,12 +59,3 @@ def _described(tool: Tool[Any, Any]) -> types.Tool:
         output_schema=tool.result.model_json_schema(mode="serialization"),
         annotations=types.ToolAnnotations(read_only_hint=tool.role is Role.LOOKS_UP),
     )
-
-
-def _fits(step: Step) -> bool:
-    """Whether it is the tool's own result. A failure need not fit the output schema."""
-    try:
-        WITHOUT_WATCHES[step.name].result.model_validate(step.outcome.result)
-    except (KeyError, ValidationError):
-        return False
-    return True

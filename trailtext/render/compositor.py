@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from layers_store.features import Floats, Indices, Kind
+from layers_store.features import Floats, GeometryKind, Indices
 from trailtext.render.canvas import Canvas
 from trailtext.render.drawing import Drawing
-from trailtext.render.expressions import Subject
+from trailtext.render.expressions import Inputs
 from trailtext.render.heatmap import draw_heatmap
-from trailtext.render.shapes import Shapes
+from trailtext.render.shapes import Rings
 from trailtext.render.style import Color, Style
 
 Renderer = Callable[[Canvas, Sequence[Drawing]], None]  # draws all but text, over the base
@@ -65,7 +65,7 @@ def _batches(drawing: Drawing, style: Style) -> Iterator[tuple[Paint, Indices]]:
     if not len(rings):
         return
     if not style.varies_by_feature:
-        yield style.values(Subject({}, "", drawing.style_zoom)), rings
+        yield style.values(Inputs({}, "", drawing.style_zoom)), rings
         return
     features = drawing.shapes.feature[rings].tolist()
     paints = {index: style.values(drawing.subjects[index]) for index in set(features)}
@@ -75,33 +75,33 @@ def _batches(drawing: Drawing, style: Style) -> Iterator[tuple[Paint, Indices]]:
         yield paint, np.array([ring for _, ring in run])
 
 
-def _fill(canvas: Canvas, shapes: Shapes, rings: Indices, paint: Paint) -> None:
+def _fill(canvas: Canvas, shapes: Rings, rings: Indices, paint: Paint) -> None:
     rings = rings[shapes.extents_px[rings] >= SPECK_PX]
     points = _points(shapes, rings)
     starts = np.flatnonzero(np.diff(shapes.part[rings], prepend=-1, append=-1)).tolist()
     fill_polygons(canvas, [points[start:end] for start, end in pairwise(starts)], paint)
 
 
-def _line(canvas: Canvas, shapes: Shapes, rings: Indices, paint: Paint) -> None:
+def _line(canvas: Canvas, shapes: Rings, rings: Indices, paint: Paint) -> None:
     is_speck = shapes.extents_px[rings] < SPECK_PX
     canvas.dots(shapes.centers[rings[is_speck]], paint["line-width"] / 2, _faded(paint, "line"))
     rings = rings[~is_speck]
-    for kind in (Kind.POLYGON, Kind.LINE):
+    for kind in (GeometryKind.POLYGON, GeometryKind.LINE):
         lines = _points(shapes, rings[shapes.kind[rings] == kind])
-        stroke_lines(canvas, lines, paint, closed=kind == Kind.POLYGON)
+        stroke_lines(canvas, lines, paint, closed=kind == GeometryKind.POLYGON)
 
 
-def _circle(canvas: Canvas, shapes: Shapes, rings: Indices, paint: Paint) -> None:
+def _circle(canvas: Canvas, shapes: Rings, rings: Indices, paint: Paint) -> None:
     draw_circles(canvas, shapes.centers[rings], paint)
 
 
 def _raster(canvas: Canvas, drawing: Drawing, style: Style) -> None:
     if image := drawing.rasters.get(style.source["source"]):
-        opacity = style.value("raster-opacity", Subject({}, "", drawing.style_zoom))
+        opacity = style.value("raster-opacity", Inputs({}, "", drawing.style_zoom))
         canvas.image.paste(image, mask=Image.new("L", image.size, round(255 * opacity)))
 
 
-def _points(shapes: Shapes, rings: Indices) -> list[Floats]:
+def _points(shapes: Rings, rings: Indices) -> list[Floats]:
     spans = zip(shapes.offsets[rings].tolist(), shapes.offsets[rings + 1].tolist(), strict=True)
     return [shapes.xy[start:end] for start, end in spans]
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from PIL.Image import Image
 
-from layers_store.features import Features, Indices, Kind
-from trailtext.render.expressions import Subject
-from trailtext.render.shapes import Flags, Shapes, shapes_in_view
+from layers_store.features import Features, GeometryKind, Indices
+from trailtext.render.expressions import Inputs
+from trailtext.render.shapes import Flags, Rings, shapes_in_view
 from trailtext.render.style import Style
 from trailtext.render.view import View
 
@@ -26,16 +26,16 @@ class Drawing:
     _accepted: dict[str, Flags] = field(default_factory=dict)  # styles often share a filter
 
     @cached_property
-    def shapes(self) -> Shapes:
+    def shapes(self) -> Rings:
         return shapes_in_view(self.features, self.view)
 
     @cached_property
-    def subjects(self) -> dict[int, Subject]:
+    def subjects(self) -> dict[int, Inputs]:
         """The features in or near the view, by index."""
         sizes, kinds = self.shapes.sizes_px.tolist(), self.features.kinds.tolist()
         rows, zoom = self.features.properties, self.style_zoom
         return {
-            index: Subject(
+            index: Inputs(
                 {**rows[index], SIZE_PROPERTY: sizes[index]}, GEOMETRY_TYPES[kinds[index]], zoom
             )
             for index in dict.fromkeys(self.shapes.feature.tolist())
@@ -58,9 +58,9 @@ class Drawing:
         """The rings that a style draws, or draws its mark at the center of."""
         shapes = self.shapes
         if style.type == "fill":
-            rings = np.flatnonzero(shapes.kind == Kind.POLYGON)
+            rings = np.flatnonzero(shapes.kind == GeometryKind.POLYGON)
         elif style.type == "line":
-            rings = np.flatnonzero(shapes.kind != Kind.POINT)
+            rings = np.flatnonzero(shapes.kind != GeometryKind.POINT)
         else:
             rings = shapes.marked_rings
         return rings[self.accepted(style)[shapes.feature[rings]]]

@@ -15,7 +15,7 @@ class UnsupportedStyle(Invalid):
     """A descriptor is malformed, or asks for something that would not be drawn."""
 
 
-class Subject(NamedTuple):
+class Inputs(NamedTuple):
     """What an expression can ask about."""
 
     properties: Mapping[str, Any]
@@ -24,7 +24,7 @@ class Subject(NamedTuple):
     heatmap_density: float = 0
 
 
-Expression = Callable[[Subject], Any]
+Expression = Callable[[Inputs], Any]
 Convert = Callable[[Any], Any]  # checks a result and gives it its final type, or raises ValueError
 
 
@@ -98,7 +98,7 @@ def _interpolate(convert: Convert, curve: Any, source: Any, *pairs: Any) -> Expr
     stops, results = _stops(convert, pairs)
     value = compile_expression(source)
 
-    def interpolate(subject: Subject) -> Any:
+    def interpolate(subject: Inputs) -> Any:
         at = value(subject)
         above = bisect_right(stops, at)
         if above in (0, len(stops)):

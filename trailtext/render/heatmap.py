@@ -6,7 +6,7 @@ from PIL import Image
 
 from trailtext.render.canvas import Canvas
 from trailtext.render.drawing import Drawing
-from trailtext.render.expressions import Subject
+from trailtext.render.expressions import Inputs
 from trailtext.render.shapes import REACH_PX
 from trailtext.render.style import Style
 from trailtext.render.view import SIZE_PX
@@ -18,7 +18,7 @@ def draw_heatmap(canvas: Canvas, drawing: Drawing, style: Style) -> None:
     rings = drawing.rings(style)
     if not len(rings):
         return
-    shapes, anywhere = drawing.shapes, Subject({}, "Point", drawing.style_zoom)
+    shapes, anywhere = drawing.shapes, Inputs({}, "Point", drawing.style_zoom)
     weights = [style.value("heatmap-weight", drawing.subjects[i]) for i in shapes.feature[rings]]
     edges = np.arange(-REACH_PX, SIZE_PX + REACH_PX + 1, CELL_PX)
     x, y = shapes.centers[rings].T
@@ -39,7 +39,7 @@ def draw_heatmap(canvas: Canvas, drawing: Drawing, style: Style) -> None:
 
 def color_ramp(style: Style, zoom: float) -> NDArray[np.uint8]:
     """RGBA for each of 256 densities."""
-    subjects = [Subject({}, "Point", zoom, level / 255) for level in range(256)]
+    subjects = [Inputs({}, "Point", zoom, level / 255) for level in range(256)]
     ramp = np.array([style.value("heatmap-color", subject) for subject in subjects], float)
     ramp[:, 3] *= style.value("heatmap-opacity", subjects[0])
     return np.asarray(ramp * 255 + 0.5, np.uint8)

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL.Image import Image
 
-from layers_store.features import Floats, Kind
+from layers_store.features import Floats, GeometryKind
 from layers_store.rings import contains
 from trailtext.render.drawing import Drawing
-from trailtext.render.expressions import Subject
+from trailtext.render.expressions import Inputs
 from trailtext.render.room import Room
-from trailtext.render.shapes import Shapes, on_picture
+from trailtext.render.shapes import Rings, on_picture
 from trailtext.render.style import Color, Style
 from trailtext.render.text import Font, Pen, Rgb, text_width, wrap
 from trailtext.render.view import SIZE_PX
@@ -59,7 +59,7 @@ class _Wish(NamedTuple):
     rank: float
     group: int  # the same for all of one style layer's
     style: Style
-    subject: Subject
+    subject: Inputs
     drawing: Drawing
     ring: int
 
@@ -99,7 +99,7 @@ def _wishes(drawing: Drawing, style: Style) -> Iterator[_Wish]:
     named_lines = set()
     for index in sorted(range(len(ranks)), key=ranks.__getitem__)[:MAX_TRIES]:
         ring, subject = int(rings[index]), subjects[index]
-        if shapes.kind[ring] == Kind.LINE:
+        if shapes.kind[ring] == GeometryKind.LINE:
             if (name := style.value("text-field", subject)) in named_lines:
                 continue  # another piece of the same trail
             named_lines.add(name)
@@ -148,7 +148,7 @@ def _candidates(wish: _Wish, size: Floats) -> tuple[Floats, Floats]:
     anchors, doubts = _along(shapes, ring)
     centers = (anchors[:, None] + _SIDES * size / 2 + _OUTLINE_GAPS).reshape(-1, 2)
     doubts = (doubts[:, None] + _SIDE_DOUBTS).ravel()
-    if shapes.kind[ring] != Kind.POLYGON:
+    if shapes.kind[ring] != GeometryKind.POLYGON:
         return centers, doubts
     inner, inner_doubts = _within(shapes, ring, size)
     return np.vstack([inner, centers]), np.append(inner_doubts, doubts)
@@ -165,7 +165,7 @@ def _mark_radius_px(wish: _Wish) -> float:
     return float(max([MARKED_UNDER_PX / 2 - 1, *radii]))
 
 
-def _along(shapes: Shapes, ring: int) -> tuple[Floats, Floats]:
+def _along(shapes: Rings, ring: int) -> tuple[Floats, Floats]:
     """Places on an outline. Those near its middle, and far from other features, are best."""
     points = shapes.ring(ring)
     if len(points) < 4 * ANCHORS:  # long edges may have no vertex on the picture
@@ -182,7 +182,7 @@ def _along(shapes: Shapes, ring: int) -> tuple[Floats, Floats]:
     return anchors, 0.03 * off_center + 0.1 * shared
 
 
-def _within(shapes: Shapes, ring: int, size: Floats) -> tuple[Floats, Floats]:
+def _within(shapes: Rings, ring: int, size: Floats) -> tuple[Floats, Floats]:
     """Places wholly inside a large polygon. They beat any outside, and the middle is best."""
     low, high = shapes.boxes[ring].clip(0, SIZE_PX).reshape(2, 2)
     if (high - low < 1.3 * size).any():

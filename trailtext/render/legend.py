@@ -9,7 +9,7 @@ from PIL import Image
 from trailtext.render.canvas import Canvas
 from trailtext.render.compositor import draw_circles, fill_polygons, stroke_lines
 from trailtext.render.drawing import Drawing
-from trailtext.render.expressions import Subject
+from trailtext.render.expressions import Inputs
 from trailtext.render.heatmap import color_ramp
 from trailtext.render.style import Style
 from trailtext.render.text import Font, Pen, text_width, wrap
@@ -24,9 +24,9 @@ _SWATCH_GAP_PX, _KEY_GAP_PX = 9, 26
 _SWATCH_ZOOM = 11  # marks that grow with zoom are shown at a size that can be seen
 
 
-class Key(NamedTuple):
+class LegendKey(NamedTuple):
     label: str
-    sample: Subject
+    sample: Inputs
     styles: Sequence[Style]
     swatch_px: int
 
@@ -35,9 +35,9 @@ class Key(NamedTuple):
         return self.swatch_px + _SWATCH_GAP_PX + text_width(self.label, PEN.font) + _KEY_GAP_PX
 
 
-def legend_rows(drawings: Sequence[Drawing], width_px: int) -> list[list[Key]]:
+def legend_rows(drawings: Sequence[Drawing], width_px: int) -> list[list[LegendKey]]:
     """The keys of one style layer stay on one row if they can."""
-    rows: list[list[Key]] = []
+    rows: list[list[LegendKey]] = []
     groups = {tuple(key.label for key in keys): keys for keys in _key_groups(drawings)}
     for keys in groups.values():
         together = sum(key.width_px for key in keys) <= width_px
@@ -48,7 +48,7 @@ def legend_rows(drawings: Sequence[Drawing], width_px: int) -> list[list[Key]]:
     return rows
 
 
-def draw_legend(canvas: Canvas, rows: list[list[Key]], left: int, top: int) -> None:
+def draw_legend(canvas: Canvas, rows: list[list[LegendKey]], left: int, top: int) -> None:
     for number, row in enumerate(rows):
         x, y = left, top + number * ROW_PX + ROW_PX // 2
         for key in row:
@@ -57,16 +57,16 @@ def draw_legend(canvas: Canvas, rows: list[list[Key]], left: int, top: int) -> N
             x += key.width_px
 
 
-def _key_groups(drawings: Sequence[Drawing]) -> Iterator[list[Key]]:
+def _key_groups(drawings: Sequence[Drawing]) -> Iterator[list[LegendKey]]:
     for drawing in drawings:
         shapes = drawing.shapes
         for style in drawing.styles:
             if style.legend and shapes.visible[shapes.feature[drawing.rings(style)]].any():
                 geometry_type = _GEOMETRY_TYPES.get(style.type, "Point")
                 yield [
-                    Key(
+                    LegendKey(
                         "".join(wrap(label, PEN.font, MAX_LABEL_PX, max_lines=1)),
-                        Subject(sample, geometry_type, _SWATCH_ZOOM),
+                        Inputs(sample, geometry_type, _SWATCH_ZOOM),
                         drawing.styles,
                         _SWATCH_PX.get(style.type, 0),
                     )
@@ -74,7 +74,7 @@ def _key_groups(drawings: Sequence[Drawing]) -> Iterator[list[Key]]:
                 ]
 
 
-def _draw_swatch(canvas: Canvas, key: Key, left: int, y: int) -> None:
+def _draw_swatch(canvas: Canvas, key: LegendKey, left: int, y: int) -> None:
     right = left + key.swatch_px
     is_area = key.sample.geometry_type == "Polygon"
     box = [(left, y - 11), (right, y - 11), (right, y + 11), (left, y + 11), (left, y - 11)]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from layers_store.features import WORLD_UNITS, Features, Floats, Indices, Kind, children
+from layers_store.features import WORLD_UNITS, Features, Floats, GeometryKind, Indices, children
 from trailtext.render.view import SIZE_PX, View
 
 REACH_PX = 128  # the widest mark, a heatmap's, shows this far from its point
@@ -17,7 +17,7 @@ Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
-class Shapes:
+class Rings:
     """The rings in or near a view. All but `xy`, `offsets` and `sizes_px` have an entry a ring."""
 
     xy: Floats  # pixels
@@ -44,7 +44,7 @@ class Shapes:
     def marked_rings(self) -> Indices:
         """Where circles go: every point, and the largest ring of any other feature."""
         by_size = np.lexsort((-self.extents_px, self.feature))
-        marked = self.kind == Kind.POINT
+        marked = self.kind == GeometryKind.POINT
         marked[by_size[np.diff(self.feature[by_size], prepend=-1) != 0]] = True
         return np.flatnonzero(marked)
 
@@ -59,7 +59,7 @@ class Shapes:
             ring = self.ring(index)
             if on_picture(ring).any() or on_picture((ring[1:] + ring[:-1]) / 2).any():
                 shows[self.feature[index]] = True
-            elif self.kind[index] == Kind.POLYGON:  # it may surround the view
+            elif self.kind[index] == GeometryKind.POLYGON:  # it may surround the view
                 x, y = ring.clip(0, SIZE_PX).T
                 area = abs(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2
                 covered_px[self.feature[index]] += -area if self.is_hole[index] else area
@@ -72,7 +72,7 @@ def on_picture(xy: Floats) -> Flags:
     return inside
 
 
-def shapes_in_view(features: Features, view: View) -> Shapes:
+def shapes_in_view(features: Features, view: View) -> Rings:
     x, y, offsets = _thinned(features, view)
     boxes = _ring_boxes(x, y, offsets, WORLD_UNITS / view.units_per_px)
     extents = np.maximum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
@@ -85,7 +85,7 @@ def shapes_in_view(features: Features, view: View) -> Shapes:
     feature = np.searchsorted(first_rings, rings, "right") - 1
     vertices, offsets = children(offsets, rings)
     xy, offsets = clip(np.stack([x[vertices], y[vertices]], 1), offsets)
-    return Shapes(
+    return Rings(
         xy=xy,
         offsets=offsets,
         part=part,

@@ -13,7 +13,7 @@ from layers_store.layer import StyleLayer
 from trailtext.render.expressions import (
     Convert,
     Expression,
-    Subject,
+    Inputs,
     UnsupportedStyle,
     compile_expression,
     to_string,
@@ -139,15 +139,15 @@ class Style:
     def varies_by_feature(self) -> bool:
         return _reads_features(self.source.get("paint", {}) | self.source.get("layout", {}))
 
-    def accepts(self, subject: Subject) -> bool:
+    def accepts(self, subject: Inputs) -> bool:
         return self.filter is None or bool(_evaluate(self.filter, subject, False))
 
-    def value(self, name: str, subject: Subject) -> Any:
+    def value(self, name: str, subject: Inputs) -> Any:
         if name in self.constants:
             return self.constants[name]
         return _evaluate(self.expressions[name], subject, PROPERTIES[self.type][name].default)
 
-    def values(self, subject: Subject) -> Mapping[str, Any]:
+    def values(self, subject: Inputs) -> Mapping[str, Any]:
         if not self.expressions:
             return self.constants
         return {**self.constants, **{name: self.value(name, subject) for name in self.expressions}}
@@ -215,7 +215,7 @@ def _reads_features(paint: Mapping[str, Any]) -> bool:
     return re.search(rb'\["(get|has|geometry-type)"', orjson.dumps(paint)) is not None
 
 
-def _evaluate(expression: Callable[[Subject], Any], subject: Subject, default: Any) -> Any:
+def _evaluate(expression: Callable[[Inputs], Any], subject: Inputs, default: Any) -> Any:
     """As the specification has it, a feature whose data does not suit gets the default."""
     try:
         return expression(subject)

@@ -42,19 +42,9 @@ class View:
         """At the center."""
         return self.units_per_px / units_per_mile(self.center)
 
-    def pixel_of(self, point: Point) -> tuple[float, float]:
-        """Across the antimeridian, if that is the shorter way."""
-        x, y = np.subtract(units_of(point), self.center_units)
-        x = (x + WORLD_UNITS // 2) % WORLD_UNITS - WORLD_UNITS // 2
-        return x / self.units_per_px + SIZE_PX / 2, y / self.units_per_px + SIZE_PX / 2
-
-    def point_at(self, x_px: float, y_px: float) -> Point:
-        offset = (np.array([x_px, y_px]) - SIZE_PX / 2) * self.units_per_px
-        return point_of(offset + self.center_units)
-
 
 def units_of(point: Point) -> tuple[int, int]:
-    x, y = project(np.array([[point.longitude, point.latitude]]))[0].tolist()
+    x, y = project(np.array([point.lonlat]))[0].tolist()
     return x, y
 
 

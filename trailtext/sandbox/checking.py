@@ -14,7 +14,7 @@ _DYNAMIC_NAMES = re.compile(r"\b(NameError|locals|exec)\b|except\s*(Exception\b|
 
 
 @dataclass(frozen=True)
-class Finding:
+class TypeFault:
     line: int
     rule: str
     message: str
@@ -33,7 +33,7 @@ class Finding:
         return self.rule == "unused-awaitable" or bool(misused)
 
 
-def is_certain(finding: Finding, source: Source, functions: Collection[str]) -> bool:
+def is_certain(finding: TypeFault, source: Source, functions: Collection[str]) -> bool:
     """Whether the line would fail, or do nothing, whatever the data turned out to be."""
     if finding.lacks_await:
         return not re.search(r"create_task|gather|ensure_future", source.line(finding.line))
@@ -52,7 +52,7 @@ def is_certain(finding: Finding, source: Source, functions: Collection[str]) -> 
     return finding.rule in _CALL_FAULTS or bool(wrong_literal)
 
 
-def _is_misspelt_key(finding: Finding, source: Source) -> bool:
+def _is_misspelt_key(finding: TypeFault, source: Source) -> bool:
     """Code may add keys of its own to a row, or test for one before it reads it."""
     key = _quoted(r'Unknown key "([^"]*)"', finding.message)
     subscripts = [node for node in source.nodes if isinstance(node, ast.Subscript)]

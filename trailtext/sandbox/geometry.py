@@ -6,16 +6,17 @@ from typing import Self
 
 import numpy as np
 import shapely
-from shapely.geometry import mapping, shape
+from shapely.geometry import mapping
 from shapely.geometry.base import BaseGeometry
 
 from layers_store.features import Features, Floats, unproject
-from layers_store.geojson import from_geojson, to_geojson
+from layers_store.geojson import from_geojson
 from trailtext.clock import Deadline
 from trailtext.domain.units import ACRES_PER_SQUARE_MILE
 from trailtext.errors import Invalid
 from trailtext.geo.earth import MEAN_RADIUS_MILES, to_lonlat, to_space
 from trailtext.geo.nearest import Contact, Target
+from trailtext.geo.shapes import as_features, as_shapes
 from trailtext.sandbox.tables import Row, Shapes
 
 ANYWHERE_MILES = 13_000
@@ -26,8 +27,7 @@ _FEATURES_AT_ONCE = 20_000
 
 
 def features_of(outline: BaseGeometry) -> Features:
-    geometry = mapping(shapely.segmentize(outline, _LONGEST_EDGE_DEGREES))
-    return from_geojson([{"geometry": geometry}])
+    return as_features(shapely.segmentize(outline, _LONGEST_EDGE_DEGREES))
 
 
 def contacts(
@@ -109,7 +109,7 @@ def _outlines(features: Features, deadline: Deadline) -> Iterator[BaseGeometry]:
     """Repaired, because a fifth of real perimeters cross themselves."""
     for index in range(len(features)):
         _check(deadline)
-        outline = shape(to_geojson(features.take([index]), 7)["features"][0]["geometry"])
+        [outline] = as_shapes(features.take([index]), decimals=7)
         yield outline if outline.is_valid else shapely.make_valid(outline, method="structure")
 
 

@@ -12,6 +12,8 @@ from layers_store.layer import Layer, SavedMap
 from layers_store.packing import pack
 from layers_store.store import LayerStore, new_link_id
 from trailtext.clock import Deadline
+from trailtext.domain.computed import ComputedTable
+from trailtext.domain.phrase import Phrase
 from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.errors import Empty, Invalid, NotFound
 from trailtext.geo.nearest import Target
@@ -22,7 +24,9 @@ from trailtext.render.chart import Chart, draw_chart
 from trailtext.sandbox import geometry, sql
 from trailtext.sandbox.layer_numbers import LayerNumbers
 from trailtext.sandbox.limits import Limits
+from trailtext.sandbox.provenance import Provenance
 from trailtext.sandbox.tables import Data, Row, Shapes, Tables, is_id
+from trailtext.sandbox.telling import Teller, refuse_reassurance
 from trailtext.tools.call import Context, Picture
 from trailtext.tools.contract import RadiusMiles, Text
 from trailtext.tools.layers import Queued
@@ -37,6 +41,7 @@ NAMES = (
     "intersect_shapes",
     "queue_layer",
     "chart",
+    "tell",
 )
 
 Title = Annotated[str, Field(max_length=80)]
@@ -47,7 +52,7 @@ _checked = validate_call(
 )
 
 
-class Places(Protocol):
+class ResolvesPlaces(Protocol):
     def resolve(self, location: str) -> Area: ...
 
     def trail(self, trail_name: str) -> Area: ...
@@ -67,12 +72,14 @@ class Helpers:
     tables: Tables
     store: LayerStore
     numbers: LayerNumbers
-    places: Places
+    places: ResolvesPlaces
     context: Context
     publishing: Publishing
     limits: Limits
     deadline: Deadline
-    assumptions: list[str] = field(default_factory=list)
+    provenance: Provenance
+    table: ComputedTable | None = None
+    guesses: list[Phrase] = field(default_factory=list)
     picture: Picture | None = None
 
     @_checked
@@ -129,6 +136,7 @@ class Helpers:
     @_checked
     def queue_layer(self, data: Data, title: Title = "") -> Row:
         """Only features of a real layer, with their own attributes, are drawn in its style."""
+        refuse_reassurance(title)
         features = self.tables.shapes(data).features
         if not features:
             raise Empty("There are no rows to draw.")
@@ -153,6 +161,7 @@ class Helpers:
         y_label: Title = "",
     ) -> Row:
         series = y if isinstance(y, dict) else {"": y}
+        refuse_reassurance(title, x_label, y_label, *series, *map(str, x))
         jpeg = draw_chart(Chart(kind, x, series, title, x_label, y_label, self.publishing.label))
         saved = SavedMap(
             id=new_link_id(),
@@ -166,6 +175,12 @@ class Helpers:
         self.store.save_map(f"chart.{saved.id}", saved, jpeg)
         self.picture = picture_of(self.store, saved, self.publishing.public_url)
         return {"status": "ok", "mapUrl": self.picture.url, "mapId": saved.id}
+
+    @_checked
+    def tell(self, data: Data, title: Title = "") -> None:
+        self.table = Teller(self.provenance, self.context.hikers_words).table(
+            self.tables.rows(data), title
+        )
 
     def _with_distances(self, data: Data, location: str, within_miles: float) -> str:
         shapes, target = self.tables.shapes(data), Target.of_features(self._features(location))
@@ -192,6 +207,7 @@ class Helpers:
                 "vertex_count": len(features.xy),
                 "frames_nearest": len(features),
                 "title": title or source.title,
+                "is_retitled": source.is_retitled or title not in ("", source.title),
                 "note": ". ".join(filter(None, notes)),
             }
         )
@@ -212,8 +228,7 @@ class Helpers:
         )
 
     def _noted(self, area: Area) -> Area:
-        if area.assumption:
-            self.assumptions.append(area.assumption)
+        self.guesses += area.guesses
         return area
 
     def _geometry_deadline(self) -> Deadline:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import groupby
 from typing import Any, get_args, get_origin
@@ -15,19 +15,18 @@ from pydantic import ValidationError
 from trailtext.domain.shape import Shape
 from trailtext.errors import TrailTextError, Unavailable
 from trailtext.sandbox import helpers
-from trailtext.sandbox.evidence import Evidence
 from trailtext.sandbox.interpreter import OUT_OF_TIME, HostCall
 from trailtext.sandbox.limits import Limits, Stopped
+from trailtext.sandbox.provenance import Provenance
 from trailtext.state import large_results
 from trailtext.state.mcp_catalogue import McpFunction
-from trailtext.tools.call import Call, Outcome, Picture, Request, Step
+from trailtext.tools.call import Call, Outcome, Picture, Step, ToolRequest
 from trailtext.tools.code import ASK_MODEL, MCP_CLIENT
 from trailtext.tools.contract import Failure
 from trailtext.tools.toolbox import MAX_SIDE_BY_SIDE, Toolbox
 
 MAX_TOOL_ARGUMENT_CHARACTERS = 4000
 MAX_REMOTE_ARGUMENT_CHARACTERS = 200_000
-FAILED = ("ambiguous", "not_found", "not_covered", "unavailable", "invalid")
 
 
 @dataclass
@@ -35,7 +34,7 @@ class ToolHost:
     toolbox: Toolbox
     helpers: helpers.Helpers
     mcp_functions: Mapping[str, McpFunction]
-    evidence: Evidence
+    provenance: Provenance
     limits: Limits
     picture: Picture | None = None
     _made: Counter[str] = field(default_factory=Counter)
@@ -91,9 +90,9 @@ class ToolHost:
     def _result(self, step: Step) -> dict[str, Any]:
         result = self._unwrapped(step.outcome)
         outcome = step.outcome.model_copy(update={"result": result})
-        self.evidence.steps.append(step.model_copy(update={"outcome": outcome}))
+        self.provenance.add_step(replace(step, outcome=outcome))
         self.picture = outcome.picture or self.picture
-        if outcome.status not in FAILED:
+        if not outcome.is_failure:
             result = _with_defaults(result, self.toolbox.tools[step.name].result)
         shown: dict[str, Any] = self.helpers.tables.with_ids(result)
         return shown
@@ -130,17 +129,19 @@ class ToolHost:
             given = _bind(call, names, MAX_REMOTE_ARGUMENT_CHARACTERS)
             arguments = {"function": call.name, "arguments": given}
         result = self._invoke(function, arguments)
-        data = result.pop("data", None)  # no evidence: it may only echo what the code sent
-        self.evidence.steps.append(
-            Step(name=function, arguments={}, outcome=Outcome(result=result))
-        )
+        data = result.pop("data", None)
+        self.provenance.add_step(Step(function, {}, Outcome(result=result)))
+        if function == MCP_CLIENT.name:  # what a model wrote is no source
+            self.provenance.add_data(data)
         if result["status"] != "ok":
             return RuntimeError(f"{call.name}(): {result['message']}")
         return self.helpers.tables.with_ids(data)
 
     def _invoke(self, function: str, arguments: dict[str, Any]) -> dict[str, Any]:
         left = {"time_left_s": self.toolbox.deadline.remaining_s}
-        request = Request(context=self.toolbox.context.model_copy(update=left), arguments=arguments)
+        request = ToolRequest(
+            context=self.toolbox.context.model_copy(update=left), arguments=arguments
+        )
         try:
             reply = self.toolbox.invoker.invoke(function, request.model_dump_json())
         except Unavailable as error:

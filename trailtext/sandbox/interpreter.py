@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol
 import pydantic_monty as monty
 
 from trailtext.clock import Deadline
-from trailtext.sandbox.checking import Finding
+from trailtext.sandbox.checking import TypeFault
 from trailtext.sandbox.limits import Limits, Stopped
 from trailtext.sandbox.values import Converter, TooLarge
 
@@ -87,7 +87,7 @@ class Interpreter:
     deadline: Deadline
     now: datetime
 
-    def check(self, code: str, stubs: str) -> list[Finding]:
+    def check(self, code: str, stubs: str) -> list[TypeFault]:
         """In a session of its own, because a restored one would bring its old stubs back."""
         with self.pool.checkout(
             type_check=True, type_check_stubs=stubs, type_check_format="json"
@@ -97,7 +97,7 @@ class Interpreter:
                 session.feed_run(f"_never_defined\n{code}")
             except monty.MontyTypingError as error:
                 return [
-                    Finding(found["location"]["row"] - 1, found["code"], found["message"])
+                    TypeFault(found["location"]["row"] - 1, found["code"], found["message"])
                     for found in json.loads(error.display())
                     if found["location"] and found["location"]["row"] > 1
                 ]

@@ -7,7 +7,7 @@ from typing import Any, Self
 import orjson
 import zstandard
 
-from trailtext.sandbox.evidence import NamedRows
+from trailtext.sandbox.provenance import NamedRows
 from trailtext.state.variables import VariablesLost
 
 MAGIC = b"TTV\x01"

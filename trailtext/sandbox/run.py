@@ -1,16 +1,16 @@
 """One run of the model's code: restore, check, run, and save only if all of it went well."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-import orjson
-
 from trailtext.clock import Deadline
+from trailtext.domain.computed import ComputedTable
+from trailtext.errors import Invalid
 from trailtext.sandbox.checking import is_certain
-from trailtext.sandbox.host import FAILED, ToolHost
+from trailtext.sandbox.host import ToolHost
 from trailtext.sandbox.interpreter import (
     DumpRefused,
     Interpreter,
@@ -24,10 +24,15 @@ from trailtext.sandbox.limits import Limits, Stopped
 from trailtext.sandbox.memory import Memory
 from trailtext.sandbox.source import Source
 from trailtext.sandbox.stubs import own_stubs
+from trailtext.sandbox.telling import Teller, rows_in
 from trailtext.sandbox.values import TooLarge, to_plain
 from trailtext.state.variables import SavedVariables, VariablesLost, VariableStore
 from trailtext.tools.call import Outcome
 from trailtext.tools.code import Ran, RunFailed
+from trailtext.tools.conditions import Conditions
+from trailtext.tools.contract import Failure
+from trailtext.tools.hazards import Hazards
+from trailtext.tools.layers import Queued
 
 MAX_REMARKS = 3  # of one kind
 MAX_SHAPE_CHARACTERS = 400
@@ -44,6 +49,7 @@ class Run:
     deadline: Deadline
     now: datetime
     _remarks: list[str] = field(default_factory=list)
+    _variables_set_at: list[datetime] = field(default_factory=list)  # of those that it reads
 
     def outcome(self) -> Outcome:
         output = Output(self.limits.output_characters)
@@ -56,28 +62,60 @@ class Run:
             result = RunFailed(status="invalid", message=message, output=output.text)
         else:
             remarks = " ".join(self._caveats(output))
-            result = Ran(status="ok", value=value, output=output.text, message=remarks or None)
-        steps = self.host.evidence.steps
-        missing = {feed for step in steps for feed in step.outcome.result.get("unavailable", ())}
-        shown = result.model_copy(update={"unavailable": sorted(missing)}).to_json()
+            result = Ran(
+                status="ok",
+                value=value,
+                output=output.text,
+                message=remarks or None,
+                table=self._table(value),
+            )
+        steps = self.host.provenance.steps
+        missing = {
+            str(gap.provides)
+            for step in steps
+            for gap in step.outcome.gaps
+            if gap.state == "unavailable"
+        }
         last_first = [step.outcome for step in reversed(steps)]
-        return Outcome(
-            result=shown,
-            area=next((one.area for one in last_first if one.area), None),
+        return Outcome.of(
+            result.model_copy(update={"unavailable": sorted(missing)}),
+            next((one.place for one in last_first if one.place), None),
             picture=self.host.picture if isinstance(result, Ran) else None,
             shown=next((one.shown for one in last_first if one.shown), None),
-            inner_steps=self.host.evidence.inner_steps(orjson.dumps(shown).decode()),
+            inner_steps=steps,
         )
+
+    def _table(self, value: Any) -> ComputedTable | None:
+        """What the code told, or else its value if that could have been."""
+        helpers, provenance = self.host.helpers, self.host.provenance
+        table = helpers.table
+        with suppress(Invalid):
+            if table is None and (rows := rows_in(value)):
+                table = Teller(provenance, helpers.context.hikers_words).table(rows)
+                table = table if all(row.texts for row in table.rows) else None
+        if table is None:
+            return None
+        results = [step.result for step in provenance.steps if step.tool]
+        times = [one.as_of for one in results if isinstance(one, Hazards | Conditions | Queued)]
+        times += [layer.as_of for layer in helpers.tables.layers_read]
+        places = [step.place for step in provenance.steps if step.place]
+        guesses = dict.fromkeys(
+            [*helpers.guesses, *(one for place in places for one in place.guesses)]
+        )
+        as_of = min(filter(None, [table.as_of, *times, *self._variables_set_at]), default=None)
+        return table.model_copy(update={"as_of": as_of, "guesses": list(guesses)[:MAX_REMARKS]})
 
     def _execute(self, output: Output) -> Any:
         saved = self.variables.summary()
         memory = self._recall(saved)
         saved_names = list(saved.shapes) if saved and memory.dump else []
-        self.host.evidence.earlier = memory.named_rows
+        self.host.provenance.earlier = memory.named_rows
         read = sorted(self.source.free_names.intersection(saved_names))
-        self.host.evidence.reads_variables = bool(read)
         if saved:
             self._warn_of_old(read, saved)
+            self._variables_set_at = [
+                saved.when_set(name) for name in read if saved.holds_data(name)
+            ]
         with interpreter(self.limits, self.deadline, self.now) as monty:
             hints = self._check(monty, saved_names)
             with self._restored(monty, memory) as (session, inputs):
@@ -163,29 +201,35 @@ class Run:
         names = sorted(variables, key=lambda name: (name in changed, earlier.get(name, MAX_SHAPES)))
         shapes = {name[:100]: variables[name].shape[:MAX_SHAPE_CHARACTERS] for name in names}
         fallback = {name: one.json for name, one in variables.items() if one.json is not None}
-        memory = Memory(dump, fallback, self.host.evidence.to_remember())
+        memory = Memory(dump, fallback, self.host.provenance.to_remember(self.now))
         self.variables.save(memory.to_bytes(), shapes, changed, replacing)
 
     def _caveats(self, output: Output) -> list[str]:
         """What the tools warned of. Code that passes over a failure must not hide it too."""
-        results = [(step.name, step.outcome.result) for step in self.host.evidence.steps]
+        steps = self.host.provenance.steps
+        failures = [(step.name, step.result) for step in steps if step.outcome.is_failure]
         failed = [
-            f"{name}: {result['status']}: {result['message'][:200]}"
-            for name, result in results
-            if result["status"] in FAILED
+            f"{name}: {one.status}: {one.message[:200]}"
+            for name, one in failures
+            if isinstance(one, Failure)
         ]
-        assumed = [result.get("assumption") for _, result in results]
-        stale = [pair for _, result in results for pair in result.get("stale", {}).items()]
-        uncovered = [feed for _, result in results for feed in result.get("notCovered", ())]
-        caveats = [one for _, result in results for one in result.get("caveats", ())]
+        searches = [step.result for step in steps if step.tool and isinstance(step.result, Hazards)]
+        guesses = [one for step in steps if step.place for one in step.place.guesses]
+        stale = [gap for step in steps for gap in step.outcome.gaps if gap.as_of]
         return [
             *self._remarks,
-            *([f"{len(failed)} of {len(results)} tool calls failed."] if failed else []),
+            *([f"{len(failed)} of {len(steps)} tool calls failed."] if failed else []),
             *_few(failed),
-            *_few(caveats),
-            *_few([f"Assumed: {one}" for one in [*assumed, *self.host.helpers.assumptions] if one]),
-            *_few([f"{feed} last updated {moment}." for feed, moment in stale]),
-            *_few([f"A place is not covered by {feed}." for feed in uncovered]),
+            *_few([one for search in searches for one in search.caveats]),
+            *_few([f"Assumed: {one}" for one in (*guesses, *self.host.helpers.guesses)]),
+            *_few([f"{gap.provides} last updated {gap.to_json()['asOf']}." for gap in stale]),
+            *_few(
+                [
+                    f"A place is not covered by {feed}."
+                    for one in searches
+                    for feed in one.not_covered
+                ]
+            ),
             *([f"Output was cut at {output.max_characters:,} characters."] if output.cut else []),
         ]
 

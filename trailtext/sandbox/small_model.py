@@ -16,7 +16,7 @@ from referencing.exceptions import Unresolvable
 from trailtext.clock import Deadline
 from trailtext.errors import Invalid, Unavailable
 from trailtext.state.budgets import Budgets
-from trailtext.tools.code import Question
+from trailtext.tools.code import ModelPrompt
 
 NAME = "the small model"
 MAX_TOKENS = 4096
@@ -40,7 +40,7 @@ class SmallModel:
     deadline: Deadline
     count_tokens: Callable[[int], None]
 
-    def ask(self, question: Question) -> Any:
+    def ask(self, question: ModelPrompt) -> Any:
         validator = _validator(question.answer_schema)
         system = _INSTRUCTIONS + json.dumps(question.answer_schema)
         prompt = question.prompt

@@ -15,7 +15,7 @@ import numpy as np
 import orjson
 import zstandard
 
-from layers_store.features import Features, Kind, unproject
+from layers_store.features import Features, GeometryKind, unproject
 from layers_store.layer import Layer
 from layers_store.packing import pack, unpack
 from layers_store.store import LAYER_ID, GeometryGone, LayerStore
@@ -47,7 +47,7 @@ class Shapes:
         if self.id is None:
             return rows
         lonlats = unproject(features.xy[features.vertex_offsets[chosen]]).round(6).tolist()
-        points = (features.kinds[chosen] == Kind.POINT).tolist()
+        points = (features.kinds[chosen] == GeometryKind.POINT).tolist()
         for row, index, lonlat, point in zip(rows, chosen.tolist(), lonlats, points, strict=True):
             row["shape"] = f"{self.id}#{index}"
             row["longitude"], row["latitude"] = lonlat if point else (None, None)
@@ -59,7 +59,7 @@ class Tables:
     """Ids are looked for in one conversation's folder, so none can name another's data."""
 
     store: LayerStore
-    on_layer_read: Callable[[str, list[Row]], None]
+    on_layer_read: Callable[[Layer, list[Row]], None]
     _shapes: dict[str, Shapes] = field(default_factory=dict)
     _rows: dict[str, list[Row]] = field(default_factory=dict)
 
@@ -136,7 +136,7 @@ class Tables:
                 raise _gone(data_id) from None
             self._shapes[data_id] = shapes = Shapes(unpack(packed), data_id, layer)
             if layer:
-                self.on_layer_read(layer.type, shapes.features.properties)
+                self.on_layer_read(layer, shapes.features.properties)
         return self._shapes[data_id]
 
     def _read(self, table_id: str) -> bytes:

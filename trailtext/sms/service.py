@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from trailtext.domain.phrase import Language, Phrase
 from trailtext.leases import leased
 from trailtext.sms.outbound.courier import Count, Courier
 from trailtext.state.budgets import Budgets
@@ -10,6 +11,7 @@ from trailtext.state.outbox import Outbox, Reply
 from trailtext.state.senders import Senders
 from trailtext.storage import Bucket, Key, Table
 from trailtext.text.shaping import shape
+from trailtext.wording.voice import Voice
 
 LEASE = timedelta(seconds=30)  # longer than `sms_inbound` runs, shorter than Lambda's retry delay
 
@@ -34,13 +36,16 @@ class SmsService:
     def senders(self) -> Senders:
         return Senders(self.table)
 
-    def texts(self, text: str) -> list[str]:
-        return shape(text, self.label).parts
+    def voice(self, language: Language) -> Voice:
+        return Voice(self.table.clock(), language=language)
 
-    def notify(self, conversation_id: str, number: str, notice_id: str, text: str) -> None:
+    def texts(self, text: Phrase, language: Language) -> list[str]:
+        return shape(self.voice(language).say(text), self.label).parts
+
+    def notify(self, conversation_id: str, number: str, notice_id: str, texts: list[str]) -> None:
         """Send a fixed text, once per `notice_id`."""
         outbox = Outbox.of_notices(self.table, conversation_id)
-        self.send_once(outbox, notice_id, self.texts(text), number)
+        self.send_once(outbox, notice_id, texts, number)
 
     def send_once(
         self, outbox: Outbox, reply_id: str, texts: list[str], number: str, *, is_owed: bool = False

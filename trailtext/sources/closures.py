@@ -15,7 +15,7 @@ from trailtext.sources.fields import epoch_seconds, plain_text, tidy_name
 from trailtext.sources.properties import UNNAMED, ClosureProperties
 from trailtext.sources.shapes import gathered, shape_of
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
-from trailtext.sources.upstream import Upstream, side_by_side
+from trailtext.sources.upstream import Upstream, all_rows
 
 _USFS = "https://services1.arcgis.com/gGHDlz6USftL5Pau/arcgis/rest/services"
 _LAYERS = (0, 1, 2)  # points, lines and polygons
@@ -68,12 +68,7 @@ def _closure(fields: Mapping[str, Any]) -> ClosureProperties:
 def _fetch(upstream: Upstream) -> WithCaveats:
     query = partial(arcgis.query, upstream.http, CLOSURES.provides, where="ClosureStatus='Active'")
     root = upstream.addresses.of(CLOSURES.address)
-    records = []
-    for layer in side_by_side([partial(query, f"{root}/{number}") for number in _LAYERS]):
-        if isinstance(layer, Unavailable):
-            raise layer
-        records += layer
-    return read_closures(records)
+    return read_closures(all_rows([partial(query, f"{root}/{number}") for number in _LAYERS]))
 
 
 CLOSURES: Feed = Feed(

@@ -33,7 +33,7 @@ _SATELLITES = {  # as the area API names each, and the start of its bulk files' 
 _CONFIDENCE: dict[str, Confidence] = {"l": "low", "n": "nominal", "h": "high"}
 
 
-class Region(NamedTuple):
+class FirmsRegion(NamedTuple):
     name: str  # in the bulk files' paths
     bounds: Bounds  # what the area API is asked for
     ever_quiet: bool  # whether two days can pass without a detection
@@ -102,7 +102,7 @@ def _confidence(given: str) -> Confidence:
     return "low" if percent < 30 else "nominal" if percent < 80 else "high"
 
 
-def _fetch(region: Region, upstream: Upstream) -> WithCaveats:
+def _fetch(region: FirmsRegion, upstream: Upstream) -> WithCaveats:
     root = upstream.addresses.of(ADDRESS)
     if key := upstream.secret(KEY_VARIABLE):
         box = region.bounds
@@ -117,7 +117,7 @@ def _fetch(region: Region, upstream: Upstream) -> WithCaveats:
     return _fetch_files(region, upstream, urls)
 
 
-def _fetch_files(region: Region, upstream: Upstream, urls: Sequence[str]) -> WithCaveats:
+def _fetch_files(region: FirmsRegion, upstream: Upstream, urls: Sequence[str]) -> WithCaveats:
     def fetch(url: str) -> Listing:
         return read_listing(upstream.http.download(NAME, url))
 
@@ -148,7 +148,7 @@ def _fetch_files(region: Region, upstream: Upstream, urls: Sequence[str]) -> Wit
     return WithCaveats(Features.points(lonlat, properties), caveats)
 
 
-def _feed(key: str, region: Region, states: frozenset[str]) -> Feed:
+def _feed(key: str, region: FirmsRegion, states: frozenset[str]) -> Feed:
     return Feed(
         key=key,
         provides=NAME,
@@ -162,10 +162,10 @@ def _feed(key: str, region: Region, states: frozenset[str]) -> Feed:
     )
 
 
-_CONTIGUOUS = Region(
+_CONTIGUOUS = FirmsRegion(
     "USA_contiguous_and_Hawaii", Bounds(west=-161, south=18, east=-66, north=50), ever_quiet=False
 )
-_ALASKA = Region("Alaska", Bounds(west=-180, south=51, east=-129, north=72), ever_quiet=True)
+_ALASKA = FirmsRegion("Alaska", Bounds(west=-180, south=51, east=-129, north=72), ever_quiet=True)
 
 # Two feeds, so that one region's files cannot stand in for the other's.
 HOTSPOTS = _feed("hotspots", _CONTIGUOUS, UNITED_STATES.states - {"AK", "AS", "GU", "MP", "VI"})

@@ -10,11 +10,10 @@ import orjson
 
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.gaps import DataKind
-from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
 from trailtext.sources.fields import plain_text
 from trailtext.sources.sources import Sources
-from trailtext.sources.upstream import Upstream, reading, side_by_side
+from trailtext.sources.upstream import Upstream, all_rows, reading
 from trailtext.text.names import fold
 
 NAME = DataKind.PLACES
@@ -47,14 +46,14 @@ _FIXED_LETTERS = 2  # a looser pattern would match a good part of the gazetteer
 _Row = tuple[str, str, str, float, float]  # name, kind, state, longitude, latitude
 
 
-class Place(NamedTuple):
+class NamedPlace(NamedTuple):
     name: str
     kind: str  # town (incorporated or census), locality, summit, pass, lake, spring, range, ...
     state: str
     point: Point
 
 
-def named(sources: Sources, names: Sequence[str]) -> list[Place]:
+def named(sources: Sources, names: Sequence[str]) -> list[NamedPlace]:
     """Every place with one of these folded names. If any layer fails, nothing is returned."""
     spellings = sorted({spelling for name in names for spelling in _spellings(name)})
     places = _search(sources, names, spellings, _is_one_of)
@@ -67,7 +66,7 @@ def named(sources: Sources, names: Sequence[str]) -> list[Place]:
     return list(dict.fromkeys(places + _search(sources, names, patterns, _is_like)))
 
 
-def within(sources: Sources, kind: str, bounds: Bounds) -> list[Place]:
+def within(sources: Sources, kind: str, bounds: Bounds) -> list[NamedPlace]:
     classes = [name for name, its_kind in _KIND_OF_CLASS.items() if its_kind == kind]
     where = f"gaz_featureclass IN ({_literals(classes)})" if classes else "1=1"
     boxes = [bounds]
@@ -87,7 +86,7 @@ class _Query(NamedTuple):
 
 def _search(
     sources: Sources, names: Sequence[str], spellings: list[str], clause: Callable[[list[str]], str]
-) -> list[Place]:
+) -> list[NamedPlace]:
     chartered = _is_like([f"% OF {name}" for name in spellings])
     counted = [name + _CENSUS_SUFFIX.upper() for name in spellings]
     queries = [
@@ -118,18 +117,13 @@ def _literals(texts: Sequence[str]) -> str:
     return ",".join(map(arcgis.quoted, texts))
 
 
-def _cached(sources: Sources, queries: list[_Query]) -> list[Place]:
+def _cached(sources: Sources, queries: list[_Query]) -> list[NamedPlace]:
     def fetch() -> bytes:
-        rows = []
-        for answer in side_by_side([partial(_ask, sources.upstream, one) for one in queries]):
-            if isinstance(answer, Unavailable):
-                raise answer
-            rows += answer
-        return orjson.dumps(rows)
+        return orjson.dumps(all_rows([partial(_ask, sources.upstream, one) for one in queries]))
 
     question = f"gnis v1 {sources.upstream.addresses.places_url} {queries!r}"
     return [
-        Place(name, kind, state, Point(latitude=latitude, longitude=longitude))
+        NamedPlace(name, kind, state, Point(latitude=latitude, longitude=longitude))
         for name, kind, state, longitude, latitude in orjson.loads(
             sources.cache.get(question, FRESH_FOR, fetch).body
         )
@@ -167,4 +161,4 @@ def _position(geometry: dict[str, Any] | None) -> tuple[float, float] | None:
         return None
     longitude, latitude, *_ = coordinates[0] if geometry["type"] == "MultiPoint" else coordinates
     point = Point(latitude=latitude, longitude=longitude)
-    return (point.longitude, point.latitude) if latitude or longitude else None
+    return point.lonlat if latitude or longitude else None

@@ -58,8 +58,7 @@ def _markers(trail: LongTrail, upstream: Upstream) -> Calibrated:
 def _measured(trail: LongTrail, pieces: list[Floats]) -> Calibrated:
     """Along the line, from the end that is nearer to the catalogue's mile 0."""
     lonlat, miles = stitch([[(x, y) for x, y in piece.tolist()] for piece in pieces])
-    start = trail.landmarks[0].point
-    first, last = miles_between(lonlat[[0, -1]], (start.longitude, start.latitude))
+    first, last = miles_between(lonlat[[0, -1]], trail.landmarks[0].point.lonlat)
     if last < first:
         return Calibrated(lonlat[::-1], miles[-1] - miles[::-1])
     return Calibrated(lonlat, miles)

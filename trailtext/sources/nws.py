@@ -46,7 +46,7 @@ class ForecastPeriod(Report):
     timing: str | None
 
 
-class Forecast(Report):
+class NwsForecast(Report):
     issued_at: AwareDatetime
     elevation_feet: int | None
     periods: list[ForecastPeriod]
@@ -62,12 +62,12 @@ class Notices(Report):
     notices: list[Notice]  # the most severe first
 
 
-FORECAST = Service(DataKind.FORECAST, Forecast, timedelta(minutes=30), timedelta(days=3))
+FORECAST = Service(DataKind.FORECAST, NwsForecast, timedelta(minutes=30), timedelta(days=3))
 ALERTS = Service(DataKind.ALERTS, Notices, timedelta(minutes=5), timedelta(hours=3))
 _CELL = Service(FORECAST.name, Cell, timedelta(days=1), timedelta(days=30))  # they get renumbered
 
 
-def forecast(sources: Sources, point: Point) -> Fetched[Forecast]:
+def forecast(sources: Sources, point: Point) -> Fetched[NwsForecast]:
     upstream = sources.upstream
     base = upstream.addresses.weather_url
     cell_url = f"{base}/points/{_spelt(point)}"
@@ -78,7 +78,7 @@ def forecast(sources: Sources, point: Point) -> Fetched[Forecast]:
             raise _not_covered()
         return Cell(office=found["gridId"], x=found["gridX"], y=found["gridY"])
 
-    def fetch() -> Forecast:
+    def fetch() -> NwsForecast:
         report = read_forecast(_get(upstream, FORECAST.name, url))
         if not any(period.ends > upstream.now for period in report.periods):
             raise Unavailable(FORECAST.name, "out of date")  # and not fit to replace a good copy
@@ -101,10 +101,10 @@ def alerts(sources: Sources, point: Point) -> Fetched[Notices]:
     )
 
 
-def read_forecast(answer: Any) -> Forecast:
+def read_forecast(answer: Any) -> NwsForecast:
     found = answer["properties"]
     metres = (found.get("elevation") or {}).get("value")
-    return Forecast(
+    return NwsForecast(
         issued_at=found["updateTime"],  # `generatedAt` is recent even when the forecast is not
         elevation_feet=None if metres is None else round(metres / METRES_PER_FOOT),
         periods=[_period(period) for period in found["periods"]],

@@ -7,7 +7,6 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from layers_store.features import Features
 from layers_store.packing import pack, unpack
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import NotFound, Unavailable
@@ -16,6 +15,7 @@ from trailtext.geo.trail import Trail
 from trailtext.leases import Lease, Rest, leased, wait_for_holder
 from trailtext.sources.fields import plain_text
 from trailtext.sources.http import parse_json
+from trailtext.sources.shapes import gathered
 from trailtext.sources.sources import Sources
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.sources.upstream import Upstream, reading
@@ -96,7 +96,7 @@ def _fetch(sources: Sources, name: str) -> bytes:
             if not any(family < other for other in families.values())
             if (ways := [way for member in family for way in _ways(relations[member])])
         ]
-    return pack(Features.concatenate(Features.lines([], []), *trails))
+    return pack(gathered(trails))
 
 
 def _search(upstream: Upstream, name: str) -> dict[int, str]:

@@ -44,3 +44,9 @@ def side_by_side(fetches: Sequence[Callable[[], T]]) -> list[T | Unavailable]:
 
     with ThreadPoolExecutor(max(len(fetches), 1)) as pool:
         return list(pool.map(attempt, fetches))
+
+
+def all_rows(fetches: Sequence[Callable[[], Sequence[T]]]) -> list[T]:
+    """Of every fetch, side by side. If one fails, so does the whole."""
+    with ThreadPoolExecutor(max(len(fetches), 1)) as pool:
+        return [row for rows in pool.map(lambda fetch: fetch(), fetches) for row in rows]

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from layers_store.features import Features, Kind, offsets
+from layers_store.features import Features, GeometryKind, offsets
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
@@ -93,7 +93,9 @@ def _one_per_fire(shapes: Features[FireProperties]) -> Features[FireProperties]:
     groups = []
     for records in records_of.values():
         records.sort(key=recency, reverse=True)
-        groups.append([at for at in records if shapes.kinds[at] == Kind.POLYGON] or records[:1])
+        groups.append(
+            [at for at in records if shapes.kinds[at] == GeometryKind.POLYGON] or records[:1]
+        )
     ordered = shapes.take(np.concatenate(groups))
     newest = [group[0] for group in groups]
     return Features(

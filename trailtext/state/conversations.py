@@ -1,25 +1,43 @@
 """What is remembered between one sender's texts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
+from trailtext.domain.must_tell import MustTell
 from trailtext.storage import Key, Record, Table, conversation_partition
 from trailtext.tools.call import Hiker
+from trailtext.tools.reply import Day
 
 MAX_EXCHANGES = 12
 MAX_TEXT_CHARACTERS = 1600
+MAX_TOLD = 100
+TOLD_FOR = timedelta(hours=4)  # after which it is told again
 
 
-class Part(BaseModel):
+class RecordPart(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Exchange(Part):
+class GeneralExchange(RecordPart):
+    question: str
+    answer: str
+
+
+class Exchange(RecordPart):
     asked: str
     answered: str
+    at: AwareDatetime
+    general: GeneralExchange | None = None  # the part of it that was general knowledge
+
+
+class ToldAt(RecordPart):
+    """Something that the hiker had to be told, and was."""
+
+    what: MustTell
     at: AwareDatetime
 
 
@@ -33,20 +51,27 @@ class Mention:
     to_mile: float | None = None
     sure: bool = True  # False for stray words that may be no place at all
 
+    @property
+    def words(self) -> str:
+        """As one `location`."""
+        if self.from_mile is not None and self.to_mile is not None:
+            return f"{self.location} miles {self.from_mile:g}-{self.to_mile:g}"
+        return f"{self.location} Fire" if self.form == "fire" else self.location
 
-class Topic(Part):
+
+class Topic(RecordPart):
     """What the last answer was about, for a follow-up such as "and tomorrow?"."""
 
     kinds: list[str]
     places: list[Mention]  # none means wherever the hiker is
     at: AwareDatetime
     radius_miles: float | None = None
-    days: list[str] = Field(default=[])
+    days: list[Day] = Field(default=[])
     fires: list[str] = Field(default=[])  # in the order in which they were named
     fire: str | None = None  # the one that "it" would mean
 
 
-class Question(Part):
+class Question(RecordPart):
     """Something that we asked, and the text that waits on the answer."""
 
     waiting: str
@@ -55,7 +80,7 @@ class Question(Part):
     at: AwareDatetime
 
 
-class LastMap(Part):
+class LastMap(RecordPart):
     place: str  # as a reply names it
     location: str
     radius_miles: float | None = None
@@ -69,13 +94,22 @@ class Conversation(Record):
     topic: Topic | None = None
     question: Question | None = None
     last_map: LastMap | None = None
+    told: list[ToldAt] = Field(default=[])
 
-    def after(self, asked: str, answered: str, at: datetime) -> Self:
+    def known(self, now: datetime) -> list[MustTell]:
+        return [one.what for one in self.told if now - one.at < TOLD_FOR]
+
+    def after(self, exchange: Exchange, told: Sequence[MustTell] = ()) -> Self:
         """With one more exchange, and without the oldest if there are too many."""
-        exchange = Exchange(
-            asked=asked[:MAX_TEXT_CHARACTERS], answered=answered[:MAX_TEXT_CHARACTERS], at=at
-        )
-        return self.model_copy(update={"history": [*self.history, exchange][-MAX_EXCHANGES:]})
+        cut = {
+            name: getattr(exchange, name)[:MAX_TEXT_CHARACTERS] for name in ("asked", "answered")
+        }
+        history = [*self.history, exchange.model_copy(update=cut)][-MAX_EXCHANGES:]
+        still = [
+            one for one in self.told if exchange.at - one.at < TOLD_FOR and one.what not in told
+        ]
+        known = [*still, *(ToldAt(what=one, at=exchange.at) for one in told)][-MAX_TOLD:]
+        return self.model_copy(update={"history": history, "told": known})
 
 
 def load_conversation(table: Table, conversation_id: str) -> Conversation:

@@ -12,7 +12,7 @@ from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
 from trailtext.settings import Settings
 from trailtext.storage import Key, Record, Table
-from trailtext.tools.call import Context, Outcome, Request
+from trailtext.tools.call import Context, Outcome, ToolRequest
 from trailtext.tools.code import MCP_CLIENT
 from trailtext.tools.invoker import Invoker
 
@@ -86,7 +86,7 @@ def load_catalogue(
     if stored := table.get(key, Catalogue):
         return stored
     left = {"time_left_s": deadline.within(LISTING_TIMEOUT_S).remaining_s}
-    request = Request(context=context.model_copy(update=left), arguments={})
+    request = ToolRequest(context=context.model_copy(update=left), arguments={})
     try:
         reply = invoker.invoke(MCP_CLIENT.name, request.model_dump_json())
         data = Outcome.model_validate_json(reply).result.get("data")

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from trailtext.domain.phrase import Language
 from trailtext.state.conversations import Conversation
 from trailtext.state.map_answers import MapAnswer
 from trailtext.state.senders import Sender, standing_partition
@@ -30,9 +31,11 @@ class Effects(Record):
 class Reply(Record):
     texts: list[str] = Field(default=[])
     picture: Picture | None = None  # sent after the texts
+    language: Language = "en"  # of the link that goes if the picture is refused
     sent: int = 0  # of the texts and then the picture
     brain: Literal["claude", "rules", "none"] = "none"
     steps: list[Step] = Field(default=[])  # so that an answer can be examined later
+    own_steps: list[Step] = Field(default=[])  # the service's, beside the brain's
     effects: Effects | None = None  # until they have been applied
 
     @property
@@ -66,7 +69,7 @@ class Outbox:
 
     def put(self, reply_id: str, reply: Reply) -> None:
         if len(reply.model_dump_json().encode()) > MAX_RECORD_BYTES:
-            reply = reply.model_copy(update={"steps": []})
+            reply = reply.model_copy(update={"steps": [], "own_steps": []})
         self.table.put(self._key(reply_id), reply, self.keep_for)
 
     def put_new(self, reply_id: str, reply: Reply) -> None:

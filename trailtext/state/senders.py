@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import AwareDatetime
 
+from trailtext.domain.phrase import Language
 from trailtext.storage import Key, Record, Table, conversation_partition
 
 Device = Literal["inreach", "zoleo"]
@@ -27,6 +28,7 @@ class LastText(Record):
 
 class Sender(Record):
     device: Device | None = None
+    language: Language = "en"  # of the last answer, and so of the fixed texts
     text_only: bool = False
     short_texts: bool = False
     unsent: str = ""  # what MORE gives

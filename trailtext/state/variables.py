@@ -38,10 +38,12 @@ class SavedVariables(Record):
     def when_set(self, name: str) -> datetime:
         return self.set_at.get(name, self.saved_at)
 
+    def holds_data(self, name: str) -> bool:
+        return self.shapes[name] not in ("function", "module")
+
     def age_note(self, name: str, now: datetime) -> str:
         """Empty unless the variable holds data that has grown old."""
-        is_data = self.shapes[name] not in ("function", "module")
-        is_old = is_data and now - self.when_set(name) > OLD_AFTER
+        is_old = self.holds_data(name) and now - self.when_set(name) > OLD_AFTER
         return f" (set {self.when_set(name):%Y-%m-%d %H:%M} UTC)" if is_old else ""
 
 

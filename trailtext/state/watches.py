@@ -13,10 +13,11 @@ from zlib import crc32
 from pydantic import AwareDatetime, ConfigDict, Field
 
 from trailtext.domain.extent import Bounds, Point
-from trailtext.state.conversations import Part
+from trailtext.domain.phrase import Language
+from trailtext.state.conversations import RecordPart
 from trailtext.storage import Key, Record, Table
 from trailtext.tools.call import Hiker, Picture
-from trailtext.tools.watches import Every, Listed
+from trailtext.tools.watches import Every, Listed, WatchScope
 
 SHARDS = 16  # changing this loses every watch
 HELD_PAST_THE_END = timedelta(days=1)  # by when a daily budget has been renewed
@@ -25,7 +26,7 @@ Span = tuple[float, float]
 Box = tuple[float, float, float, float]  # west, south, east, north
 
 
-class WatchedPlace(Part):
+class WatchedPlace(RecordPart):
     """Enough to rebuild the area with no geocoding."""
 
     model_config = ConfigDict(serialize_by_alias=True)
@@ -39,13 +40,13 @@ class WatchedPlace(Part):
     geometry_key: str | None = None  # and any other line or outline from the bucket
 
 
-class Schedule(Part):
+class Schedule(RecordPart):
     every: Every
     at: time
     time_zone: str
 
 
-class Fires(Part):
+class Fires(RecordPart):
     kind: Literal["fires"] = "fires"
     place: WatchedPlace
     radius_miles: float
@@ -54,13 +55,13 @@ class Fires(Part):
     states: list[str]
 
 
-class Forecast(Part):
+class Forecast(RecordPart):
     kind: Literal["weather"] = "weather"
     place: WatchedPlace
     schedule: Schedule
 
 
-class Code(Part):
+class WatchedCode(RecordPart):
     kind: Literal["code"] = "code"
     code: str
     title: str | None
@@ -69,7 +70,7 @@ class Code(Part):
     keep_for_s: int  # its maps
 
 
-class Known(Part):
+class Known(RecordPart):
     """A fire or a closure, as the hiker last heard of it."""
 
     ids: list[str]
@@ -79,7 +80,7 @@ class Known(Part):
     crossings: list[Span]
 
 
-class Told(Part):
+class Told(RecordPart):
     """A hazard stays here after it leaves its feed, so that its return is not news."""
 
     fires: list[Known] = Field(default=[])
@@ -89,12 +90,12 @@ class Told(Part):
     red_flags: dict[str, AwareDatetime] = Field(default={})  # by zone, the end last told
 
 
-class Outage(Part):
+class Outage(RecordPart):
     since: AwareDatetime
     told: bool = False
 
 
-class Progress(Part):
+class Progress(RecordPart):
     told: Told = Told()
     outages: dict[str, Outage] = Field(default={})  # by the feed's name
     due_at: AwareDatetime | None = None  # of the next report; fires are due at every check
@@ -102,7 +103,7 @@ class Progress(Part):
     finished: bool = False
 
 
-class Alert(Part):
+class WatchAlert(RecordPart):
     """What a check found to say, and where the watch stands once that has been sent."""
 
     text: str = ""
@@ -111,15 +112,16 @@ class Alert(Part):
     progress: Progress
 
 
-class Outgoing(Part):
+class Outgoing(RecordPart):
     id: str
     at: AwareDatetime
-    alert: Alert
+    alert: WatchAlert
 
 
-class Recipient(Part):
+class Recipient(RecordPart):
     sealed_number: str
     device: Literal["inreach", "zoleo"] | None  # which a pooled sender's own record forgets sooner
+    language: Language = "en"
 
 
 class Watch(Record):
@@ -127,7 +129,8 @@ class Watch(Record):
     id: str
     number: int  # what the hiker calls it
     summary: str
-    task: Fires | Forecast | Code = Field(discriminator="kind")
+    scope: WatchScope | None = None  # the same as data; the first release stored only the words
+    task: Fires | Forecast | WatchedCode = Field(discriminator="kind")
     set_at: AwareDatetime
     ends_at: AwareDatetime
     pooled: bool
@@ -142,6 +145,10 @@ class Watch(Record):
         return f"{self.conversation_id}#{self.id}"
 
     @property
+    def language(self) -> Language:
+        return self.recipient.language if self.recipient else "en"
+
+    @property
     def kept_until(self) -> datetime:
         """An alert that is owed outlives its watch, unless the number may have changed hands."""
         is_owed = (self.held or self.outgoing) and not self.pooled
@@ -152,8 +159,14 @@ class Watch(Record):
         return self.recipient is not None and (due_at is None or due_at <= now)
 
     def listed(self) -> Listed:
-        title = self.task.title if isinstance(self.task, Code) else None
-        return Listed(number=self.number, kind=self.task.kind, summary=self.summary, title=title)
+        title = self.task.title if isinstance(self.task, WatchedCode) else None
+        return Listed(
+            number=self.number,
+            kind=self.task.kind,
+            summary=self.summary,
+            title=title,
+            scope=self.scope,
+        )
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Hearing an emergency in a text, with no model, and the fixed reply to one.
+"""Hearing an emergency in a text, with no model.
 
 A needless reply costs one text and a missed one may cost a life, so a sign of danger counts
 unless the words right beside it deny it or make it a what-if. The signs are in `danger/`.
@@ -6,27 +6,13 @@ unless the words right beside it deny it or make it a what-if. The signs are in 
 
 import re
 from collections.abc import Iterator
-from datetime import timedelta
 from functools import cache
-from typing import Literal
 
-from trailtext.domain.extent import Point
+from trailtext.domain.phrase import Language
 from trailtext.text.danger import Wordlist, load_wordlist
 from trailtext.text.folding import fold
 
-Language = Literal["en", "es"]
-
 LANGUAGES: tuple[Language, ...] = ("en", "es")
-POSITION_IS_OLD_AFTER = timedelta(minutes=10)
-
-_ADVICE: dict[Language, str] = {
-    "en": "Emergency? Press SOS or call/text 911 now. This number cannot send rescue.",
-    "es": "Emergencia? Pulsa SOS o llama/escribe al 911. Este numero no puede enviar rescate.",
-}
-_POSITION: dict[Language, tuple[str, str, str]] = {
-    "en": ("Your position: {point}", "Your position {age} ago: {point}", "Tell 911 where you are."),
-    "es": ("Tu posicion: {point}", "Tu posicion hace {age}: {point}", "Di al 911 donde estas."),
-}
 
 _LINK = re.compile(r"https?://\S+")
 _CLAUSE = re.compile(r"(?:[^.,;:!?\n()—]|(?<=\d)[.,:](?=\d))+[!?]*")
@@ -42,20 +28,6 @@ def emergency_language(text: str) -> Language | None:
         return None
     # "SOS" and "911" belong to both, so the small words around them decide; a tie goes to the sign.
     return max(LANGUAGES, key=lambda each: (_common_words(folded, each), each in heard))
-
-
-def emergency_reply(
-    language: Language, position: Point | None, position_age: timedelta | None
-) -> str:
-    """One text, with room for a label. It must never suggest that anyone has been told."""
-    fresh, old, unknown = _POSITION[language]
-    if position is None:
-        where = unknown
-    elif position_age is None or position_age < POSITION_IS_OLD_AFTER:
-        where = fresh.format(point=position)
-    else:
-        where = old.format(point=position, age=_age(position_age))
-    return f"{_ADVICE[language]} {where}"
 
 
 @cache
@@ -97,11 +69,3 @@ def _asserted(pattern: re.Pattern[str], clause: str, words: Wordlist) -> set[str
         if not words.unreal.search(clause[max(0, match.start() - _CONTEXT_LENGTH) : match.start()])
         and not words.past.match(clause, match.end())
     }
-
-
-def _age(age: timedelta) -> str:
-    if age < timedelta(hours=1):
-        return f"{age // timedelta(minutes=1)}min"
-    if age < timedelta(days=2):
-        return f"{round(age / timedelta(hours=1))}h"
-    return f"{age.days}d"

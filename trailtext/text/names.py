@@ -22,6 +22,12 @@ _ANY_WORDS = {
 }
 
 
+def bare_fire_name(name: str) -> str:
+    """The same for "the Alder fire" and "Alder", and for "Cedar RX" and "Cedar prescribed burn"."""
+    ending = r"(?: rx| prescribed burn)?(?: ?\b(?:wild)?fire)?$"  # Fire Creek is not Creek
+    return re.sub(rf"^(?:the |rx )+|{ending}", "", fold(name))
+
+
 def fold(text: str) -> str:
     """Lower-case words, with no accents or marks, and short forms spelled out."""
     bare = folding.fold(text).replace("&", " and ")
@@ -31,8 +37,3 @@ def fold(text: str) -> str:
         start = int(words[0] == "the" and len(words) > 2)
         words[start] = _FIRST_WORDS.get(words[start], words[start])
     return " ".join(words)
-
-
-def bare_fire_name(name: str) -> str:
-    """ "bolt creek" for "The Bolt Creek Fire". Only the ends go: Fire Creek is not Creek."""
-    return re.sub(r"^the |(?: rx)?(?: ?\b(?:wild)?fire)?$", "", fold(name))

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 from trailtext.text.gsm import to_gsm
@@ -9,7 +10,6 @@ from trailtext.text.gsm import to_gsm
 TEXT_LENGTH = 160
 MIN_TEXT_LENGTH = 70
 MAX_LABEL_LENGTH = 40
-MORE_CUE = " Text MORE"
 
 _UNIT = (
     r"(?:mi|miles?|millas?|km|kilometers?|m|meters?|ft|feet|in|inch(?:es)?|cm|mm|ac|acres?|ha|mph"
@@ -55,7 +55,9 @@ class _Break(IntEnum):
     SENTENCE = 4
 
 
-def shape(text: str, label: str = "", max_parts: int = 3, limit: int = TEXT_LENGTH) -> Shaped:
+def shape(
+    text: str, label: str = "", max_parts: int = 3, limit: int = TEXT_LENGTH, cue: str = "Text MORE"
+) -> Shaped:
     """Texts of at most `limit` GSM characters. Nothing is lost: what does not fit is in `rest`."""
     if not 1 <= max_parts <= 9:
         raise ValueError(f"max_parts must be from 1 to 9, not {max_parts}")
@@ -72,14 +74,25 @@ def shape(text: str, label: str = "", max_parts: int = 3, limit: int = TEXT_LENG
     bodies: list[str] = []
     while rest and len(bodies) < max_parts:
         is_cued = len(bodies) == max_parts - 1 and len(rest) > room
-        end = _end_of_part(rest, room - is_cued * len(MORE_CUE))
+        end = _end_of_part(rest, room - is_cued * len(f" {cue}"))
         bodies.append(rest[:end])
         rest = rest[end:].lstrip()
-    if rest and MORE_CUE.lower() not in bodies[-1].lower():
-        bodies[-1] += MORE_CUE
+    if rest and cue.lower() not in bodies[-1].lower():
+        bodies[-1] += f" {cue}"
     if len(bodies) == 1:
         return Shaped([prefix + bodies[0]], rest)
     return Shaped([f"{prefix}{n}/{len(bodies)} {body}" for n, body in enumerate(bodies, 1)], rest)
+
+
+def sentences_of(text: str) -> list[str]:
+    """Of words that did not come as facts."""
+    text = to_gsm(text)
+    ends = [
+        space.start()
+        for space in re.finditer(" ", text)
+        if _rate(text, space.start()) is _Break.SENTENCE
+    ]
+    return [text[start + 1 : end] for start, end in pairwise([-1, *ends, len(text)])]
 
 
 def _end_of_part(text: str, room: int) -> int:

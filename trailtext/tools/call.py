@@ -1,17 +1,22 @@
 """What travels to a tool's function and back, beside the arguments and result."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
 
+from trailtext.domain.computed import ComputedTable
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.gaps import Gap
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Place
 from trailtext.domain.shape import Shape
+from trailtext.tools.contract import Arguments, Failure, R, Tool
 
 ROWS_FOR_THE_MODEL = 8
-_BESIDE = ("gaps", "phrase")
+_BESIDE = ("gaps", "phrase", "table")
 
 
 class Envelope(BaseModel):
@@ -50,10 +55,11 @@ class Context(Envelope):
     resolved: list[Resolved] = Field(default=[])  # for this call's words; the locator adds to it
     max_rows: int = ROWS_FOR_THE_MODEL  # lists are cut here, with a count of the rest
     variables_scope: str = Field(default="conversation", pattern=r"^[\w-]{1,64}$")  # for `run_code`
+    hikers_words: str = ""  # which `run_code` may quote back to them
     time_left_s: float | None = None  # how long the caller will wait
 
 
-class Request(Envelope):
+class ToolRequest(Envelope):
     context: Context
     arguments: dict[str, Any]
 
@@ -70,8 +76,10 @@ class Outcome(Envelope):
     place: Place | None = None  # that the call turned out to be about
     area: Bounds | None = None  # its box
     resolved: list[Resolved] = Field(default=[])  # the context's, which the toolbox takes out
-    gaps: list[Gap] = Field(default=[])  # these two are the result's
+    gaps: list[Gap] = Field(default=[])  # these three are the result's
     phrase: Phrase | None = None
+    table: ComputedTable | None = None
+    failed: bool = False
     picture: Picture | None = None  # to send to the hiker
     shown: Picture | None = None  # for the model to look at
     inner_steps: list["Step"] = Field(default=[])  # calls that this call made in turn
@@ -80,7 +88,18 @@ class Outcome(Envelope):
     def of(cls, result: Shape, place: Place | None = None, **beside: Any) -> Self:
         beside |= {key: getattr(result, key) for key in _BESIDE if hasattr(result, key)}
         area = place.bounds if place else None
-        return cls(result=result.to_json(), place=place, area=area, **beside)
+        return cls(
+            result=result.to_json(),
+            place=place,
+            area=area,
+            failed=isinstance(result, Failure),
+            **beside,
+        )
+
+    @property
+    def is_failure(self) -> bool:
+        """One that the first release stored has only its status to go by."""
+        return self.failed or self.status not in ("ok", "queued", "empty")
 
     @property
     def status(self) -> str:
@@ -92,7 +111,57 @@ class Call(Envelope):
     arguments: Any  # whatever the model wrote; checked before it is used
 
 
-class Step(Call):
-    """A finished call."""
+def call_of(tool: Tool[Any, Any], **arguments: object) -> Call:
+    """Not checked here: the toolbox turns a value that is out of range into a result."""
+    given = {to_camel(name): value for name, value in arguments.items() if value not in (None, [])}
+    return Call(name=tool.name, arguments=given)
 
+
+@dataclass(frozen=True)
+class Step:
+    """A finished call. Its JSON is read once, here, and is typed from then on."""
+
+    name: str
+    arguments: Any
     outcome: Outcome
+
+    @property
+    def tool(self) -> Tool[Any, Any] | None:
+        from trailtext.tools.registry import TOOLS  # which `sms_inbound` starts without
+
+        return TOOLS.get(self.name)
+
+    @cached_property
+    def result(self) -> Shape:
+        """The tool's own, or a `Failure`."""
+        outcome = self.outcome
+        beside = {key: getattr(outcome, key) for key in _BESIDE}
+        kind = self.tool.result if self.tool and not outcome.is_failure else Failure
+        return kind.model_validate(outcome.result | beside)
+
+    def result_of(self, tool: Tool[Any, R]) -> R | Failure:
+        assert isinstance(self.result, tool.result | Failure)
+        return self.result
+
+    @cached_property
+    def given(self) -> Arguments | None:
+        """The arguments, unless they were refused."""
+        try:
+            return self.tool.arguments.model_validate(self.arguments) if self.tool else None
+        except ValidationError:
+            return None
+
+    @property
+    def location(self) -> str | None:
+        """The words by which it was given its place."""
+        words = (getattr(self.given, name, None) for name in ("location", "trail_name", "center"))
+        return next(filter(None, words), None)
+
+    @property
+    def place(self) -> Place | None:
+        return self.outcome.place
+
+    @property
+    def inner(self) -> list["Step"]:
+        """The calls of tools that it made in turn."""
+        return [step for step in self.outcome.inner_steps if step.tool]

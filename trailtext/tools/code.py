@@ -7,16 +7,14 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from pydantic import Field
 
+from trailtext.domain.computed import ComputedTable
+from trailtext.domain.hazards import Hazard
 from trailtext.domain.shape import Shape
 from trailtext.tools import conditions, hazards, layers, maps, places
-from trailtext.tools.contract import Arguments, Failure, Role, Tool
+from trailtext.tools.contract import Arguments, Beside, Failure, Role, Tool
 
+_SAID_ONCE = {"status", "message", "assumption", "stale", "unavailable"}
 MAX_ROWS = 5000  # a longer list stays on the host, and code gets a table id
-
-# Steps of these names in `inner_steps` are no calls. They hold the rows, as our own sources gave
-# them, that a run's result names: from a layer that it read, or from a run before it.
-LAYER_ROWS = "layer_rows"
-EARLIER_ROWS = "earlier_rows"
 
 CALLABLE_FROM_CODE: dict[str, Tool[Any, Any]] = {
     tool.name: tool
@@ -44,6 +42,9 @@ async def queue_layer(data: Data, title: str = "") -> dict[str, Any]:
 async def chart(x: list[Any], y: list[Any] | dict[str, Any], kind: str = "line", title: str = "",
                 xLabel: str = "", yLabel: str = "") -> dict[str, Any]:
     """A "line" or "bar" picture, sent in place of a map. y may be {series name: values}."""
+async def tell(data: Data, title: str = "") -> None:
+    """Send up to 10 rows to the hiker, in order, name first. Texts must be as a tool or the hiker
+    gave them, and acres, percentContained and aqi the row's own. Other numbers show as computed."""
 async def ask_model(prompt: str, schema: dict[str, Any]) -> Any:
     """A small model reads the text in `prompt`, and answers with data that fits a JSON Schema."""
 '''
@@ -56,7 +57,8 @@ functions last into later texts, unless the run fails. Saved results grow old: f
 
 Each tool is an async function: `r = await hazards_near(location="me", radiusMiles=20)`. Run many \
 at once with `asyncio.gather`. Lists are whole up to {max_rows} rows, and a table id beyond. A \
-failed call returns only status and message. Results (`?` may be absent, `|None` may be unknown):
+failed call returns only status and message. Others have status, maybe message, assumption, stale \
+and unavailable: [], and these (`?` may be absent, `|None` may be unknown):
 {results}
 
 Also defined, and raising on failure:
@@ -77,8 +79,11 @@ def _keys(annotation: Any) -> str:
         return f"[{_keys(members[0])}]"
     if not (isinstance(annotation, type) and issubclass(annotation, Shape)):
         return ""
-    keys = []
+    is_a_hazard = Hazard in annotation.__mro__[1:]
+    keys = ["**hazard"] if is_a_hazard else []
     for name, field in annotation.json_fields().items():
+        if name in _SAID_ONCE or (is_a_hazard and name in Hazard.json_fields()):
+            continue
         unknown = field.is_required() and NoneType in get_args(field.annotation)
         mark = "?" if field.default is None else "|None" if unknown else ""
         inner = _keys(field.annotation)
@@ -90,6 +95,7 @@ def _results(tools: Iterable[Tool[Any, Any]]) -> str:
     names = defaultdict(list)
     for tool in tools:
         names[tool.result].append("retrieve_*" if tool.role is Role.QUEUES_LAYER else tool.name)
+    names[Hazard].append("hazard")
     return "\n".join(
         f"{', '.join(dict.fromkeys(sharing))}: {_keys(result)}" for result, sharing in names.items()
     )
@@ -105,13 +111,14 @@ class Ran(Shape):
     output: str
     message: str | None = None
     unavailable: list[str] = Field(default=[])  # feeds that the code's calls went without
+    table: Beside[ComputedTable | None] = None  # for the hiker
 
 
 class RunFailed(Failure):
     output: str = ""
 
 
-class Question(Arguments):
+class ModelPrompt(Arguments):
     prompt: str = Field(min_length=1, max_length=100_000)
     answer_schema: dict[str, Any]
 
@@ -121,7 +128,7 @@ class McpCall(Arguments):
     arguments: dict[str, Any] = Field(default={})
 
 
-class Reply(Shape):
+class DataResult(Shape):
     status: Literal["ok"]
     data: Any
 
@@ -135,5 +142,7 @@ RUN_CODE = Tool(
     Ran,
     Role.READS_LAYERS,
 )
-ASK_MODEL = Tool("ask_model", "Have a small model turn text into data.", Question, Reply)
-MCP_CLIENT = Tool("mcp_client", "Call a tool on one of the operator's MCP servers.", McpCall, Reply)
+ASK_MODEL = Tool("ask_model", "Have a small model turn text into data.", ModelPrompt, DataResult)
+MCP_CLIENT = Tool(
+    "mcp_client", "Call a tool on one of the operator's MCP servers.", McpCall, DataResult
+)

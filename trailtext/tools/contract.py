@@ -20,18 +20,13 @@ from trailtext.domain.shape import Shape
 from trailtext.errors import Ambiguous, TrailTextError, Unavailable
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1600)]
-Location = Annotated[
-    Text,
-    Field(
-        description="Coordinates in any format or a map link, exactly as given; a place, a region, "
-        'a trail or a trail mile ("my route mile 12"); a layerId; '
-        'or "me" for the hiker\'s last position.'
-    ),
-]
-TrailName = Annotated[
-    Text,
-    Field(description='Such as "PCT", "PCT Washington Section J", or "my route" for one uploaded.'),
-]
+LOCATION_FORMS = (
+    "Coordinates in any format or a map link, exactly as given; a place, a region, a trail or a "
+    'trail mile ("my route mile 12"); a layerId; or "me" for the hiker\'s last position.'
+)
+TRAIL_NAME_FORMS = 'Such as "PCT", "PCT Washington Section J", or "my route" for one uploaded.'
+Location = Annotated[Text, Field(description=LOCATION_FORMS)]
+TrailName = Annotated[Text, Field(description=TRAIL_NAME_FORMS)]
 Mile = Annotated[float, Field(ge=0, le=10_000)]
 RadiusMiles = Annotated[float, Field(gt=0, le=3000)]
 
@@ -71,6 +66,10 @@ class Failure(WithGaps):
     choices: list[str] = Field(default=[])
     closures: list[Closure] = Field(default=[])  # known, although the fire feeds are down
     phrase: Beside[Phrase | None] = None  # the message, if it is fit for a hiker
+
+    @property
+    def is_about_the_place(self) -> bool:
+        return self.status in ("ambiguous", "not_found")
 
     @classmethod
     def of(cls, error: TrailTextError) -> Self:

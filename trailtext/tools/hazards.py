@@ -8,10 +8,10 @@ from trailtext.domain.hazards import Closure, Fire, HotspotCluster
 from trailtext.domain.shape import Moment
 from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.tools.contract import RadiusMiles, Tool, WithGaps
-from trailtext.tools.layers import Around, Stretch
+from trailtext.tools.layers import Around, TrailMiles
 
 
-class AlongTrail(Stretch):
+class AlongTrail(TrailMiles):
     within_miles: RadiusMiles = DEFAULT_RADIUS_MILES
 
 

@@ -21,7 +21,7 @@ class Around(Arguments):
     radius_miles: RadiusMiles = DEFAULT_RADIUS_MILES
 
 
-class Stretch(Arguments):
+class TrailMiles(Arguments):
     trail_name: TrailName
     from_mile: Mile | None = None
     to_mile: Mile | None = None
@@ -36,7 +36,7 @@ class Queued(WithGaps):
 
 
 def _hazard_layer(name: str, what: str) -> Tool[Around, Queued]:
-    description = f"Queue {what} around a location for the next map. Returns a count, not facts."
+    description = f"Queue {what} for the next map."
     return Tool(name, description, Around, Queued, Role.QUEUES_LAYER)
 
 
@@ -48,7 +48,7 @@ RETRIEVE_SMOKE_LAYER = _hazard_layer("retrieve_smoke_layer", "smoke plumes seen 
 RETRIEVE_TRAIL_LAYER = Tool(
     "retrieve_trail_layer",
     "Queue a trail, or a stretch of it, for the next map. Call it after the hazards, to be on top.",
-    Stretch,
+    TrailMiles,
     Queued,
     Role.QUEUES_LAYER,
 )
@@ -59,6 +59,22 @@ RETRIEVE_SATELLITE_BASE = Tool(
     Queued,
     Role.QUEUES_LAYER,
 )
+
+# What each queues. A layer's id starts with its type.
+LAYER_TYPES = {
+    RETRIEVE_WILDFIRE_LAYER.name: "wildfires",
+    RETRIEVE_HOTSPOT_LAYER.name: "hotspots",
+    RETRIEVE_HEATMAP_LAYER.name: "heatmap",
+    RETRIEVE_CLOSURE_LAYER.name: "closures",
+    RETRIEVE_SMOKE_LAYER.name: "smoke",
+    RETRIEVE_TRAIL_LAYER.name: "trail",
+    RETRIEVE_SATELLITE_BASE.name: "satellite",
+}
+FIRE_LAYERS = {
+    name
+    for name, one in LAYER_TYPES.items()
+    if one in ("wildfires", "hotspots", "heatmap", "closures")
+}
 
 TOOLS = (
     RETRIEVE_WILDFIRE_LAYER,

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from trailtext.domain.shape import Shape
-from trailtext.tools.contract import Arguments, Location, Role, Text, Tool
+from trailtext.domain.shape import Moment, Shape
+from trailtext.tools.contract import Arguments, Location, Role, Text, Tool, WithGaps
 
 
 class MapRequest(Arguments):
@@ -17,11 +17,14 @@ class MapRequest(Arguments):
     without: list[Text] = Field(default=[], description='Layer ids, or types such as "smoke".')
 
 
-class MapLink(Shape):
+class MapLink(WithGaps):
     status: Literal["ok"]
     map_url: str
     map_id: str
     message: str | None = None
+    title: str | None = None  # these three only for a map that starts from an earlier one
+    as_of: Moment | None = None  # of its oldest layer
+    unmatched: list[str] = Field(default=[])  # what `without` named that it did not have
 
 
 class MapChoice(Arguments):
@@ -36,8 +39,7 @@ class MapContents(Shape):
 
 GENERATE_MAP = Tool(
     "generate_map",
-    "Draw the queued layers in call order. The map is sent to the hiker with your reply. "
-    "It waits for the calls before it, so make it in the same response as the layers.",
+    "Draw the queued layers in call order, for the hiker. It waits for the calls before it.",
     MapRequest,
     MapLink,
     Role.READS_LAYERS,

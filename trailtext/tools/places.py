@@ -46,8 +46,8 @@ class NearPlaces(Shape):
 
 LOCATE = Tool(
     "locate",
-    "Turn a location into coordinates, and a trail mile if it is on the PCT. Other tools do this "
-    "themselves, so call it only when the position is the question.",
+    "Turn a location into coordinates, and a trail mile if it is on a long trail. Other tools do "
+    "this themselves.",
     At,
     Located,
 )

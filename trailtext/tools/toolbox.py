@@ -12,7 +12,7 @@ from layers_store.store import LAYER_ID
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
 from trailtext.retries import retry
-from trailtext.tools.call import Call, Context, Hiker, Outcome, Request, Resolved, Step
+from trailtext.tools.call import Call, Context, Hiker, Outcome, Resolved, Step, ToolRequest
 from trailtext.tools.contract import Failure, Role, Tool
 from trailtext.tools.invoker import Invoker
 
@@ -148,7 +148,7 @@ class Toolbox:
             if self.deadline.passed:
                 raise Unavailable(call.name, "timed out")
             timed = context.model_copy(update={"time_left_s": self.deadline.remaining_s})
-            request = Request(context=timed, arguments=call.arguments).model_dump_json()
+            request = ToolRequest(context=timed, arguments=call.arguments).model_dump_json()
             return Outcome.model_validate_json(self.invoker.invoke(call.name, request))
 
         try:

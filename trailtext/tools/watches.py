@@ -1,11 +1,13 @@
 """Tools that arrange for later texts. Only a hiker's own turn is offered them."""
 
+from datetime import time
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from trailtext.domain.shape import Shape
-from trailtext.tools.contract import Arguments, Location, Role, Tool
+from trailtext.domain.shape import Moment, Shape
+from trailtext.tools.conditions import Alert
+from trailtext.tools.contract import Arguments, Location, Role, Tool, WithGaps
 from trailtext.tools.hazards import Hazards
 
 DEFAULT_RADIUS_MILES = 20
@@ -33,10 +35,24 @@ class NewWatch(Arguments):
     title: Words | None = Field(default=None, description="For code, to know it by in a list.")
 
 
-class WatchSet(Shape):
+class WatchScope(Shape):
+    kind: WatchKind
+    place: str
+    radius_miles: float | None = None
+    every: Every | None = None
+    at: time | None = None
+    ends_at: Moment
+    time_zone: str
+
+
+class WatchSet(WithGaps):
     status: Literal["ok"]
     number: int
     terms: str  # the place, the end, how to turn it off, and that delivery is not guaranteed
+    scope: WatchScope
+    is_pooled: bool = False  # the number passes between people, so the watch is a short one
+    end_asked_for: Moment | None = None  # if that is later than it may run
+    red_flags: list[Alert] = Field(default=[])
     burning_now: Hazards | None = None
     message: str | None = None  # why there is no `burning_now`
 
@@ -55,6 +71,7 @@ class Listed(Shape):
     kind: WatchKind
     summary: str
     title: str | None = None
+    scope: WatchScope | None = None
 
 
 class Watches(Shape):
@@ -76,10 +93,8 @@ Text the hiker later. Setting the same kind and place again replaces it.
 {DEFAULT_RADIUS_MILES}) of a spot, a stretch of trail or "my route", or a Red Flag Warning.
 - weather: the forecast, on a schedule.
 - code: runs `code` as run_code would, on a schedule, and texts its last expression: a string, or \
-None for no text. Its map or chart goes too. Try it in run_code first. It has none of that tool's \
-variables, only its own from earlier runs: `seen = locals().get("seen", [])`. Its text is \
-fact-checked like your reply, so it must tell every near hazard that it fetches. Three failures \
-in a row end it. `location` sets the time zone.""",
+None for no text. Its map or chart goes too. It has only its own variables from earlier runs: \
+`seen = locals().get("seen", [])`. `location` sets the time zone.""",
     NewWatch,
     WatchSet,
     Role.READS_LAYERS,  # alone, so that two calls cannot take one number

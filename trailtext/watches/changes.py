@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from layers_store.features import Features, Kind, unproject
+from layers_store.features import Features, GeometryKind, unproject
 from trailtext.domain.hazards import Hazard
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.nearest import Target, joined
@@ -188,7 +188,7 @@ class _Heat:
         if not seen:
             return
         near = hotspots.take([each.from_place.feature for each in seen])
-        outlines = self.fires.take(np.flatnonzero(self.fires.kinds == Kind.POLYGON))
+        outlines = self.fires.take(np.flatnonzero(self.fires.kinds == GeometryKind.POLYGON))
         is_loose = np.isin(np.arange(len(near)), beyond(near, outlines))
         labels = cluster_labels(near, CLUSTER_LINK_MILES)
         for label in np.unique(labels):

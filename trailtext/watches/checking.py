@@ -8,21 +8,32 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from trailtext.sources.sources import Sources
-from trailtext.state.watches import Alert, Code, Fires, Forecast, Outgoing, Watch, WatchStore
+from trailtext.state.watches import (
+    Fires,
+    Forecast,
+    Outgoing,
+    Progress,
+    Watch,
+    WatchAlert,
+    WatchedCode,
+    WatchStore,
+)
 from trailtext.tools.call import Context
 from trailtext.tools.toolbox import Toolbox
 from trailtext.watches.feeds import FeedsNow
 from trailtext.watches.fires import FireCheck
 from trailtext.watches.places import Places
-from trailtext.watches.reports import CodeRun, FactCheck, forecast
-from trailtext.wording.passage import Draft, Passage
+from trailtext.watches.reports import CodeRun, forecast
+from trailtext.wording.fact import Fact
+from trailtext.wording.fitting import Texts, fit
+from trailtext.wording.voice import Voice
 
 WORDED_AFRESH_AFTER = timedelta(minutes=30)
 
 
 class Messenger(Protocol):
-    def fit(self, watch: Watch, passages: Sequence[Passage]) -> Draft:
-        """As much as the owner's texts hold."""
+    def texts(self, watch: Watch) -> Texts:
+        """The room that an alert to its owner has."""
 
     def may_text(self, watch: Watch) -> bool:
         """Whether the day's budgets allow it."""
@@ -41,7 +52,6 @@ class Checker:
     places: Places
     messenger: Messenger
     toolbox_for: Callable[[Context], Toolbox]
-    fact_check: FactCheck
 
     def check(self, watch: Watch) -> None:
         """An alert is stored before it is sent, and the watch moves on only once it has gone."""
@@ -59,29 +69,32 @@ class Checker:
             if self.store.update(watch):
                 self._send(watch, outgoing)
 
-    def _affordable(self, watch: Watch) -> Alert | None:
+    def _affordable(self, watch: Watch) -> WatchAlert | None:
         """Code remembers having run, so it runs only when what it says could be sent."""
-        if isinstance(watch.task, Code):
+        if isinstance(watch.task, WatchedCode):
             return self._look(watch) if self.messenger.may_text(watch) else None
         alert = self._look(watch)
         return alert if not alert.text or self.messenger.may_text(watch) else None
 
-    def _look(self, watch: Watch) -> Alert:
-        def fit(passages: Sequence[Passage]) -> Draft:
-            return self.messenger.fit(watch, passages)
+    def _look(self, watch: Watch) -> WatchAlert:
+        voice = Voice(self._now, watch.metric, watch.language)
+
+        def word(facts: Sequence[Fact], progress: Progress) -> WatchAlert:
+            fitted = fit(facts, voice, self.messenger.texts(watch))
+            return WatchAlert(text=fitted.text, more=fitted.more, progress=progress)
 
         match task := watch.task:
             case Fires():
-                return FireCheck(watch, task, self._feeds_now, self.places).alert(fit)
+                return FireCheck(watch, task, self._feeds_now, self.places, voice).alert(word)
             case Forecast():
-                return forecast(watch, task, self.sources, fit)
-            case Code():
-                return CodeRun(watch, task, self.toolbox_for, self.fact_check, self._now).alert()
+                return forecast(watch, task, self.sources, voice, word)
+            case WatchedCode():
+                return CodeRun(watch, task, self.toolbox_for, voice, word).alert()
 
     def _is_overtaken(self, watch: Watch, outgoing: Outgoing) -> bool:
         """The carrier has been down so long that the text's distances and ages would be false."""
         is_old = self._now - outgoing.at > WORDED_AFRESH_AFTER
-        can_reword = not isinstance(watch.task, Code)
+        can_reword = not isinstance(watch.task, WatchedCode)
         return is_old and can_reword and not self.messenger.has_begun(watch, outgoing)
 
     def _send(self, watch: Watch, outgoing: Outgoing) -> None:

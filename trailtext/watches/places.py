@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
-import shapely.geometry
+import shapely
 
-from layers_store.geojson import from_geojson, to_geojson
 from layers_store.packing import pack, unpack
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.place import Place, Spot, Stretch
+from trailtext.geo.shapes import as_features, as_point, as_shapes
 from trailtext.geo.trail import Trail
 from trailtext.locate.area import Area
 from trailtext.locate.memory import geometry_of, rebuild
@@ -25,9 +25,8 @@ def point_in(area: Area) -> Point:
     if area.point:
         return area.point
     if area.trail:
-        return area.trail.point_at((area.trail.first_mile + area.trail.last_mile) / 2)
-    inside = area.shape.representative_point()
-    return Point(latitude=inside.y, longitude=inside.x)
+        return area.trail.point_at(area.trail.middle_mile)
+    return as_point(area.shape.representative_point())
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,7 @@ class Places:
     def keep(self, area: Area, conversation_id: str, watch_id: str) -> WatchedPlace:
         """A route is copied, so that the watch stays where it was confirmed to be."""
         trail, key = area.trail, None
-        if area.point or trail:
-            geometry = geometry_of(area)
-        else:
-            geometry = pack(from_geojson([{"geometry": area.shape.__geo_interface__}]))
+        geometry = geometry_of(area) if area.point or trail else pack(as_features(area.shape))
         if geometry:
             key = f"{conversation_folder(conversation_id)}watches/v1/{watch_id}"
             self.bucket.put(key, geometry)
@@ -59,8 +55,7 @@ class Places:
         """Its `place` is the `Place` that the watch was set for, without the guesses."""
         geometry = self._geometry(kept.geometry_key) if kept.geometry_key else None
         if geometry and kept.kind == "region":
-            parts = [one["geometry"] for one in to_geojson(unpack(geometry))["features"]]
-            return Area.over(kept.name, shapely.union_all([*map(shapely.geometry.shape, parts)]))
+            return Area.over(kept.name, shapely.union_all(as_shapes(unpack(geometry))))
         box = Bounds.of(kept.point)  # a stretch gets its own from its line
         place: Place = Spot(name=kept.name, bounds=box, trail=kept.trail, mile=kept.mile)
         if kept.trail and kept.kind == "trail":

@@ -10,25 +10,26 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 from trailtext.conditions.forecast_spot import forecast_spot
-from trailtext.domain.gaps import HAZARD_DATA
+from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
 from trailtext.errors import Invalid, NotCovered
+from trailtext.geo.states import in_united_states
+from trailtext.geo.time_zones import time_zone_at
 from trailtext.hazards.search import abroad, report
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.area import Area
-from trailtext.locate.regions import in_united_states, time_zone_at
-from trailtext.sources import red_flags
 from trailtext.sources.sources import Sources
 from trailtext.state.watches import (
-    Code,
     Fires,
     Forecast,
     Progress,
     Schedule,
     Told,
     Watch,
+    WatchedCode,
     WatchStore,
 )
 from trailtext.tools.call import Context, Outcome, Step
+from trailtext.tools.conditions import Alert
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import HAZARDS_NEAR, Hazards
 from trailtext.tools.watches import (
@@ -36,15 +37,18 @@ from trailtext.tools.watches import (
     MAX_RADIUS_MILES,
     MAX_WATCHES,
     NewWatch,
+    WatchScope,
     WatchSet,
 )
 from trailtext.watches.changes import Comparison, compare
 from trailtext.watches.feeds import WATCHED, FeedsNow
-from trailtext.watches.fires import red_flag_lines, survey_of
+from trailtext.watches.fires import red_flag_alerts, survey_of
 from trailtext.watches.places import Places, point_in
-from trailtext.watches.times import END_OF_DAY, end_text, next_due, read_end, read_time, time_text
-from trailtext.wording.gaps import feed_gaps
+from trailtext.watches.times import next_due, read_end, read_time
+from trailtext.wording import notes
+from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
+from trailtext.wording.watches import END_OF_DAY, set_facts, summary
 
 USUAL_DAYS = 7
 LONGEST = timedelta(days=30)
@@ -53,7 +57,7 @@ REPORT_TIME = time(6)
 MAX_HAZARDS = 500  # more would not fit in the watch's item
 LAST_CHECK = timedelta(minutes=30)  # that a report needs between its time and the watch's end
 
-Task = Fires | Forecast | Code
+Task = Fires | Forecast | WatchedCode
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,8 @@ class Baseline:
 
     told: Told = field(default_factory=Told)
     hazards: Hazards | Failure | None = None
-    lines: Sequence[str] = ()
+    red_flags: Sequence[Alert] = ()
+    gaps: Sequence[Gap] = ()  # of the warnings
 
 
 @dataclass(frozen=True)
@@ -77,23 +82,22 @@ class WatchSetup:
 
     def outcome(self) -> Outcome:
         self._refuse_misfits()
-        ends_at, limit = self._end()
+        ends_at, end_asked_for = self._end()
         task, baseline = (
             self._fires() if self.wish.kind == "fires" else (self._report(), Baseline())
         )
         others = self.store.of(self.context.conversation_id)
         replaced = [one for one in others if _same_subject(one.task, task)]
         if not replaced and len(others) >= MAX_WATCHES:
-            raise Invalid(
-                f"You have {MAX_WATCHES} watches, the most allowed. Text WATCHES to see them, "
-                "and UNWATCH with a number to make room."
-            )
+            raise Invalid(notes.TOO_MANY_WATCHES(count=MAX_WATCHES))
+        scope = self._scope(task, ends_at)
         taken = {one.number for one in others}
         watch = Watch(
             conversation_id=self.context.conversation_id,
             id=self.id,
             number=replaced[0].number if replaced else next(n for n in count(1) if n not in taken),
-            summary=f"{self._subject(task)} {end_text(ends_at, self._zone)}",
+            summary=summary(scope, self._voice),
+            scope=scope,
             task=task,
             set_at=self._now,
             ends_at=ends_at,
@@ -105,35 +109,30 @@ class WatchSetup:
         self.store.add(watch)
         for one in replaced:
             self.store.end(one)
-        return self._confirmation(watch, limit, baseline)
+        return self._confirmation(watch.number, scope, end_asked_for, baseline)
 
-    def _confirmation(self, watch: Watch, limit: str, baseline: Baseline) -> Outcome:
-        """The baseline is also a step of its own, so the fact check holds the reply to it."""
-        terms = [
-            *baseline.lines,
-            f"Watch {watch.number} is on: {watch.summary}.",
-            self._area.assumption,
-            limit,
-            "Delivery is not guaranteed.",
-            f"Text UNWATCH {watch.number} to turn it off.",
-        ]
-        found = baseline.hazards
+    def _confirmation(
+        self, number: int, scope: WatchScope, end_asked_for: datetime | None, baseline: Baseline
+    ) -> Outcome:
+        """The search behind the baseline is a step of its own, and is worded as any other is."""
+        found, place = baseline.hazards, self._area.place
         result = WatchSet(
             status="ok",
-            number=watch.number,
-            terms=" ".join(filter(None, terms)),
+            number=number,
+            terms="",
+            scope=scope,
+            is_pooled=self.context.pooled,
+            end_asked_for=end_asked_for,
+            red_flags=list(baseline.red_flags),
+            gaps=list(baseline.gaps),
             burning_now=found if isinstance(found, Hazards) else None,
             message=found.message if isinstance(found, Failure) else None,
         )
-        steps = [
-            Step(
-                name=HAZARDS_NEAR.name,
-                arguments={"location": self.wish.location},
-                outcome=Outcome.of(one, self._area.place),
-            )
-            for one in filter(None, [found])
-        ]
-        return Outcome.of(result, self._area.place, inner_steps=steps)
+        facts = set_facts(result, Viewpoint(place, self._voice))
+        terms = " ".join(line for fact in facts for line in (fact.text, *fact.caveats))
+        arguments = {"location": self.wish.location}
+        steps = [Step(HAZARDS_NEAR.name, arguments, Outcome.of(found, place))] if found else []
+        return Outcome.of(result.model_copy(update={"terms": terms}), place, inner_steps=steps)
 
     def _refuse_misfits(self) -> None:
         wish = self.wish
@@ -142,17 +141,17 @@ class WatchSetup:
         if wish.kind == "fires" and (wish.every or wish.at):
             raise Invalid("A fire watch texts on a change, not at a time. Leave out every and at.")
         if wish.kind == "weather" and wish.every == "hour":
-            raise Invalid("Weather reports are daily or weekly. Try: weather every day at 6am.")
+            raise Invalid(notes.NOT_HOURLY)
         if (wish.radius_miles or 0) > MAX_RADIUS_MILES:
             most = self._voice.distance(MAX_RADIUS_MILES)
-            raise Invalid(f"A watch reaches {most} at most. Give a smaller radius.")
+            raise Invalid(notes.WATCH_TOO_WIDE(distance=most))
         try:
             ast.parse(wish.code or "")
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             raise Invalid(f"The code does not parse: {error}") from None
 
-    def _end(self) -> tuple[datetime, str]:
-        """And, if that is sooner than was asked or the number is pooled, a sentence to say so."""
+    def _end(self) -> tuple[datetime, datetime | None]:
+        """And the end that was asked for, if that is later."""
         longest = min(LONGEST, timedelta(seconds=self.context.keep_for_s))
         if self.wish.until:
             asked = read_end(self.wish.until, self._zone, self._now)
@@ -160,15 +159,9 @@ class WatchSetup:
             days = USUAL_DAYS if self.wish.every in (None, "hour", "day") else 4 * USUAL_DAYS
             last_day = self._now.astimezone(self._zone).date() + timedelta(days)
             asked = datetime.combine(last_day, END_OF_DAY, self._zone)
-        if self.context.pooled:
-            end = min(asked, self._now + LONGEST_POOLED)
-            denied = (
-                f", not {end_text(asked, self._zone)}" if self.wish.until and end < asked else ""
-            )
-            return end, f"On inReach a watch lasts 24h at most{denied}."
-        if asked > self._now + longest:
-            return self._now + longest, f"A watch lasts {longest.days} days at most."
-        return asked, ""
+        end = min(asked, self._now + (LONGEST_POOLED if self.context.pooled else longest))
+        is_denied = end < asked and (self.wish.until or not self.context.pooled)
+        return end, asked if is_denied else None
 
     def _fires(self) -> tuple[Fires, Baseline]:
         around = Surroundings(self._area, self.wish.radius_miles or DEFAULT_RADIUS_MILES)
@@ -179,7 +172,7 @@ class WatchSetup:
         nearby = feeds_now.near(around.reach)
         found = compare(Told(), nearby, survey, self._now) if nearby else Comparison([], [], Told())
         if len(found.changes) > MAX_HAZARDS:
-            raise Invalid(f"{self._area.name} is too large to watch. Give a smaller place.")
+            raise Invalid(notes.TOO_LARGE_TO_WATCH(place=self._area.name))
         task = Fires(
             place=self.places.keep(self._area, self.context.conversation_id, self.id),
             radius_miles=around.radius_miles,
@@ -193,11 +186,12 @@ class WatchSetup:
             self.context.max_rows,
             with_bearings=survey.with_bearings,
         )
-        flags_down = [name for name in feeds_now.down_for(task) if name == red_flags.NAME]
-        lines = red_flag_lines(found.red_flags, task.place, self._voice)
-        return task, Baseline(found.told, hazards, lines or feed_gaps(flags_down, {}, self._voice))
+        flags = red_flag_alerts(found.red_flags, task.place.point, self._now)
+        is_blind = not flags and DataKind.RED_FLAGS in feeds_now.down_for(task)
+        gaps = [Gap(provides=DataKind.RED_FLAGS, state="unavailable")] if is_blind else []
+        return task, Baseline(found.told, hazards, flags, gaps)
 
-    def _report(self) -> Forecast | Code:
+    def _report(self) -> Forecast | WatchedCode:
         wish, context = self.wish, self.context
         schedule = Schedule(
             every=wish.every or "day",
@@ -205,7 +199,7 @@ class WatchSetup:
             time_zone=self._zone.key,
         )
         if wish.code is not None:
-            return Code(
+            return WatchedCode(
                 code=wish.code,
                 title=wish.title,
                 schedule=schedule,
@@ -213,7 +207,7 @@ class WatchSetup:
                 keep_for_s=context.keep_for_s,
             )
         if not in_united_states(point_in(self._area)):
-            raise NotCovered("Forecasts cover US land only, not this place.")
+            raise NotCovered(notes.NO_FORECAST_ABROAD)
         place = self.places.keep(self._area, context.conversation_id, self.id)
         return Forecast(place=place, schedule=schedule)
 
@@ -222,21 +216,20 @@ class WatchSetup:
             return None
         due_at = next_due(task.schedule, self._now)
         if due_at + LAST_CHECK > ends_at:
-            end = end_text(ends_at, self._zone)
-            raise Invalid(f"It could run only {end}, which is before its first report.")
+            raise Invalid(notes.ENDS_BEFORE_A_REPORT)
         return due_at
 
-    def _subject(self, task: Task) -> str:
-        if isinstance(task, Fires):
-            return f"fires within {self._voice.distance(task.radius_miles)} of {task.place.name}"
-        every, at = (
-            task.schedule.every,
-            f"{time_text(task.schedule.at)} {self._now.astimezone(self._zone):%Z}",
+    def _scope(self, task: Task, ends_at: datetime) -> WatchScope:
+        schedule = None if isinstance(task, Fires) else task.schedule
+        return WatchScope(
+            kind=task.kind,
+            place=self._area.name,
+            radius_miles=task.radius_miles if isinstance(task, Fires) else None,
+            every=schedule.every if schedule else None,
+            at=schedule.at if schedule else None,
+            ends_at=ends_at,
+            time_zone=self._zone.key,
         )
-        when = {"hour": "hourly", "day": f"daily at {at}"}.get(every, f"{every.title()}s at {at}")
-        if isinstance(task, Forecast):
-            return f"weather for {task.place.name} {when}"
-        return f"custom check for {self._area.name} {when}"
 
     @cached_property
     def _area(self) -> Area:
@@ -260,7 +253,11 @@ class WatchSetup:
 
 def _same_subject(one: Task, other: Task) -> bool:
     """Such a watch is replaced, which also makes a repeated call harmless."""
-    if isinstance(one, Code) or isinstance(other, Code):
-        return isinstance(one, Code) and isinstance(other, Code) and one.code == other.code
+    if isinstance(one, WatchedCode) or isinstance(other, WatchedCode):
+        return (
+            isinstance(one, WatchedCode)
+            and isinstance(other, WatchedCode)
+            and one.code == other.code
+        )
     same_place = (one.place.name, one.place.point) == (other.place.name, other.place.point)
     return one.kind == other.kind and same_place

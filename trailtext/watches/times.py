@@ -7,11 +7,9 @@ from zoneinfo import ZoneInfo
 
 from trailtext.errors import Invalid
 from trailtext.state.watches import Schedule
-from trailtext.wording.conditions import WEEKDAYS
-
-END_OF_DAY = time(23, 59)
-UNREADABLE_END = "I can't read that end. Give a day, a date or a length: Sunday, Aug 20, 3 days."
-UNREADABLE_TIME = "I can't read that time. Give one like 6am or 18:30."
+from trailtext.wording import notes
+from trailtext.wording.watches import END_OF_DAY
+from trailtext.wording.weather import WEEKDAYS
 
 _CLOCK = re.compile(
     r"(?:at )?\b(?:(?P<word>noon|midnight|morning|afternoon|evening)"
@@ -41,12 +39,12 @@ def read_end(words: str, zone: ZoneInfo, now: datetime) -> datetime:
     at = time(12) if clock and clock["word"] == "morning" else at
     named = _CLOCK.sub("", text).strip()
     if not (named or clock):
-        raise Invalid(UNREADABLE_END)
+        raise Invalid(notes.UNREADABLE_END)
     end = datetime.combine(_day(named, today) if named else today, at, zone)
     if end <= now and (not named or _weekday(named) is not None):
         end += timedelta(days=7 if named else 1)
     if end <= now:
-        raise Invalid("That end is in the past. Give a later one.")
+        raise Invalid(notes.END_IS_PAST)
     return end
 
 
@@ -56,7 +54,7 @@ def read_time(words: str) -> time:
     if bare := re.fullmatch(r"(\d{1,2}?)(\d\d)?", text) if len(text) > 2 else None:
         text = f"{bare[1]}:{bare[2]}"
     if not (clock := _CLOCK.fullmatch(f"{text}:00" if text.isdigit() else text)):
-        raise Invalid(UNREADABLE_TIME)
+        raise Invalid(notes.UNREADABLE_TIME)
     return _time(clock)
 
 
@@ -74,26 +72,12 @@ def next_due(schedule: Schedule, after: datetime) -> datetime:
     return next(moment for moment in moments if moment > after)
 
 
-def time_text(at: time) -> str:
-    minutes = f":{at.minute:02}" if at.minute else ""
-    return f"{at.hour % 12 or 12}{minutes}{'am' if at.hour < 12 else 'pm'}"
-
-
-def end_text(end: datetime, zone: ZoneInfo) -> str:
-    """With the date, since it is read again on later days."""
-    local = end.astimezone(zone)
-    day = f"{local:%a %b} {local.day}"
-    if local.time() == END_OF_DAY:
-        return f"through {day}"
-    return f"until {day} {time_text(local.time())} {local:%Z}"
-
-
 def _time(clock: re.Match[str]) -> time:
     if clock["word"]:
         return time(_HOUR_OF[clock["word"]])
     hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
     if hour > (12 if clock["half"] else 23) or minute > 59:
-        raise Invalid(UNREADABLE_TIME)
+        raise Invalid(notes.UNREADABLE_TIME)
     return time(hour % 12 + 12 * (clock["half"] == "pm") if clock["half"] else hour, minute)
 
 
@@ -108,7 +92,7 @@ def _day(text: str, today: date) -> date:
     try:
         return _date(text, today)
     except ValueError:
-        raise Invalid(UNREADABLE_END) from None
+        raise Invalid(notes.UNREADABLE_END) from None
 
 
 def _weekday(text: str) -> int | None:

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 import shapely
 
-from layers_store.features import WORLD_UNITS, Features, Kind, children, offsets
+from layers_store.features import WORLD_UNITS, Features, GeometryKind, children, offsets
 from layers_store.geojson import to_geojson
 from layers_store.layer import Layer, SavedMap
 from layers_store.packing import unpack
@@ -64,7 +64,7 @@ def _collection(
 
 def _simplified(features: Features, tolerance_m: int) -> Features:
     """A ring smaller than the tolerance keeps a triangle, so it still marks a place."""
-    if not tolerance_m or (features.kinds == Kind.POINT).all():
+    if not tolerance_m or (features.kinds == GeometryKind.POINT).all():
         return features
     lengths = np.diff(features.ring_offsets)
     long = np.flatnonzero(lengths > 4)

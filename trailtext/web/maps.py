@@ -1,6 +1,5 @@
 """What a map's short link shows: its page, its picture, and its layers as GeoJSON."""
 
-import re
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -12,12 +11,13 @@ from layers_store.layer import SavedMap
 from layers_store.store import GeometryGone, LayerStore, follow_link
 from trailtext.state.map_answers import load_map_answer
 from trailtext.storage import Bucket, Table
+from trailtext.text.shaping import sentences_of
 from trailtext.web.pages import PRIVATE, notice, page
+from trailtext.wording.ages import age_in_words
+from trailtext.wording.voice import Voice
 
 OLD_AFTER = timedelta(hours=6)
 _UNCHANGING = PRIVATE | {"Cache-Control": "private, max-age=3600"}
-_SENTENCE_BREAK = re.compile(r"(?<=[.?!])(?<!\bMt\.)(?<!\bSt\.)(?<!\b[A-Z]\.) (?=[A-Z\d])")
-_MORE_CUE = re.compile(r"\d+ (?:more|[\w ]+ mas)\b[\w ]*, (?:text|envie) MORE\.")
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,12 @@ class MapPages:
         ages = sorted((now - one.as_of, one.noun or one.type) for one in saved.layers if one.as_of)
         return page(
             "map",
+            voice=Voice(now, language=answer.language if answer else "en"),
             map=saved,
-            sentences=_sentences(answer.text) if answer else [],
-            age=_in_words(now - saved.made_at),
+            sentences=(answer.sentences or sentences_of(answer.text)) if answer else [],
+            age=age_in_words(now - saved.made_at),
             is_old=now - saved.made_at >= OLD_AFTER,
-            data_ages={noun: _in_words(age) for age, noun in ages},  # the oldest of each kind
+            data_ages={noun: age_in_words(age) for age, noun in ages},  # the oldest of each kind
             notes=dict.fromkeys(layer.note for layer in saved.layers if layer.note),
             has_features=any(layer.feature_count for layer in saved.layers),
         )
@@ -85,17 +86,5 @@ def _download(store: LayerStore, saved: SavedMap, request: Request) -> Response:
     return Response(body, 200, headers, "application/geo+json")
 
 
-def _sentences(text: str) -> list[str]:
-    """What MORE would send is here already."""
-    return [one for one in _SENTENCE_BREAK.split(text) if not _MORE_CUE.fullmatch(one)]
-
-
 def _gone() -> Response:
     return notice(404, "This map has expired", "Or the link is incomplete. Text for a new map.")
-
-
-def _in_words(age: timedelta) -> str:
-    minutes = int(age / timedelta(minutes=1))
-    if minutes < 120:
-        return f"{minutes} min" if minutes > 0 else "under a minute"
-    return f"{minutes // 60} h" if minutes < 48 * 60 else f"{minutes // (24 * 60)} days"

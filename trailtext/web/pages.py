@@ -9,6 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
+from trailtext.wording import page_words
+from trailtext.wording.voice import Voice
+
 PRIVATE = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
@@ -18,7 +21,9 @@ PRIVATE = {
 _NOTHING = "'none'"
 
 
-def page(template: str, status: int = 200, script: str = "", **values: object) -> HTMLResponse:
+def page(
+    template: str, status: int = 200, script: str = "", voice: Voice | None = None, **values: object
+) -> HTMLResponse:
     """`script` names a file beside the template. Only it and the style sheet are allowed to run."""
     style, code = _inlined("style.css"), script and _inlined(script)
     policy = (
@@ -26,6 +31,11 @@ def page(template: str, status: int = 200, script: str = "", **values: object) -
         f"script-src {_hash(code) if code else _NOTHING}; "
         "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     )
+    values |= {
+        "words": page_words,
+        "language": voice.language if voice else "en",
+        "say": voice.say if voice else str,
+    }
     html = _templates().get_template(f"{template}.html").render(style=style, script=code, **values)
     return HTMLResponse(html, status, PRIVATE | {"Content-Security-Policy": policy})
 

@@ -1,113 +1,121 @@
-"""Weather, air and avalanche danger."""
+"""Air quality and avalanche danger."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from datetime import timedelta
 
-from trailtext.tools.conditions import AirQuality, Alert, Avalanche, Period, Weather
-from trailtext.wording.gaps import feed_gaps
-from trailtext.wording.passage import Draft, Passage
+from trailtext.domain.must_tell import MustTell
+from trailtext.domain.phrase import Phrase
+from trailtext.tools.conditions import AirQuality, Avalanche
+from trailtext.tools.reply import Day
+from trailtext.wording.fact import Fact, Need
+from trailtext.wording.gaps import gap_facts
 from trailtext.wording.viewpoint import Viewpoint
-from trailtext.wording.voice import Voice, sentence
+from trailtext.wording.voice import bracketed, sentence
+from trailtext.wording.weather import days_meant
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-PERIODS_WANTED = 2
 SENSITIVE_AQI = 101  # where the EPA's advice to cut exertion begins
+# The EPA's bands, each with its highest AQI.
+_AIR_BANDS = {
+    50: Phrase("good"),
+    100: Phrase("moderate"),
+    150: Phrase("unhealthy for sensitive groups"),
+    200: Phrase("unhealthy"),
+    300: Phrase("very unhealthy"),
+}
+_SMOKE = {
+    "light": Phrase("Light smoke overhead at {place}."),
+    "medium": Phrase("Medium smoke overhead at {place}."),
+    "heavy": Phrase("Heavy smoke overhead at {place}."),
+}
+_DANGER = {
+    1: Phrase("Avalanche danger low"),
+    2: Phrase("Avalanche danger moderate"),
+    3: Phrase("Avalanche danger considerable"),
+    4: Phrase("Avalanche danger high"),
+    5: Phrase("Avalanche danger extreme"),
+}
 
 
-def alert_line(alert: Alert, voice: Voice) -> str:
-    starts = voice.say("from {time}", time=alert.starts) if alert.starts else ""
-    until = voice.say("until {time}", time=alert.until) if alert.until else ""
-    return sentence(" ".join(filter(None, (alert.event, starts, until))))
+def air_category(aqi: int) -> Phrase:
+    return next((name for top, name in _AIR_BANDS.items() if aqi <= top), Phrase("hazardous"))
 
 
-def period_line(period: Period, voice: Voice) -> str:
-    chance = f"{period.precipitation_percent}%" if period.precipitation_percent else ""
-    sky = " ".join(filter(None, (period.summary.lower(), chance, period.timing)))
-    temperature = wind = ""
-    if period.temperature_f is not None:
-        extreme = "high" if period.daytime else "low"
-        temperature = f"{extreme} {voice.temperature(period.temperature_f)}"
-    if period.wind_mph:
-        wind = " ".join(filter(None, ("wind", period.wind_from, voice.speed(period.wind_mph))))
-    gusts = f"gusts {voice.speed(period.gust_mph)}" if period.gust_mph else ""
-    return sentence(f"{period.name}: {sky}", temperature, wind, gusts)
-
-
-def weather_passage(
-    weather: Weather, days: Sequence[str], view: Viewpoint, voice: Voice
-) -> Passage:
-    """`days` holds "today", "tonight", "tomorrow", "overmorrow", "week" or weekdays' names."""
-    periods = [one for one in weather.periods if _is_on(one, days, weather.periods)]
-    opening = [alert_line(alert, voice) for alert in weather.alerts]
-    if weather.periods and not periods:
-        opening.append(f"The forecast only reaches {weather.periods[-1].name}.")
-    height = f"for {voice.height(weather.elevation_feet)}" if weather.elevation_feet else ""
-    age = f"{voice.age(weather.as_of)} old" if weather.as_of else ""
-    closing = [
-        view.statement(voice),
-        sentence(f"Forecast {height or age}", height and age)
-        if periods and (height or age)
-        else "",
-        *feed_gaps(weather.unavailable, weather.stale, voice),
-    ]
-    lines = [period_line(period, voice) for period in periods]
-    drafts = [
-        Draft([*opening, *lines[:count], *closing], lines[count:])
-        for count in range(min(1, len(lines)), len(lines) + 1)
-    ]
-    by_day = [count for count, period in enumerate(periods, 1) if period.daytime]
-    is_overnight = "tonight" in days or not by_day
-    wanted = PERIODS_WANTED if not days else len(periods) if is_overnight else by_day[-1]
-    return Passage(drafts, max(1, min(len(drafts), wanted)) - 1)
-
-
-def _is_on(period: Period, days: Sequence[str], forecast: Sequence[Period]) -> bool:
-    if not days:
-        return period in forecast[: PERIODS_WANTED + 1]
-    names = {("today", "tomorrow", "overmorrow", "later")[min(max(period.days_ahead, 0), 3)]}
-    if period is next((one for one in forecast if not one.daytime), None):
-        names.add("tonight")
-    if period.daytime:
-        names.add("week")
-    for other in forecast:  # today's periods and holidays are not named for their weekday
-        if (weekday := other.name.lower().split(" ")[0]) in WEEKDAYS:
-            offset = period.days_ahead - other.days_ahead
-            names.add(WEEKDAYS[(WEEKDAYS.index(weekday) + offset) % 7])
-    return not names.isdisjoint(days)
-
-
-def air_passage(air: AirQuality, days: Sequence[str], view: Viewpoint, voice: Voice) -> Passage:
-    lines = []
+def air_facts(air: AirQuality, view: Viewpoint, days: Collection[Day]) -> list[Fact]:
+    voice, place = view.voice, view.name
+    later = [day for day in days if day not in ("today", "tonight")]
+    facts = list(_outlook(air, view, later))
+    present = []
     if air.aqi is not None:
-        lines.append(sentence(f"AQI {air.aqi}", (air.category or "").lower(), air.basis))
+        text = voice.say(
+            "AQI {aqi} now at {place}, {band}", aqi=air.aqi, place=place, band=air_category(air.aqi)
+        )
+        age = voice.say("{age} old", age=voice.age(air.as_of)) if air.as_of else ""
+        present.append(Fact(bracketed(text, voice.say("modelled"), age), id="a"))
     if air.smoke_overhead:
-        lines.append(sentence(f"{air.smoke_overhead} smoke overhead"))
-    if air.aqi is not None and air.aqi >= SENSITIVE_AQI:
-        lines.append("Cut exertion. Trouble breathing: use SOS.")
-    outlook = [
-        f"Tomorrow up to {day.max_aqi}, {day.category.lower()}."
-        for day in air.days
-        if day.days_ahead == 1
-    ]
-    age = f"Air data {voice.age(air.as_of)} old." if air.as_of else ""
-    gaps = feed_gaps(air.unavailable, air.stale, voice)
-    if "tomorrow" in days:
-        return Passage.of(*outlook, *lines, view.statement(voice), age, *gaps)
-    return Passage.of(*lines, view.statement(voice), age, *gaps, spare=outlook)
-
-
-def avalanche_passage(avalanche: Avalanche, view: Viewpoint, voice: Voice) -> Passage:
-    zone = f"{avalanche.zone} zone"
-    if avalanche.level is None:
-        lines = [f"No avalanche forecast available for {zone}.", "Unrated does not mean low."]
+        present.append(Fact(voice.say(_SMOKE[air.smoke_overhead], place=place), id="s"))
+    if (air.aqi or 0) >= SENSITIVE_AQI:
+        present.append(Fact(voice.say("Cut exertion. Trouble breathing: use SOS.")))
+    if later and len(later) == len(days):
+        facts += [replace(fact, need=Need.SPARE) for fact in present]
     else:
-        danger = f"Avalanche danger {avalanche.danger} ({avalanche.level} of 5)"
-        until = f"until {avalanche.until}" if avalanche.until else ""
-        lines = [sentence(danger, zone, until), "That is its highest at any elevation."]
-        lines.append(avalanche.message or "")
-    return Passage.of(
-        "Avalanche warning in effect." if avalanche.warning else "",
-        *lines,
-        view.statement(voice),
-        *feed_gaps(avalanche.unavailable, avalanche.stale, voice),
-        spare=[sentence(avalanche.advice)] if avalanche.advice and avalanche.level else [],
-    )
+        facts[:0] = present
+    return [*map(view.placed, facts), *gap_facts(air.gaps, voice)]
+
+
+def _outlook(air: AirQuality, view: Viewpoint, days: Collection[Day]) -> Iterator[Fact]:
+    voice = view.voice
+    coming = [one for one in air.days if one.days_ahead]
+    dates = days_meant(days, coming[0].day - timedelta(coming[0].days_ahead)) if coming else set()
+    if coming and days and dates.isdisjoint(one.day for one in coming):
+        yield Fact(voice.say("The forecast only reaches {day}.", day=voice.weekday(coming[-1].day)))
+    for one in coming:
+        text = voice.say(
+            "{day} at {place}: AQI up to {aqi}, {band}",
+            day=voice.weekday(one.day),
+            place=view.name,
+            aqi=one.max_aqi,
+            band=air_category(one.max_aqi),
+        )
+        need = (
+            Need.ANSWER if one.day in dates else Need.SPARE if one.days_ahead == 1 else Need.LATER
+        )
+        yield Fact(bracketed(text, voice.say("modelled")), need, f"d{one.days_ahead}")
+
+
+def avalanche_facts(avalanche: Avalanche, view: Viewpoint) -> list[Fact]:
+    voice, facts = view.voice, []
+    where = {"place": view.name, "zone": avalanche.zone}
+    if avalanche.warning:
+        text, told = (
+            voice.say("Avalanche warning for {place}.", **where),
+            f"avalanche at {view.key}",
+        )
+        facts.append(Fact(text, Need.REQUIRED, tells=(MustTell(about=told),)))
+    if avalanche.level is None:
+        unrated = voice.say("No avalanche forecast for {place} ({zone} zone)", **where)
+        season = voice.say("off season") if avalanche.off_season else ""
+        facts.append(
+            Fact(
+                sentence(unrated, season), caveats=(voice.say("Unrated does not mean no danger."),)
+            )
+        )
+    else:
+        rated = voice.say(
+            "{danger} ({level} of 5) for {place}, {zone} zone",
+            danger=_DANGER[avalanche.level],
+            level=avalanche.level,
+            **where,
+        )
+        until = avalanche.ends_at and voice.say("until {time}", time=voice.time(avalanche.ends_at))
+        highest = voice.say(
+            "That is the highest of {count} zones, {unrated} of them not rated."
+            if avalanche.unrated_zones
+            else "That is its highest at any elevation.",
+            count=avalanche.zones,
+            unrated=avalanche.unrated_zones,
+        )
+        facts.append(Fact(sentence(rated, until or ""), caveats=(highest,)))
+        if avalanche.advice and voice.language == "en":  # the center's own words
+            facts.append(Fact(sentence(avalanche.advice), Need.SPARE, "a"))
+    return [*map(view.placed, facts), *gap_facts(avalanche.gaps, voice)]

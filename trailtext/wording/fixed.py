@@ -1,60 +1,91 @@
-"""The fixed texts. Each fits one SMS after a label."""
+"""The fixed texts. Each fits one SMS after a label, in every language."""
 
 from datetime import timedelta
 
-NOT_RESCUE = "In an emergency use SOS or call 911."
+from trailtext.domain.extent import Point
+from trailtext.domain.phrase import Phrase
+from trailtext.wording.ages import age_in_words
 
-HELP = (
+POSITION_IS_OLD_AFTER = timedelta(minutes=10)
+
+HELP = Phrase(
     "TrailText: fires, weather, maps. Try: fires near PCT mile 2400. "
     "Not rescue: in an emergency use SOS or call 911. STOP to opt out."
 )
-STOPPED = "You are opted out of TrailText and will get no more texts. Text START to come back."
-STARTED = f"You are opted in to TrailText. Text HELP for help, STOP to opt out. {NOT_RESCUE}"
-FORGOTTEN = (
+STOPPED = Phrase(
+    "You are opted out of TrailText and will get no more texts. Text START to come back."
+)
+STARTED = Phrase(
+    "You are opted in to TrailText. Text HELP for help, STOP to opt out. "
+    "In an emergency use SOS or call 911."
+)
+FORGOTTEN = Phrase(
     "Your messages, position, route, maps and watches are erased. "
     "Only an opt-out and daily counts are kept."
 )
-TEXT_ONLY = "Text only from now on: no pictures. Text MAPS ON to get maps again."
-MAPS_ON = "Maps are on. They do not reach satellite messengers. Text TEXT ONLY to turn them off."
-SHORT = "Replies now come in 70-character texts. Text LONG to undo."
-LONG = "Replies now come in full-length texts."
-NO_MORE = "There is no more of the last answer. Ask again for the latest."
-MORE_IS_STALE = "The rest of the last answer is out of date. Ask again for the latest."
-PRIVATE = (
+TEXT_ONLY = Phrase("Text only from now on: no pictures. Text MAPS ON to get maps again.")
+MAPS_ON = Phrase(
+    "Maps are on. They do not reach satellite messengers. Text TEXT ONLY to turn them off."
+)
+SHORT = Phrase("Replies now come in 70-character texts. Text LONG to undo.")
+LONG = Phrase("Replies now come in full-length texts.")
+MORE_CUE = Phrase("Text MORE")
+NO_MORE = Phrase("There is no more of the last answer. Ask again for the latest.")
+MORE_IS_STALE = Phrase("The rest of the last answer is out of date. Ask again for the latest.")
+DATED = Phrase("From {age} ago: {text}")
+PRIVATE = Phrase(
     "This is a private line and your text was not answered. Have a PAIR code? Send it. "
-    + NOT_RESCUE
+    "In an emergency use SOS or call 911."
 )
-OUT_OF_TEXTS = (
+OUT_OF_TEXTS = Phrase(
     "Daily text limit reached. No answers until 00:00 UTC; silence does not mean no fires. "
-    + NOT_RESCUE
+    "In an emergency use SOS or call 911."
 )
-OUT_OF_TOKENS = "Daily AI limit reached. Until 00:00 UTC only fire, weather and map requests work."
-APOLOGY = (
+OUT_OF_TOKENS = Phrase(
+    "Daily AI limit reached. Until 00:00 UTC only fire, weather and map requests work."
+)
+APOLOGY = Phrase(
     "Sorry, your text could not be answered. That does not mean no fires. Try again soon. "
-    + NOT_RESCUE
+    "In an emergency use SOS or call 911."
 )
-PAIRED = "Paired. Your conversation continues on this number."
-UNKNOWN_CODE = (
+PAIRING_CODE = Phrase(
+    "If your number changes, text PAIR {code} to carry on. The code shares your position."
+)
+PAIRED = Phrase("Paired. Your conversation continues on this number.")
+UNKNOWN_CODE = Phrase(
     "That pairing code is wrong or has expired. Text PAIR from your usual number for a new one."
 )
+MISSING_PARTS = Phrase(
+    "Part {missing} of your {count}-part text has not arrived. Please send it again."
+)
+UPLOAD_LINK = Phrase("Upload your GPX or KML route within {hours} hours: {url}")
+MAP_LINK = Phrase("Map: {url}")
+
+# What a brain adds of its own, beside a plan
+CANNOT_SEND_HELP = Phrase("I can't send help or give first aid. Use SOS or 911.")
+NO_GENERAL_ANSWER = Phrase(
+    "I can't answer that from general knowledge. Ask a ranger, or use SOS if in danger."
+)
+NO_SUCH_FIRE = Phrase('I found no fire named "{name}". It may be unlisted.')
+NOT_PLACED = Phrase('I could not place "{name}".')
+ASK_NEAR_WHAT = Phrase("Send a place to check around it.")
+ASK_CENTER = Phrase("Center on what? Name a place or a fire.")
+OFF_ROUTE = Phrase("You are not near your route, so this is for where you are.")
+NONE_TURNED_OFF = Phrase("None was turned off.")
+WATCH_ONLY_FIRES = Phrase("It covers fires, closures and Red Flag Warnings only.")
+WATCH_ON_CHANGE = Phrase("Fire texts come on a change, not on a schedule.")
 
 
-def dated(text: str, age: timedelta) -> str:
-    return f"From {age // timedelta(minutes=1)}min ago: {text}"
-
-
-def pairing_code(code: str) -> str:
-    return f"If your number changes, text PAIR {code} to carry on. The code shares your position."
-
-
-def missing_parts(indices: list[int], count: int) -> str:
-    missing = " and ".join(map(str, indices))
-    return f"Part {missing} of your {count}-part text has not arrived. Please send it again."
-
-
-def upload_link(url: str, hours: int) -> str:
-    return f"Upload your GPX or KML route within {hours} hours: {url}"
-
-
-def map_link(url: str) -> str:
-    return f"Map: {url}"
+def emergency(position: Point | None, position_age: timedelta) -> Phrase:
+    """One text, with room for a label. It must never suggest that anyone has been told."""
+    if position is None:
+        where = Phrase("Tell 911 where you are.")
+    elif position_age < POSITION_IS_OLD_AFTER:
+        where = Phrase("Your position: {point}")(point=position)
+    else:
+        where = Phrase("Your position {age} ago: {point}")(
+            point=position, age=age_in_words(position_age)
+        )
+    return Phrase(
+        "Emergency? Press SOS or call/text 911 now. This number cannot send rescue. {where}"
+    )(where=where)

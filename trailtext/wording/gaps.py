@@ -1,20 +1,79 @@
 """What could not be checked."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Sequence
 
+from trailtext.domain.gaps import FIRE_DATA, DataKind, Gap
+from trailtext.domain.must_tell import MustTell
+from trailtext.domain.phrase import Phrase
+from trailtext.wording.fact import Fact, Need
 from trailtext.wording.voice import Voice, sentence
 
+_NAMES = {
+    DataKind.PERIMETERS: Phrase("fire perimeters"),
+    DataKind.INCIDENTS: Phrase("fire incidents"),
+    DataKind.HOTSPOTS: Phrase("hotspots"),
+    DataKind.CLOSURES: Phrase("closures"),
+    DataKind.SMOKE: Phrase("smoke data"),
+    DataKind.FORECAST: Phrase("weather forecast"),
+    DataKind.ALERTS: Phrase("weather alerts"),
+    DataKind.RED_FLAGS: Phrase("Red Flag Warnings"),
+    DataKind.AIR: Phrase("air quality"),
+    DataKind.AVALANCHE: Phrase("avalanche forecast"),
+    DataKind.PLACES: Phrase("place names"),
+    DataKind.LINKS: Phrase("link lookup"),
+    DataKind.BASE_MAP: Phrase("base map"),
+}
 
-def feed_gaps(unavailable: Sequence[str], stale: Mapping[str, datetime], voice: Voice) -> list[str]:
-    lines = []
-    if unavailable:
-        lines.append(voice.say("{feeds} unavailable", feeds=feed_names(unavailable, voice)))
-    if stale:
-        feeds, age = feed_names(list(stale), voice), voice.age(min(stale.values()))
-        lines.append(voice.say("Live {feeds} unavailable, copy {age} old", feeds=feeds, age=age))
-    return [sentence(line) for line in lines]
+
+def gap_facts(gaps: Sequence[Gap], voice: Voice) -> list[Fact]:
+    """Of the feeds that are down. Those with no copy share a sentence."""
+    down = [gap for gap in gaps if gap.state == "unavailable"]
+    facts = (
+        [_required(voice.say("{feeds} unavailable", feeds=names(down, voice)), down)]
+        if down
+        else []
+    )
+    for of_fires in (True, False):
+        stale = [
+            gap for gap in gaps if gap.state == "stale" and (gap.provides in FIRE_DATA) == of_fires
+        ]
+        if stale:
+            text = voice.say(
+                "Live {feeds} unavailable: my copy is {age} old, so newer fires would be missing"
+                if of_fires
+                else "Live {feeds} unavailable: my copy is {age} old, so changes would be missing",
+                feeds=names(stale, voice),
+                age=voice.age(min(gap.as_of or voice.now for gap in stale)),
+            )
+            facts.append(_required(text, stale))
+    return facts
 
 
-def feed_names(feeds: Sequence[str], voice: Voice) -> str:
-    return voice.listing([voice.say(feed) for feed in dict.fromkeys(feeds)])
+def uncovered_facts(gaps: Sequence[Gap], place: str, voice: Voice) -> list[Fact]:
+    facts = []
+    for gap in (gap for gap in gaps if gap.state == "not_covered"):
+        feeds = names([gap], voice)
+        if gap.country:
+            text = voice.say("I have no data on fires in {country}", country=gap.country)
+        elif gap.only_in:
+            text = voice.say(
+                "I have {feeds} only for {states}", feeds=feeds, states=voice.listing(gap.only_in)
+            )
+        else:
+            text = voice.say("I have no data on {feeds} at {place}", feeds=feeds, place=place)
+        facts.append(Fact(sentence(text), Need.REQUIRED))
+    return facts
+
+
+def names(gaps: Iterable[Gap], voice: Voice) -> str:
+    trail_data = Phrase("trail data")
+    each = (voice.say(_NAMES.get(gap.provides, trail_data)) for gap in gaps)
+    return voice.listing(list(dict.fromkeys(each)))
+
+
+def told_by(gaps: Iterable[Gap]) -> tuple[MustTell, ...]:
+    return tuple(MustTell(about=f"{gap.provides} {gap.state}") for gap in gaps)
+
+
+def _required(text: str, gaps: Sequence[Gap]) -> Fact:
+    return Fact(sentence(text), Need.REQUIRED, tells=told_by(gaps))

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from trailtext.domain.compass import opposite
 from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
+from trailtext.domain.place import Region, Spot
 from trailtext.tools.places import NearPlace
+from trailtext.wording.fact import Fact
 from trailtext.wording.viewpoint import Viewpoint
-from trailtext.wording.voice import Voice, mile_span, sentence
+from trailtext.wording.voice import Voice, bracketed, mile_span, sentence
 
 MAX_NAME_CHARACTERS = 40
-NEW_FOR_HOURS = 24
+NEW_FOR = timedelta(hours=24)
 WIDE_ACRES = 100  # with no outline, the distance is only to where it started
 ABREAST_MILES = 3  # closer than this along the trail is neither ahead nor behind
 BESIDE_TRAIL_MILES = 15  # and further off than this, it is not on the way at all
@@ -19,9 +22,9 @@ NEAR_TOWN_MILES = 10
 FAR_TOWN_MILES = 50  # too far to be a landmark
 
 
-def fire_name(fire: Fire, voice: Voice) -> str:
-    name = _short(fire.name)
-    if fire.kind == "prescribed":
+def fire_name(name: str, kind: str, voice: Voice) -> str:
+    name = short_name(name)
+    if kind == "prescribed":
         return voice.say("{name} prescribed burn", name=re.sub(r"(?i)^rx | rx$", "", name))
     if re.search(r"\b(fire|complex)\b", name, re.IGNORECASE):
         return name
@@ -30,8 +33,8 @@ def fire_name(fire: Fire, voice: Voice) -> str:
 
 def hazard_name(hazard: Hazard, voice: Voice) -> str:
     if isinstance(hazard, Fire):
-        return fire_name(hazard, voice)
-    return voice.say("hotspots" if isinstance(hazard, HotspotCluster) else "closure")
+        return fire_name(hazard.name, hazard.kind, voice)
+    return voice.say("hotspots" if isinstance(hazard, HotspotCluster) else "a closure")
 
 
 def size(fire: Fire, voice: Voice) -> str:
@@ -40,81 +43,161 @@ def size(fire: Fire, voice: Voice) -> str:
 
 def containment(fire: Fire, voice: Voice) -> str:
     if fire.percent_contained is None:
-        goes_without_saying = fire.kind == "prescribed" or not fire.acres
-        return "" if goes_without_saying else voice.say("containment unknown")
+        return "" if fire.kind == "prescribed" else voice.say("containment unknown")
     return voice.say("{percent}% contained", percent=int(fire.percent_contained))
+
+
+def fire_age(fire: Fire, voice: Voice) -> str:
+    if not fire.no_outline:
+        return voice.say("mapped {age} ago", age=voice.age(fire.as_of)) if fire.as_of else ""
+    if fire.discovered and voice.now - fire.discovered < NEW_FOR:
+        return voice.say("new {age} ago", age=voice.age(fire.discovered))
+    if fire.as_of:
+        return voice.say("reported {age} ago", age=voice.age(fire.as_of))
+    return voice.say("no perimeter")
+
+
+def hazard_age(hazard: Hazard, voice: Voice) -> str:
+    if isinstance(hazard, HotspotCluster):
+        return voice.say("seen {age} ago", age=voice.age(hazard.as_of))
+    return fire_age(hazard, voice) if isinstance(hazard, Fire) else ""
+
+
+def short_name(name: str) -> str:
+    """Upstream names can be any length, and must not crowd out the facts."""
+    if len(name) <= MAX_NAME_CHARACTERS:
+        return name
+    return name[:MAX_NAME_CHARACTERS].rsplit(" ", 1)[0]
 
 
 @dataclass(frozen=True)
 class HazardWording:
-    view: Viewpoint
-    trail: str | None  # whose miles the hazards carry
-    voice: Voice
+    view: Viewpoint  # what the hazard's distance is from
+    trail: str | None  # whose miles it carries
+    walker: Viewpoint | None = None  # what "ahead" is from, if that is another place
+    has_perimeters: bool = True  # without them, heat may well belong to a fire that is mapped
     towns: Mapping[str, NearPlace] = field(default_factory=dict)  # the nearest to each `position`
 
-    def describe(self, hazard: Hazard, *, of: str = "", brief: bool = False) -> str:
-        """`of` names the place in hand. `brief` leaves out what is said once for several."""
-        if isinstance(hazard, Fire):
-            status = "" if brief else containment(hazard, self.voice)
-            facts = [self._report_age(hazard)]
-            facts += [] if self.voice.terse else [size(hazard, self.voice), status]
-            if hazard.no_outline and (hazard.acres or 0) >= WIDE_ACRES:
-                facts.append(self.voice.say("edge may be closer"))
-            where = ", ".join(filter(None, self.whereabouts(hazard, of)))
-            known = ", ".join(filter(None, facts))
-            return sentence(f"{where} ({known})" if known else where)
-        if isinstance(hazard, HotspotCluster):
-            age = self.voice.age(hazard.as_of)
-            return sentence(
-                *self.whereabouts(hazard, of),
-                "" if brief else self.voice.say("possible unmapped fire"),
-                self.voice.say("low confidence") if hazard.low_confidence else "",
-                self.voice.say("seen {age} ago", age=age),
-            )
-        assert isinstance(hazard, Closure)
-        return self._closure(hazard)
+    @property
+    def voice(self) -> Voice:
+        return self.view.voice
 
-    def whereabouts(self, hazard: Hazard, of: str = "") -> list[str]:
+    def fact(self, hazard: Hazard) -> Fact:
+        if isinstance(hazard, Fire):
+            fact = self._fire(hazard)
+        elif isinstance(hazard, HotspotCluster):
+            fact = self._hotspots(hazard)
+        else:
+            assert isinstance(hazard, Closure)
+            fact = self._closure(hazard)
+        fact = self.view.placed(fact, says_you=True)
+        return self.walker.placed(fact, says_you=True) if self.walker else fact
+
+    def on_the_trail(self, hazard: Hazard) -> str:
+        """Only the miles that it crosses, for a reply that has given its distance."""
+        voice, miles = self.voice, self._miles(hazard.crossings or ())
+        if isinstance(hazard, Closure):
+            return sentence(voice.say("Closed: {miles}", miles=miles))
+        crosses = voice.say("crosses {miles}", miles=miles)
+        return bracketed(f"{hazard_name(hazard, voice)} {crosses}", hazard_age(hazard, voice))
+
+    def _fire(self, fire: Fire) -> Fact:
+        where = ", ".join(filter(None, (self._whereabouts(fire), self._along(fire))))
+        age, voice = fire_age(fire, self.voice), self.voice
+        is_wide = fire.no_outline and (fire.acres or 0) >= WIDE_ACRES
+        edge = voice.say("edge may be closer") if is_wide else ""
+        status = containment(fire, voice)
+        known = "" if fire.percent_contained is None else status
+        return Fact(
+            bracketed(where, size(fire, voice), known, age, edge),
+            brief=bracketed(where, age, edge),
+            bare=bracketed(self._whereabouts(fire), edge),
+            full=bracketed(where, size(fire, voice), status if fire.acres else known, age, edge),
+            hazards=1,
+            fire=fire.name,
+        )
+
+    def _hotspots(self, cluster: HotspotCluster) -> Fact:
+        say = self.voice.say
+        text = sentence(
+            self._whereabouts(cluster),
+            self._along(cluster),
+            say("possible unmapped fire") if self.has_perimeters else "",
+            say("low confidence") if cluster.low_confidence else "",
+            hazard_age(cluster, self.voice),
+        )
+        return Fact(text, hazards=1)
+
+    def _closure(self, closure: Closure) -> Fact:
+        say, view = self.voice.say, self.view
+        what = self._miles(closure.crossings) if closure.crossings else short_name(closure.name)
+        if isinstance(view.place, Spot) and closure.distance_miles == 0:
+            text = say(
+                "You are inside a closure: {what}"
+                if view.is_you
+                else "{place} is inside a closure: {what}",
+                place=view.name,
+                what=what,
+            )
+        elif closure.crossings:
+            closed = say("Closed: {miles}", miles=what)
+            text = ", ".join(filter(None, (closed, self._along(closure))))
+        else:
+            text = say("Closure {where}: {what}", where=self._distance(closure), what=what)
+        return Fact(sentence(text), full=bracketed(text, self._order(closure)), hazards=1)
+
+    def _order(self, closure: Closure) -> str:
+        """An order is often extended, so its last day is no promise that the trail opens."""
+        say, first, last = self.voice.say, closure.first_day, closure.last_day
+        words = [
+            say("{agency} order", agency=closure.agency) if closure.agency else "",
+            say("from {time}", time=self.voice.date(first)) if first else "",
+            say("to {time}, may be extended", time=self.voice.date(last)) if last else "",
+        ]
+        return " ".join(filter(None, words))
+
+    def _whereabouts(self, hazard: Hazard) -> str:
         name, say = hazard_name(hazard, self.voice), self.voice.say
         crossed = self._miles(hazard.crossings) if hazard.crossings else ""
-        along = self._along(hazard)
-        if self.view.kind == "spot" and hazard.distance_miles == 0:
-            covers = say("which covers {miles}", miles=crossed) if crossed else ""
-            return [self._inside(hazard), covers]
-        if crossed and not self._has_bearing(hazard):
-            return [f"{name} {say('crosses {miles}', miles=crossed)}", along]
         crosses = say("crosses {miles}", miles=crossed) if crossed else ""
-        return [f"{name} {self._distance(hazard, of)}".strip(), crosses, along]
+        if not isinstance(self.view.place, Spot):
+            clauses = [f"{name} {crosses or self._distance(hazard)}"]
+        elif hazard.distance_miles == 0:
+            clauses = [self._inside(hazard), crossed and say("which covers {miles}", miles=crossed)]
+        else:
+            clauses = [f"{name} {self._distance(hazard)}", crosses]
+        return ", ".join(filter(None, clauses))
 
     def _inside(self, hazard: Hazard) -> str:
-        name = hazard_name(hazard, self.voice)
-        if isinstance(hazard, Fire) and not hazard.no_outline:
-            if self.view.is_reader:
-                return self.voice.say("You are inside the {name} perimeter", name=name)
-            return self.voice.say("Inside the {name} perimeter", name=name)
-        return self.voice.say("{name} at this spot", name=name)
+        blanks = {"name": hazard_name(hazard, self.voice), "place": self.view.name}
+        if not isinstance(hazard, Fire) or hazard.no_outline:
+            return self.voice.say("{name} right at {place}", **blanks)
+        if self.view.is_you:
+            return self.voice.say("You are inside the {name} perimeter", **blanks)
+        return self.voice.say("{place} is inside the {name} perimeter", **blanks)
 
-    def _has_bearing(self, hazard: Hazard) -> bool:
-        return self.view.kind == "spot" and hazard.bearing is not None
-
-    def _distance(self, hazard: Hazard, of: str = "") -> str:
-        distance, say = self.voice.distance(hazard.distance_miles), self.voice.say
-        if self._has_bearing(hazard):
-            offset = f"{distance} {self.voice.bearing(hazard.bearing or '')}"
-            return say("{offset} of {place}", offset=offset, place=of) if of else offset
-        if hazard.nearest_mile is not None and self.trail:
-            mile = f"{self.trail} mi {hazard.nearest_mile:.0f}"
-            if hazard.distance_miles == 0:
-                return say("at {place}", place=mile)
-            return say("{distance} from {place}", distance=distance, place=mile)
+    def _distance(self, hazard: Hazard) -> str:
+        voice, view = self.voice, self.view
+        distance, place = voice.distance(hazard.distance_miles), view.name
+        if isinstance(view.place, Spot) and hazard.bearing:
+            offset = f"{distance} {voice.bearing(hazard.bearing)}"
+            return voice.say(
+                "{offset} of you" if view.is_you else "{offset} of {place}",
+                offset=offset,
+                place=place,
+            )
+        if isinstance(view.place, Region) and hazard.distance_miles == 0:
+            return self._in_the_region(hazard.position)
+        if hazard.nearest_mile is not None and self.trail and not isinstance(view.place, Spot):
+            place = voice.miles(self.trail, f"{hazard.nearest_mile:.0f}")
         if hazard.distance_miles == 0:
-            return self._in_the_region(hazard.position) if hazard.position else ""
-        if self.view.kind == "spot":
-            return say("{distance} away", distance=distance)
-        return say("{distance} from {place}", distance=distance, place=self.view.name)
+            return voice.say("at {place}", place=place)
+        return voice.say("{distance} from {place}", distance=distance, place=place)
 
-    def _in_the_region(self, position: str) -> str:
+    def _in_the_region(self, position: str | None) -> str:
         """With no distance, because the position is not the edge that faces the town."""
+        if position is None:
+            return self.voice.say("in {place}", place=self.view.name)
         town = self.towns.get(position)
         if town is None or town.distance_miles > FAR_TOWN_MILES:
             return self.voice.say("near {place}", place=position)
@@ -124,69 +207,40 @@ class HazardWording:
         return self.voice.say("{offset} of {place}", offset=bearing, place=town.name)
 
     def _miles(self, crossings: Sequence[Crossing]) -> str:
-        miles = self._spans(crossings)
-        if any(crossing.may_continue for crossing in crossings):
-            return self.voice.say("{miles} and maybe beyond", miles=miles)
-        return miles
-
-    def _spans(self, crossings: Sequence[Crossing]) -> str:
+        voice, trail = self.voice, self.trail or ""
         spans = list(dict.fromkeys(mile_span(one.from_mile, one.to_mile) for one in crossings))
-        if len(spans) <= 2:
-            return f"{self.trail} mi {self.voice.listing(spans)}"
-        ends = [mile for one in crossings for mile in (one.from_mile, one.to_mile)]
-        miles = f"{self.trail} mi {mile_span(min(ends), max(ends))}"
-        return self.voice.say("{miles} in {count} places", miles=miles, count=len(spans))
+        miles = voice.miles(trail, voice.listing(spans))
+        if len(spans) > 2:
+            ends = [mile for one in crossings for mile in (one.from_mile, one.to_mile)]
+            whole = voice.miles(trail, mile_span(min(ends), max(ends)))
+            miles = voice.say("{miles} in {count} places", miles=whole, count=len(spans))
+        if any(crossing.may_continue for crossing in crossings):
+            return voice.say("{miles} and maybe beyond", miles=miles)
+        return miles
 
     def _along(self, hazard: Hazard) -> str:
         """How far along the trail it is, for someone on the trail."""
+        walker, say = self.walker or self.view, self.voice.say
         ends = [mile for one in hazard.crossings or () for mile in (one.from_mile, one.to_mile)]
         if not ends and hazard.nearest_mile is not None:
             ends = [hazard.nearest_mile]
-        offsets = [offset for mile in ends if (offset := self.view.miles_ahead(mile)) is not None]
-        if not offsets:
+        offsets = [offset for mile in ends if (offset := walker.miles_ahead(mile)) is not None]
+        is_inside = isinstance(self.view.place, Spot) and hazard.distance_miles == 0
+        if is_inside or not offsets:
             return ""
         ahead = [miles for miles in offsets if miles > 0]
-        nearest = min(ahead) if ahead and self.view.direction else min(offsets, key=abs)
-        is_on_the_way = (
-            hazard.distance_miles <= BESIDE_TRAIL_MILES and abs(nearest) >= ABREAST_MILES
-        )
-        if not (hazard.crossings or is_on_the_way):
+        nearest = min(ahead) if ahead and walker.direction else min(offsets, key=abs)
+        distance = self.voice.distance(abs(nearest))
+        if not hazard.crossings:  # a second distance would be read as the hazard's own
+            is_by_the_way = (
+                hazard.distance_miles <= BESIDE_TRAIL_MILES and abs(nearest) >= ABREAST_MILES
+            )
+            way = say("ahead" if nearest > 0 else "behind")
+            return way if is_by_the_way and walker.direction else ""
+        if any(one.from_mile <= (walker.mile or 0) <= one.to_mile for one in hazard.crossings):
             return ""
-        if self._has_bearing(hazard) and not hazard.crossings:  # a second distance would confuse
-            if not self.view.direction:
-                return ""
-            return self.voice.say("ahead of you" if nearest > 0 else "behind you")
-        if self.view.direction:
-            template = "{distance} ahead" if nearest > 0 else "{distance} behind"
-        else:
-            template = "{distance} nobo" if nearest > 0 else "{distance} sobo"
-        return self.voice.say(template, distance=self.voice.distance(abs(nearest)))
-
-    def _report_age(self, fire: Fire) -> str:
-        """A fire with no outline has no perimeter age to go by."""
-        if not fire.no_outline:
-            return ""
-        if fire.discovered:
-            hours = (self.voice.now - fire.discovered).total_seconds() / 3600
-            if hours < NEW_FOR_HOURS:
-                return self.voice.say("new {age} ago", age=self.voice.age(fire.discovered))
-        if fire.as_of:
-            return self.voice.say("reported {age} ago", age=self.voice.age(fire.as_of))
-        return self.voice.say("no perimeter")
-
-    def _closure(self, closure: Closure) -> str:
-        say = self.voice.say
-        what = self._miles(closure.crossings) if closure.crossings else _short(closure.name)
-        if self.view.kind == "spot" and closure.distance_miles == 0:
-            inside = "You are inside a closure" if self.view.is_reader else "Inside a closure"
-            return sentence(f"{say(inside)}: {what}")
-        if closure.crossings:
-            return sentence(say("Closed: {miles}", miles=what), self._along(closure))
-        return sentence(f"{say('closure')} {self._distance(closure)}".strip() + f": {what}")
-
-
-def _short(name: str) -> str:
-    """Upstream names can be any length, and must not crowd out the facts."""
-    if len(name) <= MAX_NAME_CHARACTERS:
-        return name
-    return name[:MAX_NAME_CHARACTERS].rsplit(" ", 1)[0]
+        if walker.direction:
+            return say(
+                "{distance} ahead" if nearest > 0 else "{distance} behind", distance=distance
+            )
+        return say("{distance} nobo" if nearest > 0 else "{distance} sobo", distance=distance)

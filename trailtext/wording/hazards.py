@@ -1,184 +1,293 @@
 """Everything burning or closed around a place: the nearest first, and never a false all-clear."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple, Self
 
+from trailtext.domain.gaps import DataKind
 from trailtext.domain.hazards import Closure, Fire, Hazard, HotspotCluster
+from trailtext.domain.must_tell import MustTell
+from trailtext.domain.place import Region, Spot
+from trailtext.domain.thresholds import CLOSE_MILES, URGENT_MILES
 from trailtext.tools.hazards import Hazards
 from trailtext.tools.places import NearPlace
-from trailtext.wording.gaps import feed_gaps, feed_names
-from trailtext.wording.hazard import HazardWording
-from trailtext.wording.passage import Draft, Passage
+from trailtext.tools.reply import Asked
+from trailtext.wording.fact import Fact, Need
+from trailtext.wording.gaps import gap_facts, names, uncovered_facts
+from trailtext.wording.hazard import ABREAST_MILES, BESIDE_TRAIL_MILES, HazardWording
 from trailtext.wording.viewpoint import Viewpoint
-from trailtext.wording.voice import Voice
 
-URGENT_MILES = 5
-CLOSE_MILES = 10
 NEARBY_MILES = 25
-BESIDE_URGENT_MILES = 15  # when something is urgent, further hazards can wait for MORE
+BESIDE_REQUIRED_MILES = 15  # when something has to be told, further hazards can wait for MORE
 FIRES_WANTED = 3
 CLOSURE_YIELDS_MILES = 5  # a closure is drawn around its fire, and the fire is the news
 TRAIL_MILES_PER_MILE = 10  # a hazard 10 miles up the trail ranks with one a mile off it
 
 
-@dataclass(frozen=True)
-class HazardReport:
-    hazards: Hazards
-    view: Viewpoint
-    voice: Voice
-    asked_about: Collection[str] = ()  # "closures", "hotspots": their absence is worth saying
-    scope: str = ""  # where the search was, if not simply within the radius of the place
-    towns: Mapping[str, NearPlace] = field(default_factory=dict)  # to place a region's hazards by
-
-    @cached_property
-    def ranked(self) -> list[Hazard]:
-        found = self.hazards
-        return sorted([*found.fires, *found.hotspots, *found.closures], key=self._rank)
-
-    @cached_property
-    def by_need(self) -> list[Hazard]:
-        """The order in which they earn a place in the reply."""
-        return sorted(
-            self.ranked, key=lambda one: (not self._is_urgent(one), one not in self._news)
-        )
-
-    def passage(self) -> Passage:
-        drafts = [self._draft(count) for count in range(1, max(1, len(self.ranked)) + 1)]
-        wanted, second = max(0, len(self._news) - 1), self.by_need[1:2]
-        if self.voice.terse and any(hazard.crossings for hazard in second):
-            return Passage(drafts[1:], wanted - 1)  # the data's age can wait, a cut trail cannot
-        return Passage(drafts, wanted, needed=int(any(map(self._is_urgent, second))))
-
-    def _is_urgent(self, hazard: Hazard) -> bool:
-        """Everything in a region is at zero miles from it."""
-        is_close = hazard.distance_miles <= URGENT_MILES and hazard.position is None
-        return bool(hazard.crossings) or is_close
-
-    def _rank(self, hazard: Hazard) -> float:
-        miles = hazard.distance_miles
-        if hazard.bearing is None and hazard.nearest_mile is not None:
-            miles += abs(self.view.miles_ahead(hazard.nearest_mile) or 0) / TRAIL_MILES_PER_MILE
-        if isinstance(hazard, Closure):
-            return miles + (CLOSURE_YIELDS_MILES if hazard.distance_miles else 1)
-        return miles
-
-    @cached_property
-    def _news(self) -> list[Hazard]:
-        """What is worth another text: all that is close or on the trail, and the nearest fires."""
-        urgent = [one for one in self.ranked if self._is_urgent(one)]
-        fires = [one for one in self.ranked if isinstance(one, Fire)]
-        wild: list[Hazard] = [fire for fire in fires if fire.kind != "prescribed"]
-        heat: list[Hazard] = [one for one in self.ranked if isinstance(one, HotspotCluster)]
-        fire_reach, heat_reach = (
-            (BESIDE_URGENT_MILES, CLOSE_MILES) if urgent else [NEARBY_MILES] * 2
-        )
-        news = [one for one in wild[:FIRES_WANTED] if one.distance_miles <= fire_reach]
-        news += [one for one in heat[:1] if one.distance_miles <= heat_reach]
-        if urgent and self.view.direction:  # with trouble ahead, what they have passed can wait
-            news = [one for one in news if not self._is_behind(one)]
-        news += [*urgent, *(wild or fires)[:1], *self.ranked[:1]]
-        news += self.hazards.closures[:1] if "closures" in self.asked_about else []
-        news += heat[:1] if "hotspots" in self.asked_about else []
-        return [one for one in self.ranked if one in news]
-
-    def _is_behind(self, hazard: Hazard) -> bool:
-        is_far = hazard.distance_miles > CLOSE_MILES and self.view.looks_along
-        mile = hazard.nearest_mile
-        return is_far and mile is not None and (self.view.miles_ahead(mile) or 0) < 0
-
-    def _draft(self, count: int) -> Draft:
-        told = [hazard for hazard in self.ranked if hazard in self.by_need[:count]]
-        untold = [hazard for hazard in self.ranked if hazard not in told]
-        wording = HazardWording(self.view, self.hazards.trail, self.voice, self.towns)
-        fires = [hazard for hazard in told if isinstance(hazard, Fire)]
-        all_unknown = len(fires) > 1 and all(fire.percent_contained is None for fire in fires)
-        of = self.view.name if told and self._can_name_the_place(told[0]) else ""
-        clusters = [hazard for hazard in told if isinstance(hazard, HotspotCluster)]
-        # With no perimeters to compare, heat may well belong to a fire that is mapped.
-        unglossed = clusters if self._missing("perimeter") else clusters[1:]
-        brief: list[Hazard] = [*(fires if all_unknown else ()), *unglossed]
-        lines = [
-            wording.describe(hazard, of="" if index else of, brief=hazard in brief)
-            for index, hazard in enumerate(told)
-        ]
-        lines += [
-            self._more(untold),
-            self.voice.say("Containment unknown.") if all_unknown and not self.voice.terse else "",
-            *self._absences(),
-        ]
-        # Early, so that a reply which overflows does not lose them.
-        at = 1 if told and self.voice.terse else len(lines)
-        lines[at:at] = self.gaps()
-        lines += [
-            "" if of else self.view.statement(self.voice),
-            self.age(fires),
-        ]
-        return Draft(lines, [wording.describe(hazard) for hazard in untold])
-
-    def _can_name_the_place(self, hazard: Hazard) -> bool:
-        if isinstance(hazard, Closure) or self.view.is_reader:
-            return False
-        return self.view.kind == "spot" and bool(hazard.bearing and hazard.distance_miles)
+class Sighted(NamedTuple):
+    hazard: Hazard
+    view: Viewpoint  # what its distance is from
+    id: str = ""
 
     @property
-    def _scope(self) -> str:
-        radius = self.voice.distance(self.hazards.radius_miles)
-        return self.scope or self.voice.say("within {radius}", radius=radius)
+    def is_near(self) -> bool:
+        """Everything in a region is at zero miles from it."""
+        return self.hazard.distance_miles <= URGENT_MILES and not isinstance(
+            self.view.place, Region
+        )
 
-    def _missing(self, word: str) -> bool:
-        feeds = [*self.hazards.unavailable, *self.hazards.not_covered]
-        return any(word in feed.lower() for feed in feeds)
+    @property
+    def is_urgent(self) -> bool:
+        is_close = self.hazard.distance_miles <= CLOSE_MILES
+        return self.is_near or (is_close and bool(self.hazard.crossings))
 
-    def _absences(self) -> list[str]:
-        say, found, lines = self.voice.say, self.hazards, []
-        if not found.fires:
-            lines += [*self._no_fires(), *found.caveats]
-        if "hotspots" in self.asked_about and not found.hotspots and not self._missing("hotspot"):
-            lines.append(say("No hotspots outside known fires in the last 48h."))
-        if "closures" in self.asked_about and not found.closures:
-            unlisted = "No closure listed, but my list is partial: status unknown."
-            lines.append(say("Trail status unknown." if self._missing("closure") else unlisted))
-        return lines
 
-    def _no_fires(self) -> list[str]:
-        """Only a feed that answered can vouch for an absence."""
-        say = self.voice.say
-        if self._missing("perimeter"):
-            return [say("There may be fires that I can't see.")]
-        if self._missing("incident"):
-            found_none = say("No mapped perimeter {scope}.", scope=self._scope)
-            return [found_none, say("New fires may be unlisted.")]
-        found_none = say("No fires listed {scope}.", scope=self._scope)
-        return [found_none, say("New fires may be unlisted.")]
+def rank(hazard: Hazard, walker: Viewpoint | None = None) -> float:
+    miles = hazard.distance_miles
+    if walker and hazard.bearing is None and hazard.nearest_mile is not None:
+        miles += abs(walker.miles_ahead(hazard.nearest_mile) or 0) / TRAIL_MILES_PER_MILE
+    if isinstance(hazard, Closure):
+        return miles + (CLOSURE_YIELDS_MILES if hazard.distance_miles else 1)
+    return miles
 
-    def _more(self, untold: Sequence[Hazard]) -> str:
-        found = self.hazards
-        count = len(untold) + found.more_fires + found.more_hotspots + found.more_closures
-        if untold:
-            return self.voice.say("{count} more, text MORE.", count=count)
-        further = self.voice.say("{count} more {scope}.", count=count, scope=self._scope)
-        return further if count else ""
 
-    def age(self, fires: Sequence[Fire]) -> str:
-        mapped = [fire.as_of for fire in fires if fire.as_of and not fire.no_outline]
-        if not mapped:
-            return self.voice.say("Data {age} old.", age=self.voice.age(self.hazards.as_of))
-        newest, oldest = self.voice.age(max(mapped)), self.voice.age(min(mapped))
-        if newest != oldest:
-            template = "Perimeters {newest} to {oldest} old."
-            return self.voice.say(template, newest=newest, oldest=oldest)
-        template = "Perimeters {age} old." if len(mapped) > 1 else "Perimeter {age} old."
-        return self.voice.say(template, age=oldest)
+def identity(hazard: Hazard) -> str:
+    """The same from every search, until the hazard changes."""
+    if isinstance(hazard, Fire):
+        return f"fire {hazard.name} {hazard.acres} {hazard.percent_contained}"
+    if isinstance(hazard, HotspotCluster):
+        return f"hotspots {hazard.count} {hazard.as_of:%dT%H%M} {hazard.nearest_mile}"
+    assert isinstance(hazard, Closure)
+    return f"closure {hazard.name}"
 
-    def gaps(self) -> list[str]:
-        lines = feed_gaps(self.hazards.unavailable, self.hazards.stale, self.voice)
-        uncovered = [
-            feed
-            for feed in self.hazards.not_covered
-            if "closure" not in feed or "closures" in self.asked_about
+
+def near(hazard: Hazard, view: Viewpoint) -> MustTell:
+    about = f"{identity(hazard)} from {view.key}"
+    return MustTell(about=about, distance_miles=hazard.distance_miles)
+
+
+def crossed(hazard: Hazard, trail: str | None) -> tuple[MustTell, ...]:
+    about = f"{identity(hazard)} on {trail}"
+    spans = ((span.from_mile, span.to_mile) for span in hazard.crossings or ())
+    return tuple(MustTell(about=about, trail_miles=span) for span in spans)
+
+
+@dataclass(frozen=True)
+class Search:
+    found: Hazards
+    view: Viewpoint
+    asked: Collection[Asked] = ()  # none, if it was made only for what must be told
+    start: Self | None = None  # for a stretch: the search around the spot that it is walked from
+    towns: Mapping[str, NearPlace] = field(default_factory=dict)  # to place a region's hazards by
+
+    def facts(self) -> list[Fact]:
+        hazards = [self.fact(one) for one in self.ranked]
+        gaps = gap_facts(self.found.gaps, self.view.voice)
+        if not self.asked:
+            return [replace(fact, is_asked=False) for fact in (*hazards, *gaps)]
+        is_ahead = self.start and Asked.AHEAD in self.asked
+        if not isinstance(self.view.place, Spot) and not is_ahead:  # its name is in no sentence
+            place = self.view.voice.say("For {place}.", place=self.view.name)
+            hazards = [replace(fact, footnotes=(*fact.footnotes, place)) for fact in hazards]
+        absences = [self.view.placed(fact) for fact in self._absences()]
+        # What is absent is the answer, unless something is near.
+        at = sum(fact.need <= Need.ANSWER for fact in hazards)
+        return [*hazards[:at], *absences, *hazards[at:], *gaps, *self._limits()]
+
+    @cached_property
+    def ranked(self) -> list[Sighted]:
+        found = self.found
+        lists: dict[str, Sequence[Hazard]] = {
+            "f": found.fires,
+            "h": found.hotspots,
+            "c": found.closures,
+        }
+        each = (
+            self._sighted(hazard, f"{letter}{number}")
+            for letter, hazards in lists.items()
+            for number, hazard in enumerate(hazards, 1)
+        )
+        by_rank = sorted(each, key=lambda one: rank(one.hazard, self._walker))
+        return sorted(
+            by_rank, key=lambda one: self._is_of_closures and not isinstance(one.hazard, Closure)
+        )
+
+    def lacks(self, kind: DataKind) -> bool:
+        return any(gap.provides is kind and gap.is_absent for gap in self.found.gaps)
+
+    def fact(self, one: Sighted) -> Fact:
+        walker = self._walker if one.view is self.view else None
+        has_perimeters = not self.lacks(DataKind.PERIMETERS)
+        wording = HazardWording(one.view, self.found.trail, walker, has_perimeters, self.towns)
+        fact, is_required = wording.fact(one.hazard), self._is_required(one)
+        if isinstance(one.hazard, Closure) and Asked.CLOSURES in self.asked:
+            is_the_answer = one == self.ranked[0] and self._is_of_closures  # so it keeps its dates
+            fact = replace(fact, brief="" if is_the_answer else fact.text, text=fact.full)
+        elif self._is_of_closures and is_required:  # so it is told only if it is news
+            fact = replace(fact, is_asked=False)
+        if not self.asked:
+            fact = replace(fact, text=fact.brief or fact.text, full=fact.text)
+        return replace(
+            fact,
+            id=one.id,
+            need=Need.REQUIRED if is_required else self._needs.get(one.id, Need.SPARE),
+            tells=self._tells(one) if is_required else (),
+            is_urgent=one.is_urgent,
+            series=self.view.key,
+        )
+
+    @cached_property
+    def _walker(self) -> Viewpoint | None:
+        looks_along = Asked.AHEAD in self.asked
+        return replace(self.start.view, looks_along=looks_along) if self.start else None
+
+    def _sighted(self, hazard: Hazard, id_: str) -> Sighted:
+        """A hazard along the trail gets a bearing if the walker is close to it."""
+        abreast = max(hazard.distance_miles + ABREAST_MILES, URGENT_MILES)
+        reach_miles = NEARBY_MILES if hazard.crossings else abreast
+        for other, *_ in self.start.ranked if self.start else ():
+            if (
+                self._walker
+                and identity(other) == identity(hazard)
+                and other.distance_miles <= reach_miles
+            ):
+                return Sighted(other, self._walker, id_)
+        return Sighted(hazard, self.view, id_)
+
+    def _is_required(self, one: Sighted) -> bool:
+        """A far crossing matters to someone who is on that trail, or who asked about fires."""
+        is_theirs = bool(self.asked) or one.view.is_reader
+        return one.is_urgent or (is_theirs and bool(one.hazard.crossings)) or self._is_beside(one)
+
+    def _is_beside(self, one: Sighted) -> bool:
+        """Near the stretch, although it is told from the walker's spot, which is further."""
+        own = (*self.found.fires, *self.found.hotspots, *self.found.closures)
+        same = (hazard for hazard in own if identity(hazard) == identity(one.hazard))
+        return one.view is not self.view and any(
+            each.distance_miles <= URGENT_MILES for each in same
+        )
+
+    def _tells(self, one: Sighted) -> tuple[MustTell, ...]:
+        hazard, view = one.hazard, one.view
+        tells = crossed(hazard, self.found.trail)
+        if not isinstance(view.place, Spot):
+            about = f"{identity(hazard)} on {self.found.trail}"
+            return tells or (MustTell(about=about, distance_miles=hazard.distance_miles),)
+        # A closed stretch of trail reads the same from any other place outside it.
+        is_plain = isinstance(hazard, Closure) and tells and hazard.distance_miles > 0
+        gives_distance = not is_plain and (one.is_near or bool(self.asked) or not tells)
+        return (*tells, near(hazard, view)) if view.is_reader or gives_distance else tells
+
+    @cached_property
+    def _needs(self) -> dict[str, Need]:
+        """Worth another text, beside the required: the nearest fires, and what was asked."""
+        fires = [one for one in self.ranked if isinstance(one.hazard, Fire)]
+        wild = [
+            one for one in fires if isinstance(one.hazard, Fire) and one.hazard.kind != "prescribed"
         ]
-        if uncovered:
-            feeds = feed_names(uncovered, self.voice)
-            lines.append(self.voice.say("I have no data here on {feeds}.", feeds=feeds))
-        return lines
+        heat = [one for one in self.ranked if isinstance(one.hazard, HotspotCluster)]
+        closed = [one for one in self.ranked if isinstance(one.hazard, Closure)]
+        is_crowded = any(map(self._is_required, self.ranked))
+        fire_reach, heat_reach = (
+            (BESIDE_REQUIRED_MILES, CLOSE_MILES) if is_crowded else [NEARBY_MILES] * 2
+        )
+        wanted = [one for one in wild[:FIRES_WANTED] if one.hazard.distance_miles <= fire_reach]
+        wanted += [one for one in heat[:1] if one.hazard.distance_miles <= heat_reach]
+        wanted += [one for one in self.ranked if self._is_on_the_way(one)][:1]
+        if Asked.WAY_OUT in self.asked or self._is_of_closures:
+            wanted = []
+        answers = [] if self._is_of_closures else [*(wild or fires)[:1], *self.ranked[:1]]
+        answers += closed[:1] if self._asks_of_closures else []
+        answers += heat[:1] if Asked.HOTSPOTS in self.asked else []
+        return {
+            **{one.id: Need.WANTED for one in wanted if not (is_crowded and self._is_behind(one))},
+            **{one.id: Need.ANSWER for one in answers},
+        }
+
+    @property
+    def _is_of_closures(self) -> bool:
+        """And of nothing else."""
+        return {*self.asked} == {Asked.CLOSURES}
+
+    @property
+    def _asks_of_closures(self) -> bool:
+        return Asked.CLOSURES in self.asked or Asked.AHEAD in self.asked
+
+    def _is_behind(self, one: Sighted) -> bool:
+        """With trouble ahead, what they have passed can wait."""
+        walker, mile = self._walker, one.hazard.nearest_mile
+        if not (walker and walker.direction) or mile is None:
+            return False
+        return one.hazard.distance_miles > CLOSE_MILES and (walker.miles_ahead(mile) or 0) <= 0
+
+    def _is_on_the_way(self, one: Sighted) -> bool:
+        is_beside = one.hazard.distance_miles <= BESIDE_TRAIL_MILES
+        mile, walker = one.hazard.nearest_mile, self._walker
+        if not (is_beside and walker and walker.direction) or mile is None:
+            return False
+        return (walker.miles_ahead(mile) or 0) >= ABREAST_MILES
+
+    def _absences(self) -> Iterator[Fact]:
+        found, say, place = self.found, self.view.voice.say, self.view.name
+        nearest_miles = min((one.distance_miles for one in found.fires), default=None)
+        if nearest_miles is None:
+            yield replace(
+                self._no_fires(found.radius_miles),
+                need=Need.SPARE if self._is_of_closures else Need.ANSWER,
+            )
+        elif Asked.AHEAD in self.asked and self.start and nearest_miles > BESIDE_TRAIL_MILES:
+            yield self._no_fires(BESIDE_TRAIL_MILES)
+        if (
+            Asked.HOTSPOTS in self.asked
+            and not found.hotspots
+            and not self.lacks(DataKind.HOTSPOTS)
+        ):
+            scope = self._scope(found.radius_miles)
+            yield Fact(say("No hotspots outside known fires {scope} in the last 48h.", scope=scope))
+        if self._asks_of_closures and not found.closures:
+            yield Fact(
+                say(
+                    "Trail status unknown at {place}."
+                    if self.lacks(DataKind.CLOSURES)
+                    else "No closure listed for {place}, but my list is partial: status unknown.",
+                    place=place,
+                )
+            )
+
+    def _no_fires(self, radius_miles: float) -> Fact:
+        """Only a feed that answered can vouch for an absence."""
+        voice, scope = self.view.voice, self._scope(radius_miles)
+        if self.lacks(DataKind.PERIMETERS):
+            return Fact(voice.say("There may be fires {scope} that I can't see.", scope=scope))
+        text = voice.say(
+            "No mapped perimeter {scope}. New fires may be unlisted."
+            if self.lacks(DataKind.INCIDENTS)
+            else "No fires listed {scope}. New fires may be unlisted.",
+            scope=scope,
+        )
+        damaged = [gap for gap in self.found.gaps if gap.state == "incomplete"]
+        lost = voice.say("Some {feeds} could not be read.", feeds=names(damaged, voice))
+        age = voice.say("Data {age} old.", age=voice.age(self.found.as_of))
+        return Fact(text, caveats=(lost,) if damaged else (), footnotes=(age,))
+
+    def _limits(self) -> list[Fact]:
+        found, voice = self.found, self.view.voice
+        gaps = [
+            one
+            for one in found.gaps
+            if one.provides is not DataKind.CLOSURES or self._asks_of_closures
+        ]
+        facts = uncovered_facts(gaps, self.view.name, voice)
+        if count := found.more_fires + found.more_hotspots + found.more_closures:
+            text = voice.say(
+                "{count} more {scope}.", count=count, scope=self._scope(found.radius_miles)
+            )
+            facts.append(Fact(text, Need.SPARE, series=self.view.key, hazards=count))
+        return facts
+
+    def _scope(self, radius_miles: float) -> str:
+        radius = self.view.voice.distance(radius_miles)
+        return self.view.voice.say(
+            "within {radius} of {place}", radius=radius, place=self.view.name
+        )

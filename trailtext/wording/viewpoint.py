@@ -1,39 +1,99 @@
-"""The place that a reply is about, and how the reader stands to it."""
+"""The place that a fact is about, and how the reader stands to it."""
 
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import Literal
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Literal, Self
 
-from trailtext.wording.voice import Voice
+from trailtext.domain.extent import Bounds
+from trailtext.domain.place import OWN_ROUTE, Place, Spot, Stretch
+from trailtext.tools.call import Hiker
+from trailtext.tools.searches import same_place
+from trailtext.wording import notes
+from trailtext.wording.fact import Fact
+from trailtext.wording.voice import Voice, mile_span, sentence
 
 POSITION_FRESH_FOR = timedelta(minutes=15)
+POSITION_OLD_AFTER = timedelta(hours=2)  # they may be miles on, so nothing is said of "you"
 
 
 @dataclass(frozen=True)
 class Viewpoint:
-    name: str
-    kind: Literal["spot", "trail", "region"] = "spot"
-    is_reader: bool = False
-    positioned_at: datetime | None = None
-    trail: str | None = None  # these three for a spot on a trail
-    mile: float | None = None
+    place: Place
+    voice: Voice
+    position_age: timedelta | None = None  # if the place is the reader's own position
     direction: Literal["nobo", "sobo"] | None = None
     looks_along: bool = False  # wants trail miles to each hazard, even with no direction known
 
-    def statement(self, voice: Voice) -> str:
-        if not self.is_reader:
-            lacks_mile = self.kind == "spot" and "mile" not in self.name
-            adds_mile = lacks_mile and self.mile is not None  # tells namesakes apart
-            mile = f" ({self.trail} mi {self.mile:.0f})" if adds_mile else ""
-            return voice.say("For {place}.", place=self.name + mile)
-        place = f"{self.trail} mi {self.mile:.0f}" if self.mile is not None else self.name
-        if self.positioned_at and voice.now - self.positioned_at > POSITION_FRESH_FOR:
-            age = voice.age(self.positioned_at)
-            return voice.say("You: {place}, as of {age} ago.", place=place, age=age)
-        return voice.say("You: {place}.", place=place)
+    @classmethod
+    def of(cls, place: Place, hiker: Hiker, voice: Voice) -> Self:
+        if not hiker.position or not isinstance(place, Spot):
+            return cls(place, voice)
+        age = voice.now - (hiker.positioned_at or voice.now)
+        is_meant = place.given_by == "position" or age <= POSITION_OLD_AFTER
+        if not (is_meant and same_place(place, Spot(name="", bounds=Bounds.of(hiker.position)))):
+            return cls(place, voice)
+        # A route is walked from its start, toward its higher miles.
+        return cls(place, voice, age, "nobo" if place.trail == OWN_ROUTE else hiker.direction)
+
+    @property
+    def is_reader(self) -> bool:
+        return self.position_age is not None
+
+    @property
+    def is_you(self) -> bool:
+        return self.position_age is not None and self.position_age <= POSITION_OLD_AFTER
+
+    @property
+    def key(self) -> str:
+        """The same in every language, and for the reader wherever they walk."""
+        return "the hiker" if self.is_reader else self.place.name
+
+    @property
+    def name(self) -> str:
+        match self.place:
+            case Stretch(given_by="mile", trail=trail, from_mile=start, to_mile=end):
+                return self.voice.miles(trail, mile_span(start, end))
+            case Spot(given_by=how, trail=str(trail), mile=float(mile)) if how == "mile" or (
+                how == "position" and self.is_reader
+            ):
+                return self.voice.miles(trail, f"{mile:.0f}")
+        return self.voice.trail(self.place.name)
+
+    @property
+    def mile(self) -> float | None:
+        return self.place.mile if isinstance(self.place, Spot) else None
 
     def miles_ahead(self, mile: float) -> float | None:
         """Negative is behind. With no direction known, northbound counts as ahead."""
         if self.mile is None or not (self.direction or self.looks_along):
             return None
         return self.mile - mile if self.direction == "sobo" else mile - self.mile
+
+    def placed(self, fact: Fact, *, says_you: bool = False) -> Fact:
+        """With what was guessed of the place, and how old the reader's position is."""
+        aged = (notes.OLD_POSITION.template, notes.UNDATED_POSITION.template)
+        guesses = [
+            one for one in self.place.guesses if not (self.is_reader and one.template in aged)
+        ]
+        return replace(
+            fact,
+            caveats=(*fact.caveats, *map(self.voice.say, guesses)),
+            footnotes=(*filter(None, [self._position(says_you)]), *fact.footnotes),
+        )
+
+    def _position(self, says_you: bool) -> str:
+        if self.position_age is None:
+            return ""
+        say, age = self.voice.say, self.voice.age(self.voice.now - self.position_age)
+        if not self.is_you:
+            return say(
+                "Your position, {place}, is {age} old. Send a new one.", place=self.name, age=age
+            )
+        is_dated = self.position_age > POSITION_FRESH_FOR
+        if not (says_you or is_dated):
+            return ""
+        # Ahead and behind rest on the direction, so a wrong one has to show.
+        trail = self.place.trail if isinstance(self.place, Spot) else None
+        heading = self.direction if trail not in (None, OWN_ROUTE) else None
+        you = say("You: {place}", place=" ".join(filter(None, (self.name, heading))))
+        return sentence(you, say("as of {age} ago", age=age) if is_dated else "")

@@ -1,24 +1,33 @@
-"""Numbers and phrases in the reader's units and language."""
+"""Numbers, times and templates in the reader's units and language."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
+from functools import cache
+from pathlib import Path
 
+from trailtext.domain.phrase import Language, Phrase
+from trailtext.domain.place import OWN_ROUTE
 from trailtext.domain.units import HECTARES_PER_ACRE, KM_PER_MILE, METRES_PER_FOOT
 from trailtext.wording.ages import age_in_words
-from trailtext.wording.spanish import SPANISH
+
+CATALOGUES = Path(__file__).with_name("catalogues")
 
 
 @dataclass(frozen=True)
 class Voice:
     now: datetime
     metric: bool = False
-    spanish: bool = False
-    terse: bool = False  # for short texts, where a size must not crowd out a closure
+    language: Language = "en"
 
-    def say(self, template: str, **values: object) -> str:
-        """A template that has no translation stays in English."""
-        return (SPANISH.get(template, template) if self.spanish else template).format(**values)
+    def say(self, template: str | Phrase, /, **values: object) -> str:
+        """Write a template out in the call, where `make catalogues` finds it."""
+        if isinstance(template, Phrase):
+            return self.say(template.template, **{**dict(template.values), **values})
+        words = {
+            key: self.say(one) if isinstance(one, Phrase) else one for key, one in values.items()
+        }
+        return catalogue(self.language).get(template, template).format(**words)
 
     def listing(self, items: Sequence[str]) -> str:
         if len(items) < 2:
@@ -31,42 +40,86 @@ class Voice:
 
     def area(self, acres: float) -> str:
         amount = acres * HECTARES_PER_ACRE if self.metric else acres
-        figure = f"{max(0.1, round(amount, 1)):g}" if amount < 10 else f"{amount:,.0f}"
-        if self.spanish:  # where a comma is the decimal mark
-            figure = figure.replace(",", "")
-        return f"{figure} {'ha' if self.metric else 'acre' if figure == '1' else 'acres'}"
+        figure = f"{max(0.1, round(amount, 1)):g}" if amount < 10 else self.number(round(amount))
+        if self.metric:
+            return f"{figure} ha"
+        return self.say("1 acre" if figure == "1" else "{count} acres", count=figure)
 
-    def speed(self, mph: float) -> str:
-        return f"{mph * KM_PER_MILE:.0f}km/h" if self.metric else f"{mph:.0f}mph"
+    def number(self, amount: float) -> str:
+        """Outside English, a comma would read as the decimal mark."""
+        return f"{round(amount, 2):{',' if self.language == 'en' else ''}.15g}"
+
+    def speed(self, mph: float, *, with_unit: bool = True) -> str:
+        amount, unit = (mph * KM_PER_MILE, "km/h") if self.metric else (mph, "mph")
+        return f"{amount:.0f}{unit if with_unit else ''}"
 
     def temperature(self, fahrenheit: float) -> str:
         return f"{round((fahrenheit - 32) / 1.8)}C" if self.metric else f"{round(fahrenheit)}F"
 
     def height(self, feet: float) -> str:
-        return f"{feet * METRES_PER_FOOT:,.0f}m" if self.metric else f"{feet:,.0f}ft"
+        amount, unit = (feet * METRES_PER_FOOT, "m") if self.metric else (feet, "ft")
+        return self.number(round(amount)) + unit
 
     def bearing(self, compass_point: str) -> str:
-        return compass_point.replace("W", "O") if self.spanish else compass_point
+        return compass_point.translate(str.maketrans("NESW", self.say("NESW")))
+
+    def trail(self, name: str) -> str:
+        return self.say("your route") if name == OWN_ROUTE else name
+
+    def miles(self, trail: str, figures: str) -> str:
+        """Trail miles are markers, so they are never converted."""
+        return f"{self.trail(trail)} mi {figures}"
 
     def age(self, moment: datetime) -> str:
-        words = age_in_words(self.now - moment)
-        return self.say(words.template, **dict(words.values))
+        return self.say(age_in_words(self.now - moment))
+
+    def weekday(self, day: date) -> str:
+        names = self.say("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
+        return names.split()[day.weekday()]
+
+    def short_weekday(self, day: date) -> str:
+        return self.say("Mon Tue Wed Thu Fri Sat Sun").split()[day.weekday()]
+
+    def date(self, day: date) -> str:
+        month = self.say("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()[day.month - 1]
+        return self.say("{month} {day}", month=month, day=day.day)
+
+    def clock(self, at: time) -> str:
+        if self.language != "en":
+            return f"{at.hour}:{at.minute:02}"
+        minutes = f":{at.minute:02}" if at.minute else ""
+        return f"{at.hour % 12 or 12}{minutes}{'am' if at.hour < 12 else 'pm'}"
 
     def time(self, local: datetime) -> str:
         """Such as "Fri 8pm", with the date once a weekday would be ambiguous."""
         is_near = abs(local - self.now) < timedelta(days=6)
-        day = f"{local:%a}" if is_near else f"{local:%b} {local.day}"
-        minutes = f":{local:%M}" if local.minute else ""
-        return f"{day} {local.hour % 12 or 12}{minutes}{'am' if local.hour < 12 else 'pm'}"
+        day = self.short_weekday(local) if is_near else self.date(local)
+        return f"{day} {self.clock(local.time())}"
+
+
+@cache
+def catalogue(language: Language) -> Mapping[str, str]:
+    """Translations by their English template."""
+    if language == "en":
+        return {}
+    import polib  # most texts are in English, and start without it
+
+    entries = polib.pofile(str(CATALOGUES / f"{language}.po")).translated_entries()
+    return {entry.msgid: entry.msgstr for entry in entries}
 
 
 def sentence(*clauses: str) -> str:
     """The clauses that are not empty, with a capital and a full stop."""
     text = ", ".join(filter(None, clauses))
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def bracketed(text: str, *details: str) -> str:
+    """A sentence, with whichever details there are in brackets at its end."""
+    known = ", ".join(filter(None, details))
+    return sentence(f"{text} ({known})" if known else text)
 
 
 def mile_span(from_mile: float, to_mile: float) -> str:
-    """Trail miles are markers, so they are never converted."""
     low, high = sorted((round(from_mile), round(to_mile)))
     return str(low) if low == high else f"{low}-{high}"

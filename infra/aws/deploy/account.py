@@ -26,7 +26,7 @@ class Blocked(Exception):
 
 
 @dataclass(frozen=True)
-class Stack:
+class DeployedStack:
     name: str
     status: str
     parameters: Mapping[str, str]
@@ -53,7 +53,7 @@ class Account:
         pages = self.client(service).get_paginator(operation).paginate(**given)
         return [item for page in pages for item in page.get(key, [])]
 
-    def stack(self, name: str) -> Stack | None:
+    def stack(self, name: str) -> DeployedStack | None:
         try:
             [found] = self.client("cloudformation").describe_stacks(StackName=name)["Stacks"]
         except ClientError as error:
@@ -62,7 +62,7 @@ class Account:
             raise
         if found["StackStatus"] == "REVIEW_IN_PROGRESS":  # a first change set that never ran
             return None
-        return Stack(
+        return DeployedStack(
             name,
             found["StackStatus"],
             {one["ParameterKey"]: one["ParameterValue"] for one in found.get("Parameters", [])},

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import httpx2
 from botocore.exceptions import ClientError
 
-from infra.aws.deploy.account import Account, Blocked, Stack
+from infra.aws.deploy.account import Account, Blocked, DeployedStack
 from infra.aws.deploy.secrets import TWILIO_LOGIN
 from trailtext.settings import Settings
 from trailtext.wording import fixed
@@ -41,7 +41,7 @@ class AwsNumber:
     def destination(self) -> str | None:
         return self.details.get("TwoWayChannelArn") if self.details["TwoWayEnabled"] else None
 
-    def entrance(self, stack: Stack) -> str | None:
+    def entrance(self, stack: DeployedStack) -> str | None:
         return stack.outputs.get("InboundTopic")
 
     def help_text(self) -> str | None:
@@ -53,7 +53,7 @@ class AwsNumber:
         )
         return next((one["KeywordMessage"] for one in keywords if one["Keyword"] == "HELP"), None)
 
-    def link(self, stack: Stack) -> Iterator[str]:
+    def link(self, stack: DeployedStack) -> Iterator[str]:
         if not self.active:
             yield f"Not linked: the number is {self.details['Status']}"
             return
@@ -61,7 +61,7 @@ class AwsNumber:
         client.put_keyword(
             OriginationIdentity=arn,
             Keyword="HELP",
-            KeywordMessage=fixed.HELP,
+            KeywordMessage=str(fixed.HELP),
             KeywordAction="AUTOMATIC_RESPONSE",
         )
         yield "HELP text set"
@@ -117,10 +117,10 @@ class TwilioNumber:
         address = self.details.get("sms_application_sid") or self.details.get("sms_url")
         return None if not address or address.startswith(_TWILIO_DEMO) else str(address)
 
-    def entrance(self, stack: Stack) -> str | None:
+    def entrance(self, stack: DeployedStack) -> str | None:
         return f"{stack.outputs['WebUrl']}twilio/sms" if "WebUrl" in stack.outputs else None
 
-    def link(self, stack: Stack) -> Iterator[str]:
+    def link(self, stack: DeployedStack) -> Iterator[str]:
         webhook = {"SmsUrl": self.entrance(stack), "SmsMethod": "POST", "SmsApplicationSid": ""}
         self.account.call("POST", f"/IncomingPhoneNumbers/{self.details['sid']}", data=webhook)
         yield "Texts now go to the stack"

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from infra.aws.deploy.account import Account, Blocked, Stack, open_account
+from infra.aws.deploy.account import Account, Blocked, DeployedStack, open_account
 from infra.aws.deploy.numbers import Number, find_number
 from infra.aws.deploy.parameters import as_overrides, check_parameters, check_stack_name, defaults
 from infra.aws.deploy.secrets import HASH_KEY, is_secret, store_secrets, stored_secrets
@@ -23,7 +23,7 @@ UPDATABLE = ("CREATE_COMPLETE", "UPDATE_COMPLETE", "UPDATE_ROLLBACK_COMPLETE", "
 
 
 @dataclass(frozen=True)
-class Step:
+class DeployStep:
     title: str
     plan: list[str]  # what it would do
     run: Callable[[], Iterable[str]]  # yields what it did
@@ -51,14 +51,14 @@ class Deployment:
         return open_account(self._wishes.region)
 
     @cached_property
-    def stack(self) -> Stack:
+    def stack(self) -> DeployedStack:
         """As it stands once SAM has run."""
         stack = self.account.stack(self._wishes.stack_name)
         if stack is None or not stack.outputs:
             raise Blocked("SAM finished, but there is no stack.", "See its output above.")
         return stack
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[DeployStep]:
         name, given = self._wishes.stack_name, self._wishes.parameters
         number = given.get("PhoneNumber", "the stack's number")
         checks = ["Find make and SAM, and sign in to AWS", f"Find {number} at its carrier"]
@@ -70,13 +70,13 @@ class Deployment:
         ]
         deploy = self._deploy_command(self._wishes.region)
         return [
-            Step("Check the prerequisites", checks, self._check),
-            Step("Build", [shlex.join(self._build_command)], self._build),
-            Step("Store the secrets", secrets, self._store_secrets),
-            Step("Deploy the stack", [shlex.join(deploy)], self._deploy),
+            DeployStep("Check the prerequisites", checks, self._check),
+            DeployStep("Build", [shlex.join(self._build_command)], self._build),
+            DeployStep("Store the secrets", secrets, self._store_secrets),
+            DeployStep("Deploy the stack", [shlex.join(deploy)], self._deploy),
             # Before the link, so that the first hiker does not wait for the feeds.
-            Step("Fetch the feeds", [f"Invoke {name}-refresh_feeds"], self._prime),
-            Step("Link the number", _linking(given.get("Carrier")), self._link),
+            DeployStep("Fetch the feeds", [f"Invoke {name}-refresh_feeds"], self._prime),
+            DeployStep("Link the number", _linking(given.get("Carrier")), self._link),
         ]
 
     def _check(self) -> Iterator[str]:
@@ -168,7 +168,7 @@ class Deployment:
             raise Blocked(f"{what} failed.", "See its output above, and run again.") from None
 
 
-def how_to_unstick(stack: Stack) -> str:
+def how_to_unstick(stack: DeployedStack) -> str:
     if stack.status.endswith("IN_PROGRESS"):
         return "Wait for CloudFormation to finish."
     if stack.status.startswith("UPDATE"):

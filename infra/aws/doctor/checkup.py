@@ -8,7 +8,7 @@ from infra.aws.deploy.account import open_account
 from infra.aws.deploy.parameters import defaults
 from infra.aws.deploy.secrets import MODEL_KEY, stored_secrets
 from infra.aws.deploy.steps import UPDATABLE, how_to_unstick
-from infra.aws.doctor.findings import Finding, checking, failed, passed
+from infra.aws.doctor.findings import Diagnosis, checking, failed, passed
 from infra.aws.doctor.model import check_models
 from infra.aws.doctor.upstreams import MAPBOX_TOKEN, check_upstreams
 from infra.aws.doctor.wiring import check_alarms, check_stack
@@ -31,14 +31,14 @@ class Checkup:
     # What the deployed functions would use, in place of what the shell holds.
     _settings: dict[str, str] = field(default_factory=dict)
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[Diagnosis]:
         if self.scene is None:
             yield from checking("AWS", self._deployment)
         with LocalStack(self.scene, self._settings):
             yield from check_upstreams(in_scene=self.scene is not None)
             yield from check_models()
 
-    def _deployment(self) -> Iterator[Finding]:
+    def _deployment(self) -> Iterator[Diagnosis]:
         account = open_account(self.region)
         yield passed("AWS", f"Account {account.id}, {account.region}.")
         stack = account.stack(self.stack_name)

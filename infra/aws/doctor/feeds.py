@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
-from infra.aws.doctor.findings import Finding, failed, passed, warned
+from infra.aws.doctor.findings import Diagnosis, failed, passed, warned
 from layers_store.features import Features, unproject
 from trailtext.sources.coverage import NORTH_AMERICA, Coverage
 from trailtext.sources.long_trails import TRAIL_FEEDS
@@ -18,7 +18,7 @@ QUIET_FOR = timedelta(days=14)
 MEND = "Compare an answer with its reader in trailtext/sources/."
 
 
-def judge_feed(subject: str, feed: Feed, features: Features, now: datetime) -> Finding:
+def judge_feed(subject: str, feed: Feed, features: Features, now: datetime) -> Diagnosis:
     if not features:
         fix = "Out of season that is right. Run this again when it has records."
         return warned(subject, "It answers with no records, so its fields are unchecked.", fix)

@@ -9,25 +9,27 @@ from anthropic.types import MessageParam
 from functions._claude import anthropic_client
 from functions.ask_model import SmallModelSettings
 from infra.aws.deploy.secrets import MODEL_KEY
-from infra.aws.doctor.findings import Finding, failed, passed, warned
+from infra.aws.doctor.findings import Diagnosis, failed, passed, warned
 from trailtext.brains.claude.messages import prompt, tool_definitions
 from trailtext.brains.claude.model import Model, ModelSettings
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
 from trailtext.tools.registry import TOOLS
+from trailtext.tools.reply import REPLY
 
 TIMEOUT_S = 30
 _HELLO: list[MessageParam] = [{"role": "user", "content": "Reply with the word OK."}]
 
 
-def check_models() -> Iterator[Finding]:
+def check_models() -> Iterator[Diagnosis]:
     """A local stack must be running."""
     client = anthropic_client()
     if client is None:
         fix = f"For Claude, set {MODEL_KEY} and run trailtext deploy."
         yield warned("Model", "There is no key, so the rule brain answers.", fix)
         return
-    model, tools = Model(client, ModelSettings.from_environment()), tool_definitions(TOOLS.values())
+    model = Model(client, ModelSettings.from_environment())
+    tools = tool_definitions([*TOOLS.values(), REPLY])
     deadline = Deadline.after(TIMEOUT_S)
     small_model = SmallModelSettings.from_environment().small_model
     yield _judged(
@@ -46,7 +48,7 @@ def check_models() -> Iterator[Finding]:
     )
 
 
-def _judged(subject: str, model: str, parameter: str, ask: Callable[[], object]) -> Finding:
+def _judged(subject: str, model: str, parameter: str, ask: Callable[[], object]) -> Diagnosis:
     try:
         ask()
     except (Unavailable, APIError) as raised:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from botocore.exceptions import ClientError
 
-from infra.aws.deploy.account import Account, Stack
+from infra.aws.deploy.account import Account, DeployedStack
 from infra.aws.deploy.numbers import MESSAGING, AwsNumber, TwilioNumber, find_number
-from infra.aws.doctor.findings import Finding, checking, failed, passed, warned
+from infra.aws.doctor.findings import Diagnosis, checking, failed, passed, warned
 from trailtext.wording import fixed
 
 DEPLOY = "Run trailtext deploy."
@@ -19,7 +19,9 @@ _SPEND_LIMITS = {
 _RATES = {"TOLL_FREE": 3, "TEN_DLC": 1, "LONG_CODE": 1}  # what AWS gives by default in the US
 
 
-def check_number(account: Account, stack: Stack, secrets: Mapping[str, str]) -> Iterator[Finding]:
+def check_number(
+    account: Account, stack: DeployedStack, secrets: Mapping[str, str]
+) -> Iterator[Diagnosis]:
     number = find_number(account, stack.parameters, secrets)
     phone = stack.parameters["PhoneNumber"]
     if isinstance(number, AwsNumber) and not number.active:
@@ -39,7 +41,7 @@ def check_number(account: Account, stack: Stack, secrets: Mapping[str, str]) -> 
     yield from checking("Spend limit", lambda: _spend_limits(account, stack))
 
 
-def _keywords(number: AwsNumber) -> Iterator[Finding]:
+def _keywords(number: AwsNumber) -> Iterator[Diagnosis]:
     risk = 'AWS manages them, so it may swallow "Help, I\'m lost" or "End of the trail?"'
     if number.details["SelfManagedOptOutsEnabled"]:
         also = " The carriers also act on STOP, as the number is toll-free." * number.toll_free
@@ -48,13 +50,13 @@ def _keywords(number: AwsNumber) -> Iterator[Finding]:
         yield warned("Opt-outs", risk, f"{DEPLOY} If AWS refuses, a 10DLC number avoids this.")
     else:
         yield failed("Opt-outs", risk, DEPLOY)
-    if number.help_text() == fixed.HELP:
+    if number.help_text() == str(fixed.HELP):
         yield passed("HELP text", "It says that the line is not rescue.")
     else:
         yield failed("HELP text", "It is not TrailText's, which points to SOS and 911.", DEPLOY)
 
 
-def _sending(number: AwsNumber, stack: Stack) -> Iterator[Finding]:
+def _sending(number: AwsNumber, stack: DeployedStack) -> Iterator[Diagnosis]:
     if stack.parameters["Carrier"] == "sns":
         yield _sharing(number)
     elif "MMS" in number.details["NumberCapabilities"]:
@@ -71,7 +73,7 @@ def _sending(number: AwsNumber, stack: Stack) -> Iterator[Finding]:
         yield warned("Sending rate", f"{ours} a second, but such a number gets {usual}.", fix)
 
 
-def _sharing(number: AwsNumber) -> Finding:
+def _sharing(number: AwsNumber) -> Diagnosis:
     client, arn = number.account.client(MESSAGING), number.details["PhoneNumberArn"]
     try:
         policy = client.get_resource_policy(ResourceArn=arn).get("Policy", "")
@@ -85,7 +87,7 @@ def _sharing(number: AwsNumber) -> Finding:
     return failed("Sharing", "SNS may not send from the number.", fix)
 
 
-def _sandbox(account: Account, stack: Stack) -> Iterator[Finding]:
+def _sandbox(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:
     if stack.parameters["Carrier"] == "sns":
         sandboxed = account.client("sns").get_sms_sandbox_account_status()["IsInSandbox"]
     else:
@@ -99,7 +101,7 @@ def _sandbox(account: Account, stack: Stack) -> Iterator[Finding]:
         yield passed("Sandbox", "The account has production access.")
 
 
-def _spend_limits(account: Account, stack: Stack) -> Iterator[Finding]:
+def _spend_limits(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:
     for limit in account.every(MESSAGING, "describe_spend_limits", "SpendLimits"):
         kind, usd = _SPEND_LIMITS.get(limit["Name"]), limit["EnforcedLimit"]
         if kind is None or (kind == "MMS" and stack.parameters["Carrier"] == "sns"):
@@ -120,7 +122,7 @@ def _spend_limits(account: Account, stack: Stack) -> Iterator[Finding]:
             yield passed(subject, f"${usd} a month.")
 
 
-def _twilio(number: TwilioNumber) -> Iterator[Finding]:
+def _twilio(number: TwilioNumber) -> Iterator[Diagnosis]:
     account = number.account.call("GET", "")
     if account.get("type") == "Trial" or account.get("status") != "active":
         detail = f"It is a {account.get('type')} account, and {account.get('status')}."

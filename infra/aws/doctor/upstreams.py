@@ -10,7 +10,7 @@ import httpx2
 
 from functions import _sources
 from infra.aws.doctor.feeds import judge_feed
-from infra.aws.doctor.findings import Finding, failed, passed, warned
+from infra.aws.doctor.findings import Diagnosis, failed, passed, warned
 from trailtext.clock import Deadline
 from trailtext.domain.extent import Point
 from trailtext.errors import TrailTextError, Unavailable
@@ -42,10 +42,10 @@ class _Asking:
 
 class _Probe(NamedTuple):
     setting: str  # of its address
-    ask: Callable[[_Asking], Finding]
+    ask: Callable[[_Asking], Diagnosis]
 
 
-def check_upstreams(in_scene: bool) -> Iterator[Finding]:
+def check_upstreams(in_scene: bool) -> Iterator[Diagnosis]:
     """A local stack must be running. Its caches are empty, so every answer is a fresh one."""
     sources = _sources.sources(Deadline.after(TIMEOUT_S))
     probes = {
@@ -68,7 +68,7 @@ def check_upstreams(in_scene: bool) -> Iterator[Finding]:
         yield from pool.map(partial(_run, sources, in_scene), probes, probes.values())
 
 
-def _run(sources: Sources, in_scene: bool, subject: str, probe: _Probe) -> Finding:
+def _run(sources: Sources, in_scene: bool, subject: str, probe: _Probe) -> Diagnosis:
     with new_client(_sources.SourceSettings.from_environment().contact) as client:
         upstream = replace(sources.upstream, http=replace(sources.upstream.http, client=client))
         asking = _Asking(subject, replace(sources, upstream=upstream))
@@ -99,7 +99,7 @@ def _fix(reason: str, variable: str) -> str:
     return f"It has moved or changed. Set {variable}, or mend its reader in trailtext/sources/."
 
 
-def _feed(feed: Feed, asking: _Asking) -> Finding:
+def _feed(feed: Feed, asking: _Asking) -> Diagnosis:
     upstream = asking.sources.upstream
     fetched = feed.fetch(upstream)
     features, caveats = fetched if isinstance(fetched, WithCaveats) else (fetched, ())
@@ -112,7 +112,7 @@ def _feed(feed: Feed, asking: _Asking) -> Finding:
     return replace(finding, detail=f"{finding.detail} {said}".strip())
 
 
-def _hidden_by_firms(asking: _Asking) -> Finding | None:
+def _hidden_by_firms(asking: _Asking) -> Diagnosis | None:
     """Its reader carries on without a refused key or a missing satellite, and tells nobody."""
     bulk = any("/data/active_fire/" in path for path in asking.statuses)
     if bulk and asking.sources.upstream.secret(firms.KEY_VARIABLE):
@@ -124,14 +124,14 @@ def _hidden_by_firms(asking: _Asking) -> Finding | None:
     return None
 
 
-def _holds(asking: _Asking, detail: str, expected: Mapping[str, object]) -> Finding:
+def _holds(asking: _Asking, detail: str, expected: Mapping[str, object]) -> Diagnosis:
     if lacking := [what for what, found in expected.items() if not found]:
         fix = "If the provider has changed, mend its reader in trailtext/sources/."
         return failed(asking.subject, f"The answer lacks {', '.join(lacking)}.", fix)
     return passed(asking.subject, detail)
 
 
-def _place_names(asking: _Asking) -> Finding:
+def _place_names(asking: _Asking) -> Diagnosis:
     near = [
         place
         for place in gnis.named(asking.sources, [PASS_NAME.lower()])
@@ -142,7 +142,7 @@ def _place_names(asking: _Asking) -> Finding:
     return _holds(asking, f"{PASS_NAME} is where it should be.", expected)
 
 
-def _other_trails(asking: _Asking) -> Finding:
+def _other_trails(asking: _Asking) -> Diagnosis:
     for name in TRAILS:
         if routes := osm_trails.routes_named(asking.sources, name):
             miles = routes[0].trail.last_mile
@@ -150,7 +150,7 @@ def _other_trails(asking: _Asking) -> Finding:
     return _holds(asking, "", {f"the {TRAILS[0]}": False})
 
 
-def _forecast(asking: _Asking) -> Finding:
+def _forecast(asking: _Asking) -> Diagnosis:
     forecast = nws.forecast(asking.sources, PASS).report
     expected = {
         "temperatures": any(one.temperature_f is not None for one in forecast.periods),
@@ -161,24 +161,24 @@ def _forecast(asking: _Asking) -> Finding:
     return _holds(asking, f"{len(forecast.periods)} periods for {PASS_NAME}.", expected)
 
 
-def _alerts(asking: _Asking) -> Finding:
+def _alerts(asking: _Asking) -> Diagnosis:
     notices = nws.alerts(asking.sources, PASS).report.notices
     return passed(asking.subject, f"{len(notices)} in force at {PASS_NAME}.")
 
 
-def _air(asking: _Asking) -> Finding:
+def _air(asking: _Asking) -> Diagnosis:
     hours, now = air.air_forecast(asking.sources, PASS).report.aqi_by_hour, asking.sources.cache.now
     return _holds(asking, f"{len(hours)} hours of AQI.", {"the coming hours": max(hours) > now})
 
 
-def _avalanche(asking: _Asking) -> Finding:
+def _avalanche(asking: _Asking) -> Diagnosis:
     zones = avalanche.avalanche_zones(asking.sources).report.zones
     rated = [zone for zone in zones if zone.level]
     expected = {"when ratings expire": not rated or any(zone.expires_at for zone in rated)}
     return _holds(asking, f"{len(zones)} zones, {len(rated)} rated.", expected)
 
 
-def _tile(address: str, asking: _Asking) -> Finding:
+def _tile(address: str, asking: _Asking) -> Diagnosis:
     template = getattr(asking.sources.upstream.addresses, address)
     if image := tiles.fetch_tiles(asking.sources, template, [PASS_TILE]).get(PASS_TILE):
         return passed(asking.subject, f"A tile of {image.width} px.")
@@ -187,7 +187,7 @@ def _tile(address: str, asking: _Asking) -> Finding:
     raise Unavailable(tiles.SOURCE, reason)
 
 
-def _mapbox(asking: _Asking) -> Finding:
+def _mapbox(asking: _Asking) -> Diagnosis:
     upstream, style = asking.sources.upstream, BaseMapSettings.from_environment().mapbox_topo_style
     tiles.fetch_mapbox(upstream, upstream.secret(MAPBOX_TOKEN) or "", style, PASS, 10, SIZE_PX)
     return passed(asking.subject, "The token is good.")

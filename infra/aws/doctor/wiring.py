@@ -5,9 +5,9 @@ from functools import partial
 
 import httpx2
 
-from infra.aws.deploy.account import Account, Stack
+from infra.aws.deploy.account import Account, DeployedStack
 from infra.aws.deploy.secrets import HASH_KEY, check_allowed_numbers, is_secret
-from infra.aws.doctor.findings import Finding, checking, failed, passed, warned
+from infra.aws.doctor.findings import Diagnosis, checking, failed, passed, warned
 from infra.aws.doctor.number import DEPLOY, check_number
 from infra.aws.template import functions
 
@@ -18,7 +18,9 @@ WEB_TIMEOUT_S = 20  # with a cold start
 DRIFT = "Detect drift on the stack in the CloudFormation console, and undo what it shows."
 
 
-def check_stack(account: Account, stack: Stack, secrets: Mapping[str, str]) -> Iterator[Finding]:
+def check_stack(
+    account: Account, stack: DeployedStack, secrets: Mapping[str, str]
+) -> Iterator[Diagnosis]:
     """Everything that should hold as soon as a deploy ends."""
     checks = {
         "Functions": partial(_functions, account, stack),
@@ -33,7 +35,7 @@ def check_stack(account: Account, stack: Stack, secrets: Mapping[str, str]) -> I
         yield from checking(subject, check)
 
 
-def check_alarms(account: Account, stack: Stack) -> Iterator[Finding]:
+def check_alarms(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:
     alarms = account.every(
         "cloudwatch", "describe_alarms", "MetricAlarms", ActionPrefix=stack.outputs["AlarmTopic"]
     )
@@ -47,7 +49,7 @@ def check_alarms(account: Account, stack: Stack) -> Iterator[Finding]:
         yield passed("Alarms", f"None of the {len(alarms)} is raised.")
 
 
-def _functions(account: Account, stack: Stack) -> Iterator[Finding]:
+def _functions(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:
     there = {one["FunctionName"] for one in account.every("lambda", "list_functions", "Functions")}
     if missing := [name for name in functions() if f"{stack.name}-{name}" not in there]:
         yield failed(
@@ -57,7 +59,7 @@ def _functions(account: Account, stack: Stack) -> Iterator[Finding]:
         yield passed("Functions", f"All {len(functions())} are there.")
 
 
-def _inbound_path(account: Account, stack: Stack) -> Iterator[Finding]:
+def _inbound_path(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:
     subscribers = _subscriptions(account, stack.outputs["InboundTopic"])
     readers = [name for name, function in functions().items() if function.queue_readers]
     if not any(one["Endpoint"].endswith(f":{stack.name}-sms_inbound") for one in subscribers):
@@ -69,7 +71,7 @@ def _inbound_path(account: Account, stack: Stack) -> Iterator[Finding]:
         yield passed("Inbound path", "The topic reaches sms_inbound, and the queues are read.")
 
 
-def _reads_its_queue(account: Account, stack: Stack, function: str) -> bool:
+def _reads_its_queue(account: Account, stack: DeployedStack, function: str) -> bool:
     mappings = account.every(
         "lambda",
         "list_event_source_mappings",
@@ -79,7 +81,7 @@ def _reads_its_queue(account: Account, stack: Stack, function: str) -> bool:
     return any(one["State"] == "Enabled" for one in mappings)
 
 
-def _web(stack: Stack) -> Iterator[Finding]:
+def _web(stack: DeployedStack) -> Iterator[Diagnosis]:
     fix = f"Read the log group {stack.outputs['LogGroup']}."
     try:
         status = httpx2.get(stack.outputs["WebUrl"], timeout=WEB_TIMEOUT_S).status_code
@@ -94,7 +96,7 @@ def _web(stack: Stack) -> Iterator[Finding]:
         yield failed("Web pages", f"HTTP {status}, so map links will not open.", fix)
 
 
-def _secrets(secrets: Mapping[str, str]) -> Iterator[Finding]:
+def _secrets(secrets: Mapping[str, str]) -> Iterator[Diagnosis]:
     check_allowed_numbers(secrets)
     if HASH_KEY not in secrets:
         fix = f"Run trailtext deploy, with the old key in {HASH_KEY} if you kept it."
@@ -106,7 +108,7 @@ def _secrets(secrets: Mapping[str, str]) -> Iterator[Finding]:
         yield passed("Secrets", f"{', '.join(sorted(secrets))}.")
 
 
-def _concurrency(account: Account, stack: Stack) -> Iterator[Finding]:
+def _concurrency(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:
     limits = account.client("lambda").get_account_settings()["AccountLimit"]
     free = limits["UnreservedConcurrentExecutions"]
     texts = int(stack.parameters["ConcurrentConversations"])
@@ -119,7 +121,7 @@ def _concurrency(account: Account, stack: Stack) -> Iterator[Finding]:
         yield warned("Concurrency", detail, fix)
 
 
-def _alarm_email(account: Account, stack: Stack) -> Iterator[Finding]:
+def _alarm_email(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:
     subscriptions = _subscriptions(account, stack.outputs["AlarmTopic"])
     if any(one["SubscriptionArn"].startswith("arn:") for one in subscriptions):
         yield passed("Alarm email", "Alarms reach someone.")

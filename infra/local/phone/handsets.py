@@ -42,7 +42,7 @@ class Handsets:
         with self._one_at_a_time:
             tail = self._inreach_tail(text, position) if device == "inreach" else ""
             exchange = self._stack.text(text + tail, NUMBERS[device])
-            calls = self._sizes.weigh(exchange.steps, NUMBERS[device])
+            calls = self._sizes.weigh(exchange, NUMBERS[device])
             received = self._received()
             turn = {"text": text, "tail": tail, "brain": exchange.brain, "calls": calls}
             self._note(device, received.pop(device), **turn)

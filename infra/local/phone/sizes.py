@@ -1,12 +1,11 @@
-"""Weighs each tool call: the bytes that a model sees of it, and the bytes kept from the model."""
+"""Weighs each tool call: the bytes that a model may read, and the bytes kept from it."""
 
 import json
-from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 
 from infra.aws.template import Function
-from infra.local.stack import LocalStack
+from infra.local.stack import LocalStack, RoundTrip
 from layers_store.geojson import to_geojson
 from layers_store.packing import unpack
 from layers_store.store import LayerStore
@@ -28,10 +27,12 @@ class Sizes:
         self._invokes: list[Invoke] = []
         self._run, stack.router.run = stack.router.run, self._run_and_note
 
-    def weigh(self, steps: Sequence[Step], sender: str) -> list[dict[str, Any]]:
+    def weigh(self, exchange: RoundTrip, sender: str) -> list[dict[str, Any]]:
+        """The brain's calls, and then the service's own."""
         stack = self._stack
         store = LayerStore(stack.table, stack.bucket, stack.conversation_id(sender), timedelta())
-        weighed = [self._weigh(step, store) for step in steps]
+        weighed = [self._weigh(step, store) for step in exchange.steps]
+        weighed += map(_weigh_own, exchange.own_steps)
         self._invokes.clear()
         return weighed
 
@@ -48,6 +49,7 @@ class Sizes:
             "name": step.name,
             "arguments": step.arguments,
             "result": outcome.result,
+            "own": False,
             "seenBytes": _size(outcome.result) + shown,
             "keptBytes": sum(kept.values()),
             "kept": ", ".join(kind for kind, size in kept.items() if size),
@@ -68,6 +70,18 @@ class Sizes:
             call_id = request["context"].get("call_id", "")
             self._invokes.append(Invoke(call_id, request["arguments"], result))
         return reply
+
+
+def _weigh_own(step: Step) -> dict[str, Any]:
+    return {
+        "name": step.name,
+        "arguments": step.arguments,
+        "result": step.outcome.result,
+        "own": True,
+        "seenBytes": 0,
+        "keptBytes": _size(step.outcome.result),
+        "kept": "the result of the service's own call",
+    }
 
 
 def _layer_bytes(result: dict[str, Any], store: LayerStore) -> int:

@@ -71,23 +71,23 @@ PlaceFile = Annotated[Path, _csv("name", "kind", "state", "latitude", "longitude
 HgtFile = Annotated[Path, _file("named for its corner, like N47W122.hgt", name=HGT_NAME)]
 
 
-class _Strict(BaseModel):
+class _ScenePart(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", alias_generator=to_camel, populate_by_name=True
     )
 
 
-class TrailFiles(_Strict):
+class TrailFiles(_ScenePart):
     centerline: JsonFile
     markers: MarkerFile
 
 
-class OtherTrailFiles(_Strict):
+class OtherTrailFiles(_ScenePart):
     centerline: JsonFile
     markers: MarkerFile | None = None  # if its miles are official
 
 
-class Scene(_Strict):
+class Scene(_ScenePart):
     label: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
     now: AwareDatetime
     credit: str = ""

@@ -126,7 +126,7 @@ def _recording(key: FeedKey, path: Path) -> _Route:
 
 
 def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
-    def route(feed: FeedKey, url: str, load: Callable[[], arcgis.Layer]) -> _Route:
+    def route(feed: FeedKey, url: str, load: Callable[[], arcgis.ArcGisLayer]) -> _Route:
         layer = once(load)
         return _Route(
             feed, f"{url}/query", lambda _, request: layer().query(request, clock()), layer
@@ -149,7 +149,7 @@ def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
             yield route("places", f"{_REAL.places_url}/{number}", names)
 
 
-def _trail_layers(scene: Scene) -> Iterator[tuple[str, Callable[[], arcgis.Layer]]]:
+def _trail_layers(scene: Scene) -> Iterator[tuple[str, Callable[[], arcgis.ArcGisLayer]]]:
     for trail in LONG_TRAILS.values():
         if files := scene.trail if trail is DEFAULT_TRAIL else scene.trails.get(trail.key):
             yield trail.centerline_url, partial(layers.centerline, files.centerline)

@@ -1,4 +1,4 @@
-"""Texts through every function, on the demo scene, with Claude's turns scripted."""
+"""Texts through every function, with Claude's responses scripted."""
 
 import json
 import re
@@ -7,114 +7,68 @@ import pytest
 
 from infra.local.scenes.demo import demo_scene
 from infra.local.scenes.scene import load_scene
-from infra.local.scripted_claude import environment, fail, say, tool_results, use
+from infra.local.scripted_claude import environment, reply, say, tool_results, use
+from tests.brains.claude.turns import CROSSING, SECTION
 from trailtext.tools.registry import TOOLS
 
-SECTION = "PCT Washington Section J"
 MAP_CALLS = (
     ("retrieve_wildfire_layer", {"location": SECTION}),
     ("retrieve_trail_layer", {"trailName": SECTION}),
-    ("generate_map", {}),
+    ("generate_map", {"style": "plain"}),
 )
 QUESTION = f"Show me fires near {SECTION}"
 
 
 @pytest.fixture
-def stack(open_stack, address, script):
-    yield open_stack(demo_scene(), **environment(address))
-    assert script.rejections == []
+def stack(open_stack, address):
+    return open_stack(demo_scene(), **environment(address))
 
 
-def telling_of(report):
-    stretches = [
-        f"{name} mi {crossing['fromMile']:.0f}-{crossing['toMile']:.0f}."
-        for name, hazard in (
-            *((f"{fire['name']} Fire crosses", fire) for fire in report["fires"]),
-            *(("Closed", closure) for closure in report["closures"]),
-        )
-        for crossing in hazard.get("crossings", ())
-    ]
-    near = [
-        f"{hazard.get('name', 'Hotspots')} {hazard['distanceMiles']}mi."
-        for hazard in (*report["fires"], *report["hotspots"])
-        if 0 < hazard["distanceMiles"] <= 5
-    ]
-    return say(" ".join(stretches + near))
-
-
-def test_layers_and_a_map_take_two_model_calls_and_no_geometry(stack, script):
-    script.turns += [
-        use(*MAP_CALLS, ("hazards_along_trail", {"trailName": SECTION})),
-        lambda request: telling_of(tool_results(request)[-1]),
-    ]
+def test_a_map_question_takes_one_model_call_and_the_map_can_be_looked_at(stack, script):
+    script.turns.append(reply(*MAP_CALLS, ("hazards_along_trail", {"trailName": SECTION})))
     exchange = stack.text(QUESTION)
-    assert (exchange.brain, len(script.requests)) == ("claude", 2)
-    assert "Alder Fire crosses" in exchange.replies[0]
+    assert (exchange.brain, len(script.requests)) == ("claude", 1)
+    assert CROSSING in exchange.replies[0]
     assert exchange.jpeg
-    assert [tool["name"] for tool in script.requests[0]["tools"]] == list(TOOLS)
-    sizes = [len(block["content"]) for block in script.requests[1]["messages"][-1]["content"]]
-    assert sum(sizes[:3]) <= 450
-    assert not re.search(r"-12\d\.\d", json.dumps(script.requests))
+    assert [tool["name"] for tool in script.requests[0]["tools"]] == [*TOOLS, "reply"]
 
-    script.turns += [use(("view_map", {"mapId": "last"})), say("The red shape is Alder Fire.")]
-    assert stack.text("what is the red shape?").brain == "claude"
+    script.turns += [use(("view_map", {"mapId": "last"})), reply(seen="It is a fire's outline.")]
+    exchange = stack.text("what is the red shape?")
+    assert exchange.replies == ["DEMO Unchecked, as an AI read it: It is a fire's outline."]
+    assert exchange.jpeg is None
     assert script.requests[-1]["messages"][-1]["content"][0]["content"][1]["type"] == "image"
 
 
-def test_a_map_without_its_hazards_is_sent_back_with_them(stack, script):
-    def from_the_note(request):
-        note = request["messages"][-1]["content"]
-        return telling_of(json.loads(re.search(r"hazards_near: (.*)", note)[1]))
-
-    script.turns += [use(*MAP_CALLS), say("Here is your map."), from_the_note]
+def test_no_geometry_reaches_a_model_that_reads_its_results(stack, script):
+    script.turns += [use(*MAP_CALLS), say("Here is your map.")]
     exchange = stack.text(QUESTION)
-    assert exchange.brain == "claude"
-    assert "Alder Fire crosses" in exchange.replies[0]
+    assert CROSSING in exchange.replies[0]
     assert [step.name for step in exchange.steps] == [name for name, _ in MAP_CALLS]
+    assert len(json.dumps(tool_results(script.requests[1]), separators=(",", ":"))) <= 450
+    assert not re.search(r"-12\d\.\d", json.dumps(script.requests))
 
 
-def test_a_trail_over_a_regions_fires_is_held_to_its_own_hazards(stack, script):
-    script.turns += [use(("retrieve_wildfire_layer", {"location": "Cascades"}), *MAP_CALLS[1:])]
-    script.otherwise = say("Map of 3 fires in the Cascades.")
-    assert "Alder Fire crosses" in stack.text(QUESTION).replies[0]
+def test_a_trail_over_a_regions_fires_gets_its_own_hazards(stack, script):
+    script.turns.append(
+        reply(("retrieve_wildfire_layer", {"location": "Cascades"}), *MAP_CALLS[1:])
+    )
+    assert CROSSING in stack.text(QUESTION).replies[0]
 
 
 @pytest.mark.parametrize("location", ["Cascades", SECTION])
-def test_hotspots_that_claude_never_saw_lead_its_reply(
+def test_hotspots_that_claude_never_saw_lead_the_reply(
     open_stack, address, script, shared_data, location
 ):
-    stack = open_stack(
-        load_scene(shared_data / "scenes/cascades-2022.json"), **environment(address)
-    )
-    fires, plain = (
-        ("retrieve_wildfire_layer", {"location": location}),
-        ("generate_map", {"style": "plain"}),
-    )
-    script.turns += [use(fires, MAP_CALLS[1], plain), say("Map of 6 fires near Section J.")]
+    scene = load_scene(shared_data / "scenes/cascades-2022.json")
+    stack = open_stack(scene, **environment(address))
+    script.turns.append(reply(("retrieve_wildfire_layer", {"location": location}), *MAP_CALLS[1:]))
     exchange = stack.text(QUESTION)
-    assert (exchange.brain, len(script.requests)) == ("claude", 2)
-    assert re.search(r"Hotspots .* mi 2455.* Map of 6 fires", exchange.replies[0])
+    assert (exchange.brain, len(script.requests)) == ("claude", 1)
+    assert re.search(r"1/\d Hotspots .* mi 2455", exchange.replies[0])
 
 
-@pytest.mark.parametrize("turn", [say("No fires near Section J."), say("", "refusal"), fail(401)])
-def test_the_rules_answer_when_claude_does_not(stack, script, turn):
-    script.otherwise = turn
-    exchange = stack.text(QUESTION)
-    assert exchange.brain == "rules"
-    assert "Alder" in " ".join(exchange.replies)
-
-
-def test_code_vouches_for_real_fires_only(stack, script):
-    code = f"""
-r = await hazards_near(location="{SECTION}")
-[r, "Zorro Fire", 3]
-"""
-    script.turns += [
-        use(("run_code", {"code": code})),
-        say("Zorro Fire is 3 mi away."),
-        say("Alder Fire crosses mi 2408-2411. Closed 2402-2425."),
-    ]
-    assert stack.text(QUESTION).brain == "claude"
-    note = script.requests[-1]["messages"][-1]["content"]
-    assert '"Zorro Fire" is not' in note
-    assert '"Alder" (covers mi 2408' in note
+def test_claude_can_raise_the_emergency_text(stack, script):
+    script.turns.append(reply(emergency=True))
+    replies = stack.text("my buddy is real pale and talking nonsense 47.4280, -121.4135").replies
+    assert replies[0].startswith("DEMO Emergency? Press SOS or call/text 911 now.")
+    assert len(script.requests) == 1

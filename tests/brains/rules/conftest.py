@@ -7,9 +7,11 @@ import pytest
 from infra.local.scenes.demo import demo_scene
 from infra.local.stack import LocalStack
 from trailtext.brains.answer import answer
-from trailtext.brains.occasion import Occasion
+from trailtext.brains.situation import Situation
 from trailtext.state.conversations import Conversation
 from trailtext.text.reading import read_text
+from trailtext.text.shaping import shape
+from trailtext.wording.fitting import Texts
 
 INREACH = " inreachlink.com/gAb-12_cD  (47.4280, -121.4135)"
 _numbers = count(1000)
@@ -27,11 +29,13 @@ class Chat:
     def say(self, text, claude=None, pictures_arrive=True):
         toolbox = self.stack.toolbox(self.sender)
         scene = self.stack.scene
-        occasion = Occasion(scene.now + self.later, scene.label, pictures_arrive, lambda _: b"")
-        self.answer = answer(read_text(text), self.conversation, toolbox, claude, occasion)
+        now, texts = scene.now + self.later, Texts(scene.label)
+        situation = Situation(now, pictures_arrive, lambda _: b"", texts)
+        self.answer = answer(read_text(text), self.conversation, toolbox, claude, situation)
         self.steps = toolbox.steps
         stored = self.answer.conversation.model_dump_json()
         self.conversation = Conversation.model_validate_json(stored)
+        self.texts = shape(self.answer.text, scene.label).parts
         return self.answer.text
 
     @property

@@ -1,27 +1,43 @@
 """Model-written conversations with the rule brain, on the demo."""
 
 import re
-from dataclasses import dataclass
 from datetime import timedelta
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from functions._claude import claude as configured_claude
+from infra.local.scripted_claude import ScriptedClaude, environment, fail, reply, use
+from infra.local.server import serving
 from tests.brains.rules.conftest import INREACH, Chat
-from trailtext.brains.claude.brain import ClaudeDraft
-from trailtext.state.conversations import MAX_EXCHANGES, Conversation
-from trailtext.text.shaping import shape
+from trailtext.state.conversations import MAX_EXCHANGES, TOLD_FOR, Conversation, Exchange
 
 
 def test_what_is_ahead(chat):
     text = chat.say("pct nobo mm 2396 anything ahead")
-    assert "Alder Fire 5.6mi NE, crosses PCT mi 2408-2411" in shape(text, "DEMO").parts[0][:70]
-    for fact in ("12mi ahead", "Closed: PCT mi 2402-2425, 6mi ahead", "You: PCT mi 2396"):
+    assert text.startswith("Alder Fire 5.6mi NE of you, crosses PCT mi 2408-2411, 12mi ahead")
+    for fact in ("Closed: PCT mi 2402-2425, 6mi ahead", "You: PCT mi 2396 nobo", "mapped 9h ago"):
         assert fact in text
-    assert "Wind from Alder Fire, gusts 30mph" in text
-    assert "Perimeter 9h old" in text
-    assert len(shape(text, "DEMO").parts) == 2
+    assert "You are downwind of Alder Fire, gusts 30mph." in text
+    assert len(chat.texts) == 2
+
+
+def test_follow_ups_keep_to_what_they_ask_about(chat):
+    chat.say("pct nobo mm 2396 anything ahead")
+    text = chat.say("how far to the closure")
+    assert text.startswith("Closed: PCT mi 2402-2425, 6mi ahead (USFS order")
+    assert "Alder" not in text
+    assert "is closer" not in chat.say("does the Alder fire cross the trail")
+
+
+def test_no_text_is_spent_on_the_cue_alone(chat):
+    chat.say("Y a-t-il des feux près de Snoqualmie Pass ?")
+    assert len(chat.texts) == 2
+
+
+def test_with_the_trouble_behind_what_lies_ahead_is_still_told(chat):
+    assert "Hotspots 12mi from PCT mi 2463, ahead" in chat.say("im at mile 2420 nobo, whats ahead")
 
 
 @pytest.mark.parametrize(
@@ -50,11 +66,16 @@ def test_advice_never_reassures(chat):
     text = chat.say(f"big smoke column N of me, safe to keep going?{INREACH}")
     assert "Do not enter the closure" in text
     assert "SOS" in text
+    assert "Birch Fire 14mi SW of you" in text  # smoke need not come from along the trail
     assert not re.search("safe|all clear", text, re.IGNORECASE)
 
 
 def test_a_typed_place_is_the_subject_and_the_device_is_the_hiker(chat):
-    assert chat.say(f"fires at 38.328,-119.637{INREACH}").startswith("No fires listed within 50mi")
+    answer = "No fires listed within 50mi of 38.3280, -119.6370."
+    text = chat.say(f"fires at 38.328,-119.637{INREACH}")
+    assert text.startswith("Alder Fire 5.3mi NE of you")  # which is news, and urgent
+    assert answer in text
+    assert chat.say(f"fires at 38.328,-119.637{INREACH}").startswith(answer)
     assert chat.say("fires near me").startswith("Alder Fire")
 
 
@@ -65,15 +86,17 @@ def test_a_typed_place_is_the_subject_and_the_device_is_the_hiker(chat):
         ("is the trail open between Easton and zzyzx", 'I can\'t find "zzyzx"'),
         (
             "fire at Cle Elum? heard it from Dave",
-            'of Cle Elum, WA (180 acres). I could not place "D',
+            'of Cle Elum, WA (180 acres, mapped 26h ago). I could not place "D',
         ),
-        (f"is the Zorro fire near me{INREACH}", 'contained). I found no fire named "Zorro".'),
-        ("47.428 121.4135 any fires", "contained). Assuming 121.41W (west)."),
+        (f"is the Zorro fire near me{INREACH}", '9h ago). I found no fire named "Zorro".'),
+        ("47.428 121.4135 any fires", "9h ago). Assuming 121.41W (west)."),
         ("is the birch fire contained", "containment unknown"),
-        ("how big is the birch fire", "from where it started."),
+        ("how big is the birch fire", "from where Birch Fire started."),
         ("sobo, just passed mile 2430. whats between me and Snoqualmie", "2408-2411, 19mi ahead"),
-        ("is the pct closed from 2400 to 2415", "Closed: PCT mi 2402-2415 and maybe beyond."),
-        ("whats sunday looking like at stevens pass", "Sunday: "),
+        ("is the pct closed from 2400 to 2415", "Closed: PCT mi 2402-2415 and maybe beyond ("),
+        ("whats sunday looking like at stevens pass", "Sunday at Stevens Pass, WA: "),
+        ("weather at stevens pass and leavenworth", "Today at Leavenworth, WA: "),
+        ("im at mile 2400 and knackered, any fires", "Alder Fire 4.1mi NE of you"),
         ("fires in washington", "Alder Fire near Snoqualmie Pass"),
     ],
 )
@@ -81,10 +104,62 @@ def test_the_reply_is_plain_about_its_place(chat, text, expected):
     assert expected in chat.say(text)
 
 
-def test_an_old_position_is_used_with_its_age(chat):
+def test_an_old_position_gives_its_age_and_asks_for_a_new_one(chat):
     chat.say(f"where am i{INREACH}")
     chat.later = timedelta(hours=30)
-    assert "You: PCT mi 2396, as of 30h ago." in chat.say("fires")
+    text = chat.say("fires")
+    assert text.startswith("Alder Fire 5.3mi NE of PCT mi 2396")
+    assert "Your position, PCT mi 2396, is 30h old. Send a new one." in text
+    assert not re.search(r"\b(you|here)\b", text, re.IGNORECASE)
+
+
+def test_a_position_is_given_once(chat):
+    assert chat.say(f"where am i{INREACH}").count("You: ") == 1
+
+
+def test_what_was_told_waits_until_it_is_asked_for_or_the_hours_pass(chat):
+    news = ["Alder Fire 5.3mi NE", "Closed: PCT mi 2402-2425", "Red Flag Warning"]
+
+    def told(text):
+        said = chat.say(text + INREACH)
+        return [one for one in news if one in said]
+
+    assert told("aqi") == news
+    chat.later = TOLD_FOR - timedelta(minutes=1)
+    assert told("wx") == []
+    assert len(chat.texts) == 1
+    chat.later = TOLD_FOR
+    assert told("aqi") == news
+    assert told("red flag?") == ["Red Flag Warning"]
+    assert told("fires") == news[:2]
+
+
+def test_a_fire_is_told_again_to_a_hiker_who_has_moved_closer(chat):
+    assert "Alder Fire 5.6mi NE of you" in chat.say("im at mile 2396, aqi?")
+    assert "crosses" not in chat.say("im at mile 2397, aqi?")
+    text = chat.say("im at mile 2400, aqi?")
+    assert text.startswith("Alder Fire 4.1mi NE of you")
+    assert "Red Flag" not in text
+
+
+@pytest.mark.parametrize(
+    ("text", "opening"),
+    [
+        ("how do i bail", "Towns by straight line from PCT mi 2396: Snoqualmie Pass 1.9mi S"),
+        ("when does the closure end", "Closed: PCT mi 2402-2425 (USFS order from Aug 12 to Sep 30"),
+        ("wx", "Today at PCT mi 2396"),
+    ],
+)
+def test_with_nothing_new_the_answer_comes_first(chat, text, opening):
+    chat.say(INREACH)
+    assert chat.say(text).startswith(opening)
+
+
+def test_a_question_about_fires_and_weather_gets_both(chat):
+    text = chat.say("fires and weather at stevens pass")
+    for fact in ("Hotspots 14mi E", "Alder Fire 20mi SW", "Closed: ", "Red Flag", "high 84F"):
+        assert fact in text
+    assert "Alder" not in chat.say("tomorrow?")
 
 
 @pytest.mark.parametrize(
@@ -108,7 +183,7 @@ def test_weather_follow_ups_keep_the_place_and_the_day(chat):
     assert "60% after 1pm" in chat.say("tmrw?")
     text = chat.say("and at stevens pass?")
     assert "60% after 1pm" in text
-    assert "For Stevens Pass" in text
+    assert text.startswith("Saturday at Stevens Pass, WA")
 
 
 def test_follow_ups_about_one_fire(chat):
@@ -118,13 +193,15 @@ def test_follow_ups_about_one_fire(chat):
     assert "no earlier sizes" in text
     assert chat.say("and the second one?").startswith("Birch Fire")
     assert chat.say("how big is it").startswith("Birch Fire")
+    assert chat.say("what about alder").startswith("Alder Fire")
+    assert "crosses PCT mi 2408-2411" in chat.say("does it cross the trail")
 
 
 @pytest.mark.parametrize(
     ("asked", "answered", "expected"),
     [
         ("fires near section J", "the one in WA", "For PCT WA Section J"),
-        ("weather at mirror lake", "the one on the pct in WA", "For Mirror Lake, WA"),
+        ("weather at mirror lake", "the one on the pct in WA", "Today at Mirror Lake, WA"),
         ("aqi", "stevens pass", "AQI 165"),
         ("CHHP+6J fires", "Snoqualmie Pass", "Alder Fire 5.3mi NE"),
     ],
@@ -143,7 +220,21 @@ def test_camps_are_compared(chat):
     text = chat.say("which of my camps 2400 2415 2440 is furthest from fire")
     assert re.search(r"2415: Alder Fire [\d.]+mi \w+, closed\.", text)
     assert re.search(r"2440: Alder Fire [\d.]+mi \w+, beyond closed mi 2402-2425", text)
-    assert "Furthest from listed fire: PCT mile 2440" in text
+    assert "Furthest from listed fire: PCT mi 2440" in text
+
+
+def test_a_comparison_says_each_thing_once(chat):
+    text = chat.say("camp at PCT mile 2400 or mile 2430?")
+    assert "Red Flag Warning until Fri 8pm at PCT mi 2400 and PCT mi 2430." in text
+    for fact in ("Red Flag", "mapped 9h ago", "2408-2411", "2402-2425"):
+        assert text.count(fact) == 1
+    assert len(chat.texts) == 2
+
+
+def test_the_hikers_own_hazards_do_not_crowd_out_a_comparison(chat):
+    text = chat.say(f"which of my camps 2400 2415 2440 is furthest from fire{INREACH}")
+    for fact in ("2400: ", "2415: ", "2440: ", "fire: PCT mi 2440", "5.3mi NE of you", "Red Flag"):
+        assert fact in text
 
 
 def test_a_map_is_refined_without_fetching_again(chat):
@@ -152,7 +243,9 @@ def test_a_map_is_refined_without_fetching_again(chat):
     text = chat.say("zoom in, satellite, and drop the closures")
     assert chat.tools == ["generate_map"]
     assert chat.answer.picture
-    assert all(part in text for part in ("Section J", "zoomed in", "satellite", "closures hidden"))
+    assert all(
+        part in text for part in ("Section J", "zoomed in", "satellite", "with closures hidden")
+    )
     assert 'can\'t find "narnia"' in chat.say("center on narnia")
 
 
@@ -173,29 +266,39 @@ def test_an_emergency_is_not_answered_with_incomprehension(chat):
 
 def test_spanish(chat):
     text = chat.say(f"Hay incendios cerca?{INREACH}")
-    assert text.startswith("Incendio Alder 5.3mi NE, cruza PCT mi 2408-2411")
+    assert text.startswith("Incendio Alder 5.3mi NE de ti, cruza PCT mi 2408-2411")
 
 
-@dataclass
-class OneCallClaude:
-    call: tuple
-    text: str | None
+@pytest.fixture
+def scripted(monkeypatch):
+    """Gives a Claude that plays these turns."""
+    script = ScriptedClaude()
+    with serving(script) as url:
 
-    def draft(self, reading, conversation, toolbox, occasion):
-        toolbox.call(*self.call)
-        return ClaudeDraft(self.text, None, tokens=7, failed=self.text is None)
+        def claude(*turns):
+            script.turns.extend(turns)
+            for name, value in (environment(url) | {"TRAILTEXT_BRAIN": "claude"}).items():
+                monkeypatch.setenv(name, value)
+            return configured_claude()
+
+        yield claude
+    assert script.rejections == []
 
 
-def test_the_rules_follow_up_on_claudes_answer(chat):
-    chat.say("hmm", OneCallClaude(("get_weather", {"location": "Stevens Pass"}), "Smoky."))
-    assert (chat.answer.brain, chat.answer.text) == ("claude", "Smoky.")
-    assert "For Stevens Pass" in chat.say("tmrw?")
+def test_the_rules_follow_up_on_claudes_answer(chat, scripted):
+    claude = scripted(reply(("get_weather", {"location": "Stevens Pass"}), asked=["weather"]))
+    assert "Today at Stevens Pass" in chat.say("hmm", claude)
+    assert chat.answer.brain == "claude"
+    assert chat.say("tmrw?").startswith("Saturday at Stevens Pass")
+    assert chat.answer.brain == "rules"
 
 
-def test_layers_that_claude_left_queued_are_not_drawn(chat):
-    claude = OneCallClaude(("retrieve_smoke_layer", {"location": "Stevens Pass"}), None)
+def test_layers_that_claude_left_queued_are_not_drawn(chat, scripted):
+    claude = scripted(use(("retrieve_smoke_layer", {"location": "Stevens Pass"})), fail(400))
     chat.say("map of fires near Stevens Pass", claude)
-    assert (chat.answer.brain, chat.answer.tokens, chat.answer.model_failed) == ("rules", 7, True)
+    assert chat.answer.brain == "rules"
+    assert chat.answer.tokens
+    assert chat.answer.model_fault
     [seen] = chat.stack.call(("view_map", {"mapId": "last"}), sender=chat.sender)
     types = {layer.split("-")[0] for layer in seen.outcome.result["layerIds"]}
     assert "wildfires" in types
@@ -205,7 +308,8 @@ def test_layers_that_claude_left_queued_are_not_drawn(chat):
 def test_history_is_bounded(clock):
     conversation = Conversation()
     for number in range(MAX_EXCHANGES + 3):
-        conversation = conversation.after(str(number), "x" * 5000, clock.now)
+        exchange = Exchange(asked=str(number), answered="x" * 5000, at=clock.now)
+        conversation = conversation.after(exchange)
     assert [one.asked for one in conversation.history][:1] == ["3"]
     assert len(conversation.model_dump_json()) < 25_000
 
@@ -226,9 +330,10 @@ PIECES = [
 def test_any_texts_get_a_reply(running_demo, texts):
     chat = Chat(running_demo)
     for text in texts:
-        reply = chat.say(text, pictures_arrive=False)
-        assert reply.strip()
-        assert "call again" not in reply
+        said = chat.say(text, pictures_arrive=False)
+        assert said.strip()
+        assert "call again" not in said
+        assert " ".join(chat.texts).endswith(said[-10:])  # nothing overflows
 
 
 @pytest.mark.parametrize(

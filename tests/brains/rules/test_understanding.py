@@ -96,6 +96,8 @@ def test_kinds(text, kinds):
         ("is the trail open 0900-1700", []),
         ("do i need a rain jacket tmrw", []),
         ("rain at 1400?", []),
+        ("que tiempo hace manana?", []),
+        ("fires near stevens pass or leavenworth", ["stevens pass", "leavenworth"]),
         ("any fires near me? feeling nervous", []),
         ("lightning tmrw? want to be over the pass by noon", []),
         ("aqi? i have asthma", []),

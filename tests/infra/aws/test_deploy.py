@@ -27,7 +27,7 @@ def test_a_first_deploy_ends_with_a_linked_number(deploy, account):
     assert account.number["TwoWayEnabled"]
     assert account.number["TwoWayChannelArn"] == TOPIC
     assert account.number["SelfManagedOptOutsEnabled"]
-    assert account.keywords["HELP"] == fixed.HELP
+    assert account.keywords["HELP"] == str(fixed.HELP)
     assert account.calls.index("Invoke") < account.calls.index("UpdatePhoneNumber")
     assert "perimeters: 7" in ran.out
     assert ran.out.partition("Left to do")[2].count("  - ") == 2
@@ -94,7 +94,7 @@ def test_a_dry_run_calls_nothing(trailtext, account, monkeypatch, carrier):
     assert ran.code == 0
     assert account.calls == []
     assert f"{PINNED_SAM} deploy" in ran.out
-    assert ("webhook" if carrier == "twilio" else fixed.HELP) in ran.out
+    assert ("webhook" if carrier == "twilio" else str(fixed.HELP)) in ran.out
 
 
 @pytest.mark.parametrize(
@@ -219,7 +219,7 @@ def test_twilio_gets_the_webhook_and_later_deploys_use_the_stored_login(deploy, 
     ran = deploy("--carrier", "twilio", **TWILIO)
 
     assert outside.twilio_number["sms_url"] == f"{account.web_url}/twilio/sms"
-    assert fixed.HELP in ran.out.partition("Left to do")[2]
+    assert str(fixed.HELP) in ran.out.partition("Left to do")[2]
     assert deploy(number=None).code == 0
     assert "DescribePhoneNumbers" not in account.calls
 

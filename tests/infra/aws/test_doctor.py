@@ -53,7 +53,7 @@ def as_if_live(monkeypatch):
         yield
 
 
-def test_a_sound_line_passes_with_its_own_key_and_nothing_is_changed(
+def test_a_sound_stack_passes_with_its_own_key_and_nothing_is_changed(
     deploy, trailtext, account, as_if_live, monkeypatch
 ):
     deploy("--set", "Model=claude-opus-5-6", ANTHROPIC_API_KEY="stored-secret")
@@ -78,7 +78,7 @@ def test_a_sound_line_passes_with_its_own_key_and_nothing_is_changed(
         "claude-opus-5-6",
         "claude-haiku-5-5",
     ]
-    assert [tool["name"] for tool in model.requests[0]["tools"]] == list(TOOLS)
+    assert [tool["name"] for tool in model.requests[0]["tools"]] == [*TOOLS, "reply"]
 
 
 def test_with_nothing_reachable_each_failure_has_its_line(

@@ -1,5 +1,4 @@
 import ast
-import inspect
 import json
 import re
 from graphlib import TopologicalSorter
@@ -11,11 +10,11 @@ from infra.aws.template import functions, resolve, resources, template
 from infra.local.cloud import arn, name_resources
 from scripts import feed_alarms
 from tests.infra.aws.permissions import Access, allows, listed, statements
-from trailtext.brains.fact_check import layers
 from trailtext.settings import Settings
 from trailtext.sources.catalogue import scheduled
 from trailtext.tools.code import CALLABLE_FROM_CODE
 from trailtext.tools.registry import TOOLS
+from trailtext.tools.searches import SEARCHES
 
 KNOWN = name_resources("https://example.com")
 CARRIERS = template()["Parameters"]["Carrier"]["AllowedValues"]
@@ -87,10 +86,8 @@ def test_invokes_form_a_dag_in_which_converse_reaches_every_tool():
     assert set(TopologicalSorter(graph).static_order()) == set(functions())
 
 
-def test_a_watch_may_call_every_tool_that_the_fact_check_looks_things_up_with():
-    looked_up = re.findall(r"Call\(name=(\w+)\.name", inspect.getsource(layers))
-    needed = {getattr(layers, tool).name for tool in looked_up}
-    assert invoked_by("check_watch_batch") == {"run_code", *needed}
+def test_a_watch_may_run_its_code_and_search_what_that_maps():
+    assert invoked_by("check_watch_batch") == {"run_code", *SEARCHES}
 
 
 def test_each_queues_reader_may_read_it_and_finishes_before_a_redelivery():

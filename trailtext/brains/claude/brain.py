@@ -1,133 +1,264 @@
-"""The loop: Claude calls tools until it has a reply that passes the fact check."""
+"""The loop: Claude calls tools, and ends its turn with a plan. Its own words are never sent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
-from anthropic.types import Message, MessageParam
+from anthropic.types import Message, MessageParam, ToolResultBlockParam, ToolUseBlock
 
-from trailtext.brains.claude.messages import (
-    correction,
-    opening,
-    prompt,
-    tool_definitions,
-    tool_result,
-)
+from trailtext.brains.claude import general
+from trailtext.brains.claude.messages import opening, prompt, tool_definitions, tool_result
 from trailtext.brains.claude.model import Model, tokens_of
-from trailtext.brains.fact_check.check import check_draft
-from trailtext.brains.fact_check.evidence import gather_evidence
-from trailtext.brains.fact_check.layers import abridged, look_behind_layers, unseen_heat
-from trailtext.brains.occasion import Occasion
-from trailtext.brains.terms import crowded_terms
+from trailtext.brains.decision import Decision
+from trailtext.brains.heard import Heard
+from trailtext.brains.rules.follow_ups import complete
+from trailtext.brains.rules.request import Kind
+from trailtext.brains.searching import findings_of
+from trailtext.domain.place import Stretch
+from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.errors import Unavailable
-from trailtext.state.conversations import Conversation
-from trailtext.text.reading import Reading
-from trailtext.tools.call import Call, Picture
+from trailtext.state.conversations import GeneralExchange
+from trailtext.text.names import bare_fire_name
+from trailtext.tools.call import Call, Outcome, Step, call_of
+from trailtext.tools.code import ASK_MODEL, RUN_CODE, Ran
+from trailtext.tools.contract import Failure
+from trailtext.tools.places import LOCATE
+from trailtext.tools.reply import ABOUT_HAZARDS, REPLY, AboutTheHiker, Asked, Plan
 from trailtext.tools.toolbox import Toolbox
-from trailtext.wording.voice import Voice
+from trailtext.wording.failures import quoted
+from trailtext.wording.findings import Findings
 
 LEFT_FOR_THE_RULES_S = 25
-
-
-@dataclass(frozen=True)
-class ClaudeDraft:
-    text: str | None  # None when the rule brain has to answer
-    picture: Picture | None
-    tokens: int
-    failed: bool  # the model was down, slow, refusing or cut short, rather than wrong
-    reason: str = ""  # why there is no text, in words fit for a log
+LONGEST_STRETCH_MILES = 200  # "how long is the PCT?" is not about every fire along it
+MAX_FACTS_SHOWN = 30  # of one call
+_EVERYTHING = Plan(asked=[Asked.FIRES, Asked.WEATHER, Asked.AIR, Asked.AVALANCHE, Asked.NEAREST])
 
 
 @dataclass(frozen=True)
 class Claude:
     model: Model
 
-    def draft(
-        self, reading: Reading, conversation: Conversation, toolbox: Toolbox, occasion: Occasion
-    ) -> ClaudeDraft:
-        hurried = replace(toolbox, deadline=toolbox.deadline.leaving(LEFT_FOR_THE_RULES_S))
-        messages = opening(reading, conversation, toolbox.context.hiker, occasion)
-        turn = _Turn(self.model, reading.text, conversation, hurried, occasion, messages)
-        try:
-            text = turn.run()
-        except Unavailable as error:
-            return ClaudeDraft(None, None, turn.tokens, failed=True, reason=error.reason)
-        if text is None:
-            return ClaudeDraft(None, None, turn.tokens, failed=False, reason="fact check")
-        pictures = [step.outcome.picture for step in toolbox.steps if step.outcome.picture]
-        return ClaudeDraft(text, pictures[-1] if pictures else None, turn.tokens, failed=False)
+    def begin(self, heard: Heard) -> "ClaudeTurn":
+        return ClaudeTurn(self.model, heard)
 
 
 @dataclass
-class _Turn:
-    """Messages are only ever appended: the API refuses a thinking block whose past has changed."""
-
+class ClaudeTurn:
     model: Model
-    asked: str
-    conversation: Conversation
-    toolbox: Toolbox
-    occasion: Occasion
-    messages: list[MessageParam]
-    tokens: int = field(default=0, init=False)
+    heard: Heard
+    plan: Plan | None = None
+    tokens: int = 0
+    fault: str = ""  # why the model could not be used, in words fit for a log
+    _steps: list[Step] = field(default_factory=list)  # those that stand
 
-    def run(self) -> str | None:
-        """The checked reply, or None if two drafts were wrong."""
-        tools = tool_definitions(self.toolbox.tools.values())
-        corrected = False
-        for calls_left in reversed(range(self.model.settings.model_max_calls)):
-            response = self.model.respond(
-                prompt("system"), tools, self.messages, self.toolbox.deadline
+    def decide(self) -> Decision | None:
+        """None leaves the text to the rule brain."""
+        try:
+            self._converse()
+        except Unavailable as error:
+            self.fault = error.reason
+            if self.plan is None:
+                return None
+        plan = self.plan or Plan(days=list(self.heard.request.days))
+        fire = plan.fire and quoted(bare_fire_name(plan.fire), self.heard.words)
+        has_content = plan.asked or fire or plan.remarks or plan.general or plan.emergency
+        return Decision(plan, self._steps) if self._steps or has_content else None
+
+    @property
+    def may_answer_generally(self) -> bool:
+        return not self.fault and bool(self.heard.reading.text.strip())
+
+    def as_a_general_question(self) -> Decision:
+        return Decision(
+            Plan(
+                language=self.plan.language if self.plan else None, general=self.heard.reading.text
             )
-            self.tokens += tokens_of(response)
+        )
+
+    def general_answer(self, plan: Plan) -> GeneralExchange | None:
+        if not plan.general:
+            return None
+        try:
+            messages = general.messages(plan.general, self.heard.earlier)
+            return general.exchange(plan.general, self._respond("general", [], messages))
+        except Unavailable as error:
+            self.fault = error.reason
+            return None
+
+    def has_missed_fires(self, findings: Findings) -> bool:
+        """The text asks about them in so many words, so what was told lately is told again."""
+        request, plan = self.heard.request, findings.plan
+        is_of_fires = request.kinds & {Kind.FIRES, Kind.AHEAD} and not request.map.is_change
+        is_answered = (
+            ABOUT_HAZARDS & {*plan.asked}
+            or plan.general
+            or findings.has_table
+            or any(not one.place for one in self.named)
+        )
+        return bool(is_of_fires and not is_answered)
+
+    @property
+    def named(self) -> list[Step]:
+        """The text's places, but for the hiker's own."""
+        return self._places if self.heard.request.places else []
+
+    @property
+    def implied(self) -> list[Step]:
+        return [] if self.heard.request.places else self._places
+
+    @cached_property
+    def located(self) -> list[Step]:
+        """Looked up before Claude is asked: the hiker's position first, if it is known."""
+        heard, position = self.heard, self.heard.update.for_this_turn.position
+        request = complete(heard.request, heard.conversation, heard.situation.now, heard.is_located)
+        places = [
+            one
+            for one in request.places
+            if one.sure and one.form != "fire" and one != request.own_place
+        ]
+        locations = [*([str(position)] if position else []), *(one.words for one in places)]
+        toolbox = replace(self._toolbox, steps=list(heard.toolbox.steps))
+        return toolbox.run([call_of(LOCATE, location=one) for one in locations])
+
+    @property
+    def _places(self) -> list[Step]:
+        return [
+            step
+            for step in self.located[bool(self._has_position) :]
+            if not isinstance(step.place, Stretch)
+            or step.place.to_mile - step.place.from_mile <= LONGEST_STRETCH_MILES
+        ]
+
+    @cached_property
+    def _has_position(self) -> bool:
+        return self.heard.update.for_this_turn.position is not None
+
+    @property
+    def _toolbox(self) -> Toolbox:
+        toolbox = self.heard.toolbox
+        context = toolbox.context.model_copy(update={"hikers_words": self.heard.words})
+        return replace(
+            toolbox, context=context, deadline=toolbox.deadline.leaving(LEFT_FOR_THE_RULES_S)
+        )
+
+    def _converse(self) -> None:
+        """Messages are only appended: the API refuses a thinking block whose past has changed."""
+        messages = opening(self.heard, self.located, self._has_position)
+        tools = tool_definitions([*self.heard.toolbox.tools.values(), REPLY])
+        for _ in range(self.model.settings.model_max_calls):
+            response = self._respond("system", tools, messages)
             match response.stop_reason:
                 case "tool_use":
-                    if calls_left:
-                        self.messages += [response.to_param(), self._run_tools(response)]
+                    if not (results := self._use_tools(response)):
+                        return
+                    messages += [response.to_param(), {"role": "user", "content": results}]
                 case "pause_turn":
-                    self.messages.append(response.to_param())
+                    messages.append(response.to_param())
                 case "schema_enforcement_failed":
                     pass  # discarded with its tool calls, and asked for again
                 case "end_turn" | "stop_sequence":
-                    text, objection = self._checked(_text_of(response))
-                    if objection is None:
-                        return text
-                    if corrected:
-                        return None
-                    corrected = True
-                    self.messages += [response.to_param(), objection]
-                case _:  # refused, or cut short: half a reply may lack the half that matters
+                    return
+                case _:  # refused, or cut short: half a plan may lack the half that matters
                     raise Unavailable("Claude", str(response.stop_reason))
         raise Unavailable("Claude", "too many steps")
 
-    def _run_tools(self, response: Message) -> MessageParam:
+    def _respond(
+        self, system: str, tools: Sequence[Any], messages: Sequence[MessageParam]
+    ) -> Message:
+        response = self.model.respond(prompt(system), tools, messages, self._toolbox.deadline)
+        self.tokens += tokens_of(response)
+        return response
+
+    def _use_tools(self, response: Message) -> list[ToolResultBlockParam]:
+        """Nothing, if the turn is over."""
         uses = [block for block in response.content if block.type == "tool_use"]
         if not uses:
             raise Unavailable("Claude", "no tool call")
-        steps = self.toolbox.run([Call(name=use.name, arguments=use.input) for use in uses])
-        results = [
-            tool_result(use.id, step, self.occasion.read_picture)
-            for use, step in zip(uses, steps, strict=True)
+        replies = [use for use in uses if use.name == REPLY.name]
+        if replies:
+            self._take_plan(replies[-1])
+        calls = [use for use in uses if use not in replies]
+        steps = self._toolbox.run([Call(name=use.name, arguments=use.input) for use in calls])
+        corrected = {_family(step) for step in steps}
+        self._steps = [
+            one
+            for one in self._steps
+            if not (_needs_another_look(one) and _family(one) in corrected)
         ]
-        return {"role": "user", "content": results}
-
-    def _checked(self, text: str) -> tuple[str, MessageParam | None]:
-        """The text to send, and the objection to it if there is one."""
-        unseen = look_behind_layers(self.toolbox)
-        conversation = self.conversation.model_copy(update={"hiker": self.toolbox.context.hiker})
-        evidence = gather_evidence(
-            self.toolbox.steps, conversation, self.asked, self.occasion.now, unseen
+        self._steps += [step for step in steps if step.name in self.heard.toolbox.tools]
+        if replies and not any(_needs_another_look(one) or _is_untold(one) for one in steps):
+            return []
+        read_picture = self.heard.situation.read_picture
+        results = [
+            tool_result(use.id, step.outcome, self._facts_of(step), read_picture)
+            for use, step in zip(calls, steps, strict=True)
+        ]
+        held = Failure(
+            status="invalid",
+            message="Not sent yet. Correct the calls, `tell` what code found, or reply alone.",
         )
-        faults = check_draft(text, evidence, self.occasion.label)
-        faults += crowded_terms(text, self.toolbox.steps, self.occasion)
-        if not faults:
-            return text, None
-        voice = Voice(self.occasion.now, metric=conversation.hiker.units == "metric")
-        heat = unseen_heat(unseen, voice)
-        if heat and not check_draft(f"{heat} {text}", evidence, self.occasion.label):
-            return f"{heat} {text}", None
-        return text, correction(faults, [abridged(step) for step in unseen])
+        return results + [
+            tool_result(use.id, Outcome.of(held), {}, read_picture) for use in replies
+        ]
+
+    def _take_plan(self, use: ToolUseBlock) -> None:
+        """Only the hiker's own words are taken as their position, or as their question."""
+        plan, text = (
+            Plan.model_validate(use.input if isinstance(use.input, dict) else {}),
+            self.heard.reading.text,
+        )
+        request, said = self.heard.request, plan.hiker
+        said = AboutTheHiker(
+            position=said.position if quoted(said.position, text) else None,
+            direction=request.direction or said.direction,
+            units=request.units or said.units,
+        )
+        self.heard.learn(said)
+        has_looked = any(
+            one.outcome.shown
+            or any(each.name == ASK_MODEL.name for each in one.outcome.inner_steps)
+            for one in self._steps
+        )
+        self.plan = plan.model_copy(
+            update={
+                "hiker": said,
+                "general": plan.general if general.is_general(plan.general, text) else None,
+                "seen": plan.seen if has_looked else None,
+                "emergency": plan.emergency or bool(self.plan and self.plan.emergency),
+            }
+        )
+
+    def _facts_of(self, step: Step) -> dict[str, str]:
+        """In English, whatever the reply's language turns out to be."""
+        if step.name not in self.heard.toolbox.tools:
+            return {}
+        record, radius_miles = (
+            self.heard.toolbox.steps,
+            self.heard.radius_miles or DEFAULT_RADIUS_MILES,
+        )
+        each = findings_of([step], record, radius_miles)
+        findings = Findings(each, _EVERYTHING, self._toolbox.context.hiker, self.heard.voice("en"))
+        shown = [one for one in each if one.answers or one.step is step]
+        facts = [fact for one in shown for fact in findings.facts_of(one) if fact.id]
+        return {fact.id: fact.text for fact in facts[:MAX_FACTS_SHOWN]}
 
 
-def _text_of(response: Message) -> str:
-    text = "".join(block.text for block in response.content if block.type == "text").strip()
-    if not text:
-        raise Unavailable("Claude", "empty reply")
-    return text
+def _needs_another_look(step: Step) -> bool:
+    failure = step.result
+    return isinstance(failure, Failure) and (
+        failure.status == "invalid" or failure.is_about_the_place
+    )
+
+
+def _is_untold(step: Step) -> bool:
+    """Code gave a value that the service cannot word."""
+    ran = step.result
+    return (
+        isinstance(ran, Ran) and ran.value is not None and not (ran.table or step.outcome.picture)
+    )
+
+
+def _family(step: Step) -> object:
+    """A call is corrected by another that gives the same kind of result."""
+    return RUN_CODE.result if step.tool is None else step.tool.result

@@ -2,26 +2,28 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from functools import cache
 from importlib.resources import files
-from string import Template
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from anthropic.types import ImageBlockParam, MessageParam, ToolParam, ToolResultBlockParam
 
-from trailtext.brains.occasion import Occasion
-from trailtext.state.conversations import Conversation
-from trailtext.text.reading import Reading
-from trailtext.tools.call import Hiker, Picture, Step
-from trailtext.tools.contract import Tool
+from trailtext.brains.heard import Heard
+from trailtext.domain.place import Place, Spot
+from trailtext.geo.time_zones import time_zone_at
+from trailtext.tools.call import Hiker, Outcome, Picture, Step
+from trailtext.tools.contract import LOCATION_FORMS, TRAIL_NAME_FORMS, Tool
+from trailtext.wording.ages import age_in_words
 
 # Limits are enforced when a call is made, and a refusal explains them. Here they only cost tokens.
 _UNSAID = {
-    *("title", "minLength", "maxLength"),
+    *("title", "$ref", "additionalProperties", "minLength", "maxLength"),
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
 }
+_IN_THE_PROMPT = ("", LOCATION_FORMS, TRAIL_NAME_FORMS)
 _FAILURES = {"invalid", "unavailable"}
 
 
@@ -34,27 +36,32 @@ def tool_definitions(tools: Iterable[Tool[Any, Any]]) -> list[ToolParam]:
     return [_definition(tool) for tool in tools]
 
 
-def opening(
-    reading: Reading, conversation: Conversation, hiker: Hiker, occasion: Occasion
-) -> list[MessageParam]:
-    """Earlier texts as plain text, since a thinking block cannot outlive its own request."""
-    messages: list[MessageParam] = []
-    for exchange in conversation.history:
-        if exchange.answered.strip():
-            messages.append({"role": "user", "content": _text(exchange.asked, exchange.at)})
-            messages.append({"role": "assistant", "content": _encodable(exchange.answered)})
-    parts = [f"<situation>\n{_situation(reading, hiker, occasion)}\n</situation>"]
-    if occasion.variables:
-        parts.append(f"<variables>\n{_as_data(occasion.variables)}\n</variables>")
-    parts.append(_text(reading.text, occasion.now))
-    return [*messages, {"role": "user", "content": "\n".join(parts)}]
+def opening(heard: Heard, located: Sequence[Step], has_position: bool) -> list[MessageParam]:
+    """`located` starts with the hiker's own position, if they have one."""
+    places = [step.place for step in located if step.place]
+    zone = time_zone_at(places[0].bounds.center) if places else None
+    earlier = [
+        f"{_text(one.asked, one.at, zone)}\n<sent>{as_data(one.answered)}</sent>"
+        for one in heard.earlier.history
+        if one.answered.strip()
+    ]
+    parts = {
+        "earlier": "\n".join(earlier),
+        "situation": "\n".join(_situation(heard, located[0] if has_position else None, zone)),
+        "variables": as_data(heard.situation.variables),
+    }
+    tagged = [f"<{tag}>\n{words}\n</{tag}>" for tag, words in parts.items() if words]
+    text = _text(heard.reading.text, heard.situation.now, zone)
+    return [{"role": "user", "content": "\n".join([*tagged, text])}]
 
 
 def tool_result(
-    call_id: str, step: Step, read_picture: Callable[[Picture], bytes]
+    call_id: str,
+    outcome: Outcome,
+    facts: Mapping[str, str],
+    read_picture: Callable[[Picture], bytes],
 ) -> ToolResultBlockParam:
-    outcome = step.outcome
-    text = _compact(outcome.result)
+    text = _compact(outcome.result | ({"facts": facts} if facts else {}))
     block: ToolResultBlockParam = {"type": "tool_result", "tool_use_id": call_id, "content": text}
     if outcome.status in _FAILURES:
         block["is_error"] = True
@@ -63,69 +70,69 @@ def tool_result(
     return block
 
 
-def correction(faults: Sequence[str], unseen: Sequence[dict[str, Any]]) -> MessageParam:
-    """`unseen` holds the results that the draft was held to without the model asking for them."""
-    note = Template(prompt("retry")).substitute(
-        faults="\n".join(f"- {_as_data(fault)}" for fault in faults),
-        facts="".join(f"Data from hazards_near: {_as_data(_compact(one))}\n" for one in unseen),
-    )
-    return {"role": "user", "content": note}
-
-
 @cache
 def _definition(tool: Tool[Any, Any]) -> ToolParam:
-    schema = _trimmed(tool.arguments.model_json_schema())
-    schema.pop("description", None)  # the class's docstring, which is for programmers
+    whole = tool.arguments.model_json_schema()
+    # A class's docstring is for programmers.
+    types = {name: one | {"description": ""} for name, one in whole.pop("$defs", {}).items()}
+    schema = _trimmed(whole | {"description": ""}, types)
     return {"name": tool.name, "description": tool.description, "input_schema": schema}
 
 
-def _trimmed(schema: dict[str, Any]) -> dict[str, Any]:
+def _trimmed(schema: dict[str, Any], types: dict[str, Any]) -> dict[str, Any]:
     """An optional argument is simply not required: it needs no null."""
+    schema = types.get(schema.get("$ref", "").rpartition("/")[2], {}) | schema
     kept = {key: value for key, value in schema.items() if key not in _UNSAID}
-    if kept.get("default") in (None, []):
+    if kept.get("default") in (None, [], False) or isinstance(kept["default"], dict):
         kept.pop("default", None)
+    if kept.get("description") in _IN_THE_PROMPT:
+        del kept["description"]
+    if "enum" in kept:
+        del kept["type"]
     if "anyOf" in kept:
-        options = [_trimmed(one) for one in kept.pop("anyOf") if one.get("type") != "null"]
+        options = [_trimmed(one, types) for one in kept.pop("anyOf") if one.get("type") != "null"]
         kept = (options[0] if len(options) == 1 else {"anyOf": options}) | kept
-    for key in kept.keys() & {"properties", "$defs"}:
-        kept[key] = {name: _trimmed(inner) for name, inner in kept[key].items()}
+    if "properties" in kept:
+        kept["properties"] = {
+            name: _trimmed(one, types) for name, one in kept["properties"].items()
+        }
     if "items" in kept:
-        kept["items"] = _trimmed(kept["items"])
+        kept["items"] = _trimmed(kept["items"], types)
     return kept
 
 
-def _situation(reading: Reading, hiker: Hiker, occasion: Occasion) -> str:
-    lines = [
-        f"Now: {occasion.now:%A} {_moment(occasion.now)}",
-        f"Position: {_position(hiker, occasion.now)}",
-        f"Direction: {hiker.direction or 'unknown'}",
-        f"Units: {hiker.units}",
-        f"Pictures arrive: {'yes' if occasion.pictures_arrive else 'no'}",
-    ]
-    if reading.link and not reading.position:
-        lines.append(f"Their device sent this link as its location: {_as_data(reading.link)}")
-    return "\n".join(lines)
+def _situation(heard: Heard, here: Step | None, zone: ZoneInfo | None) -> Iterator[str]:
+    hiker, reading, now = heard.update.for_this_turn, heard.reading, heard.situation.now
+    yield f"Now: {_moment(now, zone)}" + ("" if zone else " (their time zone is unknown)")
+    yield f"Position: {_position(hiker, here.place if here else None, now)}"
+    yield f"Direction: {hiker.direction or 'unknown'}"
+    yield f"Units: {hiker.units}"
+    yield f"Pictures arrive: {'yes' if heard.situation.pictures_arrive else 'no'}"
+    if reading.link and not hiker.position:
+        yield f"Their device sent this link as its location: {as_data(reading.link)}"
+    if (question := heard.earlier.question) and question.choices:
+        yield f"Locations that our last question offered: {as_data('; '.join(question.choices))}"
 
 
-def _position(hiker: Hiker, now: datetime) -> str:
+def _position(hiker: Hiker, place: Place | None, now: datetime) -> str:
     if hiker.position is None:
         return "unknown"
-    where = f"{hiker.position.latitude:.4f}, {hiker.position.longitude:.4f}"
-    if hiker.positioned_at is None:
-        return f"{where} (age unknown)"
-    minutes = max(0, round((now - hiker.positioned_at).total_seconds() / 60))
-    return f"{where} ({f'{minutes} min' if minutes < 120 else f'{minutes // 60} h'} old)"
+    mile = (
+        f", {place.trail} mile {place.mile:.1f}" if isinstance(place, Spot) and place.trail else ""
+    )
+    age = f"{age_in_words(now - hiker.positioned_at)} old" if hiker.positioned_at else "age unknown"
+    return f"{hiker.position}{mile} ({age})"
 
 
-def _text(words: str, sent: datetime) -> str:
-    return f'<text sent="{_moment(sent)}">{_as_data(words)}</text>'
+def _text(words: str, sent: datetime, zone: ZoneInfo | None) -> str:
+    return f'<text sent="{_moment(sent, zone)}">{as_data(words)}</text>'
 
 
-def _moment(moment: datetime) -> str:
-    return moment.isoformat(timespec="minutes")
+def _moment(moment: datetime, zone: ZoneInfo | None) -> str:
+    return f"{moment.astimezone(zone or UTC):%A %Y-%m-%d %H:%M %Z}"
 
 
-def _as_data(text: str) -> str:
+def as_data(text: str) -> str:
     """No tag can be opened or closed from inside. A link's "&" has to stay as it is."""
     return _encodable(text).replace("<", "&lt;")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threading import Thread
 from typing import Literal
 
-from anthropic import Anthropic, APIConnectionError, APIError, APIStatusError
+from anthropic import Anthropic, APIConnectionError, APIError, APIStatusError, omit
 from anthropic.types import Message, MessageParam, ToolParam
 from pydantic import Field
 
@@ -58,7 +58,7 @@ class Model:
                 # One breakpoint for what every hiker shares, and one that follows the turn.
                 system=[{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
                 cache_control={"type": "ephemeral"},
-                tools=tools,
+                tools=tools or omit,
                 messages=messages,
                 timeout=deadline.remaining_s,
             )

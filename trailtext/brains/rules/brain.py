@@ -1,165 +1,210 @@
-"""From a request to a reply."""
+"""From a request to the calls and the plan that answer it."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from trailtext.brains.occasion import Occasion
+from trailtext.brains.decision import Decision
+from trailtext.brains.heard import Heard
+from trailtext.brains.rules import drawing, watching
+from trailtext.brains.rules.calls import calls_for, search
 from trailtext.brains.rules.follow_ups import complete, open_topic
 from trailtext.brains.rules.lookups import Lookups
-from trailtext.brains.rules.replies import (
-    comparison,
-    conditions,
-    fires,
-    fixed,
-    maps,
-    one_fire,
-    places,
-    watches,
-)
-from trailtext.brains.rules.replies.inquiry import Inquiry
-from trailtext.brains.rules.request import Kind, MapWish, Note, Request
-from trailtext.brains.rules.subjects import ASK_WHERE, UNREADABLE_LINK, Subjects, Unsettled
-from trailtext.brains.terms import terms_of
-from trailtext.state.conversations import Conversation, Question, Topic
-from trailtext.text.shaping import TEXT_LENGTH
-from trailtext.tools.toolbox import Toolbox
-from trailtext.wording.passage import Passage, fit
-from trailtext.wording.voice import Voice, sentence
+from trailtext.brains.rules.request import ASKED_BY, Kind, MapWish, Note, Request
+from trailtext.brains.rules.subjects import Subject, Subjects, Unsettled
+from trailtext.state.conversations import Mention, Question, Topic
+from trailtext.tools.call import Step
+from trailtext.tools.contract import Failure
+from trailtext.tools.hazards import Hazards
+from trailtext.tools.reply import AboutTheHiker, Asked, Plan, Remark
+from trailtext.trails.catalogue import DEFAULT_TRAIL
+from trailtext.wording import fixed, notes
 
-Replier = Callable[[Inquiry], list[Passage]]
-
-
-def _fires(inquiry: Inquiry) -> list[Passage]:
-    if name := one_fire.fire_meant(inquiry):
-        return one_fire.details(inquiry, name)
-    return comparison.compare(inquiry) if len(inquiry.subjects) > 1 else fires.around(inquiry)
-
-
-def _for_each_place(replier: Replier) -> Replier:
-    def reply(inquiry: Inquiry) -> list[Passage]:
-        each = [replace(inquiry, subjects=[subject]) for subject in inquiry.subjects]
-        if len(each) == 1:
-            return replier(inquiry)
-        return [part.headed(one.subject.view.name) for one in each for part in replier(one)]
-
-    return reply
-
-
-REPLIERS: dict[Kind, Replier] = {
-    Kind.BRIEFING: _fires,
-    Kind.FIRES: _fires,
-    Kind.AHEAD: _for_each_place(fires.ahead),
-    Kind.BAIL: _for_each_place(places.bail),
-    Kind.WEATHER: _for_each_place(conditions.weather),
-    Kind.AIR: _for_each_place(conditions.air),
-    Kind.AVALANCHE: _for_each_place(conditions.avalanche),
-    Kind.WHERE: _for_each_place(places.where),
-    Kind.NEAREST: _for_each_place(places.nearest),
-    Kind.WATCH: watches.set_watches,
-}
-
-
-@dataclass(frozen=True)
-class RuleReply:
-    text: str
-    more: str = ""
-    topic: Topic | None = None  # None leaves the last one standing
-    question: Question | None = None
+_NEEDS_NO_PLACE = {Kind.FAMILY: Remark.OVERDUE_HIKER, Kind.ROADS: Remark.NO_ROAD_DATA}
+_ASKED_BY_NOTE = {Note.CLOSURES: Asked.CLOSURES, Note.HOTSPOTS: Asked.HOTSPOTS}
 
 
 @dataclass(frozen=True)
 class RuleBrain:
-    conversation: Conversation
-    toolbox: Toolbox
-    occasion: Occasion
-    located: bool  # this text came with a position
-    link_unread: bool  # or with a link to one, which could not be followed
+    heard: Heard
 
-    def reply(self, request: Request) -> RuleReply:
-        is_metric = self.conversation.hiker.units == "metric"
-        is_terse = self.occasion.text_length < TEXT_LENGTH
-        voice = Voice(self.occasion.now, is_metric, request.spanish, is_terse)
-        last_map = self.conversation.last_map if self.occasion.pictures_arrive else None
+    def decide(self) -> Decision:
+        heard, request = self.heard, self.heard.request
+        last_map = heard.earlier.last_map if heard.situation.pictures_arrive else None
         if request.watch and request.watch.action != "set":
-            return RuleReply(watches.manage(request.watch, Lookups(self.toolbox)))
+            return watching.manage(request.watch, self._lookups)
+        if last_map and not request.watch and drawing.refines(request, last_map):
+            steps = drawing.redraw(request, last_map, heard.toolbox)
+            return Decision(Plan(), steps, () if steps else [fixed.ASK_CENTER])
+        completed = complete(request, heard.conversation, heard.situation.now, heard.is_located)
+        if not completed.kinds:
+            return self._small_talk()
+        if completed.kinds <= _NEEDS_NO_PLACE.keys():
+            return Decision(Plan(remarks=list(_remarks(completed))))
         try:
-            if last_map and not request.watch and maps.refines(request, last_map):
-                return self._fitted(
-                    [maps.Refinement(request, last_map, self.toolbox, voice).reply()]
-                )
-            completed = complete(request, self.conversation, self.occasion.now, self.located)
-            return self._answer(completed, voice, asked_plainly=bool(request.kinds))
+            return self._answer(completed, self._finder.of(completed, heard.is_located))
         except Unsettled as doubt:
-            return self._ask(request, doubt, voice)
+            return self._ask(doubt)
 
-    def _answer(self, request: Request, voice: Voice, asked_plainly: bool) -> RuleReply:
-        kinds = [kind for kind in Kind if kind in request.kinds]
-        if not kinds:
-            return RuleReply(fixed.small_talk(request), question=self.conversation.question)
-        if not any(kind in REPLIERS for kind in kinds):
-            return RuleReply(" ".join(fixed.FIXED[kind] for kind in kinds))
-        lookups = Lookups(self.toolbox)
-        finder = Subjects(lookups, self.toolbox.context.hiker, voice)
-        subjects = finder.of(request, self.located)
-        topic = open_topic(self.conversation, self.occasion.now)
-        inquiry = Inquiry(request, subjects, topic, lookups, finder, voice)
-        passages = []
-        if Note.EMERGENCY in request.notes and not asked_plainly:
-            passages.append(Passage.of(_emergency(request)))
-        for kind in kinds:
-            passages += (
-                REPLIERS[kind](inquiry) if kind in REPLIERS else [Passage.of(fixed.FIXED[kind])]
-            )
-        terms = " ".join(terms_of(self.toolbox.steps))  # which have their own assumptions
-        remarks = [one.remark for one in subjects if one.remark and one.remark not in terms]
-        passages[0] = passages[0].qualified(" ".join(map(sentence, remarks)))
-        passages += self._map(inquiry)
-        return replace(self._fitted(passages), topic=self._topic(inquiry))
+    def _answer(self, request: Request, subjects: Sequence[Subject]) -> Decision:
+        fire = (
+            self._fire_meant(request, subjects)
+            if request.kinds & {Kind.FIRES, Kind.BRIEFING}
+            else None
+        )
+        places = self._seen_from(request, subjects) if fire else subjects
+        calls = [call for subject in places for call in calls_for(request, subject)]
+        said = [note for subject in subjects for note in subject.notes]
+        if wish := request.watch:
+            calls += [call for one in subjects for call in watching.watch_calls(request, wish, one)]
+            said += watching.watch_notes(wish)
+        if Note.EMERGENCY in request.notes and not self.heard.request.kinds:
+            said.insert(0, fixed.CANNOT_SEND_HELP)
+        steps = [*self._lookups.steps(calls), *self._map(request, subjects[0])]
+        remarks = list(_remarks(request))
+        if (
+            request.map.asked or request.map.is_change
+        ) and not self.heard.situation.pictures_arrive:
+            remarks.append(Remark.NO_PICTURES)
+        if Note.SOMEONE_ELSE in request.notes and subjects[0].is_named and not request.own_place:
+            remarks.append(Remark.THEY_MAY_HAVE_MOVED)
+        if fire and Note.PAST in request.notes:
+            remarks.append(Remark.NO_FIRE_HISTORY)
+        asked = list(_asked(request, len(subjects)))
+        plan = Plan(asked=asked, days=list(request.days), fire=fire, remarks=remarks)
+        return Decision(plan, steps, said, self._topic(request, subjects))
 
-    def _map(self, inquiry: Inquiry) -> list[Passage]:
-        wish, can_send = inquiry.request.map, self.occasion.pictures_arrive
-        if wish.asked or wish.is_change:
-            return [maps.draw(inquiry) if can_send else Passage.of(maps.NO_PICTURES)]
-        if can_send and maps.goes_without_asking(inquiry):
-            maps.draw(inquiry)  # nobody is waiting for it, so its failure is not worth a text
-        return []
+    def _fire_meant(self, request: Request, subjects: Sequence[Subject]) -> str | None:
+        """By its name, or as "the first one"."""
+        if named := next((one.place for one in subjects if one.is_fire), None):
+            return named.name
+        topic = open_topic(self.heard.earlier, self.heard.situation.now)
+        if (
+            not topic
+            or not topic.fires
+            or [one.mention for one in subjects if one.is_named] != topic.places
+        ):
+            return None
+        if request.ordinal is not None:
+            return topic.fires[request.ordinal] if request.ordinal < len(topic.fires) else None
+        is_of_it = request.notes & {Note.DETAILS, Note.PAST} and Note.CLOSURES not in request.notes
+        return (topic.fire or topic.fires[0]) if is_of_it else None
 
-    def _fitted(self, passages: list[Passage]) -> RuleReply:
-        draft = fit(passages, self.occasion.label, self.occasion.text_length)
-        return RuleReply(draft.text, " ".join(draft.left_out))
+    def _seen_from(self, request: Request, subjects: Sequence[Subject]) -> list[Subject]:
+        """The place in hand, and then the fire itself, in case it is far from there."""
+        bases = [one for one in subjects if not one.is_fire]
+        if not bases and self._finder.hiker.position:
+            bases = [self._finder.the_hiker()]
+        if Note.THE_TRAIL in request.notes and all(one.is_fire for one in subjects):
+            trail, _ = (bases and bases[0].on_trail) or (DEFAULT_TRAIL.name, 0)
+            bases = [self._finder.named(Mention(trail, "trail"))]
+        return [*bases[:1], *(one for one in subjects if one.is_fire)]
 
-    def _topic(self, inquiry: Inquiry) -> Topic:
-        request = inquiry.request
+    def _map(self, request: Request, subject: Subject) -> list[Step]:
+        is_asked = request.map.asked or request.map.is_change
+        if not self.heard.situation.pictures_arrive or not (
+            is_asked or request.kinds == {Kind.FIRES}
+        ):
+            return []
+        result = self._lookups.steps([search(request, subject)])[0].result
+        found = result if isinstance(result, Hazards) else None
+        if not (is_asked or drawing.goes_without_asking(request, found)):
+            return []
+        steps = self.heard.toolbox.run(drawing.map_calls(request, subject, found))
+        return steps if is_asked else []  # nobody is waiting for it, so its faults are not told
+
+    def _topic(self, request: Request, subjects: Sequence[Subject]) -> Topic:
+        is_typed = not self.heard.is_located
         return Topic(
             kinds=sorted(request.kinds),
             places=[
                 replace(one.mention, sure=True)
-                for one in inquiry.subjects
-                if one.mention and not (one.view.is_reader and not self.located)
+                for one in subjects
+                if one.is_named and not (one.is_hiker and one.mention.form != "name" and is_typed)
             ],
-            at=self.occasion.now,
+            at=self.heard.situation.now,
             radius_miles=request.radius_miles,
             days=list(request.days),
         )
 
-    def _ask(self, request: Request, doubt: Unsettled, voice: Voice) -> RuleReply:
-        if Note.EMERGENCY in request.notes:
-            return RuleReply(f"{_emergency(request)} {voice.say(ASK_WHERE)}")
-        not_found = doubt.failure is not None and doubt.failure.status == "not_found"
-        is_noise = not_found and not any(place.sure for place in request.places)
+    def _ask(self, doubt: Unsettled) -> Decision:
+        heard, request, step = self.heard, self.heard.request, doubt.step
+        is_noise = doubt.is_not_found and not any(place.sure for place in request.places)
         is_request = request.kinds or request.map != MapWish() or Note.FOLLOW_UP in request.notes
+        if Note.EMERGENCY in request.notes:
+            return Decision(Plan(remarks=[Remark.ASK_WHERE]), notes=[fixed.CANNOT_SEND_HELP])
         if is_noise and not is_request:
-            return RuleReply(fixed.small_talk(request), question=self.conversation.question)
-        lines = [UNREADABLE_LINK if self.link_unread and doubt.about is None else doubt.reply]
-        lines += [fixed.FIXED[kind] for kind in Kind if kind in request.kinds & fixed.FIXED.keys()]
-        if Note.SIGHTING in request.notes:
-            lines.append(voice.say(fires.SIGHTING_ADVICE))
-        choices = doubt.failure.choices if doubt.failure else []
-        question = Question(
-            waiting=request.text, about=doubt.about, choices=choices, at=self.occasion.now
+            return self._small_talk()
+        said, remarks = (
+            list(doubt.notes),
+            [one for one in _remarks(request) if one in _WITHOUT_A_PLACE],
         )
-        return RuleReply(" ".join(lines), question=question)
+        if step is None and heard.update.is_unplaced and heard.reading.link:
+            said.append(notes.UNREADABLE_LINK)
+        elif step is None:
+            remarks.insert(0, Remark.ASK_WHERE)
+        question = Question(
+            waiting=request.text,
+            about=step.location if step else None,
+            choices=step.result.choices if step and isinstance(step.result, Failure) else [],
+            at=heard.situation.now,
+        )
+        return Decision(
+            Plan(remarks=remarks), [step] if step and not said else [], said, question=question
+        )
+
+    def _small_talk(self) -> Decision:
+        """For a text that asks for nothing we know."""
+        request = self.heard.request
+        remark = Remark.INTRODUCTION if Note.GREETING in request.notes else Remark.NOT_UNDERSTOOD
+        if Note.QUESTION not in request.notes and (request.direction or request.units):
+            remark = Remark.NOTED
+        elif Note.QUESTION not in request.notes and Note.THANKS in request.notes:
+            remark = Remark.WELCOME
+        plan = Plan(
+            remarks=[remark], hiker=AboutTheHiker(direction=request.direction, units=request.units)
+        )
+        return Decision(plan, question=self.heard.earlier.question)
+
+    @cached_property
+    def _lookups(self) -> Lookups:
+        return Lookups(self.heard.toolbox)
+
+    @cached_property
+    def _finder(self) -> Subjects:
+        return Subjects(self._lookups, self.heard.update.for_this_turn)
 
 
-def _emergency(request: Request) -> str:
-    return fixed.EMERGENCY_SPANISH if request.spanish else fixed.EMERGENCY
+_WITHOUT_A_PLACE = {*_NEEDS_NO_PLACE.values(), Remark.SEES_SMOKE}
+
+
+def _asked(request: Request, places: int) -> Iterator[Asked]:
+    kinds, cued = request.kinds, request.notes
+    # "Is it closed?" and "red flag?" are each only a part of their kind.
+    narrowed = {Kind.FIRES} if Note.CLOSURES in cued and Note.BURNING not in cued else set()
+    narrowed |= {Kind.WEATHER} if Note.WARNINGS in cued and not request.days else set()
+    if Kind.AHEAD in kinds and Note.SIGHTING in cued:  # what they see need not be on the trail
+        kinds = kinds - {Kind.AHEAD} | {Kind.FIRES}
+    yield from (asked for kind in sorted(kinds - narrowed) for asked in ASKED_BY.get(kind, ()))
+    if kinds & {Kind.BRIEFING, Kind.FIRES, Kind.AHEAD}:
+        yield from (asked for note, asked in _ASKED_BY_NOTE.items() if note in request.notes)
+    if kinds & {Kind.BRIEFING, Kind.FIRES} and places > 1:
+        yield Asked.COMPARE
+    if Note.WARNINGS in request.notes:
+        yield Asked.WARNINGS
+
+
+def _remarks(request: Request) -> Iterator[Remark]:
+    yield from (remark for kind, remark in _NEEDS_NO_PLACE.items() if kind in request.kinds)
+    if Note.STORMS in request.notes:
+        yield Remark.STORMS_CAN_COME_EARLY
+    if not request.kinds & {Kind.BRIEFING, Kind.FIRES, Kind.AHEAD}:
+        return
+    if Note.JUDGEMENT in request.notes:
+        yield Remark.STAY_OUT_OF_CLOSURE
+    if Note.SIGHTING in request.notes:
+        yield Remark.SEES_SMOKE
+    elif Note.JUDGEMENT in request.notes:
+        yield Remark.CANNOT_JUDGE_RISK
+    if Note.BANS in request.notes:
+        yield from (Remark.NO_CAMPFIRE, Remark.NO_FIRE_BAN_DATA)

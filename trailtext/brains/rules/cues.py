@@ -18,6 +18,11 @@ _RELATIVE = (
 )
 _THEY = f"(she|he|they|{_RELATIVE})"
 _CLOSURES = "closures?|closed|reroutes?|detours?|(?<!wide )open|reopened|passable|blocked"
+_BURNING = (
+    "(wild)?fires?|blazes?|flames|burning|(prescribed|controlled|rx) burns?|perimeters?"
+    "|hotspots?|heatmap|smoke|plumes?"
+    "|hazards?|biggest|largest|campfires?|contained|containment|acres|evacuations?"
+)
 _AIR = "aqi|air|smoky|haze|hazy|pm ?2.5|pm25|asthma"
 _STORMS = "storms?|stormy|thunder|thunderstorms?|lightning"
 PLACE_KINDS = {
@@ -30,11 +35,7 @@ PLACE_KINDS = {
 _PLACE_KIND = "|".join(PLACE_KINDS.values())
 
 KINDS = {
-    Kind.FIRES: (
-        "(wild)?fires?|blazes?|flames|burning|(prescribed|controlled|rx) burns?|perimeters?"
-        "|hotspots?|heatmap|smoke|plumes?"
-        f"|hazards?|biggest|largest|campfires?|contained|containment|acres|evacuations?|{_CLOSURES}"
-    ),
+    Kind.FIRES: f"{_BURNING}|{_CLOSURES}",
     Kind.AHEAD: (
         "ahead|up (the )?trail|down the trail|in front of (me|us)|coming up|upcoming|up next"
         "|next (\\d+ ?\\w+|radius|section|stretch)|(keep|continue) (going|hiking|walking|on)"
@@ -81,6 +82,7 @@ KINDS = {
 }
 
 NOTES = {
+    Note.BURNING: _BURNING,
     Note.CLOSURES: _CLOSURES,
     Note.HOTSPOTS: "hotspots?|heatmap|detections",
     Note.SMOKE: "smoke|plumes?",
@@ -97,9 +99,11 @@ NOTES = {
     Note.DETAILS: (
         "how (big|large|far|close|old|contained)|size|acres|contained|containment|grow(n|ing)?"
         "|(more|details?) (about|on)|details|when did it start|where is it|which direction"
+        "|(does|has|is) it (cross(ed|ing)?|reach(ed)?|on) (the|my|our) trail"
     ),
     Note.PAST: "yesterday|last (night|week)|grow(n|ing)?|spread(ing)?|earlier|changed|moving",
     Note.STORMS: _STORMS,
+    Note.WARNINGS: "red flag|warnings?|alerts?|advisory|advisories",
     Note.THE_TRAIL: "(the|my|our|cross|crosses|crossing|on) trail",
     Note.HERE: (
         "here|nearby|aqui|(near|around|of|from|to|by|on|de) (me|us|mi)|am i|are we"

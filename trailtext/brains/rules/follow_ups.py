@@ -5,11 +5,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from trailtext.brains.rules.request import Kind, Note, Request
-from trailtext.brains.rules.understanding import understand
+from trailtext.brains.rules.understanding import CONDITIONS, understand
 from trailtext.brains.rules.words import GRAMMAR, TRAIL_KEYS, read_words, state_code
 from trailtext.domain.extent import Point
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.state.conversations import Conversation, Mention, Question, Topic
+from trailtext.text.names import bare_fire_name
 from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, trail_named_in
 
 QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way
@@ -134,7 +135,8 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
             days=request.days or tuple(topic.days),
         )
     if topic and continues:
-        request = replace(request, places=tuple(_in_state_of(topic, one) for one in request.places))
+        places = (_in_state_of(topic, _as_a_fire_of(topic, one)) for one in request.places)
+        request = replace(request, places=tuple(places))
     if topic:
         request = _on_the_same_route(topic, request)
     if not request.kinds:
@@ -142,6 +144,12 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
     if topic and not request.places and _keeps_place(request, conversation, continues, located):
         return replace(request, places=tuple(topic.places))
     return request
+
+
+def _as_a_fire_of(topic: Topic, place: Mention) -> Mention:
+    """After a list of fires, "what about Birch?" is one of them."""
+    is_listed = bare_fire_name(place.location) in map(bare_fire_name, topic.fires)
+    return replace(place, form="fire") if is_listed and place.form == "name" else place
 
 
 def _in_state_of(topic: Topic, place: Mention) -> Mention:
@@ -195,8 +203,8 @@ def _continued_kinds(request: Request, topic: Topic) -> frozenset[Kind]:
     kinds = frozenset(kind for kind in Kind if kind in topic.kinds) - _NEVER_CONTINUED
     if request.ordinal is not None or request.notes & {Note.DETAILS, Note.PAST}:
         return frozenset({Kind.FIRES}) if topic.fires else frozenset()
-    if request.days and not kinds & {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE}:
-        return frozenset({Kind.WEATHER})
+    if request.days:  # fires have no forecast
+        return kinds & CONDITIONS or frozenset({Kind.WEATHER})
     if request.map.asked and Kind.AHEAD not in kinds:
         return frozenset({Kind.FIRES})
     return kinds

@@ -5,11 +5,12 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from trailtext.state.conversations import Mention
+from trailtext.tools.reply import Asked, Day
 from trailtext.tools.watches import Every, WatchKind
 
 
 class Kind(StrEnum):
-    """In the order in which they are answered. A new kind needs a cue and a replier."""
+    """In the order in which they are answered. A new kind needs a cue, its calls and `ASKED_BY`."""
 
     FAMILY = auto()
     BRIEFING = auto()
@@ -25,9 +26,23 @@ class Kind(StrEnum):
     WATCH = auto()
 
 
+ASKED_BY = {
+    Kind.BRIEFING: (Asked.FIRES, Asked.WARNINGS),
+    Kind.FIRES: (Asked.FIRES,),
+    Kind.AHEAD: (Asked.AHEAD,),
+    Kind.BAIL: (Asked.WAY_OUT,),
+    Kind.WEATHER: (Asked.WEATHER,),
+    Kind.AIR: (Asked.AIR,),
+    Kind.AVALANCHE: (Asked.AVALANCHE,),
+    Kind.WHERE: (Asked.POSITION,),
+    Kind.NEAREST: (Asked.NEAREST,),
+}
+
+
 class Note(StrEnum):
     """Something in the wording that changes how a kind is answered."""
 
+    BURNING = auto()
     CLOSURES = auto()
     HOTSPOTS = auto()
     SMOKE = auto()
@@ -37,6 +52,7 @@ class Note(StrEnum):
     PAST = auto()
     THE_TRAIL = auto()  # with no name
     STORMS = auto()
+    WARNINGS = auto()
     HERE = auto()
     THERE = auto()
     FOLLOW_UP = auto()
@@ -88,12 +104,11 @@ class Request:
     places: tuple[Mention, ...] = ()
     own_place: Mention | None = None  # where the sender says that they are
     radius_miles: float | None = None
-    days: tuple[str, ...] = ()
+    days: tuple[Day, ...] = ()
     place_kind: str = "town"  # for the nearest one
     ordinal: int | None = None  # "the second one" is 1
     map: MapWish = field(default_factory=MapWish)
     watch: WatchWish | None = None
     direction: Literal["nobo", "sobo"] | None = None
     units: Literal["imperial", "metric"] | None = None
-    spanish: bool = False
     is_terse: bool = False  # little or nothing besides the places

@@ -1,50 +1,166 @@
 """Settling which places a request is about. One that cannot be settled is never swapped."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
-from trailtext.brains.rules.lookups import Lookups, call_of
+from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.request import Kind, Note, Request
-from trailtext.domain.place import OWN_ROUTE
+from trailtext.domain.phrase import Phrase
+from trailtext.domain.place import OWN_ROUTE, Place, Spot, Stretch
 from trailtext.locate.positions.own_route import find_own_route
 from trailtext.state.conversations import Mention
-from trailtext.tools.call import Hiker
-from trailtext.tools.contract import Failure
-from trailtext.tools.places import LOCATE, Located
-from trailtext.wording.gaps import feed_gaps
-from trailtext.wording.viewpoint import Viewpoint
-from trailtext.wording.voice import Voice, mile_span
-
-MAX_QUOTED_CHARACTERS = 40
-ASK_WHERE = "Where? Send coordinates, a PCT mile or a place name."
-OFF_ROUTE = "You are not near your route, so this is for where you are."
-UNREADABLE_LINK = (
-    "I could not read a position from that link. Send coordinates, a PCT mile or a place name."
-)
+from trailtext.tools.call import Hiker, Step, call_of
+from trailtext.tools.places import LOCATE
+from trailtext.wording import fixed
+from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
 
 
 class Unsettled(Exception):
-    """The place is in doubt. `reply` says why, and the next text may settle it."""
+    """The place is in doubt, and the next text may settle it. With no step, none was given."""
 
-    def __init__(self, reply: str, about: str | None, failure: Failure | None = None) -> None:
+    def __init__(self, step: Step | None = None, notes: Sequence[Phrase] = ()) -> None:
         super().__init__("the place is in doubt")
-        self.reply = reply
-        self.about = about
-        self.failure = failure
+        self.step = step  # the lookup that failed
+        self.notes = notes  # said in place of its failure
+
+    @property
+    def is_not_found(self) -> bool:
+        return self.step is not None and self.step.outcome.status == "not_found"
 
 
 @dataclass(frozen=True)
 class Subject:
-    location: str
-    view: Viewpoint
-    mention: Mention | None  # None for wherever the hiker is
-    from_mile: float | None = None
-    to_mile: float | None = None
-    remark: str | None = None  # what was assumed
+    mention: Mention
+    place: Place | None  # None if it did not have to be looked up
+    is_hiker: bool = False
+    is_named: bool = True  # or else it is wherever the hiker is
+    direction: Literal["nobo", "sobo"] | None = None
+    notes: tuple[Phrase, ...] = ()  # what the tools cannot know was assumed
+
+    @property
+    def location(self) -> str:
+        return self.mention.location
+
+    @property
+    def is_trail(self) -> bool:
+        return isinstance(self.place, Stretch) or (
+            self.place is None and self.mention.form == "trail"
+        )
 
     @property
     def is_fire(self) -> bool:
-        is_chosen = self.view.kind == "region" and " Fire (" in self.location  # among namesakes
-        return is_chosen or (self.mention is not None and self.mention.form == "fire")
+        return self.place is not None and self.place.given_by == "fire"
+
+    @property
+    def on_trail(self) -> tuple[str, float] | None:
+        """The trail and the mile of a spot that is on one."""
+        spot = self.place
+        is_on = isinstance(spot, Spot) and spot.trail is not None and spot.mile is not None
+        return (spot.trail or "", spot.mile or 0) if is_on and isinstance(spot, Spot) else None
+
+
+@dataclass(frozen=True)
+class Subjects:
+    lookups: Lookups
+    hiker: Hiker
+
+    def of(self, request: Request, located: bool) -> list[Subject]:
+        """`located`: the text came with a position, so stray words need not hold up the answer."""
+        if self.hiker.position and _asks_from_their_route(request):
+            return [self._on_their_route()]
+        if not request.places:
+            return [self.the_hiker()]
+        plain = [one for one in request.places if one.form not in ("trail", "fire")]
+        self.lookups.steps([call_of(LOCATE, location=one.location) for one in plain])
+        subjects, doubts = [], []
+        for mention in request.places:
+            try:
+                subjects.append(self.named(mention, is_own=mention == request.own_place))
+            except Unsettled as doubt:
+                if not _can_do_without(mention, doubt, request, located):
+                    raise
+                doubts.append((mention, doubt))
+        is_meant = any(mention.sure and mention.form == "name" for mention, _ in doubts)
+        if not subjects and (is_meant or not located):
+            raise doubts[0][1]
+        notes = [_not_found(one, doubt.step) for one, doubt in doubts if one.sure or not subjects]
+        subjects = subjects or [self.the_hiker()]
+        subjects[0] = replace(subjects[0], notes=(*notes, *subjects[0].notes))
+        if Note.BETWEEN not in request.notes:
+            return subjects
+        from_here = len(subjects) == 1 and Note.HERE in request.notes
+        return self._as_stretch([self.the_hiker(), *subjects] if from_here else subjects)
+
+    def the_hiker(self, on: str = "") -> Subject:
+        if self.hiker.position is None:
+            raise Unsettled
+        mention = Mention(f"{self.hiker.position}{on}", "position")
+        place = self.lookups.step(LOCATE, location=mention.location).place
+        return self._walking(Subject(mention, place, is_named=False))
+
+    def named(self, mention: Mention, is_own: bool = False) -> Subject:
+        if mention.form == "trail" and None not in (mention.from_mile, mention.to_mile):
+            return Subject(mention, None)
+        if mention.form == "fire":
+            return self._fire(mention)
+        step = self.lookups.step(LOCATE, location=mention.location)
+        if step.place is None:
+            raise Unsettled(step)
+        subject = Subject(mention, step.place)
+        return self._walking(subject) if is_own and isinstance(step.place, Spot) else subject
+
+    def _walking(self, subject: Subject) -> Subject:
+        """A route is walked from its start, toward its higher miles."""
+        is_on_their_route = subject.on_trail and subject.on_trail[0] == OWN_ROUTE
+        direction = "nobo" if is_on_their_route else self.hiker.direction
+        return replace(subject, is_hiker=True, direction=direction)
+
+    def _as_stretch(self, ends: list[Subject]) -> list[Subject]:
+        """Two places on one trail mean the trail between them. One may be a town beside it."""
+        on_trail = [end.on_trail for end in ends if end.on_trail]
+        trails, miles = {trail for trail, _ in on_trail}, sorted(mile for _, mile in on_trail)
+        guesses = [guess for end in ends if end.place for guess in end.place.guesses]
+        if len(ends) != 2 or len(trails) != 1:
+            return ends
+        trail = trails.pop()
+        if len(miles) == 1 and trail != OWN_ROUTE:
+            location = f"{trail} from {ends[0].location} to {ends[1].location}"
+            if isinstance(place := self.lookups.step(LOCATE, location=location).place, Stretch):
+                miles, guesses = (
+                    [round(place.from_mile, 1), round(place.to_mile, 1)],
+                    [*place.guesses],
+                )
+        if len(miles) != 2:
+            return ends
+        notes = (*(note for end in ends for note in end.notes), *guesses)
+        stretch = Mention(trail, "trail", round(miles[0], 1), round(miles[1], 1))
+        return [Subject(stretch, None, notes=notes)]
+
+    def _on_their_route(self) -> Subject:
+        hiker = self.the_hiker(f" on {OWN_ROUTE}")
+        if hiker.on_trail and hiker.on_trail[0] == OWN_ROUTE:
+            return hiker
+        self.named(Mention(OWN_ROUTE, "trail"))  # which raises if none is saved
+        return replace(self.the_hiker(), notes=(fixed.OFF_ROUTE,))
+
+    def _fire(self, mention: Mention) -> Subject:
+        """The words "Leavenworth fire" may be a fire's name, or a question about Leavenworth."""
+        step = self.lookups.step(LOCATE, location=f"{mention.location} Fire")
+        if step.place:
+            return Subject(mention, step.place)
+        if step.outcome.status == "ambiguous":
+            raise Unsettled(step)
+        is_blind = step.outcome.status == "unavailable"
+        try:
+            subject = self.named(replace(mention, form="name"))
+        except Unsettled as doubt:
+            if doubt.step and doubt.step.outcome.status == "ambiguous":
+                raise
+            raise Unsettled(
+                step, () if is_blind else (_not_found(mention, step), fixed.ASK_NEAR_WHAT)
+            ) from None
+        return replace(subject, notes=(_not_found(mention, step),))
 
 
 def _asks_from_their_route(request: Request) -> bool:
@@ -57,152 +173,19 @@ def _asks_from_their_route(request: Request) -> bool:
     return bool(find_own_route(request.text) and only_them and (is_from_here or request.own_place))
 
 
-def unsettled(mention: Mention, failure: Failure, voice: Voice) -> Unsettled:
-    if mention.form == "link" or "//" in mention.location:
-        return Unsettled(UNREADABLE_LINK, mention.location)
-    is_named = mention.form in ("name", "fire", "trail") and mention.location != OWN_ROUTE
-    if failure.status == "unavailable":
-        gap = feed_gaps(failure.unavailable or ["place lookup"], {}, voice)[0]
-        reply = f"{gap} I could not check that place, so nothing is ruled out. Send coordinates."
-    elif failure.status == "not_found" and is_named:
-        reply = voice.say(
-            'I can\'t find "{place}". Send coordinates, a PCT mile or a nearby town and state.',
-            place=mention.location[:MAX_QUOTED_CHARACTERS],
-        )
-    else:
-        reply = failure.message
-    return Unsettled(reply, mention.location, failure)
-
-
-@dataclass(frozen=True)
-class Subjects:
-    lookups: Lookups
-    hiker: Hiker
-    voice: Voice
-
-    def of(self, request: Request, located: bool) -> list[Subject]:
-        """`located`: the text came with a position, so stray words need not hold up the answer."""
-        if self.hiker.position and _asks_from_their_route(request):
-            return [self._on_their_route()]
-        if not request.places:
-            return [self.the_hiker()]
-        plain = [one for one in request.places if one.form not in ("trail", "fire")]
-        self.lookups.fetch([call_of(LOCATE, location=one.location) for one in plain])
-        subjects, doubts = [], []
-        for mention in request.places:
-            try:
-                subjects.append(self.named(mention, is_own=mention == request.own_place))
-            except Unsettled as doubt:
-                if not _can_do_without(mention, doubt, request, located):
-                    raise
-                doubts.append((mention, doubt))
-        is_meant = any(mention.sure and mention.form == "name" for mention, _ in doubts)
-        if not subjects and (is_meant or not located):
-            raise doubts[0][1]
-        remarks = [_not_found(mention) for mention, _ in doubts if mention.sure or not subjects]
-        subjects = subjects or [self.the_hiker()]
-        if remarks:
-            remark = " ".join(filter(None, (*remarks, subjects[0].remark)))
-            subjects[0] = replace(subjects[0], remark=remark)
-        if Note.BETWEEN not in request.notes:
-            return subjects
-        from_here = len(subjects) == 1 and Note.HERE in request.notes
-        return self._as_stretch([self.the_hiker(), *subjects] if from_here else subjects)
-
-    def _as_stretch(self, ends: list[Subject]) -> list[Subject]:
-        """Two places on one trail mean the trail between them. One may be a town beside the PCT."""
-        trails = {end.view.trail for end in ends}
-        miles = [end.view.mile for end in ends if end.view.mile is not None]
-        remark = " ".join(filter(None, (end.remark for end in ends))) or None
-        if len(ends) == 2 and trails == {"PCT", None}:
-            location = f"PCT from {ends[0].location} to {ends[1].location}"
-            found = self.lookups.get(LOCATE, location=location)
-            if isinstance(found, Located) and found.from_mile is not None and found.to_mile:
-                trails, miles, remark = {"PCT"}, [found.from_mile, found.to_mile], found.assumption
-        if len(miles) != 2 or len(trails) != 1 or not (trail := trails.pop()):
-            return ends
-        low, high = sorted(miles)
-        view = Viewpoint(f"{trail} mi {mile_span(low, high)}", "trail")
-        if reader := next((end.view for end in ends if end.view.is_reader), None):
-            view = replace(view, trail=trail, mile=reader.mile, direction=reader.direction)
-        return [Subject(trail, view, Mention(trail, "trail", low, high), low, high, remark)]
-
-    def _on_their_route(self) -> Subject:
-        hiker = self.the_hiker(f" on {OWN_ROUTE}")
-        if hiker.view.trail == OWN_ROUTE:
-            return hiker
-        self.named(Mention(OWN_ROUTE, "trail"))  # which raises if none is saved
-        return replace(self.the_hiker(), remark=OFF_ROUTE)
-
-    def the_hiker(self, on: str = "") -> Subject:
-        if self.hiker.position is None:
-            raise Unsettled(self.voice.say(ASK_WHERE), None)
-        name = str(self.hiker.position)
-        found = self.lookups.get(LOCATE, location=name + on)
-        view = Viewpoint(name) if isinstance(found, Failure) else self._view(found)
-        view = replace(view, name=name, is_reader=True, positioned_at=self.hiker.positioned_at)
-        direction = "nobo" if view.trail == OWN_ROUTE else self.hiker.direction
-        remark = found.assumption if on and isinstance(found, Located) else None
-        return Subject(name + on, replace(view, direction=direction), None, remark=remark)
-
-    def named(self, mention: Mention, is_own: bool = False) -> Subject:
-        if (
-            mention.form == "trail"
-            and mention.from_mile is not None
-            and mention.to_mile is not None
-        ):
-            name = f"{mention.location} mi {mile_span(mention.from_mile, mention.to_mile)}"
-            view = Viewpoint(name, "trail")
-            return Subject(mention.location, view, mention, mention.from_mile, mention.to_mile)
-        if mention.form == "fire":
-            return self._fire(mention)
-        found = self.lookups.get(LOCATE, location=mention.location)
-        if isinstance(found, Failure):
-            raise unsettled(mention, found, self.voice)
-        view = self._view(found, mention.form == "trail")
-        if is_own and view.kind == "spot" and mention.form != "name":
-            view = replace(view, is_reader=True)
-        direction = self.hiker.direction if is_own else None
-        if is_own and view.trail == OWN_ROUTE:
-            direction = "nobo"  # toward higher miles: a route is walked from its start
-        view = replace(view, direction=direction)
-        return Subject(mention.location, view, mention, remark=found.assumption)
-
-    def _fire(self, mention: Mention) -> Subject:
-        """The words "Leavenworth fire" may be a fire's name, or a question about Leavenworth."""
-        location = f"{mention.location} Fire"
-        found = self.lookups.get(LOCATE, location=location)
-        if not isinstance(found, Failure):
-            return Subject(location, Viewpoint(found.name, "region"), mention)
-        if found.status == "ambiguous":
-            raise unsettled(replace(mention, location=location), found, self.voice)
-        remark = _not_found(mention)
-        try:
-            subject = self.named(replace(mention, form="name"))
-        except Unsettled as doubt:
-            if doubt.failure and doubt.failure.status == "ambiguous":
-                raise
-            caveat = feed_gaps(found.unavailable, {}, self.voice) or ["New fires may be unlisted."]
-            reply = f"{remark} {caveat[0]} Send a place to check around it."
-            raise Unsettled(reply, mention.location, doubt.failure) from None
-        return replace(subject, remark=f"{remark} {subject.remark or ''}".strip())
-
-    def _view(self, found: Located, is_trail: bool = False) -> Viewpoint:
-        if found.extent:
-            return Viewpoint(found.name, "trail" if is_trail or found.trail else "region")
-        return Viewpoint(found.name, trail=found.trail, mile=found.mile)
-
-
 def _can_do_without(mention: Mention, doubt: Unsettled, request: Request, located: bool) -> bool:
     """Whether the text says where well enough, although this place of it is in doubt."""
-    if not doubt.failure or doubt.failure.status != "not_found" or Note.BETWEEN in request.notes:
+    is_unknown = doubt.is_not_found or (
+        mention.form == "fire" and doubt.step and doubt.step.outcome.status == "unavailable"
+    )
+    if not is_unknown or Note.BETWEEN in request.notes:
         return False
     is_one_of_several = mention.form == "name" and len(request.places) > 1
     return not mention.sure or is_one_of_several or (mention.form == "fire" and located)
 
 
-def _not_found(mention: Mention) -> str:
-    name = mention.location[:MAX_QUOTED_CHARACTERS]
-    if mention.form == "fire":
-        return f'I found no fire named "{name}".'
-    return f'I could not place "{name}".'
+def _not_found(mention: Mention, step: Step | None) -> Phrase:
+    """With the list of fires down, nothing can be said of what is on it."""
+    is_unlisted = mention.form == "fire" and step and step.outcome.status == "not_found"
+    note = fixed.NO_SUCH_FIRE if is_unlisted else fixed.NOT_PLACED
+    return note(name=mention.location[:MAX_QUOTED_CHARACTERS])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, get_args
 
 from trailtext.brains.rules import cues
 from trailtext.brains.rules.map_wishes import map_wish
@@ -12,13 +12,13 @@ from trailtext.brains.rules.names import take_names
 from trailtext.brains.rules.request import Kind, MapWish, Note, Request
 from trailtext.brains.rules.roads import take_road_question
 from trailtext.brains.rules.watch_wishes import take_watch
-from trailtext.brains.rules.words import GRAMMAR, PLACE, TRAIL_KEYS, plain, read_words
+from trailtext.brains.rules.words import GRAMMAR, PLACE, TRAIL_KEYS, read_words
 from trailtext.domain.extent import Point
 from trailtext.domain.units import KM_PER_MILE
 from trailtext.locate.positions.offsets import find_offsets
 from trailtext.state.conversations import Mention
 from trailtext.text.emergency import emergency_language
-from trailtext.wording.conditions import WEEKDAYS
+from trailtext.tools.reply import Day
 
 MAX_RADIUS_MILES = 3000
 ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}
@@ -37,7 +37,6 @@ _LEFT_BEHIND = re.compile(
     r"\b(left|leaving|passed|(came|coming|come|down|up|in) from|(started|was|slept) (at|in|from))"
     r" (the )?$"
 )
-_SPANISH = re.compile(r"\b(incendios?|fuegos?|humo|cerca|donde|estoy|muestrame)\b")
 
 
 def understand(text: str, near: Point | None = None) -> Request:
@@ -76,11 +75,12 @@ def _understand(text: str, near: Point | None) -> Request:
     direction = None if Note.SOMEONE_ELSE in notes else _direction(text)
     is_bare = terse and wish == MapWish() and not kinds and len(places) == 1
     own_place = _own_place(said, places, notes, is_bare, bool(direction) or Kind.AHEAD in kinds)
+    meant = _still_meant(said, _with_listed(said, places, own_place), own_place)
     request = Request(
         text=text,
         kinds=frozenset(kinds),
         notes=frozenset(notes),
-        places=_subjects(_still_meant(said, places, own_place), own_place, notes),
+        places=_subjects(meant, own_place, notes),
         own_place=own_place,
         radius_miles=radius_miles,
         days=_days(said),
@@ -89,7 +89,6 @@ def _understand(text: str, near: Point | None) -> Request:
         map=wish,
         direction=direction,
         units=_units(text),
-        spanish=bool(_SPANISH.search(plain(text))),
         is_terse=terse,
     )
     only_fires = all(place.form == "fire" for place in request.places)
@@ -144,6 +143,16 @@ def _without_labels(said: str, places: list[Mention]) -> tuple[str, list[Mention
         if forms == ("name", "position") and around[index].strip() in ("", "at"):
             del places[index - 1], around[index]
     return PLACE.join(around), places
+
+
+def _with_listed(said: str, places: list[Mention], own_place: Mention | None) -> list[Mention]:
+    """In "at stevens pass and leavenworth" the second name is as sure as the first."""
+    listed = places[:1]
+    for place, lead_in in zip(places[1:], said.split(PLACE)[1:], strict=False):
+        last = listed[-1]
+        follows = lead_in.strip() in ("and", "or", "vs") and last.sure and last != own_place
+        listed.append(replace(place, sure=True) if follows and place != own_place else place)
+    return listed
 
 
 def _still_meant(said: str, places: list[Mention], own_place: Mention | None) -> list[Mention]:
@@ -215,15 +224,15 @@ def _subjects(
     return tuple(dict.fromkeys(others or places))[:MAX_PLACES]
 
 
-def _days(said: str) -> tuple[str, ...]:
+def _days(said: str) -> tuple[Day, ...]:
     said = said.replace("day after tomorrow", "overmorrow").replace("weekend", "saturday sunday")
     said = re.sub(r"\b(next (few|\d|couple( of)?) days|\d day|extended|outlook)\b", "week", said)
     said = re.sub(r"\b(this evening|overnight)\b", "tonight", said)
     said = re.sub(r"\bthis (morning|afternoon)\b", "today", said)
     said = re.sub(r"\bsat\b(?! (view|map))", "saturday", said)
     said = re.sub(r"\b(on|for|weather|forecast|and) sun\b", "sunday", said)
-    known = {"today", "tonight", "tomorrow", "overmorrow", "week", *WEEKDAYS}
-    return tuple(dict.fromkeys(word for word in said.split() if word in known))
+    known: tuple[Day, ...] = get_args(Day)
+    return tuple(dict.fromkeys(day for word in said.split() for day in known if day == word))
 
 
 def _place_kind(said: str) -> str:

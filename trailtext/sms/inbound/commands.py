@@ -14,6 +14,7 @@ from trailtext.state.senders import Sender
 from trailtext.state.watches import WatchStore
 from trailtext.storage import conversation_folder, conversation_partition
 from trailtext.wording import fixed
+from trailtext.wording.ages import age_in_words
 
 # What MORE gives was worded when it was asked for, with "today" and "9h old".
 LEFTOVER_IS_DATED_AFTER = timedelta(minutes=10)
@@ -29,22 +30,30 @@ _SWITCHES = {
 
 def obey(keyword: Keyword, sender: Sender, service: SmsService) -> Reply:
     if keyword is Keyword.FORGET:
-        return Reply(texts=service.texts(fixed.FORGOTTEN), effects=Effects())
+        return Reply(texts=service.texts(fixed.FORGOTTEN, sender.language), effects=Effects())
     if keyword is Keyword.MORE:
         texts, sender = _more(sender, service)
     else:
         change, confirmation = _SWITCHES[keyword]
-        texts, sender = service.texts(confirmation), sender.model_copy(update=change)
+        texts, sender = (
+            service.texts(confirmation, sender.language),
+            sender.model_copy(update=change),
+        )
     return Reply(texts=texts, effects=Effects(sender=sender))
 
 
 def _more(sender: Sender, service: SmsService) -> tuple[list[str], Sender]:
+    say = service.voice(sender.language).say
     if not (sender.unsent and (written_at := sender.unsent_written_at)):
-        return fit(fixed.NO_MORE, sender, service)
+        return fit(say(fixed.NO_MORE), sender, service)
     age = service.table.clock() - written_at
     if age > LEFTOVER_KEEPS_FOR:
-        return fit(fixed.MORE_IS_STALE, sender, service)
-    text = fixed.dated(sender.unsent, age) if age > LEFTOVER_IS_DATED_AFTER else sender.unsent
+        return fit(say(fixed.MORE_IS_STALE), sender, service)
+    text = (
+        say(fixed.DATED(age=age_in_words(age), text=sender.unsent))
+        if age > LEFTOVER_IS_DATED_AFTER
+        else sender.unsent
+    )
     texts, sender = fit(text, sender, service)
     return texts, sender.model_copy(update={"unsent_written_at": written_at})
 
@@ -52,8 +61,8 @@ def _more(sender: Sender, service: SmsService) -> tuple[list[str], Sender]:
 def offer_upload(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
     """Full-length texts whatever the sender's setting, since a link must stay in one piece."""
     token = UploadLinks(service.table).new_token(conversation_id, sender.keep_for(service.keep_for))
-    text = fixed.upload_link(f"{service.public_url.rstrip('/')}/r/{token}", LINK_HOURS)
-    return Reply(texts=service.texts(text), effects=Effects(sender=sender))
+    text = fixed.UPLOAD_LINK(url=f"{service.public_url.rstrip('/')}/r/{token}", hours=LINK_HOURS)
+    return Reply(texts=service.texts(text, sender.language), effects=Effects(sender=sender))
 
 
 def forget(conversation_id: str, service: SmsService) -> None:
@@ -69,14 +78,14 @@ def forget(conversation_id: str, service: SmsService) -> None:
 def pair(code: str | None, conversation_id: str, sender: Sender, service: SmsService) -> Reply:
     pairings, keep_for = Pairings(service.table), sender.keep_for(service.keep_for)
     if code is None:
-        text = fixed.pairing_code(pairings.new_code(conversation_id, keep_for))
-        return Reply(texts=service.texts(text), effects=Effects(sender=sender))
+        text = fixed.PAIRING_CODE(code=pairings.new_code(conversation_id, keep_for))
+        return Reply(texts=service.texts(text, sender.language), effects=Effects(sender=sender))
     earlier = pairings.conversation_of(code)
     if earlier is None:
-        return Reply(texts=service.texts(fixed.UNKNOWN_CODE), effects=Effects())
+        return Reply(texts=service.texts(fixed.UNKNOWN_CODE, sender.language), effects=Effects())
     here, there = (
         RouteStore(service.table, service.bucket, one) for one in (conversation_id, earlier)
     )
     there.copy_to(here, keep_for)
     effects = Effects(conversation=load_conversation(service.table, earlier), sender=sender)
-    return Reply(texts=service.texts(fixed.PAIRED), effects=effects)
+    return Reply(texts=service.texts(fixed.PAIRED, sender.language), effects=effects)

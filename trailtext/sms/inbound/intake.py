@@ -22,6 +22,7 @@ from trailtext.state.outbox import Outbox, Reply
 from trailtext.state.senders import Sender
 from trailtext.state.watches import WatchStore
 from trailtext.text.emergency import emergency_language
+from trailtext.text.language import language_of
 from trailtext.text.reading import read_text
 from trailtext.wording import fixed
 
@@ -102,9 +103,13 @@ class Intake:
         service, conversation_id = self.service, text.conversation_id
         notices = Outbox.of_notices(service.table, conversation_id)
         if notices.get(text.id) is None:
-            self._note_consent(keyword, text)
+            sender = service.senders.get(conversation_id).seen_on(text.reading.device)
+            self._note_consent(keyword, conversation_id, sender)
+            # English keywords are the same in every language, so they tell nothing of it.
+            said_in = language_of(text.reading.text)
+            language = said_in if said_in and said_in != "en" else sender.language
             is_due = service.budgets.take("keywords", conversation_id, KEYWORD_REPLIES_PER_DAY)
-            texts = service.texts(_REQUIRED_REPLIES[keyword]) if is_due else []
+            texts = service.texts(_REQUIRED_REPLIES[keyword], language) if is_due else []
             notices.put_new(text.id, Reply(texts=texts))
         elif keyword is (
             Keyword.START if service.senders.opted_out(conversation_id) else Keyword.STOP
@@ -112,10 +117,9 @@ class Intake:
             return  # a late retry must neither undo nor contradict the keyword that followed it
         service.send_once(notices, text.id, [], text.number)
 
-    def _note_consent(self, keyword: Keyword, text: Incoming) -> None:
-        service, conversation_id = self.service, text.conversation_id
+    def _note_consent(self, keyword: Keyword, conversation_id: str, sender: Sender) -> None:
+        service = self.service
         if keyword is Keyword.STOP:
-            sender = service.senders.get(conversation_id).seen_on(text.reading.device)
             service.senders.opt_out(conversation_id, sender)
             WatchStore(service.table).end_all(conversation_id)
         elif keyword is Keyword.START:
@@ -136,4 +140,5 @@ class Intake:
         service.count("TextsIgnored", cause="not-allowed")
         told = Outbox.of_notices(service.table, text.conversation_id).get(notice_id)
         if not told and service.budgets.take("strangers", SERVICE, STRANGER_NOTICES_PER_DAY):
-            service.notify(text.conversation_id, text.number, notice_id, fixed.PRIVATE)
+            texts = service.texts(fixed.PRIVATE, language_of(text.reading.text) or "en")
+            service.notify(text.conversation_id, text.number, notice_id, texts)

@@ -9,8 +9,10 @@ from typing import Protocol
 
 from trailtext.brains.answer import Answer
 from trailtext.clock import Deadline
+from trailtext.domain.phrase import Language, Phrase
 from trailtext.sms.inbound import commands, pairing
 from trailtext.sms.inbound.echoes import is_echo, note_text
+from trailtext.sms.inbound.emergencies import emergency_text
 from trailtext.sms.inbound.incoming import Incoming
 from trailtext.sms.inbound.keywords import Keyword, keyword_of
 from trailtext.sms.inbound.noise import SplitPart, split_part
@@ -22,29 +24,28 @@ from trailtext.state.map_answers import save_map_answer
 from trailtext.state.outbox import Effects, Outbox, Reply
 from trailtext.state.senders import Sender
 from trailtext.state.watches import Recipient, WatchStore
+from trailtext.text.emergency import emergency_language
+from trailtext.text.language import language_of
 from trailtext.text.reading import Reading
-from trailtext.tools.call import Step
 from trailtext.wording import fixed
 
 POLL_S = 0.5
 
 
 @dataclass(frozen=True)
-class Question:
+class HikerText:
     conversation_id: str
     reading: Reading
     conversation: Conversation
     keep_for: timedelta
-    pictures_arrive: bool
-    text_length: int
-    pooled: bool
+    sender: Sender
 
 
 class Brains(Protocol):
     @property
     def has_model(self) -> bool: ...
 
-    def answer(self, question: Question, *, use_model: bool) -> tuple[Answer, list[Step]]: ...
+    def answer(self, question: HikerText, *, use_model: bool) -> Answer: ...
 
 
 @dataclass
@@ -72,7 +73,7 @@ class Turn:
         answered = reply and reply.sent >= len(reply.texts)
         if not answered and not self._opted_out() and self.service.budgets.has_texts(self._id):
             self.service.notify(
-                self._id, self.text.number, f"apology#{self.text.id}", fixed.APOLOGY
+                self._id, self.text.number, f"apology#{self.text.id}", self._texts(fixed.APOLOGY)
             )
             self.service.budgets.spend_texts(self._id, 1)
 
@@ -106,22 +107,22 @@ class Turn:
             self._daily_notice("TokenLimitReached", fixed.OUT_OF_TOKENS)
             use_model = False
         conversation = load_conversation(self.service.table, self._id)
-        question = Question(
-            self._id,
-            reading,
-            conversation,
-            self._keep_for,
-            sender.takes_pictures,
-            sender.text_length,
-            sender.pooled,
-        )
-        answer, steps = self.brains.answer(question, use_model=use_model)
+        question = HikerText(self._id, reading, conversation, self._keep_for, sender)
+        answer = self.brains.answer(question, use_model=use_model)
         self.service.count("Answers", brain=answer.brain)
-        self.service.count("ModelFailures", answer.model_failed)
-        if answer.model_reason:
-            self.service.count("ModelFallbacks", cause=answer.model_reason)
+        self.service.count("ModelFailures", bool(answer.model_fault))
+        if answer.model_fault:
+            self.service.count("ModelFallbacks", cause=answer.model_fault)
         self.service.count("Tokens", answer.tokens)
-        return reply_of(answer, steps, sender, self.text.number, self.service)
+        reply = reply_of(answer, sender, self.text.number, self.service)
+        is_answered_by_intake = emergency_language(reading.text) is not None
+        if is_answered_by_intake or not answer.is_emergency:
+            return reply
+        self.service.count("Emergencies")
+        text = emergency_text(answer.conversation.hiker, self.service.table.clock())
+        return reply.model_copy(
+            update={"texts": self.service.texts(text, answer.language) + reply.texts}
+        )
 
     def _answer_parts(self, split: SplitPart) -> Reply:
         parts = Parts(self.service.table, self._id, split.count)
@@ -132,7 +133,8 @@ class Turn:
             others = [part.message_id for part in arrived if part.message_id != self.text.id]
             if any(map(self._outbox.get, others)):
                 return Reply()  # an earlier part has asked already
-            texts = self.service.texts(fixed.missing_parts(missing, parts.count))
+            numbers = self.service.voice(self._language).listing([*map(str, missing)])
+            texts = self._texts(fixed.MISSING_PARTS(missing=numbers, count=parts.count))
             return Reply(texts=texts, effects=Effects())
         reading = join(arrived)
         self._sender = self._sender.seen_on(reading.device)  # only one part may have the tail
@@ -157,7 +159,7 @@ class Turn:
         if effects.map_answer:
             save_map_answer(self.service.table, self._id, effects.map_answer, self._keep_for)
         if effects.confirms_watches:
-            self._start_watches()
+            self._start_watches(effects.sender or self._sender)
         if effects.joined:
             for other in set(effects.joined) - {self.text.id}:
                 self._outbox.put(other, Reply())  # so that its own turn has nothing to do
@@ -165,22 +167,27 @@ class Turn:
         self.service.budgets.spend_tokens(self._id, effects.tokens)
         self.service.budgets.spend_texts(self._id, messages)
 
-    def _start_watches(self) -> None:
+    def _start_watches(self, sender: Sender) -> None:
         """No tool is given the number, so a watch cannot text until it is added here."""
         store = WatchStore(self.service.table)
         if self._opted_out():  # STOP overtook this turn
             store.end_all(self._id)
         for watch in store.of(self._id):
-            if watch.recipient is None:
-                sealed = self.seal_number(self.text.number, self._id)
-                recipient = Recipient(sealed_number=sealed, device=self._sender.device)
+            recipient = watch.recipient or Recipient(
+                sealed_number=self.seal_number(self.text.number, self._id), device=sender.device
+            )
+            recipient = recipient.model_copy(update={"language": sender.language})
+            if recipient != watch.recipient:
                 store.update(watch.model_copy(update={"recipient": recipient}))
 
-    def _daily_notice(self, limit: str, text: str) -> None:
+    def _daily_notice(self, limit: str, text: Phrase) -> None:
         self.service.count(limit)
         self.service.notify(
-            self._id, self.text.number, f"{limit}#{self.service.budgets.today}", text
+            self._id, self.text.number, f"{limit}#{self.service.budgets.today}", self._texts(text)
         )
+
+    def _texts(self, text: Phrase) -> list[str]:
+        return self.service.texts(text, self._language)
 
     def _opted_out(self) -> bool:
         return self.service.senders.opted_out(self._id)
@@ -192,6 +199,10 @@ class Turn:
     @cached_property
     def _sender(self) -> Sender:
         return self.service.senders.get(self._id).seen_on(self.text.reading.device)
+
+    @property
+    def _language(self) -> Language:
+        return language_of(self.text.reading.text) or self._sender.language
 
     @property
     def _keep_for(self) -> timedelta:

@@ -1,6 +1,5 @@
 """Sends what watches have to say, by the same outbox, courier and budgets as replies."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trailtext.sms.outbound.replies import fit, with_picture
@@ -9,9 +8,9 @@ from trailtext.state.map_answers import MapAnswer, save_map_answer
 from trailtext.state.outbox import Outbox, Reply
 from trailtext.state.sealed_numbers import NumberSeal
 from trailtext.state.senders import Sender
-from trailtext.state.watches import Alert, Outgoing, Watch, WatchStore
-from trailtext.wording import passage
-from trailtext.wording.passage import Draft, Passage
+from trailtext.state.watches import Outgoing, Watch, WatchAlert, WatchStore
+from trailtext.text.shaping import sentences_of
+from trailtext.wording.fitting import Texts
 
 
 @dataclass(frozen=True)
@@ -19,8 +18,8 @@ class Alerts:
     service: SmsService
     seal: NumberSeal
 
-    def fit(self, watch: Watch, passages: Sequence[Passage]) -> Draft:
-        return passage.fit(passages, self.service.label, self._sender(watch).text_length)
+    def texts(self, watch: Watch) -> Texts:
+        return Texts(self.service.label, self._sender(watch).text_length)
 
     def may_text(self, watch: Watch) -> bool:
         allowed = self.service.budgets.has_texts(watch.conversation_id)
@@ -51,17 +50,18 @@ class Alerts:
         service.budgets.spend_texts(conversation_id, reply.size)
         service.count("AlertsSent", kind=watch.task.kind)
 
-    def _reply(self, watch: Watch, alert: Alert, before: Sender, number: str) -> Reply:
+    def _reply(self, watch: Watch, alert: WatchAlert, before: Sender, number: str) -> Reply:
         service = self.service
         keep_for = before.keep_for(service.keep_for)
-        texts, sender = fit(alert.text, before, service, alert.more)
-        if sender != before:
+        reader = before.model_copy(update={"language": watch.language})
+        texts, sender = fit(alert.text, reader, service, alert.more)
+        if sender != reader:
             service.senders.put(watch.conversation_id, sender, keep_for)
         if alert.picture:
-            answer = MapAnswer.of(alert.picture, alert.text)
+            answer = MapAnswer.of(alert.picture, sentences_of(alert.text), watch.language)
             save_map_answer(service.table, watch.conversation_id, answer, keep_for)
         texts, picture = with_picture(texts, alert.picture, sender, number, service)
-        return Reply(texts=texts, picture=picture)
+        return Reply(texts=texts, picture=picture, language=watch.language)
 
     def _sender(self, watch: Watch) -> Sender:
         sender = self.service.senders.get(watch.conversation_id)

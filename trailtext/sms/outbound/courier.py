@@ -1,6 +1,5 @@
 """Gets a reply to the carrier one part at a time, at a pace that it accepts."""
 
-import itertools
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from trailtext.state.outbox import Outbox, Reply
 from trailtext.storage import Key, Table
 from trailtext.tools.call import Picture
 from trailtext.wording import fixed
+from trailtext.wording.voice import Voice
 
 THROTTLE_PAUSES_S = (0.5, 1, 2, 4)
 
@@ -67,26 +67,24 @@ class Courier:
         if reply.sent < len(reply.texts):
             self._send_text(to, reply.texts[reply.sent])
         elif reply.picture:
-            self._send_picture(to, reply.picture)
+            voice = Voice(self.slots.clock(), language=reply.language)
+            self._send_picture(to, reply.picture, voice)
 
     def _send_text(self, to: str, text: str) -> None:
         self._paced(partial(self.carrier.send_text, to, text))
         self.count("TextsSent")
 
-    def _send_picture(self, to: str, picture: Picture) -> None:
+    def _send_picture(self, to: str, picture: Picture, voice: Voice) -> None:
         try:
             self._paced(partial(self.carrier.send_picture, to, picture))
             self.count("PicturesSent")
         except NotSent as failure:
             self.count("RefusalCauses", cause=str(failure))
-            self._send_text(to, fixed.map_link(picture.url))
+            self._send_text(to, voice.say(fixed.MAP_LINK(url=picture.url)))
 
     def _paced(self, send: Callable[[], None]) -> None:
-        tries = itertools.count(1)
-
         def attempt() -> None:
-            if next(tries) <= len(THROTTLE_PAUSES_S):  # the last try does not queue
-                self._wait_for_slot()
+            self._wait_for_slot()
             send()
 
         retry(attempt, Throttled, THROTTLE_PAUSES_S, deadline=self.deadline)

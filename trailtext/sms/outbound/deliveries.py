@@ -15,5 +15,7 @@ def follow_up(event: DeliveryEvent, service: SmsService, hash_key: str) -> None:
     number, link = event.destination_phone_number, (event.context or {}).get("link")
     conversation_id = conversation_id_of(number, hash_key)
     if link and not service.senders.opted_out(conversation_id):
+        language = service.senders.get(conversation_id).language
+        text = service.voice(language).say(fixed.MAP_LINK(url=link))
         outbox = Outbox.of_conversation(service.table, conversation_id, service.keep_for)
-        service.send_once(outbox, f"link#{event.message_id}", [fixed.map_link(link)], number)
+        service.send_once(outbox, f"link#{event.message_id}", [text], number)

@@ -1,5 +1,7 @@
 """Fits an answer to the phone or messenger that will show it."""
 
+from dataclasses import replace
+
 from trailtext.brains.answer import Answer
 from trailtext.sms.inbound.echoes import note_request
 from trailtext.sms.numbers import in_us_or_canada
@@ -15,23 +17,26 @@ from trailtext.wording import fixed
 _WATCH_TOOLS = {tool.name for tool in watches.TOOLS}
 
 
-def reply_of(
-    answer: Answer, steps: list[Step], sender: Sender, number: str, service: SmsService
-) -> Reply:
+def reply_of(answer: Answer, sender: Sender, number: str, service: SmsService) -> Reply:
+    steps, sender = answer.steps, sender.model_copy(update={"language": answer.language})
     texts, sender = fit(
         answer.text, note_request(sender) if steps else sender, service, answer.more
     )
-    whole_text = f"{answer.text} {answer.more}".strip()
     texts, picture = with_picture(texts, answer.picture, sender, number, service)
+    page = (
+        MapAnswer.of(answer.picture, answer.sentences, answer.language) if answer.picture else None
+    )
     return Reply(
+        language=answer.language,
         texts=texts,
         picture=picture,
         brain=answer.brain,
         steps=[_without_inner_steps(step) for step in steps],
+        own_steps=list(answer.own_steps),
         effects=Effects(
             conversation=answer.conversation,
             sender=sender,
-            map_answer=MapAnswer.of(answer.picture, whole_text) if answer.picture else None,
+            map_answer=page,
             tokens=answer.tokens,
             confirms_watches=any(step.name in _WATCH_TOOLS for step in steps),
         ),
@@ -40,10 +45,16 @@ def reply_of(
 
 def fit(text: str, sender: Sender, service: SmsService, more: str = "") -> tuple[list[str], Sender]:
     """The texts to send, and the sender with whatever is left over kept for MORE."""
-    shaped = shape(text, service.label, limit=sender.text_length)
+    shaped = shape(
+        text,
+        service.label,
+        limit=sender.text_length,
+        cue=service.voice(sender.language).say(fixed.MORE_CUE),
+    )
     unsent = f"{shaped.rest} {more}".strip()
     leftover = {"unsent": unsent, "unsent_written_at": service.table.clock() if unsent else None}
-    return shaped.parts or service.texts(fixed.APOLOGY), sender.model_copy(update=leftover)
+    texts = shaped.parts or service.texts(fixed.APOLOGY, sender.language)
+    return texts, sender.model_copy(update=leftover)
 
 
 def with_picture(
@@ -54,7 +65,8 @@ def with_picture(
         return texts, None
     if service.courier.carrier.carries_pictures and in_us_or_canada(number):
         return texts, picture
-    return _with_link(texts, fixed.map_link(picture.url), sender.text_length), None
+    link = service.voice(sender.language).say(fixed.MAP_LINK(url=picture.url))
+    return _with_link(texts, link, sender.text_length), None
 
 
 def _with_link(texts: list[str], link: str, limit: int) -> list[str]:
@@ -64,4 +76,4 @@ def _with_link(texts: list[str], link: str, limit: int) -> list[str]:
 
 
 def _without_inner_steps(step: Step) -> Step:
-    return step.model_copy(update={"outcome": step.outcome.model_copy(update={"inner_steps": []})})
+    return replace(step, outcome=step.outcome.model_copy(update={"inner_steps": []}))

@@ -10,7 +10,10 @@ const EXAMPLES = [
   "ROUTE",
   "Fires along my route",
 ];
-const BRAINS = { claude: "Claude answered", rules: "The rule brain answered. Claude would be given the same results." };
+const BRAINS = {
+  claude: "Claude chose what to say, and the service worded it",
+  rules: "The rule brain chose what to say, and the service worded it",
+};
 
 const byId = (id) => document.getElementById(id);
 let state = null;
@@ -145,7 +148,7 @@ function drawCalls() {
   if (!turn?.calls.length) {
     const why = turn
       ? "No tool was called for this text."
-      : "Each tool call will appear here, with the bytes that the model sees and the bytes kept from it.";
+      : "Each tool call will appear here, with the bytes that the model may read and the bytes kept from it.";
     byId("calls").replaceChildren(element("p", { className: "card empty" }, why));
     return;
   }
@@ -153,14 +156,19 @@ function drawCalls() {
   const widest = Math.max(...turn.calls.map((call) => call.seenBytes + call.keptBytes));
   const figure = (kind, count, caption) =>
     element("p", { className: kind }, element("b", {}, bytes(count)), caption);
+  const firstOwn = turn.calls.find((one) => one.own);
+  const rows = turn.calls.flatMap((one) => [
+    one === firstOwn && element("h3", {}, "The service's own calls"),
+    call(one, widest),
+  ]);
   byId("calls").replaceChildren(
     element(
       "div",
       { className: "totals" },
-      figure("seen", total("seenBytes"), "for the model to read"),
+      figure("seen", total("seenBytes"), "that the model may read"),
       figure("kept", total("keptBytes"), "kept from the model"),
     ),
-    element("div", { className: "card list" }, ...turn.calls.map((one) => call(one, widest))),
+    element("div", { className: "card list" }, ...rows),
   );
 }
 
@@ -175,7 +183,7 @@ function call({ name, arguments: given, result, seenBytes, keptBytes, kept }, wi
     {},
     element("span", { className: "name" }, element("code", {}, name), " ", Object.values(given ?? {}).join(", ")),
     element("span", { className: "bars" }, bar("seen", seenBytes), bar("kept", keptBytes)),
-    element("span", { className: "size seen" }, bytes(seenBytes)),
+    element("span", { className: "size seen" }, seenBytes ? bytes(seenBytes) : "–"),
     element("span", { className: "size kept", title: kept }, keptBytes ? bytes(keptBytes) : "–"),
   );
   const whole = JSON.stringify({ arguments: given, result, ...(kept && { kept }) }, null, 2);

@@ -9,7 +9,7 @@ from PIL import Image
 from infra.local.scenes.basemap.elevation import Elevation
 from infra.local.scenes.basemap.frame import SIZE, Frame
 from infra.local.scenes.basemap.names import Names
-from infra.local.scenes.basemap.shading import Style, blend, shade
+from infra.local.scenes.basemap.shading import Palette, blend, shade
 from infra.local.scenes.basemap.water import Water
 from infra.local.scenes.files import read_features, read_rows
 from infra.local.scenes.scene import Scene
@@ -22,7 +22,7 @@ class Painter:
         self._scene = scene
         self._elevation = Elevation(scene.terrain)
 
-    def jpeg(self, frame: Frame, style: Style) -> bytes:
+    def jpeg(self, frame: Frame, style: Palette) -> bytes:
         longitudes, latitudes = frame.axes()
         bands = np.tile(np.array(style.plain, np.float32)[:, None, None], (1, SIZE, SIZE))
         if frame.zoom >= SHADED_FROM_ZOOM:

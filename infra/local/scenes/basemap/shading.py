@@ -19,7 +19,7 @@ _LIGHTS = ((315, 0.55), (265, 0.22), (10, 0.23))  # azimuth and share; one alone
 
 
 @dataclass(frozen=True)
-class Style:
+class Palette:
     name: str
     plain: Color
     water: Color
@@ -36,7 +36,7 @@ class Style:
         return np.array(bands, np.float32)
 
 
-TOPO = Style(
+TOPO = Palette(
     "topo",
     plain=(229, 233, 220),
     water=(170, 205, 228),
@@ -53,7 +53,7 @@ TOPO = Style(
     sunlight=0.62,
     drawn_on=True,
 )
-IMAGERY = Style(
+IMAGERY = Palette(
     "imagery",
     plain=(66, 82, 62),
     water=(30, 58, 78),
@@ -77,7 +77,7 @@ def blend(bands: Grid, color: Color, amount: Grid) -> None:
     bands += (np.array(color, np.float32)[:, None, None] - bands) * amount
 
 
-def shade(metres: Grid, frame: Frame, style: Style) -> Grid:
+def shade(metres: Grid, frame: Frame, style: Palette) -> Grid:
     """`metres` has a pixel to spare on every side, so that slopes agree across tiles."""
     east = (metres[1:-1, 2:] - metres[1:-1, :-2]) / 2
     north = (metres[:-2, 1:-1] - metres[2:, 1:-1]) / 2

@@ -8,7 +8,7 @@ from threading import Lock
 
 from infra.local.scenes.basemap.frame import Frame
 from infra.local.scenes.basemap.painter import Painter
-from infra.local.scenes.basemap.shading import IMAGERY, TOPO, Style
+from infra.local.scenes.basemap.shading import IMAGERY, TOPO, Palette
 from infra.local.scenes.files import cache_folder, digest, write_whole
 from infra.local.scenes.scene import Scene
 from infra.local.server import HttpRequest, HttpResponse
@@ -28,7 +28,7 @@ class Tiles:
     def imagery(self, path: str, _: HttpRequest) -> HttpResponse:
         return self._serve(path, IMAGERY)
 
-    def _serve(self, path: str, style: Style) -> HttpResponse:
+    def _serve(self, path: str, style: Palette) -> HttpResponse:
         numbers = re.fullmatch(r"/(\d+)/(\d+)/(\d+)", path)
         frame = Frame(*map(int, numbers.groups())) if numbers else None
         if not frame or frame.zoom > DEEPEST_ZOOM or max(frame.row, frame.column) >> frame.zoom:
@@ -36,7 +36,7 @@ class Tiles:
         with self._painting:
             return HttpResponse(200, self._jpeg(frame, style), {"Content-Type": "image/jpeg"})
 
-    def _jpeg(self, frame: Frame, style: Style) -> bytes:
+    def _jpeg(self, frame: Frame, style: Palette) -> bytes:
         if not self._scene.terrain:
             return self._painter.jpeg(frame, style)
         file = self._folder / f"{style.name}-{frame.zoom}-{frame.row}-{frame.column}.jpg"

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 
 from infra.local.scenes.basemap.elevation import Grid
 from infra.local.scenes.basemap.frame import SIZE, Frame, to_world
-from infra.local.scenes.basemap.shading import Style, blend
+from infra.local.scenes.basemap.shading import Palette, blend
 from layers_store.features import Floats
 
 _OVERSAMPLE = 3
@@ -32,7 +32,7 @@ class Water:
             if isinstance(shape, shapely.Polygon) and properties.get("name"):
                 yield str(properties["name"]), shape
 
-    def draw(self, bands: Grid, frame: Frame, style: Style) -> None:
+    def draw(self, bands: Grid, frame: Frame, style: Palette) -> None:
         west, north = (frame.corner - 4) / frame.world_pixels
         east, south = (frame.corner + SIZE + 4) / frame.world_pixels
         found = sorted(self._tree.query(shapely.box(west, north, east, south)))

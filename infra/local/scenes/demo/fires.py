@@ -26,7 +26,7 @@ _UNEXPLAINED_HEAT = (-120.79, 47.70)
 
 
 @dataclass(frozen=True)
-class Fire:
+class DemoFire:
     name: str
     origin: tuple[float, float]
     discovered_hours_ago: float
@@ -37,13 +37,13 @@ class Fire:
     mapped_hours_ago: float = 0
 
 
-def invent_fires(trail: Trail, rng: Generator) -> list[Fire]:
+def invent_fires(trail: Trail, rng: Generator) -> list[DemoFire]:
     burn = (-120.66, 47.20)
     return [
-        Fire("Alder", (-121.296, 47.476), 77, 1200, 10, "WF", _alder(trail, rng), 9),
-        Fire("Birch", (-121.6245, 47.2846), 1),
-        Fire("Cedar Flat RX", burn, 52, 180, None, "RX", blob(burn, 180, rng), 26),
-        Fire("Dogwood", (-121.205, 47.640), -6, 15),  # not reported yet, for a watch to find
+        DemoFire("Alder", (-121.296, 47.476), 77, 1200, 10, "WF", _alder(trail, rng), 9),
+        DemoFire("Birch", (-121.6245, 47.2846), 1),
+        DemoFire("Cedar Flat RX", burn, 52, 180, None, "RX", blob(burn, 180, rng), 26),
+        DemoFire("Dogwood", (-121.205, 47.640), -6, 15),  # not reported yet, for a watch to find
     ]
 
 
@@ -64,7 +64,7 @@ def _ms(now: datetime, hours_ago: float) -> int:
     return round((now - timedelta(hours=hours_ago)).timestamp() * 1000)
 
 
-def _record(fire: Fire, now: datetime) -> dict[str, Any]:
+def _record(fire: DemoFire, now: datetime) -> dict[str, Any]:
     return {
         "IncidentName": fire.name,
         "IrwinID": f"{{{uuid5(NAMESPACE_OID, fire.name)}}}".upper(),
@@ -79,12 +79,12 @@ def _record(fire: Fire, now: datetime) -> dict[str, Any]:
     }
 
 
-def incidents(fires: list[Fire], now: datetime) -> Feature:
+def incidents(fires: list[DemoFire], now: datetime) -> Feature:
     return collection([feature(shapely.Point(fire.origin), _record(fire, now)) for fire in fires])
 
 
-def perimeters(fires: list[Fire], now: datetime) -> Feature:
-    def perimeter(fire: Fire, burnt: BaseGeometry) -> Feature:
+def perimeters(fires: list[DemoFire], now: datetime) -> Feature:
+    def perimeter(fire: DemoFire, burnt: BaseGeometry) -> Feature:
         properties = {
             "poly_IncidentName": fire.name,
             "poly_GISAcres": round(acres_of(burnt), 1),
@@ -125,7 +125,7 @@ def closures(trail: Trail, now: datetime) -> Feature:
     return collection([feature(shapely.Polygon(corners), order)])
 
 
-def hotspots_csv(fires: list[Fire], now: datetime, rng: Generator) -> str:
+def hotspots_csv(fires: list[DemoFire], now: datetime, rng: Generator) -> str:
     """VIIRS passes over the Alder Fire, and a cluster far from it that no fire explains."""
     alder = next(fire.burnt for fire in fires if fire.burnt)
     west, south, east, north = alder.bounds

@@ -48,15 +48,15 @@ WAYPOINTS = (
 )
 
 
-class Place(NamedTuple):
+class DemoPlace(NamedTuple):
     name: str
     kind: str
     latitude: float
     longitude: float
 
 
-def _places(kind: str, *rows: tuple[str, float, float]) -> list[Place]:
-    return [Place(name, kind, latitude, longitude) for name, latitude, longitude in rows]
+def _places(kind: str, *rows: tuple[str, float, float]) -> list[DemoPlace]:
+    return [DemoPlace(name, kind, latitude, longitude) for name, latitude, longitude in rows]
 
 
 PLACES = (

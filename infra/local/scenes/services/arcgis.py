@@ -27,7 +27,7 @@ def error(code: int, message: str, *details: str) -> HttpResponse:
     return HttpResponse.json({"error": {"code": code, "message": message, "details": details}})
 
 
-class Layer:
+class ArcGisLayer:
     """`schema` lists fields that the real layer has; those that the features lack are null."""
 
     def __init__(

@@ -6,7 +6,7 @@ from typing import Any
 from zlib import crc32
 
 from infra.local.scenes.files import read_features, read_rows
-from infra.local.scenes.services.arcgis import Feature, Layer
+from infra.local.scenes.services.arcgis import ArcGisLayer, Feature
 
 _INCIDENT_FIELDS = (
     *("IncidentName", "IrwinID", "UniqueFireIdentifier", "IncidentTypeCategory"),
@@ -48,28 +48,30 @@ _GNIS_BY_LAST_WORD = {
 }
 
 
-def perimeters(path: Path) -> Layer:
-    return Layer(read_features(path), _PERIMETER_FIELDS, appears_at="attr_FireDiscoveryDateTime")
+def perimeters(path: Path) -> ArcGisLayer:
+    return ArcGisLayer(
+        read_features(path), _PERIMETER_FIELDS, appears_at="attr_FireDiscoveryDateTime"
+    )
 
 
-def incidents(path: Path) -> Layer:
-    return Layer(read_features(path), _INCIDENT_FIELDS, appears_at="FireDiscoveryDateTime")
+def incidents(path: Path) -> ArcGisLayer:
+    return ArcGisLayer(read_features(path), _INCIDENT_FIELDS, appears_at="FireDiscoveryDateTime")
 
 
-def closures(path: Path, number: int) -> Layer:
+def closures(path: Path, number: int) -> ArcGisLayer:
     def layer_of(feature: Feature) -> int:
         kind = feature["geometry"]["type"] if feature["geometry"] else "Polygon"
         return _CLOSURE_LAYERS[kind.removeprefix("Multi")]
 
     own = [feature for feature in read_features(path) if layer_of(feature) == number]
-    return Layer(own, _CLOSURE_FIELDS, max_record_count=1000)
+    return ArcGisLayer(own, _CLOSURE_FIELDS, max_record_count=1000)
 
 
-def centerline(path: Path) -> Layer:
-    return Layer(read_features(path))
+def centerline(path: Path) -> ArcGisLayer:
+    return ArcGisLayer(read_features(path))
 
 
-def markers(path: Path, fields: tuple[str, str, str]) -> Layer:
+def markers(path: Path, fields: tuple[str, str, str]) -> ArcGisLayer:
     def marker(row: Mapping[str, str]) -> Feature:
         lon, lat = (float(row[axis]) if row[axis] else None for axis in ("lon", "lat"))
         return {
@@ -77,11 +79,11 @@ def markers(path: Path, fields: tuple[str, str, str]) -> Layer:
             "properties": dict(zip(fields, (float(row["mile"]), lon, lat), strict=True)),
         }
 
-    return Layer([marker(row) for row in read_rows(path)], fields)
+    return ArcGisLayer([marker(row) for row in read_rows(path)], fields)
 
 
-def gazetteer(places: Callable[[], Sequence[Mapping[str, str]]], number: int) -> Layer:
-    return Layer(list(_gazetteer_features(places(), number)), _GNIS_FIELDS)
+def gazetteer(places: Callable[[], Sequence[Mapping[str, str]]], number: int) -> ArcGisLayer:
+    return ArcGisLayer(list(_gazetteer_features(places(), number)), _GNIS_FIELDS)
 
 
 def _gazetteer_features(places: Sequence[Mapping[str, str]], number: int) -> Iterator[Feature]:

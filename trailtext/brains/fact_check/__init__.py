@@ -1,1 +1,0 @@
-"""Holds a draft to what the tools found, before it is sent."""

@@ -1,0 +1,85 @@
+"""A text as the rules read it, and the hiker as it leaves them. Both brains start from here."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from trailtext.brains.hiker import HikerUpdate
+from trailtext.brains.rules.follow_ups import resume
+from trailtext.brains.rules.lookups import Lookups
+from trailtext.brains.rules.request import Kind, Request
+from trailtext.brains.rules.understanding import understand
+from trailtext.brains.situation import Situation
+from trailtext.domain.phrase import Language
+from trailtext.state.conversations import Conversation
+from trailtext.text.language import language_of
+from trailtext.text.reading import Reading
+from trailtext.tools.call import Hiker
+from trailtext.tools.reply import AboutTheHiker
+from trailtext.tools.toolbox import Toolbox
+from trailtext.wording.voice import Voice
+
+EARLIER_TEXTS_QUOTED = 4
+
+
+@dataclass
+class Heard:
+    reading: Reading
+    request: Request
+    earlier: Conversation
+    toolbox: Toolbox
+    situation: Situation
+    update: HikerUpdate
+
+    @classmethod
+    def of(
+        cls, reading: Reading, earlier: Conversation, toolbox: Toolbox, situation: Situation
+    ) -> Self:
+        near, is_located = (
+            reading.position or earlier.hiker.position,
+            bool(reading.position or reading.link),
+        )
+        request = resume(
+            understand(reading.text, near), earlier.question, near, situation.now, is_located
+        )
+        update = HikerUpdate(earlier.hiker).at(reading.position, situation.now)
+        heard = cls(reading, request, earlier, toolbox, situation, update)
+        heard._tell_the_tools(update.hiker)  # an old position still helps to read a new one
+        own_place = request.own_place.location if request.own_place else None
+        said = AboutTheHiker(
+            position=reading.link, direction=request.direction, units=request.units
+        )
+        heard.learn(said, AboutTheHiker(position=own_place))
+        return heard
+
+    def learn(self, *said: AboutTheHiker) -> None:
+        for one in said:
+            self.update = self.update.having_said(one, Lookups(self.toolbox), self.situation.now)
+        self._tell_the_tools(self.update.for_this_turn)
+
+    @property
+    def conversation(self) -> Conversation:
+        return self.earlier.model_copy(update={"hiker": self.update.for_this_turn})
+
+    @property
+    def is_located(self) -> bool:
+        """The text came with a device's position, or a link to one."""
+        return bool(self.reading.position or self.reading.link)
+
+    @property
+    def radius_miles(self) -> float | None:
+        """The hiker's own. In "the next 30 miles" it is a length of trail."""
+        return None if Kind.AHEAD in self.request.kinds else self.request.radius_miles
+
+    @property
+    def words(self) -> str:
+        """The hiker's own, and the names of the fires that they were last told of."""
+        asked = [one.asked for one in self.earlier.history[-EARLIER_TEXTS_QUOTED:]]
+        fires = self.earlier.topic.fires if self.earlier.topic else []
+        return "\n".join([*asked, *fires, self.reading.text])
+
+    def voice(self, language: Language | None = None) -> Voice:
+        language = language or language_of(self.reading.text) or self.situation.language
+        return Voice(self.situation.now, self.update.hiker.units == "metric", language)
+
+    def _tell_the_tools(self, hiker: Hiker) -> None:
+        self.toolbox.context = self.toolbox.context.model_copy(update={"hiker": hiker})

@@ -1,1 +1,0 @@
-"""One replier for each kind of request: it calls the tools and returns passages."""

@@ -1,0 +1,73 @@
+"""Setting, listing and ending watches."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from trailtext.brains.decision import Decision
+from trailtext.brains.rules.lookups import Lookups
+from trailtext.brains.rules.request import Request, WatchWish
+from trailtext.brains.rules.subjects import Subject
+from trailtext.domain.phrase import Phrase
+from trailtext.state.conversations import Mention
+from trailtext.tools.call import Call, call_of
+from trailtext.tools.reply import Plan, Remark
+from trailtext.tools.searches import stretch_ahead
+from trailtext.tools.watches import END_WATCH, LIST_WATCHES, SET_WATCH, Listed, Watches
+from trailtext.wording import fixed
+
+
+def watch_calls(request: Request, wish: WatchWish, subject: Subject) -> Iterator[Call]:
+    for kind in wish.kinds:
+        location, radius_miles = (
+            subject.mention.words if subject.is_named else "me",
+            request.radius_miles,
+        )
+        if kind == "fires" and wish.ahead and subject.on_trail:
+            trail, mile = subject.on_trail
+            ahead = Mention(trail, "trail", *stretch_ahead(mile, subject.direction, radius_miles))
+            location, radius_miles = ahead.words, None
+        own = (
+            {"radius_miles": radius_miles}
+            if kind == "fires"
+            else {"every": wish.every, "at": wish.at}
+        )
+        yield call_of(SET_WATCH, kind=kind, location=location, until=wish.until, **own)
+
+
+def watch_notes(wish: WatchWish) -> Iterator[Phrase]:
+    """What a fire watch will not do, although it was asked to."""
+    if "fires" in wish.kinds and wish.asks_more:
+        yield fixed.WATCH_ONLY_FIRES
+    if "fires" in wish.kinds and wish.every:
+        yield fixed.WATCH_ON_CHANGE
+
+
+def manage(wish: WatchWish, lookups: Lookups) -> Decision:
+    """For a wish that needs no place."""
+    if wish.action == "other":
+        return Decision(Plan(remarks=[Remark.NO_SUCH_ALERT]))
+    listing = lookups.step(LIST_WATCHES)
+    if wish.action == "list" or not (
+        isinstance(listing.result, Watches) and listing.result.watches
+    ):
+        return Decision(Plan(), [listing])
+    if not (meant := _meant(wish, listing.result.watches)):
+        return Decision(Plan(), [listing], [fixed.NONE_TURNED_OFF])
+    return Decision(Plan(), lookups.steps([call_of(END_WATCH, number=one.number) for one in meant]))
+
+
+def _meant(wish: WatchWish, watches: Sequence[Listed]) -> list[Listed]:
+    """To turn off the wrong one would be a silence that the hiker did not ask for."""
+    if wish.numbers:
+        return [one for one in watches if one.number in wish.numbers]
+    fitting = [one for one in watches if not wish.kinds or one.kind in wish.kinds]
+    words = _words(wish.about) - _words("for at near around of on the my fire fires weather")
+    if not words:
+        return fitting
+    scores = [len(words & _words(one.summary)) for one in fitting]
+    best = [one for one, score in zip(fitting, scores, strict=True) if score == max(scores)]
+    return best if len(best) == 1 and (max(scores) or len(watches) == 1) else []
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))

@@ -1,0 +1,263 @@
+"""The service's own calls. A brain may ask too narrowly, of the wrong place, or only for layers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from trailtext.brains.decision import Decision
+from trailtext.domain.extent import Bounds
+from trailtext.domain.place import Place, Region, Spot, Stretch
+from trailtext.domain.thresholds import CLOSE_MILES, DEFAULT_RADIUS_MILES
+from trailtext.text.names import bare_fire_name
+from trailtext.tools.call import Call, Step, call_of
+from trailtext.tools.code import RUN_CODE, Ran
+from trailtext.tools.conditions import GET_AIR_QUALITY, GET_AVALANCHE, GET_WEATHER
+from trailtext.tools.hazards import HAZARDS_NEAR, Hazards
+from trailtext.tools.layers import FIRE_LAYERS, LAYER_TYPES
+from trailtext.tools.maps import GENERATE_MAP, MapRequest
+from trailtext.tools.places import LOCATE, NEAREST_PLACES, NearPlace, NearPlaces
+from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Plan, Remark
+from trailtext.tools.searches import SEARCHES, KnownPlace, reaches, same_place, search_ahead
+from trailtext.tools.toolbox import Toolbox
+from trailtext.tools.watches import LIST_WATCHES, Ended, WatchSet
+from trailtext.wording.failures import quoted
+from trailtext.wording.findings import ANSWERS, Finding, Findings
+from trailtext.wording.viewpoint import Viewpoint
+from trailtext.wording.voice import Voice
+
+POSITION_MATTERS_FOR = timedelta(hours=24)
+MAX_PLACES = 8
+MAX_CALLS_WORDED = 3  # of one run of code; with more, only its table and what must be told are
+PLACED_BY_A_TOWN = 5
+BESIDE_DEGREES = 0.02  # about a mile
+_LOOKUPS = (GET_WEATHER, GET_AIR_QUALITY, GET_AVALANCHE, LOCATE, NEAREST_PLACES)
+
+
+def findings_of(
+    steps: Sequence[Step], record: Sequence[Step], radius_miles: float
+) -> list[Finding]:
+    """Each step and its inner calls, numbered by its place in the turn's `record`."""
+    findings = []
+    for at, step in enumerate(steps):
+        number = next(number for number, one in enumerate(record, 1) if one is step)
+        is_watch = isinstance(step.result, WatchSet)
+        is_plain = (
+            isinstance(step.result, Ran)
+            and not step.result.table
+            and len(step.inner) <= MAX_CALLS_WORDED
+        )
+        stands = not any(_replaces(later, step) for later in steps[at + 1 :])
+        for index, inner in enumerate(step.inner, 1):
+            answers = is_watch or (
+                is_plain and inner.name in ANSWERS and _is_wide(inner, radius_miles)
+            )
+            findings.append(Finding(inner, f"{number}.{index}", stands and answers, is_inner=True))
+        findings.append(Finding(step, str(number), stands and _is_wide(step, radius_miles)))
+    return findings
+
+
+def _is_wide(step: Step, radius_miles: float) -> bool:
+    """A narrower search cannot say that no fires are listed."""
+    return step.name not in SEARCHES or reaches(step, radius_miles)
+
+
+def _replaces(later: Step, step: Step) -> bool:
+    if isinstance(later.result, Ended):
+        number = step.result.number if isinstance(step.result, WatchSet) else None
+        is_off = any(one.number == number for one in later.result.ended)
+        return is_off or (step.name == LIST_WATCHES.name and bool(later.result.ended))
+    return later.name == step.name and step.name in (RUN_CODE.name, GENERATE_MAP.name)
+
+
+@dataclass
+class OwnSearches:
+    toolbox: Toolbox  # whose record these calls stay out of
+    voice: Voice
+    hikers_words: str
+    radius_miles: float | None  # the hiker's own, if the text gave one
+    named: Sequence[Step] = ()  # the text's places, located
+    implied: Sequence[Step] = ()  # those that it may mean without naming them
+    _findings: list[Finding] = field(default_factory=list)
+
+    def findings(self, decision: Decision, record: Sequence[Step]) -> Findings:
+        self._findings = findings_of(decision.steps, record, self._wanted_miles)
+        plan = self._completed(decision.plan)
+        answers = list(self._answers(plan))
+        self._run([*answers, *self._checks(answers)], answering=len(answers))
+        further = [*self._ahead(plan), *self._one_fire(plan)]
+        self._run(further, answering=len(further))
+        if plan.asked and not any(one.answers for one in self._findings):
+            self._findings += [Finding(step, answers=True) for step in self._unplaced[:1]]
+            remarks = plan.remarks if self._unplaced else [Remark.ASK_WHERE, *plan.remarks]
+            plan = plan.model_copy(update={"remarks": remarks})
+        hiker = self.toolbox.context.hiker
+        return Findings(self._findings, plan, hiker, self.voice, self.hikers_words, self._towns())
+
+    def _completed(self, plan: Plan) -> Plan:
+        """What was asked, if the plan does not say, and a fire's name only if it is a real one."""
+        steps = [one.step for one in self._findings]
+        called = [
+            ANSWERS[step.name][0]
+            for step in steps
+            if step.name in ANSWERS and (step.place or step.name != LOCATE.name)
+        ]
+        is_new_map = not any(
+            isinstance(step.given, MapRequest) and step.given.from_map for step in steps
+        )
+        called += [Asked.FIRES for step in steps if step.name in FIRE_LAYERS and is_new_map]
+        if any(isinstance(step.result, Ran) and step.result.table for step in steps):
+            called = []
+        asked = plan.asked or [one for one in called if one is not Asked.POSITION] or called
+        if any(isinstance(step.result, WatchSet) and step.inner for step in steps):
+            asked = [*asked, Asked.FIRES]
+        is_real = plan.fire and (
+            self._has_fire(plan.fire) or quoted(bare_fire_name(plan.fire), self.hikers_words)
+        )
+        fires = (
+            step.place.name
+            for step in steps
+            if step.name in SEARCHES and _is_a_fire(step.place) and step.place
+        )
+        fire = plan.fire if is_real else next(fires, None)
+        return plan.model_copy(
+            update={"asked": asked or ([Asked.FIRES] if fire else []), "fire": fire}
+        )
+
+    def _answers(self, plan: Plan) -> Iterator[Call]:
+        """A call for each question that has none, or none about the place that the text names."""
+        if any(
+            isinstance(one.step.result, Ran) and one.step.result.table for one in self._findings
+        ):
+            return
+        if ABOUT_HAZARDS & {*plan.asked}:
+            narrow = [
+                one.step for one in self._findings if one.step.name in SEARCHES and not one.answers
+            ]
+            layers = [one.step for one in self._findings if one.step.name in FIRE_LAYERS]
+            done = self._answering(*SEARCHES)
+            again = KnownPlace.of(narrow or ([] if done else layers))[:MAX_PLACES]
+            again = [one for one in again if not one.is_searched(self._wanted_miles, done)]
+            places = [*(step.place for step in done), *(one.place for one in again)]
+            yield from (one.search(self.radius_miles) for one in (*self._missed(places), *again))
+        for tool in _LOOKUPS:
+            if {*plan.asked} & {*ANSWERS[tool.name]}:
+                missed = self._missed([step.place for step in self._answering(tool.name)])
+                yield from (
+                    call_of(tool, location=one.words)
+                    for one in missed
+                    if isinstance(one.words, str)
+                )
+
+    def _missed(self, answered: Sequence[Place | None]) -> list[KnownPlace]:
+        named = KnownPlace.of(self.named)
+        if answered:  # a call that found no place has its own question for the hiker
+            is_near = (
+                not place or _overlap(place.bounds, one.place.bounds)
+                for place in answered
+                for one in named
+            )
+            return [] if any(is_near) else named[:1]
+        called = KnownPlace.of(one.step for one in self._findings if one.answers)
+        fallbacks = (
+            [] if self._unplaced else [*KnownPlace.of(self.implied), *self._hiker(timedelta.max)]
+        )
+        return [*named, *called, *fallbacks][:1]
+
+    def _checks(self, answers: Sequence[Call]) -> list[Call]:
+        """For what must be told: at the hiker's position, and each place of the text or a call."""
+        steps = [one.step for one in self._findings]
+        inner = [one.step for one in self._findings if one.is_inner]
+        if len(inner) > MAX_PLACES:  # code that surveys many places is about none of them
+            inner = [step for step in inner if step.name in LAYER_TYPES]
+        of_the_turn = [*(one.step for one in self._findings if not one.is_inner), *inner]
+        places = self._hiker(POSITION_MATTERS_FOR)
+        for one in KnownPlace.of([*self.named, *of_the_turn]):
+            is_new = not any(same_place(one.place, other.place) for other in places)
+            places += (
+                [one]
+                if is_new and not (isinstance(one.place, Region) or _is_a_fire(one.place))
+                else []
+            )
+        least_miles = max(self._wanted_miles, CLOSE_MILES)
+        radius_miles = self.radius_miles and least_miles
+        calls = [
+            one.search(radius_miles)
+            for one in places[:MAX_PLACES]
+            if not one.is_searched(least_miles, steps)
+        ]
+        forecast = [step.place for step in steps if step.name == GET_WEATHER.name]
+        spots = [one for one in places if isinstance(one.place, Spot)][:MAX_PLACES]
+        calls += [
+            call_of(GET_WEATHER, location=one.words)
+            for one in spots
+            if not any(same_place(one.place, other) for other in forecast)
+        ]
+        made = [*answers, *(Call(name=step.name, arguments=step.arguments) for step in steps)]
+        return [call for call in calls if call not in made]
+
+    def _ahead(self, plan: Plan) -> Iterator[Call]:
+        places = [step.place for step in self._answering(*SEARCHES)]
+        if Asked.AHEAD not in plan.asked or any(isinstance(one, Stretch) for one in places):
+            return
+        for spot in places[:1]:
+            if isinstance(spot, Spot) and spot.trail and spot.mile is not None:
+                direction = Viewpoint.of(spot, self.toolbox.context.hiker, self.voice).direction
+                yield search_ahead(spot.trail, spot.mile, direction, None)
+
+    def _one_fire(self, plan: Plan) -> Iterator[Call]:
+        if plan.fire and not self._has_fire(plan.fire):
+            yield call_of(HAZARDS_NEAR, location=f"{bare_fire_name(plan.fire)} fire")
+
+    def _towns(self) -> dict[str, NearPlace]:
+        """A hazard in a region, or a fire asked about by name, is placed by its nearest town."""
+        locations: list[str | None] = []
+        for step in self._answering(*SEARCHES):
+            if _is_a_fire(step.place):
+                locations.append(step.location)
+            elif isinstance(found := step.result, Hazards):
+                hazards = (*found.fires, *found.hotspots[:1], *found.closures[:1])
+                locations += [one.position for one in hazards[:PLACED_BY_A_TOWN]]
+        calls = [call_of(NEAREST_PLACES, location=one) for one in dict.fromkeys(locations) if one]
+        return {
+            step.location or "": step.result.places[0]
+            for step in self.toolbox.run(calls)
+            if isinstance(step.result, NearPlaces) and step.result.places
+        }
+
+    def _run(self, calls: Sequence[Call], answering: int) -> None:
+        steps = self.toolbox.run(calls)
+        self._findings[:0] = [Finding(step, answers=True) for step in steps[:answering]]
+        self._findings += map(Finding, steps[answering:])
+
+    def _answering(self, *names: str) -> list[Step]:
+        return [one.step for one in self._findings if one.answers and one.step.name in names]
+
+    def _has_fire(self, name: str) -> bool:
+        searches = (one.step.result for one in self._findings)
+        names: Iterable[str] = (
+            fire.name for one in searches if isinstance(one, Hazards) for fire in one.fires
+        )
+        return bare_fire_name(name) in map(bare_fire_name, names)
+
+    def _hiker(self, within: timedelta) -> list[KnownPlace]:
+        hiker, now = self.toolbox.context.hiker, self.voice.now
+        is_known = hiker.position and now - (hiker.positioned_at or now) <= within
+        return [KnownPlace.at(hiker.position)] if hiker.position and is_known else []
+
+    @property
+    def _unplaced(self) -> list[Step]:
+        """A place that the text names is never swapped for another."""
+        return [step for step in self.named if not step.place]
+
+    @property
+    def _wanted_miles(self) -> float:
+        return self.radius_miles or DEFAULT_RADIUS_MILES
+
+
+def _is_a_fire(place: Place | None) -> bool:
+    return place is not None and place.given_by == "fire"
+
+
+def _overlap(one: Bounds, other: Bounds) -> bool:
+    across = max(one.west, other.west) - min(one.east, other.east)
+    return max(across, max(one.south, other.south) - min(one.north, other.north)) <= BESIDE_DEGREES

@@ -1,0 +1,35 @@
+"""A fact is a short sentence made from a typed result. It is true standing alone."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from trailtext.domain.must_tell import MustTell
+
+
+class Need(IntEnum):
+    """Facts earn their place in a reply in this order."""
+
+    REQUIRED = 0  # no plan can leave it out
+    ANSWER = 1  # the heart of what was asked
+    WANTED = 2  # worth another text
+    SPARE = 3  # fills room in a text that goes anyway
+    LATER = 4  # only for MORE
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    need: Need = Need.ANSWER
+    id: str = ""  # by which a plan may pick it; one without goes as its need says
+    brief: str = ""  # in place of `text`, when the reply is crowded
+    bare: str = ""  # the least, when short texts would otherwise lose a required fact
+    full: str = ""  # when there is room to spare
+    caveats: tuple[str, ...] = ()  # go straight after it, once in a reply
+    footnotes: tuple[str, ...] = ()  # go at the end, once in a reply
+    implies: tuple[str, ...] = ()  # footnotes that it makes needless
+    tells: tuple[MustTell, ...] = ()
+    is_asked: bool = True  # or else it is left out while the hiker knows all that it tells
+    is_urgent: bool = False  # if it is news, it comes before the answer
+    series: str = ""  # facts of one series are cut from its end, never from its middle
+    hazards: int = 0  # how many it stands for in "3 more"
+    fire: str | None = None  # the one that it names

@@ -1,0 +1,154 @@
+"""Choosing how much to say, so that what matters most is never what gets cut."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from trailtext.text.shaping import TEXT_LENGTH, shape
+from trailtext.wording.fact import Fact, Need
+from trailtext.wording.voice import Voice
+
+MAX_TEXTS = 3
+HAZARDS_BEFORE_CAVEATS = 2  # when not even the required facts fit
+
+Chosen = Mapping[int, str]  # the wording of each fact that goes, by its place among the facts
+
+
+@dataclass(frozen=True)
+class Fitted:
+    text: str
+    more: str  # what did not fit, for a hiker who texts MORE
+    told: Sequence[Fact]
+    sentences: Sequence[str]  # all of both, for a page
+
+
+@dataclass(frozen=True)
+class Texts:
+    """The room that a reply has."""
+
+    label: str = ""  # starts each one when the data is not today's
+    length: int = TEXT_LENGTH
+
+    def holds(self, text: str) -> bool:
+        """Whether it is short enough to be one of several."""
+        return len(f"{self.label} 1/2 {text}".lstrip()) <= self.length
+
+    def count(self, text: str) -> int:
+        shaped = shape(text, self.label, MAX_TEXTS, limit=self.length)
+        return len(shaped.parts) + bool(shaped.rest)
+
+
+def fit(facts: Sequence[Fact], voice: Voice, texts: Texts) -> Fitted:
+    """Facts keep their order. They go in briefly, by need, and are then told at more length."""
+    fitting = _Fitting(facts, voice, texts)
+    by_need = sorted(range(len(facts)), key=fitting.priority)
+    briefs = {at: facts[at].brief or facts[at].text for at in by_need}
+    required = {at: briefs[at] for at in by_need if facts[at].need is Need.REQUIRED}
+    chosen = fitting.added({}, required, MAX_TEXTS)
+    if texts.length < TEXT_LENGTH and len(chosen) < len(required):
+        bare = fitting.added({}, {at: facts[at].bare or briefs[at] for at in required}, MAX_TEXTS)
+        chosen = max(chosen, bare, key=len)
+    paid_for = {at: briefs[at] for at in by_need if Need.REQUIRED < facts[at].need <= Need.WANTED}
+    chosen = fitting.added(chosen, paid_for, MAX_TEXTS)
+    if texts.length == TEXT_LENGTH:
+        usual = {at: facts[at].text for at in chosen}
+        # Details are worth another text, but not if it would hold only a footnote.
+        room = fitting.count_without_notes(fitting.reworded(chosen, usual, MAX_TEXTS))
+        chosen = fitting.reworded(chosen, usual, max(room, fitting.count(chosen)))
+    room = max(1, fitting.count(chosen))
+    if room < MAX_TEXTS:  # three texts are enough to read without filling them
+        spare = {at: facts[at].text for at in by_need if facts[at].need is Need.SPARE}
+        chosen = fitting.added(chosen, spare, room)
+        chosen = fitting.reworded(chosen, {at: facts[at].full for at in chosen}, room)
+    told = [facts[at] for at in sorted(chosen)]
+    left = {at: fact.text for at, fact in enumerate(facts) if at not in chosen}
+    whole = {at: fact.full or fact.text for at, fact in enumerate(facts)}
+    return Fitted(
+        text=min(fitting.layouts(chosen), key=texts.count),
+        more=" ".join(fitting.sentences(left)),
+        told=told,
+        sentences=fitting.sentences(whole),
+    )
+
+
+@dataclass(frozen=True)
+class _Fitting:
+    facts: Sequence[Fact]
+    voice: Voice
+    texts: Texts
+
+    def priority(self, at: int) -> tuple[Need, bool]:
+        """A missing feed or a watch's terms outlast the third hazard, which is at least counted."""
+        fact = self.facts[at]
+        before = sum(one.need is Need.REQUIRED and one.hazards for one in self.facts[:at])
+        return fact.need, bool(fact.hazards) and before >= HAZARDS_BEFORE_CAVEATS
+
+    def added(self, chosen: Chosen, wishes: Chosen, room: int) -> Chosen:
+        cut = {
+            fact.series
+            for at, fact in enumerate(self.facts)
+            if fact.series and fact.need is Need.REQUIRED and at not in (*chosen, *wishes)
+        }
+        if not cut and self._fits({**chosen, **wishes}, room):  # fewer would need a cue as well
+            return {**chosen, **wishes}
+        for at, words in wishes.items():
+            series = self.facts[at].series
+            if series not in cut and (not chosen or self._fits({**chosen, at: words}, room)):
+                chosen = {**chosen, at: words}
+            elif series:
+                cut.add(series)
+        return chosen
+
+    def reworded(self, chosen: Chosen, wishes: Chosen, room: int) -> Chosen:
+        for at, words in wishes.items():
+            if words and words != chosen[at] and self._fits({**chosen, at: words}, room):
+                chosen = {**chosen, at: words}
+        return chosen
+
+    def count(self, chosen: Chosen) -> int:
+        return min(map(self.texts.count, self.layouts(chosen)))
+
+    def count_without_notes(self, chosen: Chosen) -> int:
+        return min(self.texts.count(" ".join(self._body(chosen))), self.count(chosen))
+
+    def sentences(self, chosen: Chosen) -> list[str]:
+        return [*self._body(chosen), *self._footnotes(chosen)]
+
+    def layouts(self, chosen: Chosen) -> Iterator[str]:
+        """In order, unless footnotes or required facts can save a text by filling earlier ones."""
+        body, closing = self._body(chosen), [*self._footnotes(chosen), *self._cue(chosen)]
+        yield " ".join([*body, *closing])
+        yield self._packed(body, closing, movable=())
+        facts = ((self.facts[at], words) for at, words in chosen.items())
+        alone = {words for fact, words in facts if fact.tells and not fact.caveats}
+        yield self._packed(body, closing, movable=alone)
+
+    def _packed(self, body: Sequence[str], closing: Sequence[str], movable: Collection[str]) -> str:
+        texts = list(body[:1]) or [""]
+        for line in (*body[1:], *sorted(closing, key=len, reverse=True)):
+            first = 0 if line in movable or line in closing else len(texts) - 1
+            roomy = [at for at, text in enumerate(texts) if self.texts.holds(f"{text} {line}")]
+            if roomy and roomy[-1] >= first:
+                texts[roomy[-1]] += f" {line}"
+            else:
+                texts.append(line)
+        return " ".join(texts)
+
+    def _fits(self, chosen: Chosen, room: int) -> bool:
+        return any(self.texts.count(one) <= room for one in self.layouts(chosen))
+
+    def _body(self, chosen: Chosen) -> list[str]:
+        lines = (line for at in sorted(chosen) for line in (chosen[at], *self.facts[at].caveats))
+        return list(dict.fromkeys(lines))
+
+    def _footnotes(self, chosen: Chosen) -> list[str]:
+        facts = [self.facts[at] for at in sorted(chosen)]
+        implied = {one for fact in facts for one in fact.implies}
+        footnotes = (one for fact in facts for one in fact.footnotes if one not in implied)
+        return list(dict.fromkeys(footnotes))
+
+    def _cue(self, chosen: Chosen) -> list[str]:
+        left = [fact for at, fact in enumerate(self.facts) if at not in chosen]
+        if count := sum(fact.hazards for fact in left):
+            return [self.voice.say("{count} more, text MORE.", count=count)]
+        is_cut = any(fact.need <= Need.WANTED for fact in left)
+        return [self.voice.say("Text MORE for the rest.")] if is_cut else []

@@ -1,0 +1,145 @@
+"""Where a place is, what is nearest to it, and the ways out."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from trailtext.domain.compass import same_way
+from trailtext.domain.hazards import Hazard
+from trailtext.domain.phrase import Phrase
+from trailtext.domain.place import Spot, Stretch
+from trailtext.tools.places import Located, NearPlace, NearPlaces
+from trailtext.wording.fact import Fact, Need
+from trailtext.wording.hazard import hazard_name
+from trailtext.wording.viewpoint import Viewpoint
+from trailtext.wording.voice import Voice, mile_span, sentence
+
+PLACES_TOLD = 3
+BEYOND_TOWN_MILES = 5  # a hazard this far past a town still threatens the way to it
+_NEAREST = {
+    "town": Phrase("Nearest town to {place}"),
+    "lake": Phrase("Nearest lake to {place}"),
+    "summit": Phrase("Nearest summit to {place}"),
+    "pass": Phrase("Nearest pass to {place}"),
+    "spring": Phrase("Nearest spring to {place}"),
+}
+
+
+def position_fact(found: Located, view: Viewpoint) -> Fact:
+    voice, coordinates = view.voice, f"{found.latitude:.4f}, {found.longitude:.4f}"
+    on_trail = found.trail and found.mile is not None
+    mile = voice.miles(found.trail or "", f"{found.mile:.1f}") if on_trail else ""
+    if view.is_you:
+        opening = voice.say("You: {place}", place=coordinates)
+    elif isinstance(stretch := view.place, Stretch):
+        opening = voice.say(
+            "{place} is {distance} long, and its middle is {position}",
+            place=view.name,
+            distance=voice.distance(abs(stretch.to_mile - stretch.from_mile)),
+            position=coordinates,
+        )
+    elif found.extent:
+        opening = voice.say(
+            "The middle of {place} is {position}", place=view.name, position=coordinates
+        )
+    else:
+        opening = f"{view.name}: {coordinates}" if view.place.given_by == "name" else coordinates
+    implies = (sentence(voice.say("You: {place}", place=view.name)),) if view.is_you else ()
+    return view.placed(Fact(sentence(opening, mile), id="l", implies=implies))
+
+
+def distance_facts(views: Sequence[Viewpoint]) -> list[Fact]:
+    """The length of each stretch, and of the trail from each spot to the next."""
+    voice = views[0].voice
+    spots = [one for one in views if isinstance(one.place, Spot)]
+    facts = [
+        one.placed(_length(one.name, place.trail, place.from_mile, place.to_mile, voice))
+        for one in views
+        if isinstance(place := one.place, Stretch)
+    ]
+    for start, end in pairwise(spots):
+        match start.place, end.place:
+            case Spot(trail=str(trail), mile=float(a)), Spot(mile=float(b)) as to if (
+                to.trail == trail
+            ):
+                way = voice.say("{start} to {end}", start=start.name, end=end.name)
+                facts.append(end.placed(start.placed(_length(way, trail, a, b, voice))))
+    unknown = voice.say("I can only measure between two places on one long trail or your route.")
+    return facts or [Fact(unknown)]
+
+
+def _length(way: str, trail: str, from_mile: float, to_mile: float, voice: Voice) -> Fact:
+    text = voice.say(
+        "{way}: {distance} by trail ({miles}).",
+        way=way,
+        distance=voice.distance(abs(to_mile - from_mile)),
+        miles=voice.miles(trail, mile_span(from_mile, to_mile)),
+    )
+    return Fact(sentence(text))
+
+
+def nearest_facts(
+    found: NearPlaces, kind: str, view: Viewpoint, count: int = PLACES_TOLD
+) -> list[Fact]:
+    voice = view.voice
+    nearest = voice.say(_NEAREST[kind], place=view.name)
+    if not found.places:
+        radius = voice.distance(found.radius_miles or 0)
+        return [
+            view.placed(
+                Fact(
+                    voice.say(
+                        "{nearest}: none listed within {radius}.", nearest=nearest, radius=radius
+                    )
+                )
+            )
+        ]
+
+    def listing(places: Sequence[NearPlace]) -> str:
+        offsets = "; ".join(_offset(place, voice) for place in places)
+        return voice.say("{nearest} by straight line: {offsets}.", nearest=nearest, offsets=offsets)
+
+    facts = [
+        view.placed(Fact(listing(found.places[:count]), id="n", brief=listing(found.places[:1])))
+    ]
+    if kind == "town" and count > 1:
+        facts.append(Fact(voice.say("Road and side trail status unknown."), Need.SPARE))
+    return facts
+
+
+def way_out_facts(found: NearPlaces, hazards: Sequence[Hazard], view: Viewpoint) -> list[Fact]:
+    """Hazards are known by their nearest edge only, so no way is vouched for."""
+    voice, towns, lines = view.voice, found.places, []
+    if not towns:
+        return nearest_facts(found, "town", view)
+    if clear := [town for town in towns if not _in_the_way(town, hazards)]:
+        offsets = "; ".join(_offset(town, voice) for town in clear[:2])
+        lines.append(
+            voice.say(
+                "Towns by straight line from {place}: {offsets}.", place=view.name, offsets=offsets
+            )
+        )
+    if hazard := _in_the_way(towns[0], hazards):
+        blanks = {"town": _offset(towns[0], voice), "name": hazard_name(hazard, voice)}
+        lines.append(voice.say("{town} is nearest, but toward {name}.", **blanks))
+    unknown = (voice.say("Road and side trail status unknown."),)
+    return [view.placed(Fact(line, footnotes=unknown)) for line in lines]
+
+
+def _in_the_way(town: NearPlace, hazards: Sequence[Hazard]) -> Hazard | None:
+    in_the_way = (
+        hazard
+        for hazard in hazards
+        if same_way(hazard.bearing, town.bearing)
+        and hazard.distance_miles <= town.distance_miles + BEYOND_TOWN_MILES
+    )
+    return next(in_the_way, None)
+
+
+def _offset(place: NearPlace, voice: Voice) -> str:
+    distance = voice.distance(place.distance_miles)
+    if place.nearest_mile is not None:
+        mile = f"mi {place.nearest_mile:.0f}"
+        return f"{place.name} {voice.say('{distance} from {place}', distance=distance, place=mile)}"
+    return (
+        f"{place.name} {distance} {voice.bearing(place.bearing)}" if place.bearing else place.name
+    )

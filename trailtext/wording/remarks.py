@@ -1,0 +1,170 @@
+"""The menu of advice, questions and acknowledgements. Each is said only if its condition holds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from trailtext.domain.hazards import Fire
+from trailtext.domain.phrase import Phrase
+from trailtext.tools.call import Hiker
+from trailtext.tools.conditions import Weather
+from trailtext.tools.reply import AboutTheHiker, Remark
+from trailtext.wording.fact import Fact, Need
+from trailtext.wording.hazards import Search
+from trailtext.wording.voice import Voice
+
+MAX_REMARKS = 3
+RED_FLAG = "Red Flag Warning"
+ASK_WHERE = Phrase("Where? Send coordinates, a trail mile or a place name.")
+NO_SUCH_ALERT = Phrase(
+    "I can't send alerts for that, and none was set. "
+    'Try "text me if a fire starts within 20mi" or "weather every morning at 6".'
+)
+_EXAMPLES = Phrase('Try "fires near Stevens Pass", "PCT mile 2396 nobo ahead", "weather" or "map".')
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What a remark's condition may look at."""
+
+    searches: Sequence[Search]
+    forecasts: Sequence[Weather]
+    hiker: Hiker
+    said: AboutTheHiker  # in this text
+    pictures_arrive: bool
+    has_set_watch: bool
+
+    def has_closure(self) -> bool:
+        return any(
+            one.crossings or not one.distance_miles
+            for each in self.searches
+            for one in each.found.closures
+        )
+
+    def is_blocked_ahead(self) -> bool:
+        """For someone still outside. To one who is inside, going on may be the way out."""
+        own = [each for each in self.searches if each.view.is_you and each.view.direction]
+        spans = [
+            [each.view.miles_ahead(mile) or 0 for mile in (span.from_mile, span.to_mile)]
+            for each in own
+            for one in each.ranked
+            for span in one.hazard.crossings or ()
+        ]
+        is_inside = any(min(ends) <= 0 <= max(ends) for ends in spans)
+        return not is_inside and any(min(ends) > 0 for ends in spans)
+
+    def is_in_a_fire(self) -> bool:
+        return any(
+            each.view.is_reader and isinstance(one.hazard, Fire) and not one.hazard.distance_miles
+            for each in self.searches
+            for one in each.ranked
+        )
+
+    def has_red_flag(self) -> bool:
+        return any(one.event == RED_FLAG for each in self.forecasts for one in each.alerts)
+
+    def has_storms(self) -> bool:
+        return any(
+            "storm" in one.summary.lower() for each in self.forecasts for one in each.periods
+        )
+
+
+class _Entry(NamedTuple):
+    words: Phrase
+    holds: Callable[[Grounds], object] = lambda _: True  # true of the service, whatever the data
+
+
+_MENU = {
+    Remark.STAY_OUT_OF_CLOSURE: _Entry(Phrase("Do not enter the closure."), Grounds.has_closure),
+    Remark.DO_NOT_GO_ON: _Entry(
+        Phrase("Do not plan to go through: the trail ahead is closed or burning."),
+        Grounds.is_blocked_ahead,
+    ),
+    Remark.SEES_SMOKE: _Entry(
+        Phrase("Trust your eyes: it may be a new fire. Move away, tell 911. SOS if threatened.")
+    ),
+    Remark.CANNOT_JUDGE_RISK: _Entry(Phrase("I can't judge the risk for you. SOS if threatened.")),
+    Remark.SOS_IF_IN_DANGER: _Entry(Phrase("If in danger use SOS or 911.")),
+    Remark.STORMS_CAN_COME_EARLY: _Entry(
+        Phrase("Storms can come earlier than forecast."), Grounds.has_storms
+    ),
+    Remark.KEEP_OFF_RIDGES: _Entry(
+        Phrase("In thunder, keep off ridges and summits."), Grounds.has_storms
+    ),
+    Remark.THEY_MAY_HAVE_MOVED: _Entry(
+        Phrase("They may have moved since."), lambda it: it.searches
+    ),
+    Remark.OVERDUE_HIKER: _Entry(
+        Phrase(
+            "If they are overdue, call 911, or the county sheriff or national park where they last "
+            "were. I can't see where anyone is, and silence proves nothing either way."
+        )
+    ),
+    Remark.NO_FIRE_HISTORY: _Entry(
+        Phrase("I keep no earlier sizes or outlines, so I can't say how a fire is moving.")
+    ),
+    Remark.NO_FIRE_BAN_DATA: _Entry(Phrase("I have no data on fire bans. Ask a ranger.")),
+    Remark.NO_CAMPFIRE: _Entry(
+        Phrase("Light no fire in a Red Flag Warning."), Grounds.has_red_flag
+    ),
+    Remark.NO_ROAD_DATA: _Entry(
+        Phrase("Road status unknown: I have no road data. Ask 511 or the ranger district.")
+    ),
+    Remark.NO_PICTURES: _Entry(
+        Phrase("No map: pictures can't be sent to you."), lambda it: not it.pictures_arrive
+    ),
+    Remark.NO_SUCH_ALERT: _Entry(NO_SUCH_ALERT, lambda it: not it.has_set_watch),
+    Remark.CANNOT_CONTACT_ANYONE: _Entry(
+        Phrase("I can't pass on messages or contact anyone. Nobody has been told.")
+    ),
+    Remark.CANNOT_DO_THAT: _Entry(
+        Phrase(
+            "I have no data on what you asked. "
+            "I know fires, closures, weather, air and avalanche danger."
+        )
+    ),
+    Remark.ASK_WHERE: _Entry(ASK_WHERE),
+    Remark.ASK_DIRECTION: _Entry(
+        Phrase("Are you northbound or southbound?"), lambda it: not it.hiker.direction
+    ),
+    Remark.NOT_UNDERSTOOD: _Entry(
+        Phrase("I did not understand that. {examples} Emergency: SOS or 911.")(examples=_EXAMPLES)
+    ),
+    Remark.NOTED: _Entry(
+        Phrase("Noted: {settings}."), lambda it: it.said.direction or it.said.units
+    ),
+    Remark.WELCOME: _Entry(Phrase("Any time. Text again for an update.")),
+    Remark.INTRODUCTION: _Entry(
+        Phrase("I report fires, closures, weather and air. I can't send rescue. {examples}")(
+            examples=_EXAMPLES
+        )
+    ),
+}
+# These are themselves the answer to what was asked. The rest comment on the facts.
+ANSWERING = frozenset({
+    Remark.SEES_SMOKE, Remark.OVERDUE_HIKER, Remark.NO_FIRE_BAN_DATA, Remark.NO_CAMPFIRE,
+    Remark.NO_ROAD_DATA, Remark.NO_SUCH_ALERT, Remark.CANNOT_CONTACT_ANYONE, Remark.CANNOT_DO_THAT,
+})  # fmt: skip
+_SETTINGS = {
+    "nobo": Phrase("northbound"),
+    "sobo": Phrase("southbound"),
+    "metric": Phrase("metric units"),
+    "imperial": Phrase("miles and Fahrenheit"),
+}
+
+
+def remark_facts(remarks: Sequence[Remark], grounds: Grounds, voice: Voice) -> dict[Remark, Fact]:
+    said = filter(None, (grounds.said.direction, grounds.said.units))
+    settings = ", ".join(voice.say(_SETTINGS[one]) for one in said)
+
+    def fact(remark: Remark, need: Need = Need.ANSWER) -> Fact:
+        words = voice.say(_MENU[remark].words, settings=settings)
+        return Fact(words, need, is_urgent=remark is Remark.SEES_SMOKE)
+
+    allowed = [one for one in dict.fromkeys(remarks) if _MENU[one].holds(grounds)]
+    facts = {one: fact(one) for one in allowed[:MAX_REMARKS]}
+    if grounds.is_in_a_fire():
+        facts[Remark.SOS_IF_IN_DANGER] = fact(Remark.SOS_IF_IN_DANGER, Need.REQUIRED)
+    elif facts.keys() & {Remark.SEES_SMOKE, Remark.CANNOT_JUDGE_RISK}:  # which say so already
+        facts.pop(Remark.SOS_IF_IN_DANGER, None)
+    return facts
