@@ -115,8 +115,11 @@ class _Fitting:
 
     def layouts(self, chosen: Chosen) -> Iterator[str]:
         """In order, unless footnotes or required facts can save a text by filling earlier ones."""
-        body, closing = self._body(chosen), [*self._footnotes(chosen), *self._cue(chosen)]
-        yield " ".join([*body, *closing])
+        body, footnotes, cue = self._body(chosen), self._footnotes(chosen), self._cue(chosen)
+        yield " ".join([*body, *footnotes, *cue])
+        if cue:  # which gets the first choice of a text, and so is as late as it can be
+            yield self._packed(body, [*cue, *footnotes], movable=())
+        closing = sorted([*footnotes, *cue], key=len, reverse=True)
         yield self._packed(body, closing, movable=())
         facts = ((self.facts[at], words) for at, words in chosen.items())
         alone = {words for fact, words in facts if fact.tells and not fact.caveats}
@@ -124,7 +127,7 @@ class _Fitting:
 
     def _packed(self, body: Sequence[str], closing: Sequence[str], movable: Collection[str]) -> str:
         texts = list(body[:1]) or [""]
-        for line in (*body[1:], *sorted(closing, key=len, reverse=True)):
+        for line in (*body[1:], *closing):
             first = 0 if line in movable or line in closing else len(texts) - 1
             roomy = [at for at, text in enumerate(texts) if self.texts.holds(f"{text} {line}")]
             if roomy and roomy[-1] >= first:
