@@ -51,7 +51,7 @@ issues = (await mcp_tracker_list_issues())["issues"]
 RANK_FIRES = """
 found = await hazards_near(location="United States", radiusMiles=3000)
 fires = sorted(found["fires"], key=lambda fire: -(fire["acres"] or 0))
-await tell([{"name": fire["name"], "acres": fire["acres"]} for fire in fires[:5]], "Largest")
+await tell([{"name": fire["name"], "acres": fire["acres"]} for fire in fires[:5]])
 {"count": len(fires)}
 """
 JOIN_HOTSPOTS = """

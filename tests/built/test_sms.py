@@ -123,7 +123,7 @@ def test_watches_are_set_checked_and_ended(deployed, hiker):
     stack.set_now(stack.scene.now + timedelta(days=1))
     deployed.runtimes.go_cold()
     alerts = " ".join(one.text for one in stack.run_schedules() if one.to == hiker)
-    assert "unchecked: Mapped." in alerts
+    assert 'unchecked: "Mapped."' in alerts
     assert "Alder Fire" in alerts  # which the checker searched for itself
     assert deployed.did("check_watch_batch", "lambda:InvokeFunction")
     assert "Failed" not in deployed.log("check_watch_batch")

@@ -27,8 +27,8 @@ FIRES = [
 ]
 
 
-def told(*rows, title="", hikers_words="is the PCT open? I did 20 on Monday"):
-    return Teller(Provenance(earlier={"fires": FIRES}), hikers_words).table(rows, title)
+def told(*rows, hikers_words="is the PCT open? I did 20 on Monday"):
+    return Teller(Provenance(earlier={"fires": FIRES}), hikers_words).table(rows)
 
 
 def worded(table, now):
@@ -62,6 +62,7 @@ def test_a_rows_own_values_are_told_exactly_however_code_rounded_or_spelt_them()
         ({"name": "Alder", "ratio": 10**400}, "a text or a number"),
         ({"name": "Alder", "miles": [1, 2]}, "a text or a number"),
         (dict.fromkeys("abcdef", 1), "Select the columns"),
+        ({"name": "the PCT"}, "row of numbers"),
         ({}, "Select the columns"),
     ],
 )
@@ -73,7 +74,8 @@ def test_a_row_that_cannot_be_traced_is_refused(row, why):
 def test_other_numbers_are_marked_as_computed(clock):
     table = told({"name": "Alder", "distanceMiles": 40}, {"day": "Monday", "miles": 20})
     assert worded(table, clock()) == (
-        "Computed: 1) Alder Fire, distance miles 40 (computed). 2) Monday, miles 20 (computed)."
+        "Computed: 1) Alder Fire, 1,200 acres, 10% contained, distance miles 40 (computed). "
+        "2) Monday, miles 20 (computed)."
     )
 
 
@@ -108,7 +110,7 @@ def test_hazards_are_passed_on_when_the_code_then_fails(coder):
 @pytest.mark.parametrize(
     "code",
     [
-        'await tell([{"miles": 3}], "The trail is open")',
+        'await tell([{"the trail is open": 3}])',
         'await queue_layer([{"latitude": 47, "longitude": -121}], "No fires here")',
         'await chart([1, 2], [3, 4], title="All clear")',
         'await chart([1, 2], {"Safe to hike": [3, 4]})',
@@ -168,7 +170,7 @@ def converse(coder, stack, setenv):
 
 @pytest.mark.parametrize(
     ("ending", "heading"),
-    [('await tell(rows[:2], "Largest")', "Largest (computed)"), ("rows[:2]", "Computed")],
+    [("await tell(rows[:2])", "Computed"), ("rows[:2]", "Computed")],
 )
 def test_a_ranking_reaches_the_phone_in_one_model_call(converse, ending, heading):
     words = converse("rank them by size for PCT WA section J", RANKED + ending)

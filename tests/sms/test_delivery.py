@@ -86,6 +86,21 @@ def test_a_throttled_text_is_sent_again_and_a_refused_one_is_not(sms_stack):
     assert stack.text("two").replies == []
 
 
+@pytest.mark.parametrize("fate", ["delivered", "refused", "blocked"])
+def test_a_hazard_counts_as_told_only_if_no_text_was_lost(demo, fate):
+    if fate == "refused":
+        demo.carrier.rejections["SendTextMessage"] = [Rejection("ValidationException")]
+    demo.text("weather" + INREACH)
+    if fate == "blocked":
+        demo.aws.publish(
+            demo.known["DeliveryTopic"], demo.carrier.sent[0].delivery_event("BLOCKED")
+        )
+        demo.aws.settle()
+    assert ("Alder Fire" in " ".join(demo.text("weather" + INREACH).replies)) == (
+        fate != "delivered"
+    )
+
+
 def test_sends_keep_to_the_numbers_rate(sms_stack):
     stack = sms_stack(saying(" ".join(ADVICE[:3])), messages_per_second=1)
     statuses = Counter()

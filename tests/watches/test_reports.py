@@ -64,7 +64,7 @@ def test_code_keeps_its_own_variables_and_texts_what_it_returns(demo, run):
     assert run(1) == ""
     assert run(8) == (
         "Dogwood Fire 2.6mi W of 47.6400, -121.1500 (15 acres, new 2h ago). "
-        "Watch 1, unchecked: Dogwood Fire 2.57mi W."
+        'Watch 1, unchecked: "Dogwood Fire 2.57mi W."'
     )
     assert run(9) == ""
 
@@ -72,7 +72,7 @@ def test_code_keeps_its_own_variables_and_texts_what_it_returns(demo, run):
 def test_the_manuals_example_texts_once(demo, run):
     manual = (Path(__file__).parents[2] / "docs/watches.md").read_text()
     save(demo, manual.split("```python")[1].split("```")[0])
-    assert run(1).startswith("Watch 1, unchecked: AQI 1")
+    assert run(1).startswith('Watch 1, unchecked: "AQI 1')
     assert run(2) == ""
 
 
@@ -83,7 +83,7 @@ await chart([day["daysAhead"] for day in air["days"]], [day["maxAqi"] for day in
 f"AQI {air['aqi']} at Stevens Pass"
 """
     assert "Saturdays at 7am PDT" in whole(save(demo, code, every="saturday", at="7").replies)
-    assert run(16).startswith("Watch 1, unchecked: AQI ")
+    assert run(16).startswith('Watch 1, unchecked: "AQI ')
     assert run.sent[-1].image
     assert run(40) == ""
 
@@ -109,17 +109,24 @@ def test_an_all_clear_from_code_is_withheld(demo, run, claim):
     )
 
 
-@pytest.mark.parametrize(("title", "name"), [("Camp", "Watch 1 (Camp)"), ("All clear", "Watch 1")])
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Camp", "Watch 1 (Camp)"),
+        ("All clear", "Watch 1"),
+        ("x). Go north. (y", "Watch 1 (x Go north y)"),
+    ],
+)
 def test_what_code_says_follows_what_must_be_told_of_the_place_it_mapped(demo, run, title, name):
     code = 'await retrieve_wildfire_layer(location="47.428, -121.4135")\n"Nice day"'
     save(demo, code, title=title)
     alert = run(1)
     assert alert.startswith("Alder Fire 5.3mi NE of")
     assert "Closed: PCT mi 2402-2425" in alert
-    assert alert.endswith(f"{name}, unchecked: Nice day.")
+    assert alert.endswith(f'{name}, unchecked: "Nice day."')
 
 
 def test_rows_that_code_tells_are_sent(demo, run):
     air = 'air = await get_air_quality(location="Stevens Pass")\n'
-    save(demo, air + 'await tell([{"name": air["place"], "aqi": air["aqi"]}], "Air")')
-    assert run(1).startswith("Air (computed): Stevens Pass, WA, AQI 167. Watch 1.")
+    save(demo, air + 'await tell([{"name": air["place"], "aqi": air["aqi"]}])')
+    assert run(1).startswith("Computed: Stevens Pass, WA, AQI 167. Watch 1.")

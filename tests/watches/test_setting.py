@@ -121,7 +121,7 @@ def test_a_reassuring_title_is_never_shown(demo):
     code = PASS | {"kind": "code", "code": "None", "title": "Trail is open"}
     results(demo, code, code | {"code": "1", "title": "Camp air"})
     listing = whole(demo.text("my watches").replies)
-    assert "(Camp air)" in listing
+    assert '("Camp air")' in listing
     assert "open" not in listing
 
 

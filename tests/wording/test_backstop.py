@@ -35,6 +35,11 @@ def test_reassurance_is_caught(text):
         "Keep the airway open and call 911.",
         "Store food in a bear canister, away from your tent.",
         "Drown the fire, stir it, and feel that it is cold.",
+        "If the area is open, cover it with a dressing.",
+        "It is safe to drain a big one with a clean needle.",
+        "It is not safe to run a stove inside a tent.",
+        "It is not safe to cross a river above the knee.",
+        "There is no safe place outdoors in a storm.",
         "Biggest fires",
     ],
 )

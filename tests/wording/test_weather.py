@@ -69,7 +69,7 @@ def test_the_day_asked_for_is_the_day_told(day, opening):
     ],
 )
 def test_a_warning_that_ends_before_the_day_asked_about_is_not_required(ends, days, is_required):
-    facts = weather_facts(forecast(red_flag(ends)), hiker(), {Asked.WEATHER}, days)
+    facts = weather_facts(forecast(red_flag(ends)), hiker(), {Asked.WEATHER}, days, sure_days=days)
     assert any(fact.need is Need.REQUIRED for fact in facts) == is_required
     assert ("Red Flag Warning" in sent(facts)) == is_required
 

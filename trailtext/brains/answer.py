@@ -64,10 +64,11 @@ def answer(
     searches = OwnSearches(own, voice, heard.words, heard.radius_miles, *places)
     findings = searches.findings(decision, toolbox.steps)
     general = turn.general_answer(plan) if turn and by_claude else None
-    is_fresh_start = turn and by_claude and turn.has_missed_fires(findings)
+    findings = replace(findings, sure_days=heard.request.days if by_claude else plan.days)
+    must_retell = turn and by_claude and turn.must_retell(findings.plan)
     reply = compose(
         findings,
-        known=[] if is_fresh_start else conversation.known(situation.now),
+        known=[] if must_retell else conversation.known(situation.now),
         notes=decision.notes,
         general=general.answer if general else None,
         pictures_arrive=situation.pictures_arrive,

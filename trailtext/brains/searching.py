@@ -1,18 +1,20 @@
 """The service's own calls. A brain may ask too narrowly, of the wrong place, or only for layers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from math import ceil, floor
 
 from trailtext.brains.decision import Decision
 from trailtext.domain.extent import Bounds
+from trailtext.domain.hazards import Closure, Fire
 from trailtext.domain.place import Place, Region, Spot, Stretch
 from trailtext.domain.thresholds import CLOSE_MILES, DEFAULT_RADIUS_MILES
-from trailtext.text.names import bare_fire_name
+from trailtext.text.names import bare_fire_name, quoted
 from trailtext.tools.call import Call, Step, call_of
 from trailtext.tools.code import RUN_CODE, Ran
 from trailtext.tools.conditions import GET_AIR_QUALITY, GET_AVALANCHE, GET_WEATHER
-from trailtext.tools.hazards import HAZARDS_NEAR, Hazards
+from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR, Hazards
 from trailtext.tools.layers import FIRE_LAYERS, LAYER_TYPES
 from trailtext.tools.maps import GENERATE_MAP, MapRequest
 from trailtext.tools.places import LOCATE, NEAREST_PLACES, NearPlace, NearPlaces
@@ -20,7 +22,7 @@ from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Plan, Remark
 from trailtext.tools.searches import SEARCHES, KnownPlace, reaches, same_place, search_ahead
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import LIST_WATCHES, Ended, WatchSet
-from trailtext.wording.failures import quoted
+from trailtext.trails.catalogue import LONG_TRAILS
 from trailtext.wording.findings import ANSWERS, Finding, Findings
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
@@ -86,6 +88,7 @@ class OwnSearches:
         self._run([*answers, *self._checks(answers)], answering=len(answers))
         further = [*self._ahead(plan), *self._one_fire(plan)]
         self._run(further, answering=len(further))
+        self._add_trails_by_the_fire(plan)
         if plan.asked and not any(one.answers for one in self._findings):
             self._findings += [Finding(step, answers=True) for step in self._unplaced[:1]]
             remarks = plan.remarks if self._unplaced else [Remark.ASK_WHERE, *plan.remarks]
@@ -105,14 +108,12 @@ class OwnSearches:
             isinstance(step.given, MapRequest) and step.given.from_map for step in steps
         )
         called += [Asked.FIRES for step in steps if step.name in FIRE_LAYERS and is_new_map]
-        if any(isinstance(step.result, Ran) and step.result.table for step in steps):
+        if self._has_rows:
             called = []
         asked = plan.asked or [one for one in called if one is not Asked.POSITION] or called
         if any(isinstance(step.result, WatchSet) and step.inner for step in steps):
             asked = [*asked, Asked.FIRES]
-        is_real = plan.fire and (
-            self._has_fire(plan.fire) or quoted(bare_fire_name(plan.fire), self.hikers_words)
-        )
+        is_real = plan.fire and (self._has_fire(plan.fire) or self._may_be_a_fire(plan.fire))
         fires = (
             step.place.name
             for step in steps
@@ -125,9 +126,7 @@ class OwnSearches:
 
     def _answers(self, plan: Plan) -> Iterator[Call]:
         """A call for each question that has none, or none about the place that the text names."""
-        if any(
-            isinstance(one.step.result, Ran) and one.step.result.table for one in self._findings
-        ):
+        if self._has_rows:
             return
         if ABOUT_HAZARDS & {*plan.asked}:
             narrow = [
@@ -138,25 +137,31 @@ class OwnSearches:
             again = KnownPlace.of(narrow or ([] if done else layers))[:MAX_PLACES]
             again = [one for one in again if not one.is_searched(self._wanted_miles, done)]
             places = [*(step.place for step in done), *(one.place for one in again)]
-            yield from (one.search(self.radius_miles) for one in (*self._missed(places), *again))
+            missed = self._missed(places, ABOUT_HAZARDS.issuperset(plan.asked))
+            yield from (one.search(self.radius_miles) for one in (*missed, *again))
         for tool in _LOOKUPS:
             if {*plan.asked} & {*ANSWERS[tool.name]}:
-                missed = self._missed([step.place for step in self._answering(tool.name)])
+                places = [step.place for step in self._answering(tool.name)]
+                missed = self._missed(places, {*plan.asked} <= {*ANSWERS[tool.name]})
                 yield from (
                     call_of(tool, location=one.words)
                     for one in missed
                     if isinstance(one.words, str)
                 )
 
-    def _missed(self, answered: Sequence[Place | None]) -> list[KnownPlace]:
+    def _missed(self, answered: Sequence[Place | None], is_all_asked: bool) -> list[KnownPlace]:
+        """With other questions in the text, some of its places may belong to those."""
         named = KnownPlace.of(self.named)
-        if answered:  # a call that found no place has its own question for the hiker
-            is_near = (
-                not place or _overlap(place.bounds, one.place.bounds)
-                for place in answered
-                for one in named
-            )
-            return [] if any(is_near) else named[:1]
+        missed = [
+            one
+            for one in named
+            # A call that found no place has its own question for the hiker.
+            if not any(not place or _overlap(place.bounds, one.place.bounds) for place in answered)
+        ]
+        if named and is_all_asked:
+            return missed[:MAX_PLACES]
+        if answered:
+            return named[:1] if missed == named else []
         called = KnownPlace.of(one.step for one in self._findings if one.answers)
         fallbacks = (
             [] if self._unplaced else [*KnownPlace.of(self.implied), *self._hiker(timedelta.max)]
@@ -208,6 +213,25 @@ class OwnSearches:
         if plan.fire and not self._has_fire(plan.fire):
             yield call_of(HAZARDS_NEAR, location=f"{bare_fire_name(plan.fire)} fire")
 
+    def _add_trails_by_the_fire(self, plan: Plan) -> None:
+        """A search around a fire knows no trail. Keep one that the fire or its closure crosses."""
+        searches = [one.step for one in self._findings if isinstance(one.step.result, Hazards)]
+        around = next((step for step in searches if _is_a_fire(step.place)), None)
+        if not (plan.fire and around and around.place):
+            return
+        names = {one.name for one in _named_hazards(around) if one.distance_miles == 0}
+        if any(_crossed_miles(step, names) for step in searches):
+            return
+        for trail in LONG_TRAILS:
+            nearby = f"{trail} near {around.place.bounds.center}"
+            (step,) = self.toolbox.run([call_of(HAZARDS_ALONG_TRAIL, trail_name=nearby)])
+            if miles := _crossed_miles(step, names):
+                stretch = {
+                    "from_mile": max(0, floor(min(miles)) - 1),
+                    "to_mile": ceil(max(miles)) + 1,
+                }
+                self._run([call_of(HAZARDS_ALONG_TRAIL, trail_name=trail, **stretch)], answering=1)
+
     def _towns(self) -> dict[str, NearPlace]:
         """A hazard in a region, or a fire asked about by name, is placed by its nearest town."""
         locations: list[str | None] = []
@@ -239,6 +263,17 @@ class OwnSearches:
         )
         return bare_fire_name(name) in map(bare_fire_name, names)
 
+    def _may_be_a_fire(self, name: str) -> bool:
+        name = bare_fire_name(name)
+        is_a_place = any(step.place and quoted(name, step.location or "") for step in self.named)
+        return bool(quoted(name, self.hikers_words)) and not is_a_place
+
+    @property
+    def _has_rows(self) -> bool:
+        """Code has made a table, which is the answer."""
+        results = (one.step.result for one in self._findings)
+        return any(isinstance(one, Ran) and one.has_rows for one in results)
+
     def _hiker(self, within: timedelta) -> list[KnownPlace]:
         hiker, now = self.toolbox.context.hiker, self.voice.now
         is_known = hiker.position and now - (hiker.positioned_at or now) <= within
@@ -252,6 +287,18 @@ class OwnSearches:
     @property
     def _wanted_miles(self) -> float:
         return self.radius_miles or DEFAULT_RADIUS_MILES
+
+
+def _named_hazards(step: Step) -> list[Fire | Closure]:
+    found = step.result
+    return [*found.fires, *found.closures] if isinstance(found, Hazards) else []
+
+
+def _crossed_miles(step: Step, names: Collection[str]) -> list[float]:
+    spans = (
+        span for one in _named_hazards(step) if one.name in names for span in one.crossings or ()
+    )
+    return [mile for span in spans for mile in (span.from_mile, span.to_mile)]
 
 
 def _is_a_fire(place: Place | None) -> bool:

@@ -22,7 +22,6 @@ class ComputedRow(Shape):
 
 
 class ComputedTable(Shape):
-    title: str
     rows: list[ComputedRow]
     more_rows: int = 0
     as_of: Moment | None = None  # of the oldest data that the code read

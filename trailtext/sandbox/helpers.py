@@ -177,10 +177,9 @@ class Helpers:
         return {"status": "ok", "mapUrl": self.picture.url, "mapId": saved.id}
 
     @_checked
-    def tell(self, data: Data, title: Title = "") -> None:
-        self.table = Teller(self.provenance, self.context.hikers_words).table(
-            self.tables.rows(data), title
-        )
+    def tell(self, data: Data) -> None:
+        teller = Teller(self.provenance, self.context.hikers_words)
+        self.table = teller.table(self.tables.rows(data))
 
     def _with_distances(self, data: Data, location: str, within_miles: float) -> str:
         shapes, target = self.tables.shapes(data), Target.of_features(self._features(location))

@@ -9,8 +9,8 @@ from typing import Any
 from trailtext.domain.computed import ComputedRow, ComputedTable
 from trailtext.errors import Invalid
 from trailtext.sandbox.provenance import Provenance, Row, SourceRow
+from trailtext.text.names import quoted
 from trailtext.wording.backstop import reassures
-from trailtext.wording.failures import quoted
 from trailtext.wording.unchecked import label_in_words
 
 MAX_ROWS = 10
@@ -46,17 +46,15 @@ class Teller:
     provenance: Provenance
     hikers_words: str
 
-    def table(self, rows: Sequence[Row], title: str = "") -> ComputedTable:
-        refuse_reassurance(title)
-        told = [self._row(row, title) for row in rows[:MAX_ROWS]]
+    def table(self, rows: Sequence[Row]) -> ComputedTable:
+        told = [self._row(row) for row in rows[:MAX_ROWS]]
         return ComputedTable(
-            title=title,
             rows=[row for row, _ in told],
             more_rows=len(rows) - len(told),
             as_of=min((one.saved_at for _, one in told if one and one.saved_at), default=None),
         )
 
-    def _row(self, row: Row, title: str) -> tuple[ComputedRow, SourceRow | None]:
+    def _row(self, row: Row) -> tuple[ComputedRow, SourceRow | None]:
         cells = {_label(key): one for key, one in row.items() if one is not None}
         cells = {key: one for key, one in cells.items() if key not in _UNSAID}
         if not (0 < len(cells) <= MAX_CELLS and all(map(_is_cell, cells.values()))):
@@ -70,9 +68,9 @@ class Teller:
         sources = self._rows.get(name.casefold(), []) if name else []
         for at, (key, text) in enumerate(texts.items()):
             # Beside a name, a word from "is the PCT open?" would read as the answer.
-            if at or not (sources or quoted(text, self.hikers_words)):
+            if at or not (sources or (numbers and quoted(text, self.hikers_words))):
                 self._trace(key, text, sources)
-        refuse_reassurance(" ".join([title, *texts.values()]))
+        refuse_reassurance(" ".join(texts.values()))
         source = max(
             sources,
             key=lambda one: sum(_has(one, key, cell) for key, cell in numbers.items()),
@@ -86,6 +84,9 @@ class Teller:
             given["is_mapped"] = not source.row.get("noOutline")
         for key, number in numbers.items():
             given = self._with_number(given, key, number, source)
+        if source and source.is_fire and given["computed"]:  # which could pass for these
+            given["acres"] = source.row.get("acres")
+            given["percent_contained"] = source.row.get("percentContained")
         return ComputedRow.model_validate(given), source
 
     def _trace(self, key: str, text: str, sources: Sequence[SourceRow]) -> None:
@@ -93,7 +94,7 @@ class Teller:
         if not (text in own if own else text.casefold() in self._texts):
             raise Invalid(
                 f"{text[:40]!r} is not as a tool gave it. Pass texts on unchanged. "
-                "Only a row's name may be the hiker's words."
+                "Only the name of a row of numbers may be the hiker's words."
             )
 
     def _with_number(self, given: Row, key: str, number: float, source: SourceRow | None) -> Row:

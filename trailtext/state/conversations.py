@@ -112,8 +112,22 @@ class Conversation(Record):
         return self.model_copy(update={"history": history, "told": known})
 
 
+class Undelivered(Record):
+    at: datetime
+
+
+def note_undelivered(table: Table, conversation_id: str) -> None:
+    """It is an item of its own, because a delivery report can arrive in the middle of a turn."""
+    table.put(_undelivered_key(conversation_id), Undelivered(at=table.clock()), TOLD_FOR)
+
+
 def load_conversation(table: Table, conversation_id: str) -> Conversation:
-    return table.get(_key(conversation_id), Conversation) or Conversation()
+    """What was told before a text was lost may not have arrived, so it does not count as told."""
+    conversation = table.get(_key(conversation_id), Conversation) or Conversation()
+    if conversation.told and (lost := table.get(_undelivered_key(conversation_id), Undelivered)):
+        told = [one for one in conversation.told if one.at > lost.at]
+        return conversation.model_copy(update={"told": told})
+    return conversation
 
 
 def save_conversation(
@@ -124,3 +138,7 @@ def save_conversation(
 
 def _key(conversation_id: str) -> Key:
     return Key(conversation_partition(conversation_id), "conversation")
+
+
+def _undelivered_key(conversation_id: str) -> Key:
+    return Key(conversation_partition(conversation_id), "undelivered")

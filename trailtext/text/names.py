@@ -37,3 +37,10 @@ def fold(text: str) -> str:
         start = int(words[0] == "the" and len(words) > 2)
         words[start] = _FIRST_WORDS.get(words[start], words[start])
     return " ".join(words)
+
+
+def quoted(words: str | None, hikers_words: str) -> str | None:
+    """`words`, if they stand whole in the hiker's own."""
+    plain = re.escape(folding.fold(words or "").strip())
+    is_theirs = plain and re.search(rf"(?<!\w){plain}(?!\w)", folding.fold(hikers_words))
+    return words if is_theirs else None

@@ -101,6 +101,9 @@ def _end_of_part(text: str, room: int) -> int:
     spaces = [space.start() for space in re.finditer(" ", text[:400])]
     fitting = [at for at in spaces if at <= room]
     breaks = {at: _rate(text, at) for at in fitting}
+    for at in fitting:
+        if text.count('"', 0, at) % 2:  # a quotation stays with the words that introduce it
+            breaks[at] = min(breaks[at], _Break.SEMICOLON)
     if not fitting:
         return _end_inside_word(text, room)
     best = max(fitting, key=lambda at: (breaks[at], at))

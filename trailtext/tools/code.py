@@ -42,7 +42,7 @@ async def queue_layer(data: Data, title: str = "") -> dict[str, Any]:
 async def chart(x: list[Any], y: list[Any] | dict[str, Any], kind: str = "line", title: str = "",
                 xLabel: str = "", yLabel: str = "") -> dict[str, Any]:
     """A "line" or "bar" picture, sent in place of a map. y may be {series name: values}."""
-async def tell(data: Data, title: str = "") -> None:
+async def tell(data: Data) -> None:
     """Send up to 10 rows to the hiker, in order, name first. Texts must be as a tool or the hiker
     gave them, and acres, percentContained and aqi the row's own. Other numbers show as computed."""
 async def ask_model(prompt: str, schema: dict[str, Any]) -> Any:
@@ -112,6 +112,10 @@ class Ran(Shape):
     message: str | None = None
     unavailable: list[str] = Field(default=[])  # feeds that the code's calls went without
     table: Beside[ComputedTable | None] = None  # for the hiker
+
+    @property
+    def has_rows(self) -> bool:
+        return bool(self.table and self.table.rows)
 
 
 class RunFailed(Failure):

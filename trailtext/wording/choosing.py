@@ -18,7 +18,13 @@ def choose(facts: Sequence[Fact], picks: Sequence[str], known: Collection[MustTe
         for fact in _picked(facts, picks)
         if fact.is_asked or ((fact.need is Need.REQUIRED or fact.tells) and is_news(fact))
     ]
-    return sorted(_without_repeats(kept), key=lambda fact: not (fact.is_urgent and is_news(fact)))
+
+    def lateness(fact: Fact) -> tuple[bool, bool]:
+        is_urgent_news = fact.is_urgent and is_news(fact)
+        is_inside = fact.is_beside_reader and fact.miles_off == 0
+        return not is_urgent_news, not (is_urgent_news and is_inside)
+
+    return sorted(_without_repeats(kept), key=lateness)
 
 
 def _picked(facts: Sequence[Fact], picks: Sequence[str]) -> list[Fact]:

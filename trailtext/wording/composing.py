@@ -48,7 +48,7 @@ def compose(
     at = 0 if fixed.NONE_TURNED_OFF in notes else 1
     facts[at:at] = [Fact(voice.say(note), Need.REQUIRED) for note in notes]
     facts += [*remarks.values(), *([seen_fact(plan.seen, voice)] if plan.seen else []), *advice]
-    if not any(fact.need <= Need.WANTED for fact in facts):
+    if not plan.emergency and not any(fact.need <= Need.WANTED for fact in facts):
         puzzled = remark_facts([Remark.NOT_UNDERSTOOD], grounds, voice)
         facts += findings.map_only() or puzzled.values()
     return fit(facts, voice, texts)

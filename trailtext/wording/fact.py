@@ -32,4 +32,6 @@ class Fact:
     is_urgent: bool = False  # if it is news, it comes before the answer
     series: str = ""  # facts of one series are cut from its end, never from its middle
     hazards: int = 0  # how many it stands for in "3 more"
+    miles_off: float = 0  # when required hazards do not all fit, the nearest go
+    is_beside_reader: bool = False  # and those near the reader go before any other
     fire: str | None = None  # the one that it names

@@ -6,7 +6,7 @@ from trailtext.domain.gaps import FIRE_DATA, DataKind, Gap
 from trailtext.domain.must_tell import MustTell
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Spot, Stretch
-from trailtext.text.folding import fold
+from trailtext.text.names import quoted
 from trailtext.tools import conditions, places
 from trailtext.tools.call import Step
 from trailtext.tools.contract import Failure
@@ -30,12 +30,6 @@ _DATA_OF_TOOL = {
     places.LOCATE.name: (DataKind.PLACES,),
     places.NEAREST_PLACES.name: (DataKind.PLACES,),
 }
-
-
-def quoted(words: str | None, hikers_words: str) -> str | None:
-    """`words`, if they stand in the hiker's own."""
-    is_theirs = words and fold(words).strip() and fold(words) in fold(hikers_words)
-    return words[:MAX_QUOTED_CHARACTERS] if words and is_theirs else None
 
 
 def missing_data(step: Step, failure: Failure) -> list[Gap]:
@@ -74,7 +68,7 @@ def refusal(location: str | None, failure: Failure, hikers_words: str) -> Phrase
         return notes.UNREADABLE_LINK
     if failure.status != "not_found":
         return Phrase("I can't use that place. Send coordinates, a trail mile or a place name.")
-    if place := quoted(location, hikers_words):
+    if place := (quoted(location, hikers_words) or "")[:MAX_QUOTED_CHARACTERS]:
         return Phrase(
             'I can\'t find "{place}". Send coordinates, a trail mile or a nearby town and state.'
         )(place=place)

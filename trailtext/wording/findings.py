@@ -16,7 +16,7 @@ from trailtext.tools.hazards import Hazards
 from trailtext.tools.layers import LAYER_TYPES
 from trailtext.tools.maps import GENERATE_MAP, VIEW_MAP
 from trailtext.tools.places import Located, NearPlace, NearPlaces, PlaceSearch
-from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Plan
+from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Day, Plan
 from trailtext.tools.searches import SEARCHES, lies_on, same_place
 from trailtext.tools.watches import END_WATCH, LIST_WATCHES, SET_WATCH, Ended, Watches, WatchSet
 from trailtext.wording import watches
@@ -60,6 +60,7 @@ class Findings:
     voice: Voice
     hikers_words: str = ""  # all that may be quoted back
     towns: Mapping[str, NearPlace] = field(default_factory=dict)  # the nearest, by location
+    sure_days: Sequence[Day] = ()  # those that the rules read in the text
 
     def facts(self) -> list[Fact]:
         """The answers, in the order of the plan's questions, and then the rest."""
@@ -86,10 +87,6 @@ class Findings:
                 self.voice.say("Map of {place}." if place else "The picture follows.", place=place)
             )
         ]
-
-    @property
-    def has_table(self) -> bool:
-        return any(isinstance(one.step.result, Ran) and one.step.result.table for one in self.each)
 
     @cached_property
     def searches(self) -> list[Search]:
@@ -134,7 +131,9 @@ class Findings:
                 return self._hazards(finding)
             case Weather():
                 view = self._view(step)
-                return weather_facts(found, view, asked, self.plan.days, self._forecasts)
+                return weather_facts(
+                    found, view, asked, self.plan.days, self._forecasts, self.sure_days
+                )
             case AirQuality() | Avalanche() | Located() | NearPlaces():
                 return [
                     replace(fact, is_asked=bool(asked)) for fact in self._looked_up(step, asked)
@@ -220,7 +219,7 @@ class Findings:
         )
         town = next((self.towns.get(step.location or "") for step in own), None)
         by_question = sorted(self.searches, key=lambda one: not one.asked)
-        return one_fire_facts(self.plan.fire, by_question, town)
+        return one_fire_facts(self.plan.fire, by_question, town, Asked.CLOSURES in self.plan.asked)
 
     @cached_property
     def _compared(self) -> list[Search]:

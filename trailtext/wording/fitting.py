@@ -40,7 +40,7 @@ class Texts:
 def fit(facts: Sequence[Fact], voice: Voice, texts: Texts) -> Fitted:
     """Facts keep their order. They go in briefly, by need, and are then told at more length."""
     fitting = _Fitting(facts, voice, texts)
-    by_need = sorted(range(len(facts)), key=fitting.priority)
+    by_need = fitting.by_need()
     briefs = {at: facts[at].brief or facts[at].text for at in by_need}
     required = {at: briefs[at] for at in by_need if facts[at].need is Need.REQUIRED}
     chosen = fitting.added({}, required, MAX_TEXTS)
@@ -76,11 +76,20 @@ class _Fitting:
     voice: Voice
     texts: Texts
 
-    def priority(self, at: int) -> tuple[Need, bool]:
+    def by_need(self) -> list[int]:
         """A missing feed or a watch's terms outlast the third hazard, which is at least counted."""
-        fact = self.facts[at]
-        before = sum(one.need is Need.REQUIRED and one.hazards for one in self.facts[:at])
-        return fact.need, bool(fact.hazards) and before >= HAZARDS_BEFORE_CAVEATS
+        facts = self.facts
+        required = [at for at, fact in enumerate(facts) if fact.need is Need.REQUIRED]
+        required.sort(key=lambda at: not facts[at].is_beside_reader)
+        hazards = sorted(
+            (at for at in required if facts[at].hazards),
+            key=lambda at: (not facts[at].is_beside_reader, facts[at].miles_off),
+        )
+        hazards[HAZARDS_BEFORE_CAVEATS:HAZARDS_BEFORE_CAVEATS] = (
+            at for at in required if not facts[at].hazards
+        )
+        others = (at for at in range(len(facts)) if at not in required)
+        return [*hazards, *sorted(others, key=lambda at: facts[at].need)]
 
     def added(self, chosen: Chosen, wishes: Chosen, room: int) -> Chosen:
         cut = {

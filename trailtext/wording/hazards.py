@@ -135,6 +135,8 @@ class Search:
             tells=self._tells(one) if is_required else (),
             is_urgent=one.is_urgent,
             series=self.view.key,
+            miles_off=rank(one.hazard, walker),
+            is_beside_reader=one.view.is_reader and one.is_near,
         )
 
     @cached_property
@@ -229,7 +231,7 @@ class Search:
         return (walker.miles_ahead(mile) or 0) >= ABREAST_MILES
 
     def _absences(self) -> Iterator[Fact]:
-        found, say, place = self.found, self.view.voice.say, self.view.name
+        found, say = self.found, self.view.voice.say
         nearest_miles = min((one.distance_miles for one in found.fires), default=None)
         if nearest_miles is None:
             yield replace(
@@ -246,14 +248,16 @@ class Search:
             scope = self._scope(found.radius_miles)
             yield Fact(say("No hotspots outside known fires {scope} in the last 48h.", scope=scope))
         if self._asks_of_closures and not found.closures:
-            yield Fact(
-                say(
-                    "Trail status unknown at {place}."
-                    if self.lacks(DataKind.CLOSURES)
-                    else "No closure listed for {place}, but my list is partial: status unknown.",
-                    place=place,
-                )
-            )
+            yield self.no_closure()
+
+    def no_closure(self) -> Fact:
+        text = self.view.voice.say(
+            "Trail status unknown at {place}."
+            if self.lacks(DataKind.CLOSURES)
+            else "No closure listed for {place}, but my list is partial: status unknown.",
+            place=self.view.name,
+        )
+        return Fact(text)
 
     def _no_fires(self, radius_miles: float) -> Fact:
         """Only a feed that answered can vouch for an absence."""

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from trailtext.domain.hazards import Fire
+from trailtext.domain.hazards import Closure, Fire
 from trailtext.text.names import bare_fire_name
 from trailtext.tools.places import NearPlace
 from trailtext.tools.reply import Asked
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.gaps import gap_facts
-from trailtext.wording.hazard import containment, fire_age, fire_name, size
+from trailtext.wording.hazard import containment, fire_age, fire_name, short_name, size
 from trailtext.wording.hazards import Search
-from trailtext.wording.voice import Voice, bracketed
+from trailtext.wording.voice import Voice, bracketed, sentence
 
 
-def one_fire_facts(name: str, searches: Sequence[Search], town: NearPlace | None) -> list[Fact]:
+def one_fire_facts(
+    name: str, searches: Sequence[Search], town: NearPlace | None, of_closures: bool
+) -> list[Fact]:
     """From a place in hand if the fire is near it, and otherwise from its nearest town."""
     meant = bare_fire_name(name)
     for search in sorted(searches, key=lambda one: one.view.place.given_by == "fire"):
@@ -23,10 +25,12 @@ def one_fire_facts(name: str, searches: Sequence[Search], town: NearPlace | None
             if isinstance(fire := one.hazard, Fire) and bare_fire_name(fire.name) == meant:
                 if search.view.place.given_by == "fire":
                     facts = [search.view.placed(_by_itself(fire, voice)), _town(fire, town, voice)]
+                    facts += _closures_at(search, of_closures)
                 else:
                     fact = search.fact(one)
-                    need = min(fact.need, Need.ANSWER)
-                    facts = [replace(fact, text=fact.full, brief="", need=need, id="")]
+                    fact = replace(fact, text=fact.full, brief="", need=Need.REQUIRED, id="")
+                    facts = [replace(fact, series="", miles_off=0)]  # no other fire crowds it out
+                    facts += _closed_trail(search) if of_closures else []
                     facts += _closer(fire, search)
                 return [*facts, *_background(fire, voice), *gap_facts(search.found.gaps, voice)]
     return []
@@ -50,6 +54,20 @@ def _town(fire: Fire, town: NearPlace | None, voice: Voice) -> Fact:
         fire=fire_name(fire.name, fire.kind, voice),
     )
     return Fact(text, Need.WANTED)
+
+
+def _closures_at(search: Search, is_asked: bool) -> list[Fact]:
+    say, place = search.view.voice.say, search.view.name
+    names = [short_name(one.name) for one in search.found.closures if one.distance_miles == 0]
+    where = say("at {place}", place=place)
+    facts = [Fact(sentence(say("Closure {where}: {what}", where=where, what=one))) for one in names]
+    return facts or ([search.no_closure()] if is_asked else [])
+
+
+def _closed_trail(search: Search) -> list[Fact]:
+    search = replace(search, asked={Asked.CLOSURES})
+    closures = [one for one in search.ranked if isinstance(one.hazard, Closure)]
+    return [replace(search.fact(one), id="") for one in closures[:1]] or [search.no_closure()]
 
 
 def _closer(fire: Fire, search: Search) -> list[Fact]:

@@ -1,7 +1,7 @@
 """The menu of advice, questions and acknowledgements. Each is said only if its condition holds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from trailtext.domain.hazards import Fire
@@ -157,14 +157,15 @@ def remark_facts(remarks: Sequence[Remark], grounds: Grounds, voice: Voice) -> d
     said = filter(None, (grounds.said.direction, grounds.said.units))
     settings = ", ".join(voice.say(_SETTINGS[one]) for one in said)
 
-    def fact(remark: Remark, need: Need = Need.ANSWER) -> Fact:
+    def fact(remark: Remark) -> Fact:
         words = voice.say(_MENU[remark].words, settings=settings)
-        return Fact(words, need, is_urgent=remark is Remark.SEES_SMOKE)
+        return Fact(words, is_urgent=remark is Remark.SEES_SMOKE)
 
     allowed = [one for one in dict.fromkeys(remarks) if _MENU[one].holds(grounds)]
     facts = {one: fact(one) for one in allowed[:MAX_REMARKS]}
     if grounds.is_in_a_fire():
-        facts[Remark.SOS_IF_IN_DANGER] = fact(Remark.SOS_IF_IN_DANGER, Need.REQUIRED)
+        sos = fact(Remark.SOS_IF_IN_DANGER)
+        facts[Remark.SOS_IF_IN_DANGER] = replace(sos, need=Need.REQUIRED, is_beside_reader=True)
     elif facts.keys() & {Remark.SEES_SMOKE, Remark.CANNOT_JUDGE_RISK}:  # which say so already
         facts.pop(Remark.SOS_IF_IN_DANGER, None)
     return facts

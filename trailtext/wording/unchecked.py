@@ -4,6 +4,8 @@ import re
 from datetime import timedelta
 
 from trailtext.domain.computed import ComputedRow, ComputedTable
+from trailtext.domain.phrase import Phrase
+from trailtext.text.gsm import to_gsm
 from trailtext.text.shaping import sentences_of
 from trailtext.wording.backstop import reassures
 from trailtext.wording.fact import Fact, Need
@@ -13,14 +15,34 @@ from trailtext.wording.voice import Voice, sentence
 ROWS_NEEDED = 3
 FRESH_FOR = timedelta(minutes=15)
 MAX_SEEN_CHARACTERS = 200
+MAX_QUOTATION_CHARACTERS = 150
 
 
 def general_facts(answer: str, voice: Voice) -> list[Fact]:
     """An answer from general knowledge. What does not fit waits for MORE, in order."""
     if reassures(answer):
         return [withheld(voice)]
-    marked = voice.say("General advice: {text}", text=answer)
-    return [Fact(one, series="general") for one in sentences_of(marked)]
+    return quotation_facts(Phrase("General advice: {text}"), answer, voice)
+
+
+def quotation_facts(mark: Phrase, passage: str, voice: Voice) -> list[Fact]:
+    """In pieces that each fit one text with the mark, since a text may be read by itself."""
+
+    def marked(piece: str) -> str:
+        return voice.say(mark, text=f'"{piece}"')
+
+    pieces: list[str] = []
+    for line in sentences_of(to_gsm(passage).replace('"', "'")):
+        if pieces and len(marked(f"{pieces[-1]} {line}")) <= MAX_QUOTATION_CHARACTERS:
+            pieces[-1] += f" {line}"
+        else:
+            pieces.append(line)
+    return [Fact(marked(sentence(piece)), series="quotation") for piece in pieces]
+
+
+def as_title(title: str | None) -> str:
+    """With no punctuation, so that it cannot end its brackets and go on as a sentence."""
+    return "" if reassures(title or "") else " ".join(re.findall(r"[\w%'/-]+", title or ""))
 
 
 def seen_fact(text: str, voice: Voice) -> Fact:
@@ -37,7 +59,7 @@ def withheld(voice: Voice) -> Fact:
 def table_facts(table: ComputedTable, voice: Voice) -> list[Fact]:
     if not table.rows:
         return [Fact(voice.say("Nothing matched in my calculation, which rules nothing out."))]
-    heading = voice.say("{title} (computed)" if table.title else "Computed", title=table.title)
+    heading = voice.say("Computed")
     facts = []
     for number, row in enumerate(table.rows, 1):
         line = f"{number}) {_row(row, voice)}" if len(table.rows) > 1 else _row(row, voice)

@@ -7,11 +7,11 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from trailtext.domain.phrase import Phrase
-from trailtext.text.shaping import sentences_of
 from trailtext.tools.watches import Ended, Listed, Watches, WatchScope, WatchSet
 from trailtext.wording.backstop import reassures
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.gaps import gap_facts
+from trailtext.wording.unchecked import as_title, quotation_facts
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, sentence
 from trailtext.wording.weather import WEEKDAYS, warning_fact
@@ -120,9 +120,8 @@ def code_facts(number: int, title: str | None, text: str, voice: Voice) -> list[
     """What a watch's code returned, under the watch's name."""
     if reassures(text):
         return [Fact(voice.say(CODE_WITHHELD(number=number)))]
-    name = f"{number} ({title})" if title and not reassures(title) else number
-    headed = sentence(voice.say("Watch {name}, unchecked: {text}", name=name, text=text))
-    return [Fact(one, series="code") for one in sentences_of(headed)]
+    name = f"{number} ({title})" if (title := as_title(title)) else number
+    return quotation_facts(Phrase("Watch {name}, unchecked: {text}")(name=name), text, voice)
 
 
 BLIND = Phrase("Until that data is back, silence tells you nothing.")
@@ -139,7 +138,7 @@ CODE_ENDED = Phrase(
 def _of(watch: Listed, voice: Voice) -> str:
     """One that an earlier release set has only its English."""
     words = summary(watch.scope, voice) if watch.scope else watch.summary
-    return f"{words} ({watch.title})" if watch.title and not reassures(watch.title) else words
+    return f'{words} ("{title}")' if (title := as_title(watch.title)) else words
 
 
 def _schedule(scope: WatchScope, voice: Voice) -> str:

@@ -46,8 +46,12 @@ def weather_facts(
     asked: Collection[Asked],
     days: Collection[Day] = (),
     together: Sequence[tuple[Weather, Viewpoint]] = (),
+    sure_days: Collection[Day] = (),
 ) -> list[Fact]:
-    """A warning names every place of `together` that it covers, so that it is told once."""
+    """A warning names every place of `together` that it covers, so that it is told once.
+
+    One that ends before the `days` is left out only if the text is known to name a day.
+    """
     voice, of_warnings = view.voice, Asked.WARNINGS in asked
     is_asked = of_warnings or Asked.WEATHER in asked
     warnings = [
@@ -58,7 +62,7 @@ def weather_facts(
         )
         for number, alert in enumerate(weather.alerts, 1)
         if is_asked or any(word in alert.event.lower() for word in _GRAVE_EVENTS)
-        if of_warnings or not _ends_before(alert, days, voice)
+        if of_warnings or not _ends_before(alert, {*days, *sure_days} if sure_days else (), voice)
     ]
     gaps = [gap for gap in weather.gaps if is_asked or gap.provides is DataKind.ALERTS]
     if (

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from infra.local.scripted_claude import fail, reply, say, tool_results, use
 from tests.brains.claude.turns import CLOSED, CROSSING, PASS, SEARCH, SECTION
+from trailtext.text.shaping import shape
 from trailtext.tools.reply import Asked, Plan, Remark
 
 QUESTION = f"fires near {PASS}?"
@@ -150,7 +151,7 @@ def test_nights_give_the_lows(ask):
 def test_what_to_do_comes_before_the_hazards_when_it_is_urgent(ask):
     pale, aid = "my friend is pale", "Get them into shade and cool them."
     text = ask(f"{pale}{INREACH}", reply(emergency=True, general=pale), say(aid)).text
-    assert text.startswith(f"General advice: {aid} Alder Fire")
+    assert text.startswith(f'General advice: "{aid}" Alder Fire')
     smoke = reply(asked=["fires"], remarks=["sos_if_in_danger", "sees_smoke"])
     text = ask(f"big plume north of me{INREACH}", smoke).text
     assert text.startswith("Trust your eyes")
@@ -159,10 +160,10 @@ def test_what_to_do_comes_before_the_hazards_when_it_is_urgent(ask):
 
 def test_a_general_question_is_answered_and_followed_up(ask, script):
     first = ask(f"{BLISTER}{INREACH}", reply(general=BLISTER), say(PAD_IT))
-    assert f"General advice: {PAD_IT}" in first.text
+    assert f'General advice: "{PAD_IT}"' in first.text
     popped = "what if it has popped?"
     second = ask(popped, reply(general=popped), say("Wash and cover it."), after=first.conversation)
-    assert second.text == "General advice: Wash and cover it."
+    assert second.text == 'General advice: "Wash and cover it."'
     request = script.requests[-1]
     assert [one["content"] for one in request["messages"]] == [
         f"<text>{BLISTER}</text>",
@@ -173,7 +174,7 @@ def test_a_general_question_is_answered_and_followed_up(ask, script):
 
 
 def test_a_text_that_nobody_understands_is_taken_as_a_general_question(ask):
-    assert ask(BLISTER, say("Pop it."), say(PAD_IT)).text == f"General advice: {PAD_IT}"
+    assert ask(BLISTER, say("Pop it."), say(PAD_IT)).text == f'General advice: "{PAD_IT}"'
 
 
 def test_one_text_gets_both_answers_and_the_general_call_sees_neither_place_nor_fire(ask, script):
@@ -218,7 +219,7 @@ def test_a_ranking_reaches_the_phone_without_being_retyped(ask, script):
     code = """
 layer = await retrieve_wildfire_layer(location="Cascades")
 query = "SELECT name, acres FROM f WHERE acres > 0 ORDER BY acres DESC"
-await tell(await sql(query, f=layer["layerId"]), "Biggest fires")
+await tell(await sql(query, f=layer["layerId"]))
 """
     text = ask("rank the fires in the Cascades by size", reply(("run_code", {"code": code}))).text
     assert "1) Alder Fire, 1,200 acres. 2) Cedar Flat prescribed burn, 180 acres." in text
@@ -243,3 +244,77 @@ def test_a_value_that_cannot_be_worded_earns_another_round(ask, script):
     text = ask("count them for me", reply(bare), reply(told)).text
     assert "`tell`" in tool_results(script.requests[1])[-1]["message"]
     assert "fires 3 (computed)" in text
+
+
+def test_the_fire_that_the_hiker_is_in_leads_however_many_places_are_asked_about(ask):
+    miles = [f"PCT mile {mile}" for mile in (2440, 2420, 2415, 2404, 2430)]
+    calls = [("hazards_near", {"location": one}) for one in miles]
+    inside = " inreachlink.com/gAb-12_cD  (47.45757, -121.29919)"
+    for asked in ("fires", "compare"):
+        text = ask(f"fires at {' or '.join(miles)}?{inside}", reply(*calls, asked=[asked])).text
+        assert text.startswith("You are inside the Alder Fire perimeter")
+        assert "You are inside a closure" in text
+        assert "SOS" in text
+
+
+def test_when_not_all_fit_the_nearest_go(ask):
+    miles = [f"PCT mile {mile}" for mile in (2420, 2415, 2413, 2404, 2410)]
+    calls = [("hazards_near", {"location": one}) for one in miles]
+    text = ask(f"fires at {' and '.join(miles)}?", reply(*calls, asked=["fires"])).text
+    assert "PCT mi 2410 is inside the Alder Fire perimeter" in text
+
+
+NEAR_ME = ("hazards_near", {"location": "me"})
+
+
+@pytest.mark.parametrize(
+    ("text", "plan"),
+    [
+        (
+            "any fires near me?",
+            reply(("hazards_near", {"location": "44.0,-121.0"}), asked=["fires"]),
+        ),
+        ("any fires near me?", reply(NEAR_ME, asked=["closures"])),
+        ("any fires near me?", reply(("run_code", {"code": "await tell([])"}))),
+        ("any fires near me?", reply(remarks=["welcome"])),
+        (f"fires ahead, and {BLISTER}", reply(general=BLISTER)),
+        ("are there any fires to worry about", reply(general="are there any fires to worry about")),
+    ],
+)
+def test_a_question_about_fires_gets_them_even_if_they_were_just_told(ask, script, text, plan):
+    told = ask(f"weather{INREACH}", reply(asked=["weather"])).conversation
+    script.otherwise = say("Not at this time of year.")
+    assert "Alder Fire 5.3mi NE of you" in ask(text + INREACH, plan, after=told).text
+
+
+def test_every_place_of_the_question_is_answered(ask):
+    plan = reply(("hazards_near", {"location": "44.0,-121.0"}), asked=["fires"])
+    text = ask("fires near 44.0,-121.0 or Stevens Pass?", plan).text
+    assert "Hotspots 14mi E of Stevens Pass" in text
+
+
+@pytest.mark.parametrize(("text", "is_told"), [("fires near me", True), ("weather sunday", False)])
+def test_a_warning_is_passed_over_only_for_a_day_that_the_text_names(ask, text, is_told):
+    plan = reply(NEAR_ME, asked=["weather"], days=["sunday"])
+    assert ("Red Flag Warning" in ask(text + INREACH, plan).text) is is_told
+
+
+def test_a_fire_asked_about_by_name_comes_with_its_crossing_and_closure(ask):
+    call = ("hazards_near", {"location": "Alder Fire"})
+    for asked in ("closures", "fires"):
+        text = ask("what about the Alder Fire?", reply(call, asked=[asked], fire="Alder")).text
+        assert CROSSING in text
+        assert CLOSED in text
+
+
+def test_a_place_is_not_taken_for_a_fires_name(ask):
+    text = ask(QUESTION, reply(SEARCH, asked=["fires"], fire=PASS)).text
+    assert text == ask(QUESTION, reply(SEARCH)).text
+
+
+def test_every_text_that_holds_a_models_words_has_their_mark(ask):
+    advice = " ".join(f"Do step number {one} of the treatment." for one in "abcdefg")
+    text = ask(f"{BLISTER}{INREACH}", reply(general=BLISTER), say(f"Yes. {advice}")).text
+    holding = [part for part in shape(text).parts if "Do step" in part or "Yes." in part]
+    assert len(holding) > 1
+    assert all('General advice: "' in part and part.count('"') == 2 for part in holding)

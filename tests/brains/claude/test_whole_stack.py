@@ -67,6 +67,12 @@ def test_hotspots_that_claude_never_saw_lead_the_reply(
     assert re.search(r"1/\d Hotspots .* mi 2455", exchange.replies[0])
 
 
+def test_an_emergency_with_nothing_to_add_is_one_text(stack, script):
+    script.turns.append(reply(emergency=True))
+    (text,) = stack.text("my buddy went quiet and turned blue").replies
+    assert text.startswith("DEMO Emergency?")
+
+
 def test_claude_can_raise_the_emergency_text(stack, script):
     script.turns.append(reply(emergency=True))
     replies = stack.text("my buddy is real pale and talking nonsense 47.4280, -121.4135").replies

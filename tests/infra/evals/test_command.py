@@ -86,7 +86,7 @@ def test_the_table_lists_each_failure_with_its_reply(evaluate):
 
     assert "FAIL sobo-mile: pct sobo mile 300 fires" in out
     assert "< DEMO " in out
-    assert "wanted: a question; mile 2356" in out
+    assert "wanted: mile 2356" in out
     assert "0/1" in out
 
 

@@ -13,21 +13,21 @@ from trailtext.brains.claude.model import Model, tokens_of
 from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
 from trailtext.brains.rules.follow_ups import complete
-from trailtext.brains.rules.request import Kind
+from trailtext.brains.rules.request import Kind, Note, Request
+from trailtext.brains.rules.understanding import understand
 from trailtext.brains.searching import findings_of
 from trailtext.domain.place import Stretch
 from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.errors import Unavailable
 from trailtext.state.conversations import GeneralExchange
-from trailtext.text.names import bare_fire_name
+from trailtext.text.names import bare_fire_name, quoted
 from trailtext.tools.call import Call, Outcome, Step, call_of
 from trailtext.tools.code import ASK_MODEL, RUN_CODE, Ran
 from trailtext.tools.contract import Failure
 from trailtext.tools.places import LOCATE
 from trailtext.tools.reply import ABOUT_HAZARDS, REPLY, AboutTheHiker, Asked, Plan
 from trailtext.tools.toolbox import Toolbox
-from trailtext.wording.failures import quoted
-from trailtext.wording.findings import Findings
+from trailtext.wording.findings import ANSWERS, Findings
 
 LEFT_FOR_THE_RULES_S = 25
 LONGEST_STRETCH_MILES = 200  # "how long is the PCT?" is not about every fire along it
@@ -63,7 +63,27 @@ class ClaudeTurn:
         plan = self.plan or Plan(days=list(self.heard.request.days))
         fire = plan.fire and quoted(bare_fire_name(plan.fire), self.heard.words)
         has_content = plan.asked or fire or plan.remarks or plan.general or plan.emergency
-        return Decision(plan, self._steps) if self._steps or has_content else None
+        if not (self._steps or has_content):
+            return None
+        return Decision(plan.model_copy(update={"asked": self._asked(plan)}), self._steps)
+
+    def _asked(self, plan: Plan) -> list[Asked]:
+        """A plan cannot pass over a question about fires that the rules can read in the text."""
+        text = self.heard.reading.text
+        request = (
+            understand(text.replace(plan.general, " ")) if plan.general else self.heard.request
+        )
+        answered = {*plan.asked} & ABOUT_HAZARDS
+        if Note.CLOSURES not in request.notes:
+            answered -= {Asked.CLOSURES}
+        is_of_smoke = Note.SMOKE in request.notes and Asked.AIR in plan.asked
+        has_rows = any(isinstance(one.result, Ran) and one.result.has_rows for one in self._steps)
+        if not _is_of_fires(request) or answered or is_of_smoke or has_rows:
+            return plan.asked
+        missed = Asked.AHEAD if Kind.AHEAD in request.kinds else Asked.FIRES
+        called = (ANSWERS[one.name][0] for one in self._steps if one.name in ANSWERS and one.place)
+        others = plan.asked or [one for one in called if one is not Asked.POSITION]
+        return list(dict.fromkeys([missed, *others]))
 
     @property
     def may_answer_generally(self) -> bool:
@@ -86,22 +106,19 @@ class ClaudeTurn:
             self.fault = error.reason
             return None
 
-    def has_missed_fires(self, findings: Findings) -> bool:
-        """The text asks about them in so many words, so what was told lately is told again."""
-        request, plan = self.heard.request, findings.plan
-        is_of_fires = request.kinds & {Kind.FIRES, Kind.AHEAD} and not request.map.is_change
-        is_answered = (
-            ABOUT_HAZARDS & {*plan.asked}
-            or plan.general
-            or findings.has_table
-            or any(not one.place for one in self.named)
-        )
-        return bool(is_of_fires and not is_answered)
+    def must_retell(self, plan: Plan) -> bool:
+        """The text speaks of fire and gets some other answer, so what was told is told again."""
+        request = self.heard.request
+        is_answered = ABOUT_HAZARDS & {*plan.asked} or Note.SMOKE in request.notes
+        return _is_of_fires(request) and Note.BURNING in request.notes and not is_answered
 
     @property
     def named(self) -> list[Step]:
-        """The text's places, but for the hiker's own."""
-        return self._places if self.heard.request.places else []
+        """The text's places. With none, "near me" names the hiker's own."""
+        request = self.heard.request
+        if request.places:
+            return self._places
+        return self.located[: self._has_position] if Note.HERE in request.notes else []
 
     @property
     def implied(self) -> list[Step]:
@@ -242,6 +259,11 @@ class ClaudeTurn:
         shown = [one for one in each if one.answers or one.step is step]
         facts = [fact for one in shown for fact in findings.facts_of(one) if fact.id]
         return {fact.id: fact.text for fact in facts[:MAX_FACTS_SHOWN]}
+
+
+def _is_of_fires(request: Request) -> bool:
+    is_another_wish = request.map.is_change or request.watch or Note.BANS in request.notes
+    return bool(request.kinds & {Kind.FIRES, Kind.AHEAD}) and not is_another_wish
 
 
 def _needs_another_look(step: Step) -> bool:

@@ -7,7 +7,7 @@ from trailtext.brains.rules.request import Kind, Note
 from trailtext.brains.rules.understanding import understand
 from trailtext.locate.positions.search import without_position
 from trailtext.state.conversations import Conversation, GeneralExchange
-from trailtext.wording.failures import quoted
+from trailtext.text.names import quoted
 
 DECLINED = "DECLINE"
 EARLIER_EXCHANGES = 3

@@ -19,7 +19,12 @@ from trailtext.sms.inbound.noise import SplitPart, split_part
 from trailtext.sms.inbound.parts import Part, Parts, join
 from trailtext.sms.outbound.replies import reply_of
 from trailtext.sms.service import SmsService
-from trailtext.state.conversations import Conversation, load_conversation, save_conversation
+from trailtext.state.conversations import (
+    Conversation,
+    load_conversation,
+    note_undelivered,
+    save_conversation,
+)
 from trailtext.state.map_answers import save_map_answer
 from trailtext.state.outbox import Effects, Outbox, Reply
 from trailtext.state.senders import Sender
@@ -65,12 +70,17 @@ class Turn:
             self._apply(reply.effects, reply.size)
             reply = reply.model_copy(update={"effects": None})
             self._outbox.put(self.text.id, reply)
-        if not reply.finished and not self._opted_out():
-            self.service.courier.deliver(self._outbox, self.text.id, reply, self.text.number)
+        deliver = self.service.courier.deliver
+        if not reply.finished and (
+            self._opted_out() or not deliver(self._outbox, self.text.id, reply, self.text.number)
+        ):
+            note_undelivered(self.service.table, self._id)
 
     def apologise(self) -> None:
         reply = self._outbox.get(self.text.id)
         answered = reply and reply.sent >= len(reply.texts)
+        if reply and not answered:
+            note_undelivered(self.service.table, self._id)
         if not answered and not self._opted_out() and self.service.budgets.has_texts(self._id):
             self.service.notify(
                 self._id, self.text.number, f"apology#{self.text.id}", self._texts(fixed.APOLOGY)
@@ -115,6 +125,8 @@ class Turn:
             self.service.count("ModelFallbacks", cause=answer.model_fault)
         self.service.count("Tokens", answer.tokens)
         reply = reply_of(answer, sender, self.text.number, self.service)
+        if answer.is_emergency and not answer.text:
+            reply = reply.model_copy(update={"texts": []})  # or it would be an apology
         is_answered_by_intake = emergency_language(reading.text) is not None
         if is_answered_by_intake or not answer.is_emergency:
             return reply

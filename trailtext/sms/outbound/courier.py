@@ -43,11 +43,13 @@ class Courier:
 
     def deliver(
         self, outbox: Outbox, reply_id: str, reply: Reply, to: str, *, is_owed: bool = False
-    ) -> None:
+    ) -> bool:
         """Send what has not gone yet. Only a crash between a send and its record can repeat one.
 
-        A refusal ends the reply, unless it `is_owed`: then it is raised, and the rest stays unsent.
+        A refusal ends the reply and gives False. If the reply `is_owed`, the refusal is raised
+        instead, and the rest stays unsent.
         """
+        is_refused = False
         while not reply.finished:
             if reply.sent:
                 time.sleep(self.pace.recipient_gap_s)
@@ -59,9 +61,10 @@ class Courier:
                 self.count("RefusalCauses", cause=str(refusal))
                 if is_owed and not isinstance(refusal, OptedOut):
                     raise
-                sent = reply.size  # the rest would be refused for the same cause
+                is_refused, sent = True, reply.size  # the rest would be refused for the same cause
             reply = reply.model_copy(update={"sent": sent})
             outbox.put(reply_id, reply)
+        return not is_refused
 
     def _send_next(self, reply: Reply, to: str) -> None:
         if reply.sent < len(reply.texts):
