@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from math import ceil, floor
 
+from trailtext.brains.answering import findings_of
 from trailtext.brains.decision import Decision
 from trailtext.domain.extent import Bounds
 from trailtext.domain.hazards import Closure, Fire
@@ -12,16 +13,16 @@ from trailtext.domain.place import Place, Region, Spot, Stretch
 from trailtext.domain.thresholds import CLOSE_MILES, DEFAULT_RADIUS_MILES
 from trailtext.text.names import bare_fire_name, quoted
 from trailtext.tools.call import Call, Step, call_of
-from trailtext.tools.code import RUN_CODE, Ran
+from trailtext.tools.code import Ran
 from trailtext.tools.conditions import GET_AIR_QUALITY, GET_AVALANCHE, GET_WEATHER
 from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR, Hazards
 from trailtext.tools.layers import FIRE_LAYERS, LAYER_TYPES
-from trailtext.tools.maps import GENERATE_MAP, MapRequest
+from trailtext.tools.maps import MapRequest
 from trailtext.tools.places import LOCATE, NEAREST_PLACES, NearPlace, NearPlaces
 from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Plan, Remark
-from trailtext.tools.searches import SEARCHES, KnownPlace, reaches, same_place, search_ahead
+from trailtext.tools.searches import SEARCHES, KnownPlace, same_place, search_ahead
 from trailtext.tools.toolbox import Toolbox
-from trailtext.tools.watches import LIST_WATCHES, Ended, WatchSet
+from trailtext.tools.watches import WatchSet
 from trailtext.trails.catalogue import LONG_TRAILS
 from trailtext.wording.findings import ANSWERS, Finding, Findings
 from trailtext.wording.viewpoint import Viewpoint
@@ -29,46 +30,9 @@ from trailtext.wording.voice import Voice
 
 POSITION_MATTERS_FOR = timedelta(hours=24)
 MAX_PLACES = 8
-MAX_CALLS_WORDED = 3  # of one run of code; with more, only its table and what must be told are
 PLACED_BY_A_TOWN = 5
 BESIDE_DEGREES = 0.02  # about a mile
 _LOOKUPS = (GET_WEATHER, GET_AIR_QUALITY, GET_AVALANCHE, LOCATE, NEAREST_PLACES)
-
-
-def findings_of(
-    steps: Sequence[Step], record: Sequence[Step], radius_miles: float
-) -> list[Finding]:
-    """Each step and its inner calls, numbered by its place in the turn's `record`."""
-    findings = []
-    for at, step in enumerate(steps):
-        number = next(number for number, one in enumerate(record, 1) if one is step)
-        is_watch = isinstance(step.result, WatchSet)
-        is_plain = (
-            isinstance(step.result, Ran)
-            and not step.result.table
-            and len(step.inner) <= MAX_CALLS_WORDED
-        )
-        stands = not any(_replaces(later, step) for later in steps[at + 1 :])
-        for index, inner in enumerate(step.inner, 1):
-            answers = is_watch or (
-                is_plain and inner.name in ANSWERS and _is_wide(inner, radius_miles)
-            )
-            findings.append(Finding(inner, f"{number}.{index}", stands and answers, is_inner=True))
-        findings.append(Finding(step, str(number), stands and _is_wide(step, radius_miles)))
-    return findings
-
-
-def _is_wide(step: Step, radius_miles: float) -> bool:
-    """A narrower search cannot say that no fires are listed."""
-    return step.name not in SEARCHES or reaches(step, radius_miles)
-
-
-def _replaces(later: Step, step: Step) -> bool:
-    if isinstance(later.result, Ended):
-        number = step.result.number if isinstance(step.result, WatchSet) else None
-        is_off = any(one.number == number for one in later.result.ended)
-        return is_off or (step.name == LIST_WATCHES.name and bool(later.result.ended))
-    return later.name == step.name and step.name in (RUN_CODE.name, GENERATE_MAP.name)
 
 
 @dataclass

@@ -7,6 +7,7 @@ from typing import Any
 
 from anthropic.types import Message, MessageParam, ToolResultBlockParam, ToolUseBlock
 
+from trailtext.brains.answering import findings_of
 from trailtext.brains.claude import general
 from trailtext.brains.claude.messages import opening, prompt, tool_definitions, tool_result
 from trailtext.brains.claude.model import Model, tokens_of
@@ -15,7 +16,6 @@ from trailtext.brains.heard import Heard
 from trailtext.brains.rules.follow_ups import complete
 from trailtext.brains.rules.request import Kind, Note, Request
 from trailtext.brains.rules.understanding import understand
-from trailtext.brains.searching import findings_of
 from trailtext.domain.place import Stretch
 from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.errors import Unavailable
