@@ -50,6 +50,22 @@ TEXTS = (
     MEASURED := "zzt mile 12 fires",
     NO_TRAIL := "mile 2396 where am i",
 )
+FOLLOW_UPS = {
+    "XYT nobo mile 12 anything ahead|now at mm 18 anything ahead": "You: XYT mi 18 nobo",
+    "XYT nobo mile 12 anything ahead|nobo mm 18 anything ahead": "You: XYT mi 18 nobo",
+    "XYT nobo mile 12 anything ahead|fires at mile 30": "of XYT mi 30",
+    "XYT nobo mile 12 anything ahead|section B fires": "XYT WA Section B",
+    "XYT nobo mile 12 anything ahead|fires miles 30-40": "XYT mi 30-40",
+    "XYT nobo mile 12 anything ahead|fires near Stevens Pass|fires at mile 30": "of XYT mi 30",
+    "fires on the XYT|sobo mm 30 anything ahead": "You: XYT mi 30 sobo",
+    "XYT mile 90 fires|mile 30": "of XYT mi 30",
+    "47.2500, -118.0000 where am i|fires at mile 30": "of XYT mi 30",
+    "fires at mile 30 inreachlink.com/gAb-12_cD  (47.2500, -118.0000)": "of XYT mi 30",
+    "zzt mile 12 fires|section B fires": "The Zigzag Trail has no lettered sections.",
+    "fires on XYT section J": "There is no such XYT section. They are WA A-B.",
+    "XYT mile 12 fires|section J fires": "There is no such XYT section.",
+}
+BACK_AGAIN = "XYT mile 12 fires|PCT mile 2396 fires|im at mile 2400 where am i"
 
 
 def write(path, *features):
@@ -80,8 +96,9 @@ def seen(tmp_path_factory):
     }
     scene.write_text(json.dumps(json.loads(scene.read_text()) | {"trails": files}))
 
+    texts = [*TEXTS, *FOLLOW_UPS, BACK_AGAIN]
     run = subprocess.run(
-        [sys.executable, Path(__file__).with_name("with_more_trails.py"), scene, *TEXTS],
+        [sys.executable, Path(__file__).with_name("with_more_trails.py"), scene, *texts],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (folder, ROOT)))},
         capture_output=True,
         text=True,
@@ -119,3 +136,17 @@ def test_with_no_markers_miles_are_measured_from_mile_0_and_called_unofficial(se
 
 def test_a_text_that_names_no_trail_still_means_the_first(seen):
     assert "PCT mi 2396" in seen[NO_TRAIL]["reply"]
+
+
+@pytest.mark.parametrize("texts", FOLLOW_UPS)
+def test_a_mile_or_section_stays_on_the_conversations_trail(seen, texts):
+    assert FOLLOW_UPS[texts] in seen[texts]["reply"]
+    assert "PCT" not in seen[texts]["reply"]
+
+
+def test_naming_another_trail_moves_the_conversation_to_it(seen):
+    assert "PCT mi 2400" in seen[BACK_AGAIN]["reply"]
+
+
+def test_a_tool_given_no_trail_takes_the_one_that_the_hiker_is_on(seen):
+    assert seen["on the trail"] == ["XYT mile 12", "XYT WA Section B"]

@@ -1,10 +1,11 @@
 """A text as the rules read it, and the hiker as it leaves them. Both brains start from here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 from trailtext.brains.hiker import HikerUpdate
-from trailtext.brains.rules.follow_ups import resume
+from trailtext.brains.rules.follow_ups import resume, trails_in_hand
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.request import Kind, Request
 from trailtext.brains.rules.understanding import understand
@@ -38,9 +39,10 @@ class Heard:
             reading.position or earlier.hiker.position,
             bool(reading.position or reading.link),
         )
-        request = resume(
-            understand(reading.text, near), earlier.question, near, situation.now, is_located
-        )
+        aside = Lookups(replace(toolbox, steps=[]))  # so that it is no clue to the text's places
+        trails = partial(trails_in_hand, earlier, near, aside, situation.now)
+        request = understand(reading.text, near, trails)
+        request = resume(request, earlier.question, near, trails, situation.now, is_located)
         update = HikerUpdate(earlier.hiker).at(reading.position, situation.now)
         heard = cls(reading, request, earlier, toolbox, situation, update)
         heard._tell_the_tools(update.hiker)  # an old position still helps to read a new one

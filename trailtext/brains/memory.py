@@ -5,7 +5,9 @@ from datetime import datetime
 
 from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
+from trailtext.brains.rules.follow_ups import open_topic
 from trailtext.brains.rules.request import ASKED_BY
+from trailtext.domain.place import Spot, Stretch
 from trailtext.state.conversations import (
     Conversation,
     Exchange,
@@ -35,6 +37,7 @@ def after(
 ) -> Conversation:
     earlier, now = heard.earlier, heard.situation.now
     topic, last_map = decision.topic or _topic(findings, now), earlier.last_map
+    topic = topic and topic.model_copy(update={"trail": _trail(heard, findings)})
     if last_map and earlier.topic and topic and topic.places != earlier.topic.places:
         last_map = last_map.model_copy(update={"is_the_topic": False})
     fires = [
@@ -65,6 +68,20 @@ def _topic(findings: Findings, now: datetime) -> Topic | None:
         at=now,
         days=list(findings.plan.days),
     )
+
+
+def _trail(heard: Heard, findings: Findings) -> str | None:
+    """A pass that they only ask about does not move them to the trail that crosses it."""
+    places = [one.step.place for one in findings.each if one.answers]
+    on_trails = [one for one in places if isinstance(one, Spot | Stretch) and one.trail]
+    for place in on_trails:
+        is_theirs = place.given_by in ("mile", "position") or heard.request.own_place
+        if is_theirs or isinstance(place, Stretch):
+            return place.trail
+    before = open_topic(heard.earlier, heard.situation.now)
+    if before and before.trail:
+        return before.trail
+    return on_trails[0].trail if on_trails and not heard.update.hiker.position else None
 
 
 def _question(findings: Findings, waiting: str, now: datetime) -> Question | None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import timedelta
-from functools import partial
+from functools import cached_property, partial
 
 from layers_store.store import LAYER_ID, LayerStore
 from trailtext.domain.extent import Point
@@ -11,7 +11,7 @@ from trailtext.errors import Ambiguous, Invalid, NotFound, Unavailable
 from trailtext.geo.states import STATE_NAMES
 from trailtext.locate import feature_areas, grammar, links, other_trails, trail_areas
 from trailtext.locate.area import Area
-from trailtext.locate.long_trails import LongTrails, noting_unofficial_miles
+from trailtext.locate.long_trails import TRAILSIDE_MILES, LongTrails, noting_unofficial_miles
 from trailtext.locate.memory import PlaceMemory
 from trailtext.locate.own_route import OwnRoute
 from trailtext.locate.place_names import PlaceNames
@@ -66,6 +66,17 @@ class Locator:
         known = self._memory.recall(trail_name, miles)
         return known or self._memory.keep(trail_name, self._read_trail(trail_name, *miles), miles)
 
+    @cached_property
+    def _usual(self) -> LongTrail:
+        """For words that name no trail: the long trail that the hiker is on, or else the first."""
+        position = self._whereabouts.position
+        beside = self._trails.beside([position], TRAILSIDE_MILES).get(0) if position else None
+        return LONG_TRAILS[beside.line.name] if beside else DEFAULT_TRAIL
+
+    def _part(self, text: str) -> TrailPart | None:
+        part = read_part(text)
+        return read_part(text, self._usual) if part and not trail_named_in(text) else part
+
     def _read(self, location: str) -> Area:
         reading = read_text(location)
         is_appended = reading.position or reading.link
@@ -77,7 +88,7 @@ class Locator:
         text = grammar.trimmed(read_text(trail_name).text)
         has_miles = from_mile is not None or to_mile is not None
         named, mile = trail_named_in(text), find_trail_mile(text)
-        part = None if mile else read_part(text)
+        part = None if mile else self._part(text)
         if part and (has_miles or not part.is_all_that_was_said):
             return noting_unofficial_miles(self._trails.part(part, from_mile, to_mile))
         if LAYER_ID.fullmatch(text):
@@ -87,7 +98,7 @@ class Locator:
         else:
             area = self._between(text, None) or self._other_trail(text)
         if area.point:
-            area = self._stretch_around(area, named or DEFAULT_TRAIL, widely=has_miles)
+            area = self._stretch_around(area, named or self._usual, widely=has_miles)
         if area.trail is None:
             raise NotFound(notes.NOT_A_TRAIL(place=area.name))
         if not has_miles:
@@ -201,12 +212,12 @@ class Locator:
             raise Invalid(notes.TOO_LARGE_FOR_CODE(place=area.name))
         return area
 
-    def _trail_mile(self, text: str, usual: LongTrail = DEFAULT_TRAIL) -> Area | None:
+    def _trail_mile(self, text: str, usual: LongTrail | None = None) -> Area | None:
         if not (found := find_trail_mile(text)):
             return None
         miles = [found.mile] if found.to_mile is None else [found.mile, found.to_mile]
         rest = grammar.trimmed(f"{text[: found.span[0]]} {text[found.span[1] :]}")
-        listed = LONG_TRAILS.get(found.trail or usual.name)
+        listed = LONG_TRAILS.get(found.trail or (usual or self._usual).name)
         part = listed and read_part(f"{listed.name} {rest}")
         if listed and (found.trail or part or grammar.names_nothing(rest)):
             note = None
@@ -231,7 +242,7 @@ class Locator:
             return self._last_position()
         if region := find_region(text):
             return Area.over(*region)
-        if part := read_part(text):
+        if part := self._part(text):
             return self._trails.part(part)
         if (trail := trail_named_in(text)) and (rest := grammar.without_trail(text)):
             return self._by_trail(rest, trail)
@@ -299,9 +310,10 @@ class Locator:
         return noting_unofficial_miles(trail_areas.cut(trail, start, end).assuming(*area.guesses))
 
     def _between(self, text: str, named: LongTrail | None) -> Area | None:
-        ends, trail = grammar.split_between(text), named or DEFAULT_TRAIL
+        ends = grammar.split_between(text)
         if not ends or other_trails.is_trail_name(text):
             return None
+        trail = named or self._usual
         try:
             return self._trails.between(trail, ends, partial(self._end, trail), bool(named))
         except NotFound:

@@ -22,6 +22,8 @@ from trailtext.wording import notes
 _ALSO_WORDS = {"cal", "hi", "in", "me", "ok", "or"}
 _LETTERS = r"([a-z](?: (?:(?:to|through|thru|and) )?(?:sec(?:tion)? )?[a-z])*)\b"
 _SECTION = re.compile(rf"\b(?:sections?|sect?|segment) {_LETTERS}|\b([a-z]) section\b")
+# Also one that the trail lacks, so that the hiker is told. Not "sections", or "section w/ fire".
+_SECTION_LETTER = r"[a-r]|(?<= )(?:[stvxz]|(?-i:[UWY]))"
 _FILLER = frozenset(
     "across all along and entire full in nobo northbound of on part portion s section sections "  # noqa: SIM905
     "sobo southbound state stretch the through trail whole".split()
@@ -39,10 +41,10 @@ class TrailPart(NamedTuple):
         return " ".join((self.trail.name, *self.states, *sections))
 
 
-def read_part(text: str) -> TrailPart | None:
+def read_part(text: str, usual: LongTrail = DEFAULT_TRAIL) -> TrailPart | None:
     """None unless the whole text is a long trail, its part in some states, or its sections."""
     named = trail_named_in(text)
-    trail = named or DEFAULT_TRAIL
+    trail = named or usual
     codes = _state_words(trail)
     words = fold(f"the the {MENTION.sub(' ', text)}")  # fold would take a leading "E" for east
     letters = []
@@ -64,9 +66,9 @@ def read_part(text: str) -> TrailPart | None:
     return TrailPart(trail, tuple(dict.fromkeys(states)), capitals, not others)
 
 
-def find_part(text: str) -> tuple[Span, TrailPart] | None:
+def find_part(text: str, usual: LongTrail = DEFAULT_TRAIL) -> tuple[Span, TrailPart] | None:
     """One section, or the trail in one state, in a sentence that calls trails by their keys."""
-    trail = trail_named_in(text) or DEFAULT_TRAIL
+    trail = trail_named_in(text) or usual
     match = next(filter(None, (form.search(text) for form in _forms(trail))), None)
     if not match:
         return None
@@ -145,7 +147,7 @@ def _forms(trail: LongTrail) -> list[re.Pattern[str]]:
     forms = (
         rf"(?:\b(?P<before>{state})(?:'s)?,? )?(?:\b{key},? )?"
         rf"(?:(?:in )?\b(?P<between>{state}),? )?"
-        rf"\b(?:section|sect?\.?|seccion|secton|sectoin) ?(?P<letter>{_any_letter(trail)})\b(?!')"
+        rf"\b(?:section|sect?\.?|seccion|secton|sectoin) ?(?P<letter>{_SECTION_LETTER})\b(?!')"
         rf"(?: (?:of|on|del) (?:the )?{key})?"
         rf"(?:,? (?:in |of |\()?(?P<after>{state}|(?:{doubtful})(?=\W*$))\b\)?)?",
         rf"\b{key} (?:(?P<before>{state}) )?(?P<letter>(?-i:[B-HJ-Rb-hj-m]))\b(?!')",

@@ -358,3 +358,23 @@ def test_a_third_text_is_not_filled_with_far_hazards(chat):
     text = chat.say("pct nobo mm 2396 fires near me")
     assert "Hotspots 35mi" not in text
     assert "2 more, text MORE" in text
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["fires on Snow Lake Trail", "fires at mile 2"],
+        ["fires on Snow Lake Trail", "weather in Leavenworth", "nobo mile 2 fires"],
+        ["Snow Lake Trail fires near mile 2"],
+        ["fires at Snow Lake Trail mile 1 and mile 2"],
+    ],
+)
+def test_a_bare_mile_stays_on_a_trail_that_is_not_in_the_catalogue(chat, texts):
+    for text in texts:
+        chat.say(text)
+    searched = [step.place for step in chat.steps if step.name == "hazards_near"]
+    assert (searched[-1].trail, searched[-1].mile) == ("Snow Lake Trail", 2)
+
+
+def test_a_section_that_does_not_exist_is_said_not_to(chat):
+    assert chat.say("fires on PCT section Z").startswith("There is no such PCT section.")

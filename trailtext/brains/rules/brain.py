@@ -96,7 +96,9 @@ class RuleBrain:
         if not bases and self._finder.hiker.position:
             bases = [self._finder.the_hiker()]
         if Note.THE_TRAIL in request.notes and all(one.is_fire for one in subjects):
-            trail, _ = (bases and bases[0].on_trail) or (DEFAULT_TRAIL.name, 0)
+            topic = open_topic(self.heard.earlier, self.heard.situation.now)
+            usual = (topic and topic.trail) or DEFAULT_TRAIL.name
+            trail, _ = (bases and bases[0].on_trail) or (usual, 0)
             bases = [self._finder.named(Mention(trail, "trail"))]
         return [*bases[:1], *(one for one in subjects if one.is_fire)]
 

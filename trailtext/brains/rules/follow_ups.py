@@ -1,16 +1,20 @@
 """Filling in what a text leaves unsaid, from what went before."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from trailtext.brains.rules.lookups import Lookups
+from trailtext.brains.rules.mentions import trail_in
 from trailtext.brains.rules.request import Kind, Note, Request
-from trailtext.brains.rules.understanding import CONDITIONS, understand
+from trailtext.brains.rules.understanding import CONDITIONS, Trails, understand
 from trailtext.brains.rules.words import GRAMMAR, TRAIL_KEYS, read_words, state_code
 from trailtext.domain.extent import Point
-from trailtext.domain.place import OWN_ROUTE
+from trailtext.domain.place import Spot
 from trailtext.state.conversations import Conversation, Mention, Question, Topic
 from trailtext.text.names import bare_fire_name
+from trailtext.tools.places import LOCATE
 from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, trail_named_in
 
 QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way
@@ -24,15 +28,35 @@ def open_topic(conversation: Conversation, now: datetime) -> Topic | None:
     return topic if topic and now - topic.at <= TOPIC_OPEN_FOR else None
 
 
+def trails_in_hand(
+    conversation: Conversation, position: Point | None, lookups: Lookups, now: datetime
+) -> Iterator[str]:
+    """After a text about another trail, "and mile 12?" is not in the Californian desert."""
+    question, topic = conversation.question, open_topic(conversation, now)
+    is_open = question and now - question.at <= QUESTION_OPEN_FOR
+    if question and is_open and (trail := trail_in(question.about or question.waiting)):
+        yield trail
+    if topic and topic.trail:
+        yield topic.trail
+    spot = lookups.step(LOCATE, location=str(position)).place if position else None
+    if isinstance(spot, Spot) and spot.trail:
+        yield spot.trail
+
+
 def resume(
-    request: Request, question: Question | None, near: Point | None, now: datetime, located: bool
+    request: Request,
+    question: Question | None,
+    near: Point | None,
+    trails: Trails,
+    now: datetime,
+    located: bool,
 ) -> Request:
     """The request that was waiting, if this text answers our question. `located`: by a device."""
     if question is None or now - question.at > QUESTION_OPEN_FOR:
         return request
     if request.kinds or request.map.asked or Note.EMERGENCY in request.notes:
         return request
-    waiting = understand(question.waiting, near)
+    waiting = understand(question.waiting, near, trails)
     place = _answered_place(request, question)
     if place is None:
         is_only_a_position = located and request.is_terse and question.about is None
@@ -137,8 +161,6 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
     if topic and continues:
         places = (_in_state_of(topic, _as_a_fire_of(topic, one)) for one in request.places)
         request = replace(request, places=tuple(places))
-    if topic:
-        request = _on_the_same_route(topic, request)
     if not request.kinds:
         request = replace(request, kinds=_default_kinds(request, located))
     if topic and not request.places and _keeps_place(request, conversation, continues, located):
@@ -158,25 +180,6 @@ def _in_state_of(topic: Topic, place: Mention) -> Mention:
     if not last or not place.location.startswith(f"{last[1]}Section"):
         return place
     return replace(place, location=place.location.replace(last[1], last[0]))
-
-
-def _on_the_same_route(topic: Topic, request: Request) -> Request:
-    """After a question about their own route, "and mile 12?" is not in the Californian desert."""
-    is_theirs = any(place.location.startswith(OWN_ROUTE) for place in topic.places)
-    if not is_theirs or trail_named_in(request.text) or re.search("(?i)[ns]obo", request.text):
-        return request
-
-    def moved(place: Mention) -> Mention:
-        is_mile = place.form == "mile" or place.from_mile is not None
-        location = (
-            re.sub(f"^{DEFAULT_TRAIL.name}", OWN_ROUTE, place.location)
-            if is_mile
-            else place.location
-        )
-        return replace(place, location=location)
-
-    own_place = request.own_place and moved(request.own_place)
-    return replace(request, places=tuple(map(moved, request.places)), own_place=own_place)
 
 
 def _means_their_stretch(request: Request, located: bool) -> bool:

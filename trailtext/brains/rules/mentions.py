@@ -14,7 +14,14 @@ from trailtext.locate.positions.found import Span
 from trailtext.locate.positions.own_route import find_own_route
 from trailtext.locate.trail_parts import find_part
 from trailtext.state.conversations import Mention
-from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, MENTION, TRAILS, trail_named_in
+from trailtext.trails.catalogue import (
+    DEFAULT_TRAIL,
+    LONG_TRAILS,
+    MENTION,
+    TRAILS,
+    LongTrail,
+    trail_named_in,
+)
 
 MAX_PLACES = 5
 LATEST_CLOCK_TIME = 2359
@@ -59,16 +66,20 @@ _BARE_MILE = re.compile(
 )
 
 
-def take_mentions(text: str, near: Point | None) -> tuple[str, list[Mention]]:
-    """The text with each as one PLACE, and the mentions in its order."""
+def take_mentions(text: str, near: Point | None, usual: str) -> tuple[str, list[Mention]]:
+    """The text with each as one PLACE, and the mentions in its order.
+
+    A mile or a section is on the `usual` trail if the text names none.
+    """
     text = MENTION.sub(_as_one_word, text)
     text = _MILE_LIST.sub(_spell_out_miles, text.replace(PLACE, " "))
     text = _BARE_STRETCH.sub(_spell_out_stretch, text)
     found: list[tuple[Span, Mention]] = []
-    finders: list[Finder] = [lambda rest: _position(rest, near), _link, _section]
-    usual = trail_named_in(text) or DEFAULT_TRAIL
-    trail = OWN_ROUTE if find_own_route(text) else usual.name  # of a mile that names none
-    finders += [
+    trail = trail_in(text) or usual
+    finders: list[Finder] = [
+        partial(_position, near=near),
+        _link,
+        partial(_section, usual=LONG_TRAILS.get(trail, DEFAULT_TRAIL)),
         partial(_mile, usual_trail=trail),
         _rough_position,
         partial(_bare_mile, trail=trail),
@@ -81,6 +92,14 @@ def take_mentions(text: str, near: Point | None) -> tuple[str, list[Mention]]:
             found.append(hit)
     found = [one for one in found if not any(_inside(one[0], other[0]) for other in found)]
     return text, [mention for _, mention in sorted(found, key=lambda hit: hit[0])]
+
+
+def trail_in(text: str) -> str | None:
+    """Their own route, a long trail, or any trail that the text gives a mile of."""
+    if find_own_route(text):
+        return OWN_ROUTE
+    named, mile = trail_named_in(text), find_trail_mile(text)
+    return named.name if named else mile.trail if mile else None
 
 
 def _as_one_word(mention: re.Match[str]) -> str:
@@ -141,8 +160,8 @@ def _link(text: str) -> tuple[Span, Mention] | None:
     return (span, Mention(text[slice(*span)], "link")) if span else None
 
 
-def _section(text: str) -> tuple[Span, Mention] | None:
-    found = find_part(text)
+def _section(text: str, usual: LongTrail) -> tuple[Span, Mention] | None:
+    found = find_part(text, usual)
     return (found[0], Mention(str(found[1]), "trail")) if found else None
 
 

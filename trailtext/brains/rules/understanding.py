@@ -1,13 +1,14 @@
-"""From a text to a request, with no knowledge of the conversation."""
+"""From a text to a request, knowing of the conversation only where and on which trail it is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Literal, get_args
 
 from trailtext.brains.rules import cues
 from trailtext.brains.rules.map_wishes import map_wish
-from trailtext.brains.rules.mentions import MAX_PLACES, take_mentions
+from trailtext.brains.rules.mentions import MAX_PLACES, take_mentions, trail_in
 from trailtext.brains.rules.names import take_names
 from trailtext.brains.rules.request import Kind, MapWish, Note, Request
 from trailtext.brains.rules.roads import take_road_question
@@ -19,11 +20,14 @@ from trailtext.locate.positions.offsets import find_offsets
 from trailtext.state.conversations import Mention
 from trailtext.text.emergency import emergency_language
 from trailtext.tools.reply import Day
+from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, trail_named_in
 
 MAX_RADIUS_MILES = 3000
 ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}
 CONDITIONS = {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE}
 SPOTS = ("name", "position", "mile")
+
+Trails = Callable[[], Iterable[str]]  # those that a text may mean, the likeliest first
 
 _LENGTH = r"(?<![\d.,-])(\d{1,4}(?:\.\d+)?)[ -]?(miles?|millas|mi|kms?|kilomet\w+)\b"
 _LENGTH += r"(?! (?:north|south|east|west|[nsew]{1,2}\b|to go))"
@@ -39,11 +43,11 @@ _LEFT_BEHIND = re.compile(
 )
 
 
-def understand(text: str, near: Point | None = None) -> Request:
+def understand(text: str, near: Point | None = None, trails: Trails = tuple) -> Request:
     rest, wish = take_watch(text)
     if wish is None or emergency_language(text):
-        return _understand(text, near)
-    request = _understand(rest, near)
+        return _understand(text, near, trails)
+    request = _understand(rest, near, trails)
     return replace(
         request,
         text=text,
@@ -54,10 +58,12 @@ def understand(text: str, near: Point | None = None) -> Request:
     )
 
 
-def _understand(text: str, near: Point | None) -> Request:
+def _understand(text: str, near: Point | None, trails: Trails) -> Request:
     rest, asks_of_a_road = take_road_question(text)
     rest, radius_miles = _take_radius(rest)
-    said, places = _take_places(rest, near)
+    said, places = _take_places(rest, near, DEFAULT_TRAIL.name)
+    if not trail_in(rest) and (unsaid := _unsaid_trail(places, trails)):
+        said, places = _take_places(rest, near, unsaid)
     notes = cues.cued(cues.NOTES, said)
     if re.search(
         r"\b(fires|nearest|closest|biggest|largest|any|town)\b", said
@@ -109,9 +115,20 @@ def _take_radius(text: str) -> tuple[str, float | None]:
     return rest, min(round(miles, 2), MAX_RADIUS_MILES) or None
 
 
-def _take_places(text: str, near: Point | None) -> tuple[str, list[Mention]]:
+def _unsaid_trail(places: Sequence[Mention], trails: Trails) -> str | None:
+    """For a mile or section that names none. Few texts have one, and `trails` may cost a call."""
+    for at, place in enumerate(places):
+        if trail_named_in(place.location):
+            is_section = place.form == "trail" and place.from_mile is None
+            just_named = [one.location for one in places[:at] if one.form == "trail"]
+            likely = chain(just_named, trails())
+            return next((one for one in likely if one in LONG_TRAILS or not is_section), None)
+    return None
+
+
+def _take_places(text: str, near: Point | None, trail: str) -> tuple[str, list[Mention]]:
     """What is said, as the cues expect it, and the place behind each PLACE in that."""
-    rest, fixed = take_mentions(text, near)
+    rest, fixed = take_mentions(text, near, trail)
     words, names = take_names(read_words(rest))
     places = [
         names[index] if index in names else fixed.pop(0)
