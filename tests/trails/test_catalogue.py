@@ -150,3 +150,8 @@ def test_naming_another_trail_moves_the_conversation_to_it(seen):
 
 def test_a_tool_given_no_trail_takes_the_one_that_the_hiker_is_on(seen):
     assert seen["on the trail"] == ["XYT mile 12", "XYT WA Section B"]
+
+
+def test_two_positions_beside_it_are_the_stretch_between_them(seen):
+    # The line is one straight segment, so its markers snap a little off.
+    assert seen["between"] == pytest.approx(["XYT", 20, 40], abs=0.3)

@@ -23,6 +23,8 @@ with LocalStack(scene) as stack:
         }
     on_it = locator_for(Point(latitude=47.25, longitude=-118))
     seen["on the trail"] = [on_it.resolve(one).name for one in ("mile 12", "section B")]
+    between = locator_for().resolve("47.25,-118.00 to 47.5,-118.00").stretch
+    seen["between"] = [between.name, between.first_mile, between.last_mile]
     stack.set_now(scene.now + timedelta(hours=3))
     seen["alerts"] = [one.text for one in stack.run_schedules() if one.text]
     assert not stack.router.crashes

@@ -21,10 +21,17 @@ _HERE = re.compile(
     r"|(?:(?:my|our|the|hikers) )?(?:(?:current|last|last known) )?(?:location|position|spot|area)"
 )
 _BY_A_TRAIL = re.compile(rf"(?:\b(?:{_NEAR})\s+)?(?:\bthe\s+)?{MENTION.pattern}\.?", re.IGNORECASE)
+_TO_WORD = r"(?: (?:to|thru|through|until|>) | ?(?:->|→) ?)"
 _BETWEEN = re.compile(
-    r"between (?P<one>.+?) (?:and|&) (?P<other>.+)|(?:from )?(.+?) (?:to|thru|-|–|->|>) (.+)",
+    rf"between (?P<one>.+?) (?:and|&) (?P<other>.+)|(?:from )?(.+?)(?:{_TO_WORD}| [-–] )(.+)",
     re.IGNORECASE,
 )
+_TO = re.compile(rf"(.+?){_TO_WORD}(.+)", re.IGNORECASE)
+_NO_START = re.compile(
+    r"\b(?:back|close|going|headed|heading|hiking|km|mi|miles|near|next|walking|way)$",
+    re.IGNORECASE,
+)
+_LIST = re.compile(r"(.+?)(?: and | & | or | vs |; )(.+)", re.IGNORECASE)
 _BESIDE = re.compile(rf"(.+?)(?:,|\s(?!of\b)(?:{_NEAR})\b)\s*(.+)", re.IGNORECASE)
 _FACILITY = re.compile(
     r"(.+?)\s+(?:area|camp|campground|campsite|cg|resort|th|trail ?head)", re.IGNORECASE
@@ -58,8 +65,21 @@ def without_trail(text: str) -> str | None:
 
 
 def starts_a_stretch(text: str) -> bool:
-    """Not so "mile 2400, 14 miles to go"."""
-    return re.match(r"(?i)(?:from|between) |(?:mile|mi|mm) ?[\d.]+ to ", text) is not None
+    return re.match(r"(?i)(?:from|between) ", text) is not None
+
+
+def split_to(text: str) -> tuple[str, str] | None:
+    """The ends of a bare "A to B". Not so "heading to B" or "mile 2400, 14 miles to go"."""
+    match = _TO.fullmatch(text)
+    if not match or _NO_START.search(match[1]) or re.match(r"(?i)go\b", match[2]):
+        return None
+    is_a_start = means_here(match[1]) or not names_nothing(match[1])
+    return (match[1], match[2]) if is_a_start else None
+
+
+def split_list(text: str) -> tuple[str, str] | None:
+    match = _LIST.fullmatch(text)
+    return (match[1], match[2]) if match else None
 
 
 def split_between(text: str) -> tuple[str, str] | None:

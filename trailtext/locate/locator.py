@@ -7,7 +7,8 @@ from functools import cached_property, partial
 
 from layers_store.store import LAYER_ID, LayerStore
 from trailtext.domain.extent import Point
-from trailtext.errors import Ambiguous, Invalid, NotFound, Unavailable
+from trailtext.errors import Ambiguous, Invalid, NotCovered, NotFound, Unavailable
+from trailtext.geo.shapes import rough_miles, spot
 from trailtext.geo.states import STATE_NAMES
 from trailtext.locate import feature_areas, grammar, links, other_trails, trail_areas
 from trailtext.locate.area import Area
@@ -24,6 +25,7 @@ from trailtext.locate.positions import (
 )
 from trailtext.locate.positions.offsets import find_offsets
 from trailtext.locate.positions.own_route import find_own_route
+from trailtext.locate.positions.search import without_position
 from trailtext.locate.regions import find_region
 from trailtext.locate.trail_parts import TrailPart, read_part
 from trailtext.locate.whereabouts import Whereabouts
@@ -38,6 +40,8 @@ from trailtext.wording.ages import age_in_words
 POSITION_AGED_AFTER = timedelta(minutes=30)
 LONGEST_WORDING = 200
 MILES_EITHER_WAY = 25  # the stretch that "the PCT near Stevens Pass" stands for
+SAME_PLACE_MILES = 1  # one position may be written twice, as a link and in figures
+TWO_PLACES = 'That is two places. Give one at a time, or "from A to B" for the trail between them.'
 
 _NO_LAYERS = {"mile", "mi", "mm", *(trail.key for trail in LONG_TRAILS.values())}  # "pct-2396"
 _CHOICE = re.compile(r"(?P<name>[^()]{1,80}) \((?P<north>-?[\d.]{3,9}), (?P<east>-?[\d.]{3,9})\)")
@@ -170,10 +174,28 @@ class Locator:
 
     def _from_and_to(self, text: str) -> Area | None:
         """A stretch with a position or a mile at one end is not that one spot."""
-        rest, mile = grammar.without_trail(text), find_trail_mile(text)
-        if not rest or read_part(text) or (mile and mile.to_mile is not None):
+        rest, mile = grammar.without_trail(text) or grammar.trimmed(text), find_trail_mile(text)
+        is_exact = mile or _has_position(text)
+        if not is_exact or (mile and mile.to_mile is not None) or self._chosen(text):
             return None
-        return self._between(rest, trail_named_in(text)) if grammar.starts_a_stretch(rest) else None
+        named = trail_named_in(text)
+        if grammar.starts_a_stretch(rest) or grammar.split_to(rest):
+            if not _has_position(rest) and not find_trail_mile(rest):
+                rest = grammar.trimmed(text)  # in "PCT 2400 to Stevens Pass" the name marks a mile
+            if area := self._between(rest, named):
+                return area
+        self._refuse_two_places(text)
+        return None
+
+    def _refuse_two_places(self, text: str) -> None:
+        """Else the first position or mile would stand for both."""
+        sides = grammar.split_list(text) or ()
+        others = [one for one in sides if not _has_position(one) and not find_trail_mile(one)]
+        is_list = sides and all(self._search.find(grammar.trimmed(one)) for one in others)
+        mile = find_trail_mile(text)
+        second = mile and find_trail_mile(text[mile.span[1] :])
+        if is_list or (mile and second and second.mile != mile.mile):
+            raise Invalid(TWO_PLACES)
 
     def _chosen(self, text: str) -> Area | None:
         """A choice that we offered: a name, and the coordinates that single it out."""
@@ -192,6 +214,9 @@ class Locator:
         town = self._town_of_plus_code(text)
         near = feature_areas.middle_of(town.shape) if town else self._whereabouts.position
         if found := find_position(text, near):
+            other = find_position(text[found.span[1] :], near)
+            if other and rough_miles(spot(found.point), spot(other.point)) > SAME_PLACE_MILES:
+                raise Invalid(TWO_PLACES)
             area = Area.at(str(found.point), found.point)
             if town:
                 return area.assuming(notes.CODE_NEAR(place=town.name))
@@ -313,14 +338,22 @@ class Locator:
         ends = grammar.split_between(text)
         if not ends or other_trails.is_trail_name(text):
             return None
-        trail = named or self._usual
-        try:
-            return self._trails.between(trail, ends, partial(self._end, trail), bool(named))
-        except NotFound:
-            if area := self._search.find(text, named):  # Going-to-the-Sun Mountain
-                return area
-            raise
+        failures = []
+        for trail in [named] if named else dict.fromkeys([self._usual, *LONG_TRAILS.values()]):
+            try:
+                return self._trails.between(trail, ends, partial(self._end, trail), bool(named))
+            except (NotFound, NotCovered) as failure:
+                failures.append(failure)
+        is_a_name = not _has_position(text) and not find_trail_mile(text)
+        if is_a_name and (area := self._search.find(text, named)):  # Going-to-the-Sun Mountain
+            return area
+        raise failures[0]
 
     def _end(self, trail: LongTrail, text: str) -> Area:
         found = self._chosen(text) or self._position(text) or self._trail_mile(text, trail)
         return found or self._by_trail(text, trail)
+
+
+def _has_position(text: str) -> bool:
+    """Even one that is in doubt, or behind a link."""
+    return "§" in without_position(text) or find_link(text) is not None
