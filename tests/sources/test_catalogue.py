@@ -158,9 +158,10 @@ def test_a_radius_that_leaves_the_box_is_partly_covered_and_a_place_outside_is_n
     assert Surroundings(spot(145, -38), 300).feeds(*FIRE_LISTS) == []
 
 
-def test_a_neighbours_feed_closes_the_gap_at_its_border_and_is_not_read_far_from_it(add):
+def test_a_neighbours_feed_closes_the_gap_at_its_border_and_is_not_read_far_from_it(monkeypatch):
     bounds = Bounds(west=-141, south=41, east=-52, north=84)
-    add(canada := replace(FIRES, covers=Coverage("Canada", box=bounds, is_neighbour=True)))
+    canada = replace(FIRES, covers=Coverage("Canada", box=bounds, is_neighbour=True))
+    monkeypatch.setattr(catalogue, "FEEDS", [PERIMETERS, canada])  # whatever else is in it
     for either_side in (spot(-120.8, 48.9), spot(-120.8, 49.1)):
         around = Surroundings(either_side, 50)
         assert around.feeds(DataKind.PERIMETERS) == [PERIMETERS, canada]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -76,8 +77,10 @@ def write(path, *features):
 def seen(tmp_path_factory):
     folder = tmp_path_factory.mktemp("catalogue")
     library = shutil.copytree(trailtext.__path__[0], folder / "trailtext")
-    with (library / "trails/trails.toml").open("a") as catalogue:
-        catalogue.write(ENTRIES)
+    catalogue = library / "trails/trails.toml"
+    header, first, *others = re.split(r"(?m)^(?=\[\w+\]$)", catalogue.read_text("utf-8"))
+    names = [one for one in others if "centerline_url" not in one]  # the scene has no other line
+    catalogue.write_text("".join([header, first, *names, ENTRIES]), "utf-8")
 
     scene = write_scene(folder)
     for key, longitude in (("xyt", -118), ("zzt", -119)):
