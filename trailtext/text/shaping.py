@@ -1,7 +1,9 @@
 """Cutting a reply into separate texts, each of which makes sense if it arrives alone or last."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -100,19 +102,27 @@ def _end_of_part(text: str, room: int) -> int:
         return len(text)
     spaces = [space.start() for space in re.finditer(" ", text[:400])]
     fitting = [at for at in spaces if at <= room]
-    breaks = {at: _rate(text, at) for at in fitting}
-    for at in fitting:
-        if text.count('"', 0, at) % 2:  # a quotation stays with the words that introduce it
-            breaks[at] = min(breaks[at], _Break.SEMICOLON)
     if not fitting:
         return _end_inside_word(text, room)
-    best = max(fitting, key=lambda at: (breaks[at], at))
+
+    @cache
+    def rating(at: int) -> _Break:
+        is_quoted = text.count('"', 0, at) % 2  # a quotation stays with the words that introduce it
+        return min(_rate(text, at), _Break.SEMICOLON if is_quoted else _Break.SENTENCE)
+
+    def best_of(spaces: Sequence[int]) -> int:
+        """Rating a space is slow, and the last end of a sentence cannot be beaten."""
+        backward = spaces[::-1]
+        last = next((at for at in backward if rating(at) is _Break.SENTENCE), None)
+        return last or max(backward, key=rating)
+
+    best = best_of(fitting)
 
     # If the next sentence has to be cut anyway, a few words should not take a text of their own.
     ends = (at for at in spaces if at > best and _rate(text, at) is _Break.SENTENCE)
     if best < room // 3 and next(ends, len(text)) - best > room + 1:
-        later = [at for at in fitting if at >= room // 3 and breaks[at] is not _Break.BOND]
-        return max(later, key=lambda at: (breaks[at], at), default=best)
+        later = [at for at in fitting if at >= room // 3 and rating(at) is not _Break.BOND]
+        return best_of(later) if later else best
     return best
 
 

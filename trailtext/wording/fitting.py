@@ -1,7 +1,8 @@
 """Choosing how much to say, so that what matters most is never what gets cut."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 from trailtext.text.shaping import TEXT_LENGTH, shape
 from trailtext.wording.fact import Fact, Need
@@ -63,7 +64,7 @@ def fit(facts: Sequence[Fact], voice: Voice, texts: Texts) -> Fitted:
     left = {at: fact.text for at, fact in enumerate(facts) if at not in chosen}
     whole = {at: fact.full or fact.text for at, fact in enumerate(facts)}
     return Fitted(
-        text=min(fitting.layouts(chosen), key=texts.count),
+        text=min(fitting.layouts(chosen), key=fitting.texts_for),
         more=" ".join(fitting.sentences(left)),
         told=told,
         sentences=fitting.sentences(whole),
@@ -75,6 +76,11 @@ class _Fitting:
     facts: Sequence[Fact]
     voice: Voice
     texts: Texts
+
+    @cached_property
+    def texts_for(self) -> Callable[[str], int]:
+        """Most layouts are tried more than once."""
+        return cache(self.texts.count)
 
     def by_need(self) -> list[int]:
         """A missing feed or a watch's terms outlast the third hazard, which is at least counted."""
@@ -114,10 +120,10 @@ class _Fitting:
         return chosen
 
     def count(self, chosen: Chosen) -> int:
-        return min(map(self.texts.count, self.layouts(chosen)))
+        return min(map(self.texts_for, self.layouts(chosen)))
 
     def count_without_notes(self, chosen: Chosen) -> int:
-        return min(self.texts.count(" ".join(self._body(chosen))), self.count(chosen))
+        return min(self.texts_for(" ".join(self._body(chosen))), self.count(chosen))
 
     def sentences(self, chosen: Chosen) -> list[str]:
         return [*self._body(chosen), *self._footnotes(chosen)]
@@ -146,7 +152,7 @@ class _Fitting:
         return " ".join(texts)
 
     def _fits(self, chosen: Chosen, room: int) -> bool:
-        return any(self.texts.count(one) <= room for one in self.layouts(chosen))
+        return any(self.texts_for(one) <= room for one in self.layouts(chosen))
 
     def _body(self, chosen: Chosen) -> list[str]:
         lines = (line for at in sorted(chosen) for line in (chosen[at], *self.facts[at].caveats))
