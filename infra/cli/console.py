@@ -1,5 +1,6 @@
 """Results go to standard output. Everything else goes to standard error."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Timer
@@ -13,6 +14,10 @@ _errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 class Problem(Exception):
     """Ends the command with this one line and a non-zero exit."""
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, separators=(",", ":")), flush=True)
 
 
 def note(line: str) -> None:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from infra.cli import deploy, doctor, evaluate, serve, texting
+from infra.cli import deploy, doctor, evaluate, playing, serve, texting
 from infra.cli.console import Problem, warn
 from infra.cli.options import DemoOption, RouteOption, SceneOption, local_stack, read_route
 from trailtext.settings import BadSetting
@@ -15,7 +15,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (texting.ask, texting.chat, texting.call, serve.serve):
+for command in (texting.ask, texting.chat, playing.play, texting.call, serve.serve):
     app.command()(command)
 
 

@@ -3,13 +3,12 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from infra.cli.console import Problem, note, progress
+from infra.cli.console import Problem, note, print_json, progress
 from infra.cli.options import (
     DEFAULT_OUT,
     BrainOption,
@@ -20,12 +19,11 @@ from infra.cli.options import (
     local_stack,
     read_route,
 )
+from infra.cli.results import OFFLINE, check_run, is_offline, save_map
 
 if TYPE_CHECKING:
     from infra.local.stack import LocalStack, RoundTrip
     from trailtext.tools.call import Step
-
-OFFLINE = "Live data could not be reached. Check the network, or try it offline with --demo."
 
 
 def ask(
@@ -42,7 +40,7 @@ def ask(
     """Send texts as one conversation, print the replies and save the maps."""
     with local_stack(demo, scene, brain, read_route(route)) as stack:
         steps = _converse(stack, texts, out, as_json=as_json, quote=len(texts) > 1)
-    _check(stack, steps)
+    check_run(stack, steps)
 
 
 def chat(
@@ -56,7 +54,7 @@ def chat(
     with local_stack(demo, scene, brain, read_route(route)) as stack:
         note("Try: fires near PCT Washington section J. Ctrl-D leaves.")
         for text in _typed_lines():
-            if _unreachable(stack, _converse(stack, [text], out, as_json=False, quote=False)):
+            if is_offline(stack, _converse(stack, [text], out, as_json=False, quote=False)):
                 note(OFFLINE)
 
 
@@ -78,9 +76,9 @@ def call(
             steps = stack.call(*calls)
         for step in steps:
             drew = step.outcome.picture or step.outcome.shown
-            saved = {"mapFile": str(_save(stack.picture(step), out))} if drew else {}
-            _print_json(step.outcome.result | saved)
-    _check(stack, steps)
+            saved = {"mapFile": str(save_map(stack.picture(step), out))} if drew else {}
+            print_json(step.outcome.result | saved)
+    check_run(stack, steps)
 
 
 def _converse(
@@ -90,9 +88,9 @@ def _converse(
     for text in texts:
         with progress("Answering"):
             exchange = stack.text(text)
-        saved = _save(exchange.jpeg, out) if exchange.jpeg else None
+        saved = save_map(exchange.jpeg, out) if exchange.jpeg else None
         if as_json:
-            _print_json(_as_json(exchange, saved))
+            print_json(_as_json(exchange, saved))
         else:
             _print_replies(exchange, saved, quote)
         steps += exchange.steps
@@ -123,20 +121,6 @@ def _print_replies(exchange: "RoundTrip", saved: Path | None, quote: bool) -> No
         print(f"Map: {saved}", flush=True)
 
 
-def _print_json(value: Any) -> None:
-    print(json.dumps(value, separators=(",", ":")), flush=True)
-
-
-def _save(jpeg: bytes, out: Path) -> Path:
-    path = out.absolute() / f"map-{sha256(jpeg).hexdigest()[:8]}.jpg"
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(jpeg)
-    except OSError as error:
-        raise Problem(f"Cannot save the map in {out}: {error.strerror}.") from None
-    return path
-
-
 def _typed_lines() -> Iterator[str]:
     while True:
         try:
@@ -165,15 +149,3 @@ def _calls(words: list[str]) -> list[tuple[str, Any]]:
             raise Problem(f"The arguments of {name} must be a JSON object.")
         calls.append((name, arguments))
     return calls
-
-
-def _unreachable(stack: "LocalStack", steps: list["Step"]) -> bool:
-    statuses = {step.outcome.status for step in steps}
-    return stack.scene is None and "unavailable" in statuses and "ok" not in statuses
-
-
-def _check(stack: "LocalStack", steps: list["Step"]) -> None:
-    if stack.router.crashes:
-        raise Problem(f"A function failed: {stack.router.crashes[0]}")
-    if _unreachable(stack, steps):
-        raise Problem(OFFLINE)

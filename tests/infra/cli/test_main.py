@@ -7,23 +7,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from infra.cli.main import main
 from infra.local.scenes.upstreams import addresses
 
 QUESTION = "Show me fires near PCT Washington section J"
-
-
-@pytest.fixture
-def trailtext(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["trailtext", *map(str, words)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return (ended.value.code or 0, *capsys.readouterr())
-
-    return run
 
 
 def test_ask_prints_a_line_per_message_and_saves_the_map(trailtext):
