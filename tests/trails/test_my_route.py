@@ -7,7 +7,7 @@ import pytest
 from infra.local.scenes.demo import demo_scene
 from infra.local.scripted_claude import ScriptedClaude, environment, reply, tool_results, use
 from infra.local.server import serving
-from tests.infra.cli.test_main import trailtext  # noqa: F401
+from tests.infra.cli.conftest import trailtext  # noqa: F401
 from tests.trails.made import gpx
 from trailtext.brains.rules.understanding import understand
 from trailtext.state.conversations import Mention

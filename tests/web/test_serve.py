@@ -9,7 +9,7 @@ from infra.local.phone.handsets import Handsets
 from infra.local.scenes.demo import demo_scene
 from infra.local.scripted_claude import ScriptedClaude, environment, reply, tool_results, use
 from infra.local.server import serving
-from tests.infra.cli.test_main import trailtext  # noqa: F401
+from tests.infra.cli.conftest import trailtext  # noqa: F401
 from tests.trails.made import WALK, gpx
 
 SERVE = [sys.executable, "-c", "from infra.cli.main import main; main()", "serve", "--demo"]
