@@ -69,7 +69,7 @@ def answer(
     reply = compose(
         findings,
         known=[] if must_retell else conversation.known(situation.now),
-        notes=decision.notes,
+        notes=[*decision.notes, *heard.weighed.notes],
         general=general.answer if general else None,
         pictures_arrive=situation.pictures_arrive,
         texts=situation.texts,

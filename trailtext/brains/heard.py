@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
+from trailtext.brains.evidence import Evidence, Weighed
 from trailtext.brains.hiker import HikerUpdate
 from trailtext.brains.rules.follow_ups import resume, trails_in_hand
 from trailtext.brains.rules.lookups import Lookups
@@ -30,6 +31,7 @@ class Heard:
     toolbox: Toolbox
     situation: Situation
     update: HikerUpdate
+    weighed: Weighed
 
     @classmethod
     def of(
@@ -44,14 +46,25 @@ class Heard:
         request = understand(reading.text, near, trails)
         request = resume(request, earlier.question, near, trails, situation.now, is_located)
         update = HikerUpdate(earlier.hiker).at(reading.position, situation.now)
-        heard = cls(reading, request, earlier, toolbox, situation, update)
+        heard = cls(reading, request, earlier, toolbox, situation, update, Weighed(request))
         heard._tell_the_tools(update.hiker)  # an old position still helps to read a new one
-        own_place = request.own_place.location if request.own_place else None
         said = AboutTheHiker(
             position=reading.link, direction=request.direction, units=request.units
         )
-        heard.learn(said, AboutTheHiker(position=own_place))
+        heard.learn(said)
+        heard._weigh()
+        if own_place := heard.request.own_place:
+            heard.learn(AboutTheHiker(position=own_place.location))
         return heard
+
+    def _weigh(self) -> None:
+        aside = Lookups(replace(self.toolbox, steps=[]))
+        evidence = Evidence(self.update, Lookups(self.toolbox), aside, self.situation.now)
+        self.weighed = evidence.weigh(self.request)
+        self.request = self.weighed.request
+        if self.weighed.is_unread and not self.update.is_placed:
+            self.update = replace(self.update, is_unplaced=True)
+            self._tell_the_tools(self.update.for_this_turn)
 
     def learn(self, *said: AboutTheHiker) -> None:
         for one in said:

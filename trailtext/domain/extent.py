@@ -1,8 +1,11 @@
 """Points and boxes on the globe, with named fields so that no two numbers can be swapped."""
 
+from math import cos, hypot, radians
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from trailtext.domain.units import MILES_PER_DEGREE
 
 
 class Point(BaseModel):
@@ -44,3 +47,10 @@ class Bounds(BaseModel):
     def center(self) -> Point:
         longitude = ((self.west + self.east) / 2 + 180) % 360 - 180
         return Point(latitude=(self.south + self.north) / 2, longitude=longitude)
+
+    def rough_miles_to(self, other: "Bounds") -> float:
+        """Between their nearest edges, closely enough to tell near from far."""
+        north = max(self.south - other.north, other.south - self.north, 0)
+        east = max(self.west - other.east, other.west - self.east, 0)
+        narrowing = cos(radians((self.center.latitude + other.center.latitude) / 2))
+        return MILES_PER_DEGREE * hypot(north, min(east, abs(360 - east)) * narrowing)

@@ -9,9 +9,9 @@ from shapely.geometry.base import BaseGeometry
 from layers_store.features import Features, Floats
 from layers_store.geojson import from_geojson, to_geojson
 from trailtext.domain.extent import Bounds, Point
+from trailtext.domain.units import MILES_PER_DEGREE
 from trailtext.geo.earth import miles_between
 
-MILES_PER_DEGREE = 69.05  # of latitude, in the middle latitudes
 SHORTEST_DEGREE_MILES = 68.7  # of latitude, at the equator
 
 

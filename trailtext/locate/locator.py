@@ -22,7 +22,9 @@ from trailtext.locate.positions import (
     find_position,
     find_short_plus_code,
     find_trail_mile,
+    find_unread,
 )
+from trailtext.locate.positions.map_links import destination_in
 from trailtext.locate.positions.offsets import find_offsets
 from trailtext.locate.positions.own_route import find_own_route
 from trailtext.locate.positions.search import without_position
@@ -45,6 +47,12 @@ TWO_PLACES = 'That is two places. Give one at a time, or "from A to B" for the t
 
 _NO_LAYERS = {"mile", "mi", "mm", *(trail.key for trail in LONG_TRAILS.values())}  # "pct-2396"
 _CHOICE = re.compile(r"(?P<name>[^()]{1,80}) \((?P<north>-?[\d.]{3,9}), (?P<east>-?[\d.]{3,9})\)")
+# Such text puts the longitude first, and its first point would stand for a whole line or area.
+_STRUCTURED = re.compile(
+    r"[{,]\s*[\"']\w+[\"']\s*:|\[\s*\[\s*[-\d]|</\w|<\w+ [\w:]+=|\bcoordinates\W{0,3}\["
+    r"|^(?:srid=\d+;)?(?:multi)?(?:point|linestring|polygon) ?[zm]{0,2} ?\([-(\d ]",
+    re.IGNORECASE,
+)
 
 
 class Locator:
@@ -82,6 +90,8 @@ class Locator:
         return read_part(text, self._usual) if part and not trail_named_in(text) else part
 
     def _read(self, location: str) -> Area:
+        if _STRUCTURED.search(location):
+            raise Invalid(f"A location is not GeoJSON, WKT or markup. {TRY_INSTEAD}")
         reading = read_text(location)
         is_appended = reading.position or reading.link
         area = self._typed_or_appended(reading) if is_appended else self._typed(reading.text)
@@ -141,7 +151,14 @@ class Locator:
             return area
         if area := self._from_and_to(text) or self._chosen(text) or self._position(text):
             return area
-        return self._trail_mile(text) or self._named(grammar.trimmed(text))
+        if area := self._trail_mile(text):
+            return area
+        try:
+            return self._named(grammar.trimmed(text))
+        except NotFound:
+            if find_unread(text):
+                raise NotFound(notes.UNREADABLE_FIGURES) from None
+            raise
 
     def _offset(self, text: str) -> Area | None:
         """ "10 miles north of Index" is a straight line. North of a trail mile is along it."""
@@ -221,10 +238,16 @@ class Locator:
             if town:
                 return area.assuming(notes.CODE_NEAR(place=town.name))
             return area.assuming(found.assumption)
-        if span := find_link(text):
-            point = links.follow(text[slice(*span)], self._sources.upstream)
-            return Area.at(str(point), point)
-        return None
+        span = find_link(text)
+        return self._linked(text[slice(*span)]) if span else None
+
+    def _linked(self, link: str) -> Area:
+        """For a link that shows no coordinates. Directions may name where they end."""
+        destination = grammar.trimmed(destination_in(link) or "")
+        if destination and (area := self._search.find(destination)):
+            return area
+        point = links.follow(link, self._sources.upstream)
+        return Area.at(str(point), point)
 
     def _town_of_plus_code(self, text: str) -> Area | None:
         code = find_short_plus_code(text)
@@ -248,6 +271,8 @@ class Locator:
             note = None
             if found.direction == "sobo":
                 miles, note = self._trails.southbound_miles(listed, miles)
+            elif not found.direction and self._context.hiker.direction == "sobo":
+                miles, note = self._trails.markers_unless_far(listed, miles)
             if part and (part.states or part.letters):
                 self._trails.part(part, miles[0], miles[-1])  # refuses "Oregon mile 50"
             trail = self._trails.line(listed)

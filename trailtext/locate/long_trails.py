@@ -131,6 +131,17 @@ class LongTrails:
         )
         raise Ambiguous(question, names)
 
+    def markers_unless_far(
+        self, trail: LongTrail, miles: list[float]
+    ) -> tuple[list[float], Phrase | None]:
+        """A southbounder's bare mile counts from the northern end only if they are there."""
+        try:
+            read, note = self.southbound_miles(trail, miles)
+        except Ambiguous:
+            return miles, None
+        is_far = self.whereabouts.is_far_from(_about(trail, miles[0]))
+        return (read, note) if read != miles and is_far else (miles, None)
+
     def with_mile(self, area: Area, trail: LongTrail | None = None) -> Area:
         """A spot beside a long trail learns its mile. It is still a spot if the feed is down."""
         if not area.point or area.trail:

@@ -25,10 +25,12 @@ LONGEST_NAME = 60
 SAME_PLACE_MILES = 3
 SAME_TOWN_MILES = 15  # a city's limits and its downtown are listed apart
 LOCAL_MILES = 25
+IN_VIEW_MILES = 50  # a peak or pass this near may go by its short name
 RANGE_RADIUS_MILES = 25
 MAX_CHOICES = 8
 MAX_QUESTION = 150
 
+_MINOR = ("locality", "stream")
 _NATURAL = re.compile(r"\b(pass|gap|summit|lakes?|mount|mountain|peak|falls)\b")
 _SPRAWLING = re.compile(
     r"\b(basin|bay|canal|canyon|coulee|desert|flats|gorge|hills|islands?|mesa|peninsula|plains?"
@@ -43,13 +45,18 @@ _LOOSE_FORMS = [
     (r"(.+) (?:mountain|peak|mt)", [r"mount \1", r"\1 mountain"]),
     (r"(?:the|city of|town of) (.+)", [r"\1"]),
 ]
+# What "Adams" or "Stevens" may be short for.
+_LONGER_FORMS = (
+    "mount {}", "{} mountain", "{} peak", "{} butte", "{} pass", "{} gap",
+    "{} lake", "lake {}", "{} meadows",
+)  # fmt: skip
 # Hikers mean these, whatever else has the name in other states.
 _WELL_KNOWN = {
-    "CA": "cajon pass, donner pass, forester pass, half dome, mount whitney, sonora pass, "
-    "tuolumne meadows, walker pass",
+    "CA": "cajon pass, donner pass, forester pass, half dome, mount shasta, mount whitney, "
+    "sonora pass, tuolumne meadows, walker pass",
     "CO": "longs peak, mount elbert, pikes peak",
     "OR": "crater lake, mckenzie pass, mount hood, santiam pass",
-    "WA": "harts pass, mount baker, mount rainier, mount saint helens, rainy pass, "
+    "WA": "harts pass, mount adams, mount baker, mount rainier, mount saint helens, rainy pass, "
     "snoqualmie pass, stevens pass",
 }
 _STATE_OF = {name: state for state, names in _WELL_KNOWN.items() for name in names.split(", ")}
@@ -73,9 +80,12 @@ class PlaceNames:
         name = fold(wanted.name)
         known = _distinct(self._named(name), name)
         fitting = self._fitting(known, wanted)
-        if not fitting:
+        longer = [place for place in fitting if fold(place.name) in _longer_names(name)]
+        fitting = [place for place in fitting if place not in longer]
+        longer = self._meant_by_short_name(longer, fitting, wanted)
+        if not fitting and not longer:
             return None
-        likely = self._likely(fitting, name)
+        likely, fitting = [*self._likely(fitting, name), *longer], [*fitting, *longer]
         if len(likely) > 1 and (
             settled := self.whereabouts.settle([spot(place.point) for place in likely])
         ):
@@ -84,7 +94,7 @@ class PlaceNames:
                 notes.ASSUMING_BECAUSE(place=_label(place), reason=settled.reason)
             )
         if len(likely) > 1:
-            famous = [p for p in likely if p.state == _STATE_OF.get(name) and p.kind != "town"]
+            famous = [one for one in likely if _is_well_known(one) and fold(one.name) == name]
             if len(famous) != 1:
                 raise self._question(likely, known, name)
             likely = famous
@@ -93,6 +103,9 @@ class PlaceNames:
             return _area(likely[0]).assuming(
                 notes.ASSUMING_OFF_TRAIL(place=_label(likely[0]), trail=trail.name)
             )
+        is_bare = wanted == Wanted(wanted.name) and not _is_well_known(likely[0])
+        if is_bare and self.whereabouts.is_far_from(spot(likely[0].point)):
+            return _area(likely[0]).assuming(notes.FAR_GUESS(place=_label(likely[0])))
         guessed = len(fitting) > 1 or fold(likely[0].name) not in _same_names(name)
         return _area(likely[0]).assuming(
             notes.ASSUMING(place=_label(likely[0])) if guessed else None
@@ -114,7 +127,7 @@ class PlaceNames:
             if (match := re.fullmatch(pattern, name))
             for form in forms
         ]
-        return gnis.named(self.sources, list(dict.fromkeys([name, *loose])))
+        return gnis.named(self.sources, list(dict.fromkeys([name, *loose, *_longer_names(name)])))
 
     def _fitting(self, places: list[NamedPlace], wanted: Wanted) -> list[NamedPlace]:
         places = [place for place in places if wanted.state in (None, place.state)]
@@ -131,10 +144,28 @@ class PlaceNames:
         # The trail's feed may be down or partial, so none being beside it proves nothing.
         return places
 
+    def _meant_by_short_name(
+        self, longer: list[NamedPlace], others: list[NamedPlace], wanted: Wanted
+    ) -> list[NamedPlace]:
+        """ "Adams" may be Mount Adams. Beside the town, "Wenatchee" is not Lake Wenatchee."""
+
+        def is_in_view(place: NamedPlace) -> bool:
+            return self.whereabouts.miles_from(spot(place.point)) <= IN_VIEW_MILES
+
+        major = [place for place in others if place.kind not in _MINOR]
+        if major and wanted.state:
+            return []
+        is_taken = any(map(is_in_view, major))
+        return [
+            place
+            for place in longer
+            if _is_well_known(place) or (is_in_view(place) and not is_taken)
+        ]
+
     def _likely(self, places: list[NamedPlace], name: str) -> list[NamedPlace]:
         """A hamlet, a stream or a near spelling is no rival, unless it is where hikers are."""
         exact = [place for place in places if fold(place.name) in _same_names(name)]
-        major = [place for place in exact if place.kind not in ("locality", "stream")]
+        major = [place for place in exact if place.kind not in _MINOR]
         chief = major or exact or places
         if len(chief) == len(places) or (major and name in _STATE_OF):
             return chief
@@ -161,16 +192,19 @@ class PlaceNames:
             point = places[at].point
             return self.whereabouts.miles_from(spot(point)), off_trail_miles, point.longitude
 
+        is_mixed = any(fold(place.name) in _longer_names(name) for place in places)
         choices: list[str] = []
         options: list[str | Phrase] = []
         for at in sorted(range(len(places)), key=rank)[:MAX_CHOICES]:
             place = places[at]
             if per_state[place.state] == 1 and fold(place.name) == name:
                 choices.append(_label(place))
-                options.append(place.state)
+                options.append(_label(place).replace(",", "") if is_mixed else place.state)
                 continue
             choices.append(f"{_label(place)} ({place.point})")
-            if (by := beside.get(at)) and by.off_trail_miles <= TRAILSIDE_MILES:
+            if is_mixed and sum(_label(one) == _label(place) for one in places) == 1:
+                options.append(_label(place).replace(",", ""))
+            elif (by := beside.get(at)) and by.off_trail_miles <= TRAILSIDE_MILES:
                 options.append(
                     notes.BY_MILE(state=place.state, trail=by.line.name, mile=round(by.mile))
                 )
@@ -178,7 +212,8 @@ class PlaceNames:
                 options.append(
                     f"{place.state} ({place.point.latitude:.2f} {place.point.longitude:.2f})"
                 )
-        title = next((one.name for one in places if fold(one.name) == name), places[0].name)
+        title = next((one.name for one in places if fold(one.name) == name), None)
+        title = title or (name.title() if is_mixed else places[0].name)
         return Ambiguous(_ask(title, options, len(places)), choices)
 
 
@@ -189,6 +224,14 @@ def _ask(name: str, options: list[str | Phrase], count: int) -> Phrase:
         question = notes.WHICH_OF_MANY(name=name, options=notes.either([*options, more]))
     fits = len(str(question)) <= MAX_QUESTION or len(options) == 1
     return question if fits else _ask(name, options[:-1], count)
+
+
+def _is_well_known(place: NamedPlace) -> bool:
+    return place.state == _STATE_OF.get(fold(place.name)) and place.kind != "town"
+
+
+def _longer_names(name: str) -> list[str]:
+    return [] if _NATURAL.search(name) else [form.format(name) for form in _LONGER_FORMS]
 
 
 def _same_names(name: str) -> tuple[str, str]:

@@ -10,13 +10,12 @@ from shapely.geometry.base import BaseGeometry
 
 from trailtext.domain.extent import Point
 from trailtext.domain.phrase import Phrase
+from trailtext.domain.thresholds import MILES_A_DAY, REACH_MILES
 from trailtext.geo.shapes import box, rough_miles, spot
 from trailtext.tools.call import Context
 from trailtext.wording import notes
 
 RECENT = timedelta(days=7)
-MILES_A_DAY = 30
-REACH_MILES = 150  # beyond this, being the nearest says nothing
 SAME_SPOT_MILES = 3
 CLEARLY_FARTHER = 3  # times as far
 
@@ -61,3 +60,7 @@ class Whereabouts:
 
     def miles_from(self, shape: BaseGeometry) -> float:
         return min((rough_miles(clue.shape, shape) for clue in self.clues), default=math.inf)
+
+    def is_far_from(self, shape: BaseGeometry) -> bool:
+        """With no recent position, nothing is."""
+        return self.position is not None and self.miles_from(shape) > REACH_MILES

@@ -46,8 +46,17 @@ BAD_GRID = Phrase("That grid reference does not exist. Send it like 10T FT 196 5
 UNREADABLE_LINK = Phrase(
     "I could not read a position from that link. Send coordinates, a trail mile or a place name."
 )
+UNREADABLE_FIGURES = Phrase(
+    "I could not read a position from those figures. "
+    "Send coordinates like 47.4280, -121.4135, a trail mile or a place name."
+)
+AT_MILE = Phrase("{trail} mile {mile}")
+DEVICE_ELSEWHERE = Phrase("Your device is at {known}, not {place}.")
+DEVICE_INSTEAD = Phrase("Your device is at {known}, not {place}, so I used its position.")
+FAR_FROM_LAST = Phrase("Check the mile: your last position was {known}, far from {place}.")
 
 # Names
+FAR_GUESS = Phrase("{place} is far from you. Is it the one you mean? If not, send coordinates.")
 ASSUMING = Phrase("Assuming {place}.")
 ASSUMING_BECAUSE = Phrase("Assuming {place}, {reason}.")
 ASSUMING_FIRE = Phrase("Assuming the {fire} in {state}, {reason}.")

@@ -52,6 +52,9 @@ class Viewpoint:
     def name(self) -> str:
         match self.place:
             case Stretch(given_by="mile", trail=trail, from_mile=start, to_mile=end):
+                ends = {notes.TRAIL_ENDS.template, notes.ROUTE_ENDS.template}
+                if any(one.template in ends for one in self.place.guesses):  # not rounded past it
+                    return self.voice.miles(trail, f"{int(start)}-{round(end, 1):g}")
                 return self.voice.miles(trail, mile_span(start, end))
             case Spot(given_by=how, trail=str(trail), mile=float(mile)) if how == "mile" or (
                 how == "position" and self.is_reader

@@ -94,7 +94,6 @@ def test_a_map_sites_page_is_not_believed():
         "https://user@maps.app.goo.gl/x",
         "https://maps.app.goo.gl:8443/x",
         "ftp://maps.app.goo.gl/x",
-        "https://example.org/?q=47.428,-121.4135",
     ],
 )
 def test_no_hop_leaves_the_list_of_hosts(elsewhere):

@@ -125,6 +125,20 @@ PLAINLY_SNOQUALMIE = lines("""
     https://www.gaiagps.com/map/?loc=14.0/-121.4135/47.4280
     https://www.openstreetmap.org/#map=15/47.4280/-121.4135
     https://www.openstreetmap.org/?mlat=47.428&mlon=-121.4135#map=9/47.1/-121.9
+    https://osmand.net/map?pin=47.42800,-121.41350#9/47.1/-121.9
+    https://osmand.net/go?lat=47.428&lon=-121.4135&z=15
+    http://fms.ws/1aBcDe/47.42800N/121.41350W
+    https://mapy.com/en/turisticka?x=-121.4135&y=47.428&z=15
+    https://mapy.com/s?source=coor&id=-121.4135%2C47.428&x=-121.9&y=47.1
+    forecast.weather.gov/MapClick.php?lon=-121.4135&lat=47.428
+    https://www.bing.com/maps?cp=47.428~-121.4135&lvl=14
+    https://www.windy.com/47.428/-121.4135?47.429,-121.414,11
+    https://example.org/#14.25/-121.4135/47.428
+    https://www.google.com/maps/dir/38.328,-119.637/39.0,-120.0/47.428,-121.4135/@42.9,-120.5,6z
+    https://www.google.com/maps/dir//47.428,-121.4135
+    https://www.google.com/maps/dir/?api=1&origin=38.3,-119.6&destination=47.428,-121.4135
+    https://maps.apple.com/?saddr=38.328,-119.637&daddr=47.428,-121.4135
+    https://www.openstreetmap.org/directions?route=38.3%2C-119.6%3B47.428%2C-121.4135
 """)
 SETTINGS = [
     "{}",
@@ -197,6 +211,10 @@ def test_a_grid_reference_is_read_wherever_it_stands(written, within_m):
         ("121.4135, 47.4280", "Assuming the longitude came first and 121.41W (west)."),
         ("fires 47.25.68 121.24.81", "Assuming degrees, minutes: 47.4280N 121.4135W."),
         ("N47.25.680 W121.24.810", "Assuming degrees, minutes: 47.4280N 121.4135W."),
+        ("fires 47. 428, -121. 4135", "Assuming 47.4280N 121.4135W."),
+        ("47.428N 121. 4135W", "Assuming 47.4280N 121.4135W."),
+        ("47 .428 -121.4135", "Assuming 47.4280N 121.4135W."),
+        ("day 12. N47 25. 680 W121 24. 810", "Assuming 47.4280N 121.4135W."),
         ("N47 25 680 W121 24 810", "Assuming degrees, minutes: 47.4280N 121.4135W."),
         ("47.25.40.8 -121.24.48.6", "Assuming degrees, minutes, seconds: 47.4280N 121.4135W."),
         (
@@ -229,6 +247,8 @@ def test_a_guess_is_stated(text, assumption):
         ("47.43, -121.41 am i near a fire", 47.43, -121.41),
         ("smoke S 47.428, -121.4135", 47.428, -121.4135),
         ("47, -121.41 fires", 47, -121.41),
+        ("day 12. 47.428, -121.4135", 47.428, -121.4135),
+        ("at 47.428, -121. 14 miles to go", 47.428, -121),
     ],
 )
 def test_a_stated_or_distant_position_is_taken_as_written(text, latitude, longitude):
@@ -356,8 +376,8 @@ def test_an_impossible_position_is_refused(text):
         39.99 and 119.99
         bought 45.99 110.49
         47.4280N
-        https://example.org/47.428,-121.4135
-        https://google.com.example.org/maps/@47.428,-121.4135,15z
+        pack is 32.50, 110.25 spent on food
+        https://example.org/tiles/12.50/13.75
         https://maps.google.com/?q=12,34+Main+St
         inreachlink.com/11SKC694454
     """),
@@ -382,6 +402,15 @@ def test_the_first_position_wins():
         http://sms2zoleo.com/Ab-9
         https://maps.google.com/?cid=123456
         https://caltopo.com/m/ABC12
+        https://share.google/Ab3dEf9
+        omaps.app/Umse5f0H8a/Camp
+        om://Umse5f0H8a/Camp
+        w3w.co/index.home.raft
+        https://example.org/?bbox=-121.90,47.10,-121.10,47.70
+        https://example.org/46.55,7.98
+        https://www.google.com/maps/dir/38.328,-119.637/39.0,-120.0/Easton/@42.9,-120.5,6z
+        https://www.google.com/maps/dir/38.328,-119.637//@42.9,-120.5,6z
+        https://maps.apple.com/?saddr=38.328,-119.637
     """),
 )
 def test_a_link_without_coordinates_is_pointed_out_whole(link):
@@ -390,8 +419,12 @@ def test_a_link_without_coordinates_is_pointed_out_whole(link):
     assert text[slice(*find_link(text))] == link
 
 
-def test_other_links_are_not_pointed_out():
-    assert find_link("https://example.org/maps.app.goo.gl/x or notinreachlink.com/x") is None
+@pytest.mark.parametrize(
+    "text",
+    ["rain.hi/lo?", "and/or", "2.5mi/hr", "sam@example.com", "inciweb.gov says so", "1.5l/2h"],
+)
+def test_what_only_resembles_a_link_is_none(text):
+    assert find_link(text) is None
 
 
 def test_the_far_aleutians_keep_their_east_longitude():

@@ -11,6 +11,7 @@ from trailtext.brains.answering import findings_of
 from trailtext.brains.claude import general
 from trailtext.brains.claude.messages import opening, prompt, tool_definitions, tool_result
 from trailtext.brains.claude.model import Model, tokens_of
+from trailtext.brains.claude.places import PlacesCalled
 from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
 from trailtext.brains.rules.follow_ups import complete
@@ -65,7 +66,12 @@ class ClaudeTurn:
         has_content = plan.asked or fire or plan.remarks or plan.general or plan.emergency
         if not (self._steps or has_content):
             return None
-        return Decision(plan.model_copy(update={"asked": self._asked(plan)}), self._steps)
+        called = PlacesCalled(self.heard, self.located, self._steps)
+        is_unread = self.heard.weighed.is_unread and not (plan.general or plan.emergency)
+        if is_unread or called.has_strayed():
+            return None
+        plan = plan.model_copy(update={"asked": self._asked(plan)})
+        return Decision(plan, self._steps, called.unanswered())
 
     def _asked(self, plan: Plan) -> list[Asked]:
         """A plan cannot pass over a question about fires that the rules can read in the text."""
@@ -195,6 +201,8 @@ class ClaudeTurn:
         replies = [use for use in uses if use.name == REPLY.name]
         if replies:
             self._take_plan(replies[-1])
+        if self.heard.weighed.is_unread:  # so any place that it calls for is a guess
+            return []
         calls = [use for use in uses if use not in replies]
         steps = self._toolbox.run([Call(name=use.name, arguments=use.input) for use in calls])
         corrected = {_family(step) for step in steps}

@@ -9,7 +9,7 @@ from trailtext.brains.rules.words import A_TRAIL, PLACE, TRAIL_KEYS
 from trailtext.domain.extent import Point
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.errors import Ambiguous, Invalid
-from trailtext.locate.positions import find_link, find_position, find_trail_mile
+from trailtext.locate.positions import find_link, find_position, find_trail_mile, find_unread
 from trailtext.locate.positions.found import Span
 from trailtext.locate.positions.own_route import find_own_route
 from trailtext.locate.trail_parts import find_part
@@ -61,6 +61,11 @@ _ROUGH_POSITION = re.compile(
     rf"{_NO_UNIT}(?!,? (?:and |or )?\d)",
     re.IGNORECASE,
 )
+_AMOUNTS = re.compile(r"\d{2,3}\.\d\d?\W+\d{2,3}\.\d\d?")
+_POINTING = re.compile(
+    r"\b(?:near|around|at|of|gps|coord\w*|position|location|fires?|wx|weather|aqi)\W*$",
+    re.IGNORECASE,
+)
 _BARE_MILE = re.compile(
     rf"(?:\b(at|near|around|about|and|or|vs|on) |^)(\d{{3,4}}(?:\.\d)?){_NO_UNIT}", re.IGNORECASE
 )
@@ -82,9 +87,10 @@ def take_mentions(text: str, near: Point | None, usual: str) -> tuple[str, list[
         partial(_section, usual=LONG_TRAILS.get(trail, DEFAULT_TRAIL)),
         partial(_mile, usual_trail=trail),
         _rough_position,
+        _unread_position,
         partial(_bare_mile, trail=trail),
     ]
-    finders += [_own_route, _unread_figures] if trail == OWN_ROUTE else [_unread_figures]
+    finders += [_own_route, _stray_figure] if trail == OWN_ROUTE else [_stray_figure]
     for finder in finders:
         while len(found) < MAX_PLACES and (hit := finder(text)):
             (start, end), _ = hit
@@ -100,6 +106,12 @@ def trail_in(text: str) -> str | None:
         return OWN_ROUTE
     named, mile = trail_named_in(text), find_trail_mile(text)
     return named.name if named else mile.trail if mile else None
+
+
+def is_only_amounts(figures: str, text: str) -> bool:
+    """Whether nothing about "32.50, 110.25", or before it in the text, makes it a position."""
+    is_bare = _AMOUNTS.fullmatch(figures) and "-" not in figures
+    return bool(is_bare) and not _POINTING.search(text.partition(figures)[0])
 
 
 def _as_one_word(mention: re.Match[str]) -> str:
@@ -195,7 +207,13 @@ def _rough_position(text: str) -> tuple[Span, Mention] | None:
     return (match.span(1), Mention(match[1], "position")) if match else None
 
 
-def _unread_figures(text: str) -> tuple[Span, Mention] | None:
+def _unread_position(text: str) -> tuple[Span, Mention] | None:
+    """`locate` will say that it cannot read it."""
+    span = find_unread(text)
+    return (span, Mention(text[slice(*span)], "position")) if span else None
+
+
+def _stray_figure(text: str) -> tuple[Span, Mention] | None:
     """A postcode or half a position: better not found than taken for no place at all."""
     match = _MEANT_AS_A_PLACE.search(text)
     return (match.span(1), Mention(match[1], "name")) if match else None

@@ -31,6 +31,7 @@ _BEFORE_TO_A_PLACE |= {"town", "towns", "city", "lake", "water", "road", "fire",
 _NOT_A_FIRE_NAME = {"forest", "brush", "grass", "bush", "wildland", "mountain", "ridge"}
 _DESCRIBE_ANY_PLACE = {"north", "south", "east", "west", "upper", "lower", "middle", "big"}
 _DESCRIBE_ANY_PLACE |= {"little", "high", "old", "new", "main", "top", "mountain"}
+_POINTING = {"near", "around", "at"}
 _END = Word("", ".")
 
 
@@ -92,6 +93,22 @@ class _Reader:
 
     def name_end(self, start: int) -> int:
         """Where a name that starts here ends, which is here if there is none."""
+        return max(self._proper_end(start), self._pointed_end(start))
+
+    def _pointed_end(self, start: int) -> int:
+        """After "near", even everyday words are a name: Shelter Cove, Red Top."""
+        index = start
+        while self._at(start - 1).key in _POINTING and index - start < MAX_NAME_WORDS:
+            word = self._at(index)
+            is_state = index > start and self._state(index)
+            if not word.key.isalpha() or word.key in GRAMMAR | TOPICS or is_state:
+                break
+            index += 1
+        words = self._words[start:index]
+        is_sure = self._at(start - 1).key == "near" or any(word.is_unknown for word in words)
+        return index if len(words) > 1 and is_sure and not self._is_proper(start) else start
+
+    def _proper_end(self, start: int) -> int:
         index = start
         while self._at(index).key in PREFIXES | GENERICS and not self._is_proper(index):
             index += 1

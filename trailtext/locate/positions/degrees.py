@@ -8,7 +8,7 @@ from trailtext.domain.extent import Point
 from trailtext.domain.phrase import Phrase
 from trailtext.errors import Invalid
 from trailtext.locate.positions.angles import Notation
-from trailtext.locate.positions.found import Attempt, Found, Span, Unreadable, either, lettered
+from trailtext.locate.positions.found import Attempt, Found, Span, Unreadable, lettered, which
 from trailtext.locate.positions.likely import is_home, is_near
 from trailtext.locate.positions.pairs import Coordinate, Pair, pairs_in
 from trailtext.wording import notes
@@ -38,6 +38,8 @@ _UNIT_AFTER = re.compile(
 )
 _FIGURE_BEFORE = re.compile(r"\d(?:[,;/:-]|,? | and )$")
 _FIGURE_AFTER = re.compile(r"(?:[,;/:-]|,? | and )-?\d")
+_SLIP_AFTER = re.compile(r"[a-z]{1,2}\.?\d", _FLAGS)  # "-121.4l35"
+_BROKEN_AFTER = re.compile(r"(?:[^\w\s]{1,2}[a-z]?|,? |, )\d{3}(?!\d* ?(?:ft|feet|m)\b)", _FLAGS)
 _DEGREES_BEFORE = re.compile(r"(?:\b[NSEW] ?\d{1,3} |\d ?[°*'] ?)$", _FLAGS)
 
 
@@ -77,7 +79,15 @@ def _is_position(pair: Pair, text: str, near: Point | None) -> bool:
     listed = bool(_FIGURE_BEFORE.search(before) or _FIGURE_AFTER.match(after))
     if likely and not listed and _decimals(pair) > 0 and _ASKED_ABOUT.search(before):
         return True
+    if _may_be_amounts(pair) and not alone:
+        return False
     return _is_plausible(pair, likely, alone, listed)
+
+
+def _may_be_amounts(pair: Pair) -> bool:
+    """Nothing about "32.50, 110.25" says that it is not two prices."""
+    is_bare = not any(one.sign or one.axis for one in (pair.first, pair.second))
+    return is_bare and len(pair.first.angle.figures) == 1 and _decimals(pair) <= 2
 
 
 def _is_a_fragment(pair: Pair, before: str, after: str) -> bool:
@@ -87,6 +97,8 @@ def _is_a_fragment(pair: Pair, before: str, after: str) -> bool:
         return True
     if pair.span[1] > last.end:  # a letter or a label closes it
         return False
+    if _SLIP_AFTER.match(after) or (not last.decimals and _BROKEN_AFTER.match(after)):
+        return True
     too_fine = last.decimals >= 4 or (last.decimals and len(last.figures) > 1)
     if _UNIT_AFTER.match(after) and not too_fine and pair.second.degrees > -100:
         return True
@@ -147,7 +159,7 @@ def _is_plausible(pair: Pair, likely: bool, alone: bool, listed: bool) -> bool:
     if decimals == 0:
         finer = max(first.angle.decimals, second.angle.decimals) >= 2
         return hinted and (alone or (finer and not listed))
-    return hinted or alone or (decimals == 2 and not listed)
+    return hinted or alone
 
 
 def _decimals(pair: Pair) -> int:
@@ -190,6 +202,13 @@ def _read(pair: Pair, near: Point | None) -> Attempt:
     point = _point(latitude, longitude)
     if rival := _rival(latitude, longitude, pair.span):
         return rival
+    if (
+        guess
+        and near
+        and _may_be_amounts(pair)
+        and not is_near(point.latitude, point.longitude, near)
+    ):
+        return which([point], pair.span)
 
     if latitude.angle.notation in (Notation.DOTTED, Notation.POINTLESS):
         units = notes.IN_MINUTES if len(latitude.angle.figures) == 2 else notes.IN_SECONDS
@@ -222,13 +241,13 @@ def _rival(latitude: Coordinate, longitude: Coordinate, span: Span) -> Unreadabl
     point = _point(latitude, longitude)
     if any(each.sign == "-" and each.hemisphere in ("N", "E") for each in (latitude, longitude)):
         by_letter = [replace(c, sign="") if c.hemisphere else c for c in (latitude, longitude)]
-        return either(point, _point(*by_letter), span)
+        return which([point, _point(*by_letter)], span)
     north, east = latitude.angle.as_seconds(), longitude.angle.as_seconds()
     if north and east:
         other = _point(replace(latitude, angle=north), replace(longitude, angle=east))
         apart = max(abs(point.latitude - other.latitude), abs(point.longitude - other.longitude))
         if apart > SAME_PLACE_DEGREES:
-            return either(point, other, span)
+            return which([point, other], span)
     return None
 
 

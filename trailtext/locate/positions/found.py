@@ -32,7 +32,7 @@ def lettered(point: Point, decimals: int = 4) -> str:
     return f"{abs(point.latitude):.{decimals}f}{north} {abs(point.longitude):.{decimals}f}{east}"
 
 
-def either(one: Point, other: Point, span: Span) -> Unreadable:
-    choices = [lettered(one), lettered(other)]
+def which(points: list[Point], span: Span) -> Unreadable:
+    choices = [lettered(point) for point in points]
     question = notes.WHICH_POSITION(options=notes.either(choices))
     return Unreadable(Ambiguous(question, choices), span)

@@ -8,7 +8,7 @@ from mgrs.core import MGRSError
 from trailtext.domain.extent import Point
 from trailtext.domain.phrase import Phrase
 from trailtext.errors import Invalid
-from trailtext.locate.positions.found import Attempt, Found, Span, Unreadable, either
+from trailtext.locate.positions.found import Attempt, Found, Span, Unreadable, which
 from trailtext.locate.positions.likely import is_home, is_near
 from trailtext.wording import notes
 
@@ -68,7 +68,7 @@ def _read_utm(match: re.Match[str], near: Point | None) -> Attempt | None:
         if not match["named"] and "z" not in match[0].lower():
             return None
         if north and south:
-            return either(north, south, span)
+            return which([north, south], span)
     elif band == "S":
         return _read_band_s(north, south, span, near)
     else:
@@ -87,7 +87,7 @@ def _read_band_s(
     if north and _in_band(north, "S"):
         return Found(north, span)
     if north and south:
-        return either(north, south, span)
+        return which([north, south], span)
     if south:
         return Found(south, span, notes.SOUTHERN)
     return _invalid(notes.BAD_UTM, span)

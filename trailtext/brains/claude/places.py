@@ -1,0 +1,83 @@
+"""Holding Claude to the places of the text, which the service has looked up for itself."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from trailtext.brains.heard import Heard
+from trailtext.brains.rules.request import Note
+from trailtext.domain.extent import Bounds
+from trailtext.domain.phrase import Phrase
+from trailtext.domain.place import Place, Spot
+from trailtext.domain.thresholds import REACH_MILES
+from trailtext.text.names import quoted
+from trailtext.tools.call import Step
+from trailtext.tools.contract import Failure
+from trailtext.tools.searches import SEARCHES
+from trailtext.wording.failures import refusal
+
+SAME_PLACE_MILES = 1
+
+
+@dataclass(frozen=True)
+class PlacesCalled:
+    heard: Heard
+    located: Sequence[Step]  # the hiker's position and the text's places
+    steps: Sequence[Step]  # Claude's
+
+    def has_strayed(self) -> bool:
+        """Whether a call is about somewhere that the text gives no ground for."""
+        request = self.heard.request
+        if not (request.places or request.own_place):
+            return False
+        return any(self._is_far_guess(*one) or self._is_left_behind(*one) for one in self._called())
+
+    def unanswered(self) -> list[Phrase]:
+        """What must be said of a named place that nobody could find and no call stands for."""
+        called = [place for _, place in self._called()]
+        if not called or not all(self._miles_from_known(one) <= SAME_PLACE_MILES for one in called):
+            return []
+        failed = [(one.location, one.result) for one in self.located]
+        return [
+            refusal(location, failure, self.heard.words)
+            for location, failure in failed
+            if isinstance(failure, Failure) and failure.is_about_the_place
+        ]
+
+    def _called(self) -> Iterator[tuple[str, Place]]:
+        for step in self.steps:
+            for one in (step, *(inner for inner in step.inner if inner.name in SEARCHES)):
+                if one.place and one.location:
+                    yield one.location, one.place
+
+    def _is_far_guess(self, words: str, place: Place) -> bool:
+        is_theirs = quoted(words, self.heard.words) and not self.heard.weighed.is_overruled
+        if is_theirs or place.given_by == "fire":
+            return False
+        if any(one.place for one in self.located):
+            return self._miles_from_known(place) > REACH_MILES
+        # With nothing to measure from, only the namesake that we would have offered first.
+        offers = (one.result.choices for one in self.located if isinstance(one.result, Failure))
+        return any(
+            any(place.name in choice for choice in choices[1:]) and place.name not in choices[0]
+            for choices in offers
+            if choices
+        )
+
+    def _is_left_behind(self, words: str, place: Place) -> bool:
+        """The earlier position, in a text that gives coordinates and does not ask about "me"."""
+        heard, earlier = self.heard, self.heard.earlier.hiker.position
+        gives_one = heard.weighed.of_form("position", "link")
+        is_asked = Note.HERE in heard.request.notes and not heard.update.is_placed
+        if not earlier or not gives_one or is_asked or quoted(words, heard.reading.text):
+            return False
+        here = heard.update.hiker.position
+        given = [one.place.bounds for one in self.located[bool(here) :] if one.place]
+        given += [Bounds.of(here)] if here and heard.update.is_placed else []
+        is_earlier = isinstance(place, Spot) and str(place.point) == str(earlier)
+        return is_earlier and all(
+            place.bounds.rough_miles_to(one) > SAME_PLACE_MILES for one in given
+        )
+
+    def _miles_from_known(self, place: Place) -> float:
+        known = (one.place.bounds for one in self.located if one.place)
+        return min((place.bounds.rough_miles_to(one) for one in known), default=REACH_MILES)
