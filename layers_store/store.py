@@ -3,7 +3,7 @@
 import re
 import secrets
 import string
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -106,6 +106,17 @@ class LayerStore:
         """Links are the only items kept outside the conversation's partition."""
         for saved in self.table.query(*self._key("map#"), SavedMap):
             self.table.delete(_link_key(saved.id))
+
+    def erase(self, is_unwanted: Callable[[Layer], bool]) -> None:
+        """Those layers, and every map that has one of them."""
+        for saved in self.table.query(*self._key("map#"), SavedMap):
+            if any(map(is_unwanted, saved.layers)):
+                self.table.delete(_link_key(saved.id))
+                self.bucket.delete(self.image_key(saved.id))
+                self.table.delete(self._key(f"map#{saved.id}"))
+        for layer in filter(is_unwanted, self.table.query(*self._key("layer#"), Layer)):
+            self.bucket.delete(self._geometry_key(layer))
+            self.table.delete(self._key(f"layer#{layer.id}"))
 
     def image_key(self, map_id: str) -> str:
         return f"{conversation_folder(self.conversation_id)}maps/{map_id}.jpg"

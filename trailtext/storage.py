@@ -193,9 +193,12 @@ class Bucket:
         pages = paginator.paginate(Bucket=self.name, Prefix=prefix)
         return [entry["Key"] for page in pages for entry in page.get("Contents", [])]
 
+    def delete(self, key: str) -> None:
+        self.client.delete_object(Bucket=self.name, Key=key)
+
     def delete_all(self, prefix: str) -> None:
         for key in self.keys(prefix):
-            self.client.delete_object(Bucket=self.name, Key=key)
+            self.delete(key)
 
     def uri(self, key: str) -> str:
         return f"s3://{self.name}/{key}"

@@ -19,6 +19,7 @@ LONGEST_LABEL = "REPLAY 2022-10-20"
 BLANKS = {
     "age": age_in_words(timedelta(minutes=59)),
     "text": "",
+    "numbers": "1, 2, 3, 4 and 5",
     "code": "2AAAAAAA",
     "missing": "2, 3, 4, 5, 6, 7, 8",
     "count": 9,

@@ -178,3 +178,24 @@ def test_on_the_pct_it_is_used_only_when_asked_about(demo):
 def test_a_position_far_from_it_is_not(hiker):
     reply = " ".join(hiker.text("I'm at 47.9, -120.5. What's ahead on my route?").replies)
     assert "You are not near your route" in reply
+
+
+def test_deleting_it_takes_every_copy_and_ends_only_the_watches_on_it(hiker):
+    for text in ("watch my route miles 1-5", "unwatch", "watch my route", "watch 47.54, -121.301"):
+        hiker.text(text)
+    link = hiker.text("map of my route").steps[-1].outcome.picture.url
+    (deleted,) = hiker.text("delete my route").replies
+    assert deleted.endswith("deleted. Watches on it are off and will send no alerts: 1.")
+    assert httpx2.get(link).status_code == 404
+    assert hiker.bucket.keys("conversations/") == []
+    assert "Text ROUTE" in hiker.text("fires along my route").replies[0]
+    assert "No route is saved" in hiker.text("DELETE ROUTE").replies[0]
+    hiker.set_now(hiker.scene.now + timedelta(hours=8))
+    (alert,) = hiker.run_schedules()
+    assert ("Dogwood" in alert.text, "Watch 2" in alert.text) == (True, True)
+    assert "your route" not in alert.text
+
+
+def test_an_inreach_is_told_how_to_get_it_from_a_phone(demo):
+    assert "PAIR" in " ".join(demo.text("ROUTE inreachlink.com/gAb12").replies)
+    assert "PAIR" not in " ".join(demo.text("ROUTE", OTHER).replies)

@@ -21,7 +21,17 @@ def test_every_sentence_is_translated_and_no_other(language):
 def test_a_translation_keeps_every_blank_and_keyword(language):
     for template, words in catalogue(language).items():
         assert blanks(words) == blanks(template), template
-        for keyword in ("SOS", "911", "STOP", "START", "MORE", "UNWATCH", "PAIR"):
+        for keyword in (
+            "SOS",
+            "911",
+            "STOP",
+            "START",
+            "MORE",
+            "UNWATCH",
+            "PAIR",
+            "FORGET",
+            "ROUTE",
+        ):
             assert keyword in words or keyword not in template, template
 
 

@@ -10,6 +10,11 @@ from trailtext.domain.phrase import Phrase
 OWN_ROUTE = "your route"  # the name of the trail that a hiker has uploaded
 
 
+def is_on_own_route(place_name: str) -> bool:
+    """All of it, a stretch or a mile. A place that only lies beside it has a name of its own."""
+    return place_name.startswith(OWN_ROUTE)
+
+
 class _Named(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 

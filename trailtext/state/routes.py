@@ -72,6 +72,10 @@ class RouteStore:
         self.bucket.put(self._line_key, packed_line)
         self.table.put(self._key, route, keep_for)
 
+    def delete(self) -> None:
+        self.bucket.delete(self._line_key)
+        self.table.delete(self._key)
+
     def copy_to(self, other: "RouteStore", keep_for: timedelta) -> None:
         if (route := self.get()) and (line := self.packed_line()):
             other.put(route, line, keep_for)

@@ -14,8 +14,9 @@ from pydantic import AwareDatetime, ConfigDict, Field
 
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.phrase import Language
+from trailtext.domain.place import is_on_own_route
 from trailtext.state.conversations import RecordPart
-from trailtext.storage import Key, Record, Table
+from trailtext.storage import Key, Record, Table, conversation_folder
 from trailtext.tools.call import Hiker, Picture
 from trailtext.tools.watches import Every, Listed, WatchScope
 
@@ -149,6 +150,12 @@ class Watch(Record):
         return self.recipient.language if self.recipient else "en"
 
     @property
+    def follows_route(self) -> bool:
+        if isinstance(self.task, WatchedCode):
+            return self.scope is not None and is_on_own_route(self.scope.place)
+        return is_on_own_route(self.task.place.name)
+
+    @property
     def kept_until(self) -> datetime:
         """An alert that is owed outlives its watch, unless the number may have changed hands."""
         is_owed = (self.held or self.outgoing) and not self.pooled
@@ -175,9 +182,13 @@ class WatchStore:
 
     def of(self, conversation_id: str) -> list[Watch]:
         """Those that have not ended."""
-        found = self.table.query(_partition(conversation_id), f"{conversation_id}#", Watch)
+        found = self.kept_for(conversation_id)
         running = [watch for watch in found if watch.ends_at > self.table.clock()]
         return sorted(running, key=lambda watch: watch.number)
+
+    def kept_for(self, conversation_id: str) -> list[Watch]:
+        """With those that have ended but still owe an alert."""
+        return self.table.query(_partition(conversation_id), f"{conversation_id}#", Watch)
 
     def in_shard(self, shard: int) -> list[Watch]:
         return self.table.query(f"watches#{shard}", "", Watch)
@@ -198,6 +209,10 @@ class WatchStore:
 
     def end_all(self, conversation_id: str) -> None:
         self.table.delete_all(_partition(conversation_id), f"{conversation_id}#")
+
+
+def geometry_folder(conversation_id: str) -> str:
+    return f"{conversation_folder(conversation_id)}watches/v1/"
 
 
 def _partition(conversation_id: str) -> str:

@@ -16,8 +16,8 @@ from trailtext.locate.area import Area
 from trailtext.locate.memory import geometry_of, rebuild
 from trailtext.sources.long_trails import read_line
 from trailtext.sources.snapshots import Snapshots
-from trailtext.state.watches import WatchedPlace
-from trailtext.storage import Bucket, conversation_folder
+from trailtext.state.watches import WatchedPlace, geometry_folder
+from trailtext.storage import Bucket
 from trailtext.trails.catalogue import LongTrail
 
 
@@ -39,7 +39,7 @@ class Places:
         trail, key = area.trail, None
         geometry = geometry_of(area) if area.point or trail else pack(as_features(area.shape))
         if geometry:
-            key = f"{conversation_folder(conversation_id)}watches/v1/{watch_id}"
+            key = geometry_folder(conversation_id) + watch_id
             self.bucket.put(key, geometry)
         return WatchedPlace(
             name=area.name,

@@ -10,10 +10,11 @@ POSITION_IS_OLD_AFTER = timedelta(minutes=10)
 
 HELP = Phrase(
     "TrailText: fires, weather, maps. Try: fires near PCT mile 2400. "
-    "Not rescue: in an emergency use SOS or call 911. STOP to opt out."
+    "Not rescue: in an emergency use SOS or 911. STOP opts out, FORGET erases data."
 )
 STOPPED = Phrase(
-    "You are opted out of TrailText and will get no more texts. Text START to come back."
+    "You are opted out of TrailText: no more texts. START to come back, "
+    "FORGET to erase your data. In an emergency use SOS or call 911."
 )
 STARTED = Phrase(
     "You are opted in to TrailText. Text HELP for help, STOP to opt out. "
@@ -22,6 +23,10 @@ STARTED = Phrase(
 FORGOTTEN = Phrase(
     "Your messages, position, route, maps and watches are erased. "
     "Only an opt-out and daily counts are kept."
+)
+PRIVACY = Phrase(
+    "To erase your messages, position, route, maps and watches, text FORGET. "
+    "For only your route, DELETE ROUTE. To get no more texts, STOP."
 )
 TEXT_ONLY = Phrase("Text only from now on: no pictures. Text MAPS ON to get maps again.")
 MAPS_ON = Phrase(
@@ -59,6 +64,15 @@ MISSING_PARTS = Phrase(
     "Part {missing} of your {count}-part text has not arrived. Please send it again."
 )
 UPLOAD_LINK = Phrase("Upload your GPX or KML route within {hours} hours: {url}")
+UPLOAD_BY_PHONE = Phrase(
+    "No browser here? On a phone, text ROUTE and upload, then text PAIR. "
+    "Send PAIR and that code from here to copy the route."
+)
+ROUTE_DELETED = Phrase("Your route and its maps are deleted. No watch was on it.")
+ROUTE_AND_WATCHES_DELETED = Phrase(
+    "Your route and its maps are deleted. Watches on it are off and will send no alerts: {numbers}."
+)
+NO_ROUTE_TO_DELETE = Phrase("No route is saved for you. FORGET erases everything else.")
 MAP_LINK = Phrase("Map: {url}")
 
 # What a brain adds of its own, beside a plan

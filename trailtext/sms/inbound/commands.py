@@ -20,6 +20,7 @@ from trailtext.wording.ages import age_in_words
 LEFTOVER_IS_DATED_AFTER = timedelta(minutes=10)
 LEFTOVER_KEEPS_FOR = timedelta(hours=1)
 
+_STATEMENTS = {Keyword.FORGET: fixed.FORGOTTEN, Keyword.PRIVACY: fixed.PRIVACY}
 _SWITCHES = {
     Keyword.TEXT_ONLY: ({"text_only": True}, fixed.TEXT_ONLY),
     Keyword.MAPS_ON: ({"text_only": False}, fixed.MAPS_ON),
@@ -29,8 +30,8 @@ _SWITCHES = {
 
 
 def obey(keyword: Keyword, sender: Sender, service: SmsService) -> Reply:
-    if keyword is Keyword.FORGET:
-        return Reply(texts=service.texts(fixed.FORGOTTEN, sender.language), effects=Effects())
+    if keyword in _STATEMENTS:
+        return Reply(texts=service.texts(_STATEMENTS[keyword], sender.language), effects=Effects())
     if keyword is Keyword.MORE:
         texts, sender = _more(sender, service)
     else:
@@ -62,7 +63,10 @@ def offer_upload(conversation_id: str, sender: Sender, service: SmsService) -> R
     """Full-length texts whatever the sender's setting, since a link must stay in one piece."""
     token = UploadLinks(service.table).new_token(conversation_id, sender.keep_for(service.keep_for))
     text = fixed.UPLOAD_LINK(url=f"{service.public_url.rstrip('/')}/r/{token}", hours=LINK_HOURS)
-    return Reply(texts=service.texts(text, sender.language), effects=Effects(sender=sender))
+    texts = service.texts(text, sender.language)
+    if sender.device:
+        texts += service.texts(fixed.UPLOAD_BY_PHONE, sender.language)
+    return Reply(texts=texts, effects=Effects(sender=sender))
 
 
 def forget(conversation_id: str, service: SmsService) -> None:

@@ -17,6 +17,8 @@ from trailtext.sms.inbound.incoming import Incoming
 from trailtext.sms.inbound.keywords import Keyword, keyword_of
 from trailtext.sms.inbound.noise import SplitPart, split_part
 from trailtext.sms.inbound.parts import Part, Parts, join
+from trailtext.sms.inbound.route_deletion import delete_route
+from trailtext.sms.inbound.wishes import wish_in
 from trailtext.sms.outbound.replies import reply_of
 from trailtext.sms.service import SmsService
 from trailtext.state.conversations import (
@@ -92,11 +94,15 @@ class Turn:
         keyword = keyword_of(reading.text)
         if keyword is Keyword.FORGET:
             commands.forget(self._id, self.service)
+        if keyword is Keyword.DELETE_ROUTE:
+            deleted = delete_route(self._id, self._sender, self.service)
         if self._opted_out():
             return Reply()
         if not self.service.budgets.has_texts(self._id):
             self._daily_notice("TextLimitReached", fixed.OUT_OF_TEXTS)
             return Reply()
+        if keyword is Keyword.DELETE_ROUTE:
+            return deleted
         if keyword is Keyword.ROUTE:
             return commands.offer_upload(self._id, self._sender, self.service)
         if keyword:
@@ -127,6 +133,8 @@ class Turn:
         reply = reply_of(answer, sender, self.text.number, self.service)
         if answer.is_emergency and not answer.text:
             reply = reply.model_copy(update={"texts": []})  # or it would be an apology
+        if wish_in(reading.text):  # one that was not obeyed, since the text said more
+            reply = reply.model_copy(update={"texts": reply.texts + self._texts(fixed.PRIVACY)})
         is_answered_by_intake = emergency_language(reading.text) is not None
         if is_answered_by_intake or not answer.is_emergency:
             return reply
