@@ -36,6 +36,17 @@ def test_an_empty_table_answers_with_no_rows_whatever_columns_are_asked_for():
     assert ask(joined, f=FIRES, c=[]) == [{"name": "Alder", "until": None}]
 
 
+def test_double_quotes_inside_text_and_comments_name_no_column():
+    statement = """SELECT max("acres"), 'a "b"' AS "it's" /* "c" */ FROM "f" -- "d\""""
+    assert ask(statement) == [{'max("acres")': 1200, "it's": 'a "b"'}]
+    assert ask('SELECT name FROM f WHERE "two words" < 5', f=[]) == []
+
+
+def test_columns_of_one_name_are_all_kept():
+    pairs = "SELECT a.name, b.name, 1 AS name_2 FROM f a JOIN f b ON a.name < b.name"
+    assert ask(pairs) == [{"name": "Alder", "name_3": "O'Neil", "name_2": 1}]
+
+
 @pytest.mark.parametrize(
     ("statement", "expected"),
     [
@@ -50,6 +61,9 @@ def test_an_empty_table_answers_with_no_rows_whatever_columns_are_asked_for():
         (ENDLESS + "SELECT group_concat(i) FROM (SELECT i FROM n LIMIT 60000)", "too big"),
         ("SELECT x'00'", "blob"),
         ("SELECT size FROM f", "f has name, acres"),
+        ('SELECT name FROM f WHERE "distance" < 5', "no such column: distance. f has name"),
+        ("SELECT 'it''s' FROM f /* ' */ ORDER BY \"a`b\"", "no such column: a`b"),
+        ('SELECT acres FROM f WHERE name = "Alder"', "single quotes"),
         ("SELECT * FROM fires", "as a keyword"),
     ],
 )

@@ -5,6 +5,7 @@ import re
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from itertools import count
 from typing import Any
 
 import orjson
@@ -36,6 +37,11 @@ _MATHS: dict[str, Callable[..., float]] = {
     "ln": math.log,
 }
 _FUNCTIONS = {*_BUILT_IN.split(), *_MATHS}
+# A name in double quotes, or else one of the things inside which a double quote means nothing.
+_QUOTING = re.compile(
+    r"""  "(?P<name>(?:[^"]|"")*)" | '[^']*' | `[^`]*` | \[[^]]*] | --[^\n]* | /\*.*?(?:\*/|$)  """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def query(
@@ -53,6 +59,7 @@ def query(
             for name, columns in _columns(statement, tables).items():
                 _load(database, name, columns, tables[name])
             _lock(database, deadline)
+            database.execute(f"EXPLAIN {_QUOTING.sub(_strictly_quoted, statement)}", parameters)
             return _fetch(database.execute(statement, parameters), limits.table_rows)
         except MemoryError:
             raise Invalid("The query ran past the memory limit. Filter before joining.") from None
@@ -60,11 +67,22 @@ def query(
             raise Invalid(_explained(str(error), tables, limits)) from None
 
 
+def _strictly_quoted(found: re.Match[str]) -> str:
+    """SQLite takes an unknown name in double quotes for text, and refuses one in backticks."""
+    name = _name_in(found)
+    return found[0] if name is None else " `" + name.replace("`", "``") + "` "
+
+
+def _name_in(found: re.Match[str]) -> str | None:
+    return found["name"] and found["name"].replace('""', '"')
+
+
 def _columns(statement: str, tables: Mapping[str, list[Row]]) -> dict[str, list[str]]:
     """No rows means no known columns, so an empty table is given any that the query may want."""
     known = {name: _keys(rows) for name, rows in tables.items()}
     taken = {column.lower() for columns in known.values() for column in columns}
-    words = set(re.findall(r"\w+", statement.lower())) - taken
+    quoted = filter(None, map(_name_in, _QUOTING.finditer(statement.lower())))
+    words = {*re.findall(r"\w+", statement.lower()), *quoted} - taken
     wanted = sorted({*words, *re.findall(r"\.(\w+)", statement.lower()), "shape"})
     return {name: columns or wanted for name, columns in known.items()}
 
@@ -110,7 +128,7 @@ def _authorize(action: int, _table: str | None, name: str | None, *_: str | None
 
 
 def _fetch(cursor: sqlite3.Cursor, max_rows: int) -> list[Row]:
-    names = [column[0] for column in cursor.description or ()]
+    names = _distinct([column[0] for column in cursor.description or ()])
     rows: list[Row] = []
     size = 0
     for cells in cursor:
@@ -123,6 +141,16 @@ def _fetch(cursor: sqlite3.Cursor, max_rows: int) -> list[Row]:
     return rows
 
 
+def _distinct(names: list[str]) -> list[str]:
+    """A row is a dict, so a second `name` becomes `name_2`."""
+    distinct: list[str] = []
+    for name in names:
+        numbered = (f"{name}_{number}" for number in count(2))
+        free = (one for one in numbered if one not in names and one not in distinct)
+        distinct.append(next(free) if name in distinct else name)
+    return distinct
+
+
 def _explained(error: str, tables: Mapping[str, list[Row]], limits: Limits) -> str:
     if error == "interrupted":
         return f"The query ran past the time limit of {limits.sql_s:g} s. Narrow it."
@@ -132,5 +160,5 @@ def _explained(error: str, tables: Mapping[str, list[Row]], limits: Limits) -> s
         return f"{error[:100]}. Name each table as a keyword: sql('SELECT * FROM t', t=layerId)."
     if error.startswith("no such column"):
         known = "; ".join(f"{name} has {', '.join(_keys(rows))}" for name, rows in tables.items())
-        return f"{error[:100]}. {known[:250]}."
+        return f"{error[:100]}. {known[:250]}. Text goes in 'single quotes'."
     return error[:200]
