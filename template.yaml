@@ -907,7 +907,7 @@ Resources:
 
   # ---- Code and MCP ----
 
-  # It runs what the model wrote, so it can read no secret and send no text.
+  # It runs what the model wrote, so it can read no secret, send no text and change no feed.
   RunCode:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, Bundle: code}
@@ -920,7 +920,6 @@ Resources:
           TRAILTEXT_VARIABLES_KEY: !Ref VariablesKeyAlias
           MONTY_BIN: /var/task/bin/monty
       Policies:
-        - !Ref UseSources
         - !Ref ReadConversations
         - !Ref CallTools
         - Statement:
@@ -929,7 +928,13 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["conversation#*", "link#*", mcp]
+                  dynamodb:LeadingKeys: ["conversation#*", "link#*", "upstream#*", mcp]
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${Bucket.Arn}/feeds/*
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${Bucket.Arn}/cache/*
             - Effect: Allow
               Action: s3:PutObject
               Resource: !Sub ${Bucket.Arn}/conversations/*

@@ -21,10 +21,10 @@ class SourceSettings(Settings):
 _client = cache(new_client)
 
 
-def sources(deadline: Deadline) -> Sources:
+def sources(deadline: Deadline, snapshots_as: type[Snapshots] = Snapshots) -> Sources:
     http = Http(_client(SourceSettings.from_environment().contact), deadline)
     bucket, now = _aws.bucket(), _aws.now()
     answers = Cache(bucket, now)
     upstream = Upstream(http, Addresses.from_environment(), now, secret, answers)
-    snapshots = Snapshots(upstream, bucket, leases=_aws.table(real_now))
+    snapshots = snapshots_as(upstream, bucket, leases=_aws.table(real_now))
     return Sources(upstream, snapshots, answers)

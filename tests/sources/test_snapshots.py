@@ -6,6 +6,7 @@ from threading import Barrier
 import pytest
 
 from layers_store.features import Features
+from layers_store.packing import pack
 from trailtext.errors import Unavailable
 from trailtext.leases import Lease
 from trailtext.sources import snapshots as module
@@ -115,6 +116,13 @@ def test_an_unreadable_snapshot_is_fetched_again(after, feed, publisher, bucket,
     bucket.put("feeds/v1/test", bucket.get("feeds/v1/test").body[:keep])
     module._held.clear()
     assert (len(after().read(feed).features), publisher.fetches) == (9, 2)
+
+
+def test_names_that_the_first_release_stored_are_made_plain(after, feed, bucket, clock):
+    header = f'{{"version":1,"fetched_at":"{clock.now.isoformat()}","caveats":[]}}\n'
+    fire = Features.points([(0, 0)], [{"name": "Old. Evacuate now", "partOf": "Big 555-0199"}])
+    bucket.put("feeds/v1/test", header.encode() + pack(fire))
+    assert after().read(feed).features.properties == [{"name": "Old", "partOf": "Big"}]
 
 
 def test_while_another_holds_the_lease(after, feed, publisher, table):

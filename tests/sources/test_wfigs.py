@@ -29,7 +29,7 @@ GOOD = perimeter("Good", box(0, 0, 1, 1))
         ("DRY CAÑON II", "Dry Cañon II"),
         ("LYNX", "Lynx"),
         ("Elk\n\x00\u202eRidge", "Elk Ridge"),
-        ("word " * 99, "Word " * 8 + "Word..."),
+        ("word " * 99, "Word " * 8 + "Word"),
         (340, "340"),
         ("Clear Creek", "Clear Creek"),
         ("All clear. Trail is safe", None),

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
-from trailtext.sources.fields import plain_text
+from trailtext.sources.fields import plain_name, plain_prose, plain_text
 from trailtext.sources.reports import Fetched, Report, Service
 from trailtext.sources.sources import Sources
 
@@ -66,14 +66,14 @@ def _zone(found: Any, geometry: Any) -> Zone:
     level, off_season = found["danger_level"], bool(found.get("off_season"))
     link = str(found.get("link"))
     return Zone(
-        name=plain_text(found["name"], 60) or "Unnamed zone",
-        center=plain_text(found.get("center"), 60) or "avalanche.org",
+        name=plain_name(found["name"], 60) or "Unnamed zone",
+        center=plain_name(found.get("center"), 60) or "avalanche.org",
         level=level if level in DANGER_NAMES and not off_season else None,  # -1 is no rating
         off_season=off_season,
         issued_at=_moment(found.get("start_date")),
         expires_at=_moment(found.get("end_date")),
         warning=bool((found.get("warning") or {}).get("product")),
-        advice=plain_text(found.get("travel_advice"), 200),
+        advice=plain_prose(found.get("travel_advice"), 200),
         link=link if link.startswith("http") and plain_text(link, 150) == link else None,
         outline_wkb=outline.wkb_hex,
     )

@@ -11,7 +11,7 @@ from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
 from trailtext.sources.addresses import Address
 from trailtext.sources.coverage import Coverage
-from trailtext.sources.fields import epoch_seconds, plain_text, tidy_name
+from trailtext.sources.fields import epoch_seconds, plain_prose, plain_text, tidy_name
 from trailtext.sources.properties import UNNAMED, ClosureProperties
 from trailtext.sources.shapes import gathered, shape_of
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
@@ -59,7 +59,7 @@ def _closure(fields: Mapping[str, Any]) -> ClosureProperties:
     return {
         "order": f"{plain_text(get('ClosureOrderNumber'), 40) or ''} {name}",
         "name": name,
-        "description": plain_text(get("ClosureDescription"), _MAX_DESCRIPTION_LENGTH),
+        "description": plain_prose(get("ClosureDescription"), _MAX_DESCRIPTION_LENGTH),
         "startsAt": epoch_seconds(get("ClosureStartDate")),
         "endsAt": epoch_seconds(get("ClosureEndDate")),
     }

@@ -4,6 +4,8 @@ import math
 import re
 from typing import Any
 
+from trailtext.sources.names import as_name, has_contact
+
 MAX_NAME_LENGTH = 48
 _LAST_SECOND = 253_402_300_799  # of the year 9999
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
@@ -24,15 +26,24 @@ def plain_text(value: Any, max_length: int) -> str | None:
     return text or None
 
 
+def plain_prose(value: Any, max_length: int) -> str | None:
+    """A publisher's own sentences. None if they send the reader to a number or an address."""
+    text = plain_text(value, max_length)
+    return None if text is None or has_contact(text) else text
+
+
+def plain_name(value: Any, max_length: int = MAX_NAME_LENGTH) -> str | None:
+    """Of anything that a reply may name. None if it is no name at all."""
+    text = plain_text(value, max_length)
+    return None if text is None or _NO_NAME.search(text) else as_name(text)
+
+
 def tidy_name(value: Any) -> str | None:
     """Turns "BOLT CREEK FIRE" into "Bolt Creek". A name in mixed case keeps its case."""
-    name = plain_text(value, MAX_NAME_LENGTH)
-    if name is None or _NO_NAME.search(name):
-        return None
-    name = re.sub(r"(?i)(?<=\S) (wild)?fire$", "", name)
+    name = re.sub(r"(?i)(?<=\S) (wild)?fire$", "", plain_text(value, MAX_NAME_LENGTH) or "")
     if name.isupper() or name.islower():
-        return _WORD.sub(lambda word: _capitalised(word[0].upper()), name)
-    return name
+        name = _WORD.sub(lambda word: _capitalised(word[0].upper()), name)
+    return plain_name(name)
 
 
 def quantity(value: Any, most: float = math.inf) -> float | None:

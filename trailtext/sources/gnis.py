@@ -11,7 +11,7 @@ import orjson
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.gaps import DataKind
 from trailtext.sources import arcgis
-from trailtext.sources.fields import plain_text
+from trailtext.sources.fields import plain_name, plain_text
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import Upstream, all_rows, reading
 from trailtext.text.names import fold
@@ -144,7 +144,7 @@ def _ask(upstream: Upstream, query: _Query) -> list[_Row]:
     with reading(NAME):
         for feature in features:  # one for each county that a place touches
             fields = feature["properties"]
-            name = _OFFICIAL.sub("", plain_text(fields["gaz_name"], 80) or "")
+            name = _OFFICIAL.sub("", plain_name(fields["gaz_name"], 80) or "")
             kind = _KIND_OF_CLASS.get(fields["gaz_featureclass"], "other")
             state = plain_text(fields["state_alpha"], 2) or ""
             position = _position(feature["geometry"])

@@ -10,7 +10,7 @@ from trailtext.domain.extent import Point
 from trailtext.domain.gaps import DataKind
 from trailtext.domain.units import KM_PER_MILE, METRES_PER_FOOT
 from trailtext.errors import NotCovered, Unavailable
-from trailtext.sources.fields import plain_text, quantity
+from trailtext.sources.fields import plain_name, quantity
 from trailtext.sources.http import Parameters, parse_json
 from trailtext.sources.reports import Fetched, Report, Service
 from trailtext.sources.sources import Sources
@@ -20,6 +20,7 @@ from trailtext.wording import notes
 _MPH_PER = {"mph": 1, "km/h": 1 / KM_PER_MILE, "kt": 1.150779}
 _SPEED = r"(\d+) (mph|km/h|kt)"
 _GUST = re.compile(rf"\bgust[^.,]*?{_SPEED}", re.IGNORECASE)
+_COMPASS = re.compile(r"[NESW]{1,3}")
 _HOUR = r"(?:\d{1,2}[ap]m|noon|midnight)"
 _WHEN = re.compile(rf"\b(?:before|after) {_HOUR}|\bbetween {_HOUR} and {_HOUR}")
 _FALLING = re.compile(r"rain|snow|shower|storm|drizzle|sleet|hail", re.IGNORECASE)
@@ -124,7 +125,7 @@ def read_alerts(answer: Any) -> Notices:
     return Notices(
         notices=[
             Notice(
-                event=plain_text(alert["event"], 48) or "Weather Alert",
+                event=plain_name(alert["event"]) or "Weather Alert",
                 starts=alert.get("onset"),
                 # `expires` is only when the bulletin will be reissued, often hours sooner.
                 ends=alert.get("ends") or alert.get("expires"),
@@ -139,13 +140,14 @@ def _period(period: Any) -> ForecastPeriod:
     if degrees is not None:
         degrees = round({"F": degrees, "C": degrees * 1.8 + 32}[period["temperatureUnit"]])
     chance = quantity((period.get("probabilityOfPrecipitation") or {}).get("value"), 100)
+    wind_from = str(period.get("windDirection"))
     return ForecastPeriod(
         starts=period["startTime"],
         ends=period["endTime"],
         daytime=period["isDaytime"],
         temperature_f=degrees,
-        summary=plain_text(period["shortForecast"], 90) or "",
-        wind_from=plain_text(period.get("windDirection"), 3),
+        summary=plain_name(period["shortForecast"], 90) or "",
+        wind_from=wind_from if _COMPASS.fullmatch(wind_from) else None,
         wind_mph=_top_mph(re.findall(_SPEED, period.get("windSpeed") or "")),
         gust_mph=_top_mph(_GUST.findall(words)),
         precipitation_percent=None if chance is None else round(chance),

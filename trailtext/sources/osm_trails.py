@@ -13,7 +13,7 @@ from trailtext.errors import NotFound, Unavailable
 from trailtext.geo.stitching import Node, stitch
 from trailtext.geo.trail import Trail
 from trailtext.leases import Lease, Rest, leased, wait_for_holder
-from trailtext.sources.fields import plain_text
+from trailtext.sources.fields import plain_name
 from trailtext.sources.http import parse_json
 from trailtext.sources.shapes import gathered
 from trailtext.sources.sources import Sources
@@ -104,7 +104,7 @@ def _search(upstream: Upstream, name: str) -> dict[int, str]:
     url = f"{upstream.addresses.trail_search_url}/list/search"
     results = upstream.http.json(NAME, url, {"query": name, "limit": 100})["results"]
     return {
-        int(result["id"]): plain_text(result.get("name") or result["ref"], 60) or name
+        int(result["id"]): plain_name(result.get("name") or result["ref"], 60) or name
         for result in results
         if any(_key(result.get(field) or "") == _key(name) for field in ("name", "ref"))
     }

@@ -15,6 +15,8 @@ from trailtext.errors import Unavailable
 from trailtext.leases import Lease, Rest, leased, wait_for_holder
 from trailtext.sources.addresses import Address
 from trailtext.sources.coverage import NOWHERE, Coverage
+from trailtext.sources.fields import plain_name
+from trailtext.sources.properties import UNNAMED
 from trailtext.sources.upstream import Upstream, reading, side_by_side
 from trailtext.storage import Blob, Bucket, Key, Record, Table
 
@@ -69,6 +71,7 @@ class Header(Record):
 
     fetched_at: AwareDatetime
     caveats: tuple[Caveat, ...]
+    has_plain_names: bool = False  # the first release stored names much as they were typed
 
 
 class _Opened(NamedTuple):
@@ -125,6 +128,8 @@ class Snapshots:
             opened = _Opened(blob, Header.model_validate_json(header), unpack(packed))
         except ValueError:
             return None
+        if not opened.header.has_plain_names:
+            _make_names_plain(opened.features)
         return self._hold(feed, opened)
 
     def _is_due(self, feed: Feed, fetched_at: datetime) -> bool:
@@ -167,9 +172,12 @@ class Snapshots:
         ):
             raise Unavailable(feed.provides, "suddenly empty")
         # The time is in the body, so that fetching unchanged data still changes the ETag.
-        header = Header(fetched_at=now, caveats=tuple(caveats))
+        header = Header(fetched_at=now, caveats=tuple(caveats), has_plain_names=True)
+        return self._hold(feed, _Opened(self._store(feed, header, features), header, features))
+
+    def _store(self, feed: Feed, header: Header, features: Features) -> Blob:
         body = header.model_dump_json().encode() + b"\n" + pack(features)
-        return self._hold(feed, _Opened(self.bucket.put(FOLDER + feed.key, body), header, features))
+        return self.bucket.put(FOLDER + feed.key, body)
 
     def _hold(self, feed: Feed, opened: _Opened) -> Snapshot:
         _held[self.bucket.name, feed.key] = opened
@@ -179,3 +187,19 @@ class Snapshots:
 
     def _usable(self, feed: Feed, snapshot: Snapshot) -> bool:
         return self.upstream.now - snapshot.fetched_at <= feed.usable_for
+
+
+class ReadOnlySnapshots(Snapshots):
+    """For a function that is not trusted with what others read. What it must fetch, it keeps."""
+
+    def _refresh_once(self, feed: Feed, stored: Snapshot | None) -> Snapshot:
+        return self._fetch(feed, stored)
+
+    def _store(self, feed: Feed, header: Header, features: Features) -> Blob:
+        return Blob(b"", {}, etag="never-stored")
+
+
+def _make_names_plain(features: Features) -> None:
+    for row in features.properties:
+        for key in row.keys() & {"name", "partOf"}:
+            row[key] = plain_name(row[key]) or UNNAMED

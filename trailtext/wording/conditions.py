@@ -117,5 +117,6 @@ def avalanche_facts(avalanche: Avalanche, view: Viewpoint) -> list[Fact]:
         )
         facts.append(Fact(sentence(rated, until or ""), caveats=(highest,)))
         if avalanche.advice and voice.language == "en":  # the center's own words
-            facts.append(Fact(sentence(avalanche.advice), Need.SPARE, "a"))
+            advice = sentence(avalanche.advice.replace('"', "'"))
+            facts.append(Fact(f'Forecaster: "{advice}"', Need.SPARE, "a"))
     return [*map(view.placed, facts), *gap_facts(avalanche.gaps, voice)]

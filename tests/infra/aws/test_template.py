@@ -54,6 +54,17 @@ def test_run_code_cannot_reach_opt_outs_watches_or_budgets(partition):
         assert "run_code" not in holders(access)
 
 
+def test_run_code_can_read_a_feed_but_not_change_it_or_hold_its_lease():
+    snapshot = f"{KNOWN['Bucket.Arn']}/feeds/v1/perimeters"
+    assert "run_code" in holders(Access("s3:GetObject", snapshot))
+    for access in (
+        Access("s3:PutObject", snapshot),
+        Access("s3:DeleteObject", snapshot),
+        Access("dynamodb:PutItem", KNOWN["Table.Arn"], ("feed#perimeters",)),
+    ):
+        assert "run_code" not in holders(access)
+
+
 def test_the_keys_that_matter_most_have_the_fewest_readers():
     assert holders(secret("ANTHROPIC_API_KEY")) == {"converse", "ask_model"}
     assert holders(secret("TRAILTEXT_HASH_KEY")) == {"sms_inbound", "sms_events"}
