@@ -156,7 +156,8 @@ def cases(stack: LocalStack) -> dict[str, Callable[[], object]]:
 
 def measure(density: int) -> Iterator[tuple[str, Process]]:
     with TemporaryDirectory() as folder, LocalStack(peak_scene(Path(folder), density)) as stack:
-        stack.upstreams.load("perimeters")
+        for feed in ("perimeters", "incidents", "hotspots", "trail"):
+            stack.upstreams.load(feed)
         for case, run in cases(stack).items():
             with new_processes(stack) as processes:
                 run()

@@ -180,7 +180,8 @@ def _condition_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
 def _other_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
     if scene.hotspots:
         firms = once(partial(Firms, scene.hotspots))
-        yield _Route("hotspots", _url("hotspots"), lambda path, _: firms().answer(path, clock()))
+        url = _url("hotspots")
+        yield _Route("hotspots", url, lambda path, _: firms().answer(path, clock()), firms)
     if scene.osm_trails:
         osm = once(partial(Osm, scene.osm_trails))
         yield _Route("osmTrails", _REAL.trail_search_url, lambda *asked: osm().search(*asked))
