@@ -15,4 +15,4 @@ from trailtext.tools.places import At
 def handler(arguments: At, context: Context, deadline: Deadline) -> Outcome:
     sources = _sources.sources(deadline)
     area = forecast_spot(locator(sources, context).resolve(arguments.location))
-    return Outcome.of(weather(sources, area, context.max_rows), area.place)
+    return Outcome.of(weather(sources, area), area.place)

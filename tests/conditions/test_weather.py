@@ -38,7 +38,7 @@ def test_a_recorded_si_forecast_comes_out_in_us_units(services, recorded, spot):
         weather=recorded / "nws/forecast_dc_si_2026-02-06.json",
         alerts=recorded / "nws/alerts_empty_2026-02-28.json",
     )
-    answer = weather(services.sources, spot(38.8894, -77.0352), 8)
+    answer = weather(services.sources, spot(38.8894, -77.0352))
     tonight, saturday = answer.periods[:2]
     assert (tonight.name, tonight.temperature_f, tonight.timing) == ("Tonight", 12, "before 10pm")
     assert (saturday.days_ahead, saturday.wind_mph, saturday.gust_mph) == (1, 30, 58)
@@ -59,7 +59,7 @@ def test_a_recorded_alert_lasts_until_it_ends_not_until_it_expires(recorded, spo
 
 def test_an_old_forecast_states_its_age_and_loses_its_past(services, forecast, spot):
     services.serve("2026-08-17T21:10Z", weather=forecast, alerts=NO_ALERTS)
-    answer = weather(services.sources, spot(), 8)
+    answer = weather(services.sources, spot())
     assert [(at.name, at.temperature_f) for at in answer.periods] == [
         ("Today", 72),
         ("Tonight", 47),
@@ -70,7 +70,7 @@ def test_an_old_forecast_states_its_age_and_loses_its_past(services, forecast, s
 def test_a_forecast_wholly_in_the_past_is_unavailable(services, forecast, spot):
     services.serve("2026-08-19T00:00Z", weather=forecast, alerts=NO_ALERTS)
     with pytest.raises(Unavailable, match="out of date"):
-        weather(services.sources, spot(), 8)
+        weather(services.sources, spot())
 
 
 def test_after_midnight_days_count_from_the_new_day(forecast):
@@ -135,39 +135,39 @@ def test_either_feed_may_be_down_alone(services, forecast, alerts, spot, fault):
     services.serve(weather=forecast, alerts=alerts)
     services.upstreams.faults = {"weather": fault, "alerts": fault}
     with pytest.raises(Unavailable, match="forecast and alerts"):
-        weather(services.sources, spot(), 8)
+        weather(services.sources, spot())
     services.upstreams.faults = {"weather": fault}
-    answer = weather(services.sources, spot(), 8)
+    answer = weather(services.sources, spot())
     assert (answer.unavailable, answer.periods, len(answer.alerts)) == (["weather forecast"], [], 1)
     services.upstreams.faults = {"alerts": fault}
-    answer = weather(services.sources, spot(47.5), 3)
-    assert (answer.unavailable, len(answer.periods), answer.alerts) == (["weather alerts"], 3, [])
+    answer = weather(services.sources, spot(47.5))
+    assert (answer.unavailable, len(answer.periods), answer.alerts) == (["weather alerts"], 8, [])
 
 
 def test_the_last_good_answer_is_served_for_a_while(services, forecast, spot):
     services.serve(weather=forecast, alerts=NO_ALERTS)
     fetched_at = services.clock.now
     for _ in range(2):
-        weather(services.sources, spot(), 8)
+        weather(services.sources, spot())
     assert len(services.upstreams.requests) == 3
 
     services.upstreams.faults = {"weather": "garbage", "alerts": "garbage"}
     services.clock.now += timedelta(hours=1)
-    stale = weather(services.sources, spot(), 8).stale
+    stale = weather(services.sources, spot()).stale
     assert stale == {"weather forecast": fetched_at, "weather alerts": fetched_at}
     services.clock.now += timedelta(hours=3)
-    assert weather(services.sources, spot(), 8).unavailable == ["weather alerts"]
+    assert weather(services.sources, spot()).unavailable == ["weather alerts"]
 
 
 def test_canada_is_not_covered(services, forecast, spot):
     services.serve(weather=forecast, alerts=NO_ALERTS)
     with pytest.raises(NotCovered):
-        weather(services.sources, spot(49.2, -121), 8)
+        weather(services.sources, spot(49.2, -121))
 
 
 def test_a_precise_position_costs_no_redirect(services, forecast, spot):
     services.serve(weather=forecast, alerts=NO_ALERTS)
-    weather(services.sources, spot(47.4280012, -121.4135499), 8)
+    weather(services.sources, spot(47.4280012, -121.4135499))
     assert [at.path for at in services.upstreams.requests if "/points" in at.path] == [
         "/api.weather.gov/points/47.428,-121.4135"
     ]

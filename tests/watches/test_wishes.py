@@ -3,12 +3,19 @@
 import pytest
 
 from trailtext.brains.rules.understanding import understand
+from trailtext.brains.rules.watch_wishes import take_watch
+from trailtext.tools.reply import Remark
+
+
+def wish_of(text):
+    """One that the request has dropped, because no such alert is offered."""
+    return take_watch(text)[1] and Remark.NO_SUCH_ALERT in understand(text).limits
 
 
 def read(text):
     request = understand(text)
     if not (wish := request.watch):
-        return None
+        return "other" if wish_of(text) else None
     places = [f"{one.location} {one.from_mile or ''}".strip() for one in request.places]
     parts = (
         wish.action,

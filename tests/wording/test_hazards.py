@@ -127,4 +127,11 @@ def test_a_known_fire_is_told_unasked_only_if_it_is_closer_or_has_changed(now, i
 def test_a_question_about_a_known_closure_gets_its_dates():
     order = closure(agency="USFS", last_day=date(2026, 9, 30))
     facts = Search(hazards(crossing_fire(), closures=[order]), hiker(), {Asked.CLOSURES}).facts()
-    assert sent(facts, tells(facts)).startswith("Closed: PCT mi 2402-2425 (USFS order to Sep 30")
+    assert sent(facts, tells(facts)).startswith(
+        "Closed: PCT mi 2402-2425, 6mi nobo (USFS order to Sep 30"
+    )
+
+
+def test_a_question_about_a_closure_with_no_end_date_says_so():
+    facts = Search(hazards(closures=[closure(agency="NPS")]), hiker(), {Asked.CLOSURES}).facts()
+    assert "(NPS order). No end date is listed." in sent(facts, [])

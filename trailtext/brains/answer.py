@@ -16,7 +16,6 @@ from trailtext.domain.phrase import Language
 from trailtext.state.conversations import Conversation
 from trailtext.text.reading import Reading
 from trailtext.tools.call import Picture, Step
-from trailtext.tools.reply import Remark
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import SET_WATCH
 from trailtext.wording.composing import compose
@@ -55,13 +54,13 @@ def answer(
     if decision is None:
         first_step = len(toolbox.steps)
         decision = _by_the_rules(heard, turn)
-        if turn and turn.may_answer_generally and decision.plan.remarks == [Remark.NOT_UNDERSTOOD]:
+        if turn and turn.may_answer_generally and not decision.is_understood:
             decision, by_claude = turn.as_a_general_question(), True
 
     plan, voice = decision.plan, heard.voice(decision.plan.language)
     own = replace(toolbox, steps=list(toolbox.steps))
     places = (turn.named, turn.implied) if turn and by_claude else ()
-    searches = OwnSearches(own, voice, heard.words, heard.radius_miles, *places)
+    searches = OwnSearches(own, voice, heard.words, heard.radius_miles, heard.mentioned, *places)
     findings = searches.findings(decision, toolbox.steps)
     general = turn.general_answer(plan) if turn and by_claude else None
     findings = replace(findings, sure_days=heard.request.days if by_claude else plan.days)
@@ -69,7 +68,8 @@ def answer(
     reply = compose(
         findings,
         known=[] if must_retell else conversation.known(situation.now),
-        notes=[*decision.notes, *heard.weighed.notes],
+        notes=[*decision.notes, *heard.weighed.notes, *searches.unplaced(heard.request.asides)],
+        unanswered=decision.unanswered,
         general=general.answer if general else None,
         pictures_arrive=situation.pictures_arrive,
         texts=situation.texts,

@@ -6,9 +6,10 @@ from typing import Self
 
 from trailtext.brains.evidence import Evidence, Weighed
 from trailtext.brains.hiker import HikerUpdate
-from trailtext.brains.rules.follow_ups import resume, trails_in_hand
+from trailtext.brains.rules.follow_ups import open_topic, resume, trails_in_hand
 from trailtext.brains.rules.lookups import Lookups
-from trailtext.brains.rules.request import Kind, Request
+from trailtext.brains.rules.places import SPOTS
+from trailtext.brains.rules.request import Kind, Note, Request
 from trailtext.brains.rules.understanding import understand
 from trailtext.brains.situation import Situation
 from trailtext.domain.phrase import Language
@@ -32,6 +33,7 @@ class Heard:
     situation: Situation
     update: HikerUpdate
     weighed: Weighed
+    _untyped: HikerUpdate | None = None  # before the position that the rules read in the text
 
     @classmethod
     def of(
@@ -44,31 +46,45 @@ class Heard:
         aside = Lookups(replace(toolbox, steps=[]))  # so that it is no clue to the text's places
         trails = partial(trails_in_hand, earlier, near, aside, situation.now)
         request = understand(reading.text, near, trails)
+        if request.own_place and (own_trail := earlier.hiker.trail):
+            request = understand(reading.text, near, lambda: [own_trail])  # not one asked about
+        if is_located:
+            request = replace(request, notes=request.notes - {Note.MOVED})
         request = resume(request, earlier.question, near, trails, situation.now, is_located)
         update = HikerUpdate(earlier.hiker).at(reading.position, situation.now)
         heard = cls(reading, request, earlier, toolbox, situation, update, Weighed(request))
         heard._tell_the_tools(update.hiker)  # an old position still helps to read a new one
         said = AboutTheHiker(
-            position=reading.link, direction=request.direction, units=request.units
+            position=reading.link,
+            direction=request.direction,
+            units=request.units,
+            trail=request.own_trail,
         )
         heard.learn(said)
         heard._weigh()
         if own_place := heard.request.own_place:
+            heard._untyped = heard.update
             heard.learn(AboutTheHiker(position=own_place.location))
         return heard
+
+    def correct(self, said: AboutTheHiker) -> None:
+        """By Claude, which can tell a plan from a report better than the rules can."""
+        if self._untyped and said.not_there:
+            self.update = self._untyped
+        self.learn(said)
 
     def _weigh(self) -> None:
         aside = Lookups(replace(self.toolbox, steps=[]))
         evidence = Evidence(self.update, Lookups(self.toolbox), aside, self.situation.now)
         self.weighed = evidence.weigh(self.request)
         self.request = self.weighed.request
-        if self.weighed.is_unread and not self.update.is_placed:
+        has_left = self.weighed.is_unread or Note.MOVED in self.request.notes
+        if has_left and not self.update.is_placed:
             self.update = replace(self.update, is_unplaced=True)
             self._tell_the_tools(self.update.for_this_turn)
 
-    def learn(self, *said: AboutTheHiker) -> None:
-        for one in said:
-            self.update = self.update.having_said(one, Lookups(self.toolbox), self.situation.now)
+    def learn(self, said: AboutTheHiker) -> None:
+        self.update = self.update.having_said(said, Lookups(self.toolbox), self.situation.now)
         self._tell_the_tools(self.update.for_this_turn)
 
     @property
@@ -86,6 +102,16 @@ class Heard:
         return None if Kind.AHEAD in self.request.kinds else self.request.radius_miles
 
     @property
+    def mentioned(self) -> list[str]:
+        """The text's spots. The hiker, or someone close to them, may be at any one."""
+        request = self.request
+        spots = (one for one in (*request.places, *request.asides, request.own_place) if one)
+        if Note.BETWEEN in request.notes:  # the ends of a stretch, which is searched whole
+            return []
+        is_them = request.own_place if self.update.is_placed else None
+        return [one.location for one in spots if one.sure and one.form in SPOTS and one != is_them]
+
+    @property
     def words(self) -> str:
         """The hiker's own, and the names of the fires that they were last told of."""
         asked = [one.asked for one in self.earlier.history[-EARLIER_TEXTS_QUOTED:]]
@@ -97,4 +123,12 @@ class Heard:
         return Voice(self.situation.now, self.update.hiker.units == "metric", language)
 
     def _tell_the_tools(self, hiker: Hiker) -> None:
+        topic = open_topic(self.earlier, self.situation.now)
+        if (
+            topic
+            and topic.trail
+            and hiker.trail == self.earlier.hiker.trail
+            and not self.request.own_place
+        ):
+            hiker = hiker.model_copy(update={"trail": topic.trail})  # for "what about mile 3?"
         self.toolbox.context = self.toolbox.context.model_copy(update={"hiker": hiker})

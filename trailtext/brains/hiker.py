@@ -35,7 +35,7 @@ class HikerUpdate:
 
     def having_said(self, said: AboutTheHiker, lookups: Lookups, now: datetime) -> Self:
         """The first position in a turn stands, so a device's comes before one that is typed."""
-        told = said.model_dump(include={"direction", "units"}, exclude_none=True)
+        told = said.model_dump(include={"direction", "units", "trail"}, exclude_none=True)
         update = replace(self, hiker=self.hiker.model_copy(update=told))
         if self.is_placed or not said.position:
             return update

@@ -21,7 +21,7 @@ from trailtext.tools.call import Step
 from trailtext.tools.contract import Failure
 from trailtext.tools.layers import LAYER_TYPES, Around, TrailMiles
 from trailtext.tools.maps import MapLink, MapRequest
-from trailtext.tools.reply import Remark
+from trailtext.tools.reply import ABOUT_HAZARDS, Remark
 from trailtext.tools.searches import with_inner
 from trailtext.wording.findings import ANSWERS, Findings
 from trailtext.wording.fitting import Fitted
@@ -45,10 +45,18 @@ def after(
     ]
     exchange = Exchange(asked=heard.reading.text, answered=reply.text, at=now, general=general)
     told = [one for fact in reply.told for one in fact.tells]
+    topic = _with_fires(topic, earlier.topic, fires) if topic else earlier.topic
+    if topic and earlier.topic and not (fires or ABOUT_HAZARDS & {*findings.plan.asked}):
+        topic = topic.model_copy(update={"fires": earlier.topic.fires})
+    lead = next((fact.subject for fact in reply.told[:1]), None)
+    if topic and (lead or findings.plan.asked):
+        topic = topic.model_copy(update={"lead": lead})
+    if topic and heard.update.hiker.trail != earlier.hiker.trail:
+        topic = topic.model_copy(update={"trail": heard.update.hiker.trail})
     return earlier.after(exchange, told).model_copy(
         update={
             "hiker": heard.update.hiker,
-            "topic": _with_fires(topic, earlier.topic, fires) if topic else earlier.topic,
+            "topic": topic,
             "question": decision.question or _question(findings, heard.request.text, now),
             "last_map": _last_map(steps, last_map, now),
         }

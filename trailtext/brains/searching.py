@@ -3,14 +3,18 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import pairwise
 from math import ceil, floor
 
 from trailtext.brains.answering import findings_of
 from trailtext.brains.decision import Decision
+from trailtext.brains.rules.lookups import Lookups
 from trailtext.domain.extent import Bounds
 from trailtext.domain.hazards import Closure, Fire
+from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Place, Region, Spot, Stretch
 from trailtext.domain.thresholds import CLOSE_MILES, DEFAULT_RADIUS_MILES
+from trailtext.state.conversations import Mention
 from trailtext.text.names import bare_fire_name, quoted
 from trailtext.tools.call import Call, Step, call_of
 from trailtext.tools.code import Ran
@@ -20,10 +24,12 @@ from trailtext.tools.layers import FIRE_LAYERS, LAYER_TYPES
 from trailtext.tools.maps import MapRequest
 from trailtext.tools.places import LOCATE, NEAREST_PLACES, NearPlace, NearPlaces
 from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Plan, Remark
-from trailtext.tools.searches import SEARCHES, KnownPlace, same_place, search_ahead
+from trailtext.tools.searches import AHEAD_MILES, SEARCHES, KnownPlace, same_place, search_ahead
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import WatchSet
 from trailtext.trails.catalogue import LONG_TRAILS
+from trailtext.wording import fixed
+from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
 from trailtext.wording.findings import ANSWERS, Finding, Findings
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
@@ -32,6 +38,10 @@ POSITION_MATTERS_FOR = timedelta(hours=24)
 MAX_PLACES = 8
 PLACED_BY_A_TOWN = 5
 BESIDE_DEGREES = 0.02  # about a mile
+_TRAIL_ENDS = {
+    name: (trail.landmarks[0].name, trail.landmarks[-1].name, trail.last_mile)
+    for name, trail in LONG_TRAILS.items()
+}
 _LOOKUPS = (GET_WEATHER, GET_AIR_QUALITY, GET_AVALANCHE, LOCATE, NEAREST_PLACES)
 
 
@@ -41,24 +51,40 @@ class OwnSearches:
     voice: Voice
     hikers_words: str
     radius_miles: float | None  # the hiker's own, if the text gave one
+    mentioned: Sequence[str] = ()  # every spot in the text, asked about or not
     named: Sequence[Step] = ()  # the text's places, located
     implied: Sequence[Step] = ()  # those that it may mean without naming them
     _findings: list[Finding] = field(default_factory=list)
+    _in_passing: list[Step] = field(default_factory=list)
 
     def findings(self, decision: Decision, record: Sequence[Step]) -> Findings:
         self._findings = findings_of(decision.steps, record, self._wanted_miles)
         plan = self._completed(decision.plan)
         answers = list(self._answers(plan))
+        located = {step.location for step in (*self.named, *decision.steps)}
+        others = [one for one in self.mentioned if one not in located]
+        self._in_passing = Lookups(self.toolbox).steps(
+            [call_of(LOCATE, location=one) for one in others]
+        )
         self._run([*answers, *self._checks(answers)], answering=len(answers))
         further = [*self._ahead(plan), *self._one_fire(plan)]
         self._run(further, answering=len(further))
+        self._run(list(self._between(plan)), answering=0)
         self._add_trails_by_the_fire(plan)
         if plan.asked and not any(one.answers for one in self._findings):
             self._findings += [Finding(step, answers=True) for step in self._unplaced[:1]]
             remarks = plan.remarks if self._unplaced else [Remark.ASK_WHERE, *plan.remarks]
             plan = plan.model_copy(update={"remarks": remarks})
         hiker = self.toolbox.context.hiker
-        return Findings(self._findings, plan, hiker, self.voice, self.hikers_words, self._towns())
+        return Findings(
+            self._findings, plan, hiker, self.voice, self.hikers_words, self._towns(), _TRAIL_ENDS
+        )
+
+    def unplaced(self, asides: Sequence[Mention]) -> list[Phrase]:
+        """Or the hiker would take silence about such a place for good news."""
+        lost = {step.location for step in self._in_passing if not step.place}
+        names = (one.location[:MAX_QUOTED_CHARACTERS] for one in asides if one.location in lost)
+        return [fixed.NOT_PLACED(name=name) for name in names]
 
     def _completed(self, plan: Plan) -> Plan:
         """What was asked, if the plan does not say, and a fire's name only if it is a real one."""
@@ -140,7 +166,7 @@ class OwnSearches:
             inner = [step for step in inner if step.name in LAYER_TYPES]
         of_the_turn = [*(one.step for one in self._findings if not one.is_inner), *inner]
         places = self._hiker(POSITION_MATTERS_FOR)
-        for one in KnownPlace.of([*self.named, *of_the_turn]):
+        for one in KnownPlace.of([*self.named, *self._in_passing, *of_the_turn]):
             is_new = not any(same_place(one.place, other.place) for other in places)
             places += (
                 [one]
@@ -172,6 +198,17 @@ class OwnSearches:
             if isinstance(spot, Spot) and spot.trail and spot.mile is not None:
                 direction = Viewpoint.of(spot, self.toolbox.context.hiker, self.voice).direction
                 yield search_ahead(spot.trail, spot.mile, direction, None)
+
+    def _between(self, plan: Plan) -> Iterator[Call]:
+        """Someone who asks how far it is may be about to walk there."""
+        ends = [step.place for step in self._answering(LOCATE.name)]
+        for start, end in pairwise(ends) if Asked.DISTANCE in plan.asked else ():
+            match start, end:
+                case Spot(trail=str(trail), mile=float(here)), Spot(mile=float(there)) as to if (
+                    to.trail == trail and abs(there - here) >= 1
+                ):
+                    way = "nobo" if there > here else "sobo"
+                    yield search_ahead(trail, here, way, min(abs(there - here), AHEAD_MILES))
 
     def _one_fire(self, plan: Plan) -> Iterator[Call]:
         if plan.fire and not self._has_fire(plan.fire):

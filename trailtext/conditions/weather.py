@@ -22,7 +22,7 @@ DAWN_HOUR = 6
 _Both = tuple[Fetched[nws.NwsForecast] | Unavailable, Fetched[nws.Notices] | Unavailable]
 
 
-def weather(sources: Sources, area: Area, max_periods: int) -> Weather:
+def weather(sources: Sources, area: Area) -> Weather:
     spot, now = forecast_spot(area), sources.upstream.now
     assert spot.point
     fetches = [partial(fetch, sources, spot.point) for fetch in (nws.forecast, nws.alerts)]
@@ -44,7 +44,7 @@ def weather(sources: Sources, area: Area, max_periods: int) -> Weather:
         assumption=spot.assumption,
         as_of=report.issued_at if report else None,
         elevation_feet=report.elevation_feet if report else None,
-        periods=periods_ahead(report, now)[:max_periods] if report else [],
+        periods=periods_ahead(report, now) if report else [],
         alerts=alerts,
         gaps=gaps,
         message=sentences(

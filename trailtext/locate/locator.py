@@ -265,6 +265,9 @@ class Locator:
             return None
         miles = [found.mile] if found.to_mile is None else [found.mile, found.to_mile]
         rest = grammar.trimmed(f"{text[: found.span[0]]} {text[found.span[1] :]}")
+        own_trail = self._context.hiker.trail
+        if own_trail and not (found.trail or usual) and grammar.names_nothing(rest):
+            return self._read(f"{own_trail} {text}")
         listed = LONG_TRAILS.get(found.trail or (usual or self._usual).name)
         part = listed and read_part(f"{listed.name} {rest}")
         if listed and (found.trail or part or grammar.names_nothing(rest)):

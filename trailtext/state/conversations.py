@@ -69,6 +69,7 @@ class Topic(RecordPart):
     days: list[Day] = Field(default=[])
     fires: list[str] = Field(default=[])  # in the order in which they were named
     fire: str | None = None  # the one that "it" would mean
+    lead: str | None = None  # the `Asked` of the hazard or warning that led the last reply
     trail: str | None = None  # the one that a bare "mile 12" would be on
 
 

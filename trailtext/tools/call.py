@@ -30,6 +30,7 @@ class Hiker(Envelope):
     positioned_at: AwareDatetime | None = None
     direction: Literal["nobo", "sobo"] | None = None
     units: Literal["imperial", "metric"] = "imperial"
+    trail: str | None = None  # the one that they have said they are hiking
 
 
 class Resolved(Envelope):

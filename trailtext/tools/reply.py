@@ -21,6 +21,7 @@ Day = Literal[
     "today", "tonight", "tomorrow", "overmorrow", "week", "nights",
     "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
 ]  # fmt: skip
+Sky = Literal["storms", "rain", "snow", "wind", "frost", "dry"]
 
 
 class Asked(StrEnum):
@@ -58,15 +59,29 @@ class Remark(StrEnum):
     KEEP_OFF_RIDGES = auto()
     THEY_MAY_HAVE_MOVED = auto()
     OVERDUE_HIKER = auto()
-    NO_FIRE_HISTORY = auto()
-    NO_FIRE_BAN_DATA = auto()
     NO_CAMPFIRE = auto()
+    NO_WATER_DATA = auto()
+    NO_CAMP_DATA = auto()
+    NO_TERRAIN_DATA = auto()
+    NO_TRAIL_REPORTS = auto()
+    NO_SIDE_TRAIL_DATA = auto()
     NO_ROAD_DATA = auto()
+    NO_TOWN_DATA = auto()
+    NO_PHONE_NUMBERS = auto()
+    NO_PERMIT_DATA = auto()
+    NO_FIRE_BAN_DATA = auto()
+    NO_EVACUATION_DATA = auto()
+    NO_FIRE_HISTORY = auto()
+    NO_WILDLIFE_DATA = auto()
+    NO_SUN_TIMES = auto()
+    NO_SIGNAL_DATA = auto()
     NO_PICTURES = auto()
     NO_SUCH_ALERT = auto()
+    NO_CHECK_INS = auto()
     CANNOT_CONTACT_ANYONE = auto()
     CANNOT_DO_THAT = auto()
     ASK_WHERE = auto()
+    ASK_WHERE_THEY_ARE = auto()
     ASK_DIRECTION = auto()
     NOT_UNDERSTOOD = auto()
     NOTED = auto()
@@ -90,6 +105,10 @@ class _Forgiving(Arguments):
 
 class AboutTheHiker(_Forgiving):
     position: Text | None = Field(default=None, description="Quoted exactly from their text.")
+    not_there: bool = Field(
+        default=False, description="The Position read from this text is a plan, or not theirs."
+    )
+    trail: Text | None = Field(default=None, description="The one they are hiking, quoted.")
     direction: Literal["nobo", "sobo"] | None = None
     units: Literal["imperial", "metric"] | None = None
 
@@ -98,6 +117,7 @@ class Plan(_Forgiving):
     language: Language | None = Field(default=None, description="The hiker's; en for any other.")
     asked: list[OnErrorOmit[Asked]] = Field(default=[])
     days: list[OnErrorOmit[Day]] = Field(default=[])
+    when: Sky | None = Field(default=None, description="What they ask is coming, on any day.")
     fire: Text | None = Field(default=None, description="Its name, if they ask about one fire.")
     facts: list[OnErrorOmit[str]] = Field(default=[], description="Ids from results, in order.")
     remarks: list[OnErrorOmit[Remark]] = Field(

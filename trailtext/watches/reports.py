@@ -10,7 +10,7 @@ from trailtext.errors import NotCovered, Unavailable
 from trailtext.locate.area import Area
 from trailtext.sources.sources import Sources
 from trailtext.state.watches import Forecast, Progress, Watch, WatchAlert, WatchedCode
-from trailtext.tools.call import ROWS_FOR_THE_MODEL, Context, Hiker, Step
+from trailtext.tools.call import Context, Hiker, Step
 from trailtext.tools.code import RUN_CODE, Ran
 from trailtext.tools.reply import Asked, Plan
 from trailtext.tools.searches import behind_layers
@@ -38,7 +38,7 @@ def forecast(
     later = Progress(due_at=next_due(task.schedule, now))
     area, signature = Area.at(place.name, place.point), words.signature(watch.number, voice)
     try:
-        found = weather(sources, area, ROWS_FOR_THE_MODEL)
+        found = weather(sources, area)
     except (NotCovered, Unavailable):
         failures = watch.progress.failures + 1
         if failures < FORECAST_TRIES:

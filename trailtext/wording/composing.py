@@ -6,9 +6,9 @@ from dataclasses import replace
 from trailtext.domain.must_tell import MustTell
 from trailtext.domain.phrase import Phrase
 from trailtext.tools.conditions import Weather
-from trailtext.tools.reply import Remark
+from trailtext.tools.reply import Plan, Remark
 from trailtext.tools.watches import WatchSet
-from trailtext.wording import fixed
+from trailtext.wording import fixed, limits
 from trailtext.wording.choosing import choose
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.findings import Findings
@@ -23,6 +23,7 @@ def compose(
     *,
     known: Collection[MustTell],
     notes: Sequence[Phrase],
+    unanswered: Sequence[Phrase],
     general: str | None,
     pictures_arrive: bool,
     texts: Texts,
@@ -40,6 +41,9 @@ def compose(
     )
     remarks = remark_facts(plan.remarks, grounds, voice)
     answers = [remarks.pop(one) for one in [*remarks] if one in ANSWERING]
+    answers += [Fact(voice.say(one), Need.REQUIRED) for one in unanswered]
+    is_all_declined = answers and not plan.asked and limits.NO_RELATIVE_MOVES not in unanswered
+    offers = _offers(plan, voice) if is_all_declined else []
     advice = _advice(general, voice) if plan.general else []
     if plan.emergency or not plan.asked:  # then it is what they are waiting for
         answers, advice = [replace(one, is_urgent=plan.emergency) for one in advice] + answers, []
@@ -48,10 +52,19 @@ def compose(
     at = 0 if fixed.NONE_TURNED_OFF in notes else 1
     facts[at:at] = [Fact(voice.say(note), Need.REQUIRED) for note in notes]
     facts += [*remarks.values(), *([seen_fact(plan.seen, voice)] if plan.seen else []), *advice]
+    facts += offers
     if not plan.emergency and not any(fact.need <= Need.WANTED for fact in facts):
         puzzled = remark_facts([Remark.NOT_UNDERSTOOD], grounds, voice)
         facts += findings.map_only() or puzzled.values()
     return fit(facts, voice, texts)
+
+
+def _offers(plan: Plan, voice: Voice) -> list[Fact]:
+    """What they could ask instead, if there is room."""
+    if Remark.NO_SUCH_ALERT in plan.remarks:
+        return [Fact(voice.say(limits.ALERTS_OFFERED), Need.SPARE)]
+    is_declined = limits.LIMITS.keys() >= {*plan.remarks} and not plan.general
+    return [Fact(voice.say(limits.TOPICS_OFFERED), Need.SPARE)] if is_declined else []
 
 
 def _advice(general: str | None, voice: Voice) -> list[Fact]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from trailtext.domain.must_tell import MustTell
+from trailtext.tools.reply import Asked
 
 
 class Need(IntEnum):
@@ -35,3 +36,4 @@ class Fact:
     miles_off: float = 0  # when required hazards do not all fit, the nearest go
     is_beside_reader: bool = False  # and those near the reader go before any other
     fire: str | None = None  # the one that it names
+    subject: Asked | None = None  # what "it" would mean, after a reply that this leads

@@ -28,7 +28,13 @@ from trailtext.wording.gaps import gap_facts
 from trailtext.wording.hazards import Search
 from trailtext.wording.maps import map_facts
 from trailtext.wording.one_fire import one_fire_facts
-from trailtext.wording.places import distance_facts, nearest_facts, position_fact, way_out_facts
+from trailtext.wording.places import (
+    TrailEnds,
+    distance_facts,
+    nearest_facts,
+    position_fact,
+    way_out_facts,
+)
 from trailtext.wording.unchecked import table_facts
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
@@ -60,6 +66,7 @@ class Findings:
     voice: Voice
     hikers_words: str = ""  # all that may be quoted back
     towns: Mapping[str, NearPlace] = field(default_factory=dict)  # the nearest, by location
+    trail_ends: TrailEnds = field(default_factory=dict)
     sure_days: Sequence[Day] = ()  # those that the rules read in the text
 
     def facts(self) -> list[Fact]:
@@ -130,9 +137,9 @@ class Findings:
             case Hazards():
                 return self._hazards(finding)
             case Weather():
-                view = self._view(step)
+                view, days, when = self._view(step), self.plan.days, self.plan.when
                 return weather_facts(
-                    found, view, asked, self.plan.days, self._forecasts, self.sure_days
+                    found, view, asked, days, self._forecasts, self.sure_days, when
                 )
             case AirQuality() | Avalanche() | Located() | NearPlaces():
                 return [
@@ -219,7 +226,7 @@ class Findings:
         )
         town = next((self.towns.get(step.location or "") for step in own), None)
         by_question = sorted(self.searches, key=lambda one: not one.asked)
-        return one_fire_facts(self.plan.fire, by_question, town, Asked.CLOSURES in self.plan.asked)
+        return one_fire_facts(self.plan.fire, by_question, town, self.plan.asked)
 
     @cached_property
     def _compared(self) -> list[Search]:
@@ -236,7 +243,9 @@ class Findings:
     def _distances(self) -> list[Fact]:
         located = [one.step for one in self.each if Asked.DISTANCE in self._asked(one)]
         views = [self._view(step) for step in located if isinstance(step.result, Located)]
-        return distance_facts(views) if views and len(views) == len(located) else []
+        return (
+            distance_facts(views, self.trail_ends) if views and len(views) == len(located) else []
+        )
 
     def _downwind(self) -> Iterator[Fact]:
         """Of a fire that the reply tells of, or has told of."""

@@ -9,6 +9,7 @@ from trailtext.domain.compass import opposite
 from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
 from trailtext.domain.place import Region, Spot
 from trailtext.tools.places import NearPlace
+from trailtext.tools.reply import Asked
 from trailtext.wording.fact import Fact
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, bracketed, mile_span, sentence
@@ -115,6 +116,7 @@ class HazardWording:
             full=bracketed(where, size(fire, voice), status if fire.acres else known, age, edge),
             hazards=1,
             fire=fire.name,
+            subject=Asked.FIRES,
         )
 
     def _hotspots(self, cluster: HotspotCluster) -> Fact:
@@ -126,7 +128,7 @@ class HazardWording:
             say("low confidence") if cluster.low_confidence else "",
             hazard_age(cluster, self.voice),
         )
-        return Fact(text, hazards=1)
+        return Fact(text, hazards=1, subject=Asked.HOTSPOTS)
 
     def _closure(self, closure: Closure) -> Fact:
         say, view = self.voice.say, self.view
@@ -144,7 +146,8 @@ class HazardWording:
             text = ", ".join(filter(None, (closed, self._along(closure))))
         else:
             text = say("Closure {where}: {what}", where=self._distance(closure), what=what)
-        return Fact(sentence(text), full=bracketed(text, self._order(closure)), hazards=1)
+        full = bracketed(text, self._order(closure))
+        return Fact(sentence(text), full=full, hazards=1, subject=Asked.CLOSURES)
 
     def _order(self, closure: Closure) -> str:
         """An order is often extended, so its last day is no promise that the trail opens."""

@@ -23,6 +23,10 @@ BESIDE_REQUIRED_MILES = 15  # when something has to be told, further hazards can
 FIRES_WANTED = 3
 CLOSURE_YIELDS_MILES = 5  # a closure is drawn around its fire, and the fire is the news
 TRAIL_MILES_PER_MILE = 10  # a hazard 10 miles up the trail ranks with one a mile off it
+_KINDS: dict[frozenset[Asked], type[Hazard]] = {
+    frozenset({Asked.CLOSURES}): Closure,
+    frozenset({Asked.HOTSPOTS}): HotspotCluster,
+}
 
 
 class Sighted(NamedTuple):
@@ -92,7 +96,7 @@ class Search:
             hazards = [replace(fact, footnotes=(*fact.footnotes, place)) for fact in hazards]
         absences = [self.view.placed(fact) for fact in self._absences()]
         # What is absent is the answer, unless something is near.
-        at = sum(fact.need <= Need.ANSWER for fact in hazards)
+        at = 0 if self._only and absences else sum(fact.need <= Need.ANSWER for fact in hazards)
         return [*hazards[:at], *absences, *hazards[at:], *gaps, *self._limits()]
 
     @cached_property
@@ -109,9 +113,7 @@ class Search:
             for number, hazard in enumerate(hazards, 1)
         )
         by_rank = sorted(each, key=lambda one: rank(one.hazard, self._walker))
-        return sorted(
-            by_rank, key=lambda one: self._is_of_closures and not isinstance(one.hazard, Closure)
-        )
+        return sorted(by_rank, key=lambda one: not isinstance(one.hazard, self._only or Hazard))
 
     def lacks(self, kind: DataKind) -> bool:
         return any(gap.provides is kind and gap.is_absent for gap in self.found.gaps)
@@ -119,12 +121,16 @@ class Search:
     def fact(self, one: Sighted) -> Fact:
         walker = self._walker if one.view is self.view else None
         has_perimeters = not self.lacks(DataKind.PERIMETERS)
-        wording = HazardWording(one.view, self.found.trail, walker, has_perimeters, self.towns)
+        view = replace(one.view, looks_along=True) if self._only is Closure else one.view
+        wording = HazardWording(view, self.found.trail, walker, has_perimeters, self.towns)
         fact, is_required = wording.fact(one.hazard), self._is_required(one)
         if isinstance(one.hazard, Closure) and Asked.CLOSURES in self.asked:
-            is_the_answer = one == self.ranked[0] and self._is_of_closures  # so it keeps its dates
+            is_the_answer = one == self.ranked[0] and self._only is Closure  # so it keeps its dates
             fact = replace(fact, brief="" if is_the_answer else fact.text, text=fact.full)
-        elif self._is_of_closures and is_required:  # so it is told only if it is news
+            if is_the_answer and not one.hazard.last_day:
+                no_end = self.view.voice.say("No end date is listed.")
+                fact = replace(fact, caveats=(no_end, *fact.caveats))
+        elif is_required and not isinstance(one.hazard, self._only or Hazard):  # only if it is news
             fact = replace(fact, is_asked=False)
         if not self.asked:
             fact = replace(fact, text=fact.brief or fact.text, full=fact.text)
@@ -197,9 +203,9 @@ class Search:
         wanted = [one for one in wild[:FIRES_WANTED] if one.hazard.distance_miles <= fire_reach]
         wanted += [one for one in heat[:1] if one.hazard.distance_miles <= heat_reach]
         wanted += [one for one in self.ranked if self._is_on_the_way(one)][:1]
-        if Asked.WAY_OUT in self.asked or self._is_of_closures:
+        if Asked.WAY_OUT in self.asked or self._only:
             wanted = []
-        answers = [] if self._is_of_closures else [*(wild or fires)[:1], *self.ranked[:1]]
+        answers = [] if self._only else [*(wild or fires)[:1], *self.ranked[:1]]
         answers += closed[:1] if self._asks_of_closures else []
         answers += heat[:1] if Asked.HOTSPOTS in self.asked else []
         return {
@@ -208,9 +214,9 @@ class Search:
         }
 
     @property
-    def _is_of_closures(self) -> bool:
-        """And of nothing else."""
-        return {*self.asked} == {Asked.CLOSURES}
+    def _only(self) -> type[Hazard] | None:
+        """The kind of hazard that was asked about, if nothing else was."""
+        return _KINDS.get(frozenset(self.asked))
 
     @property
     def _asks_of_closures(self) -> bool:
@@ -236,7 +242,7 @@ class Search:
         if nearest_miles is None:
             yield replace(
                 self._no_fires(found.radius_miles),
-                need=Need.SPARE if self._is_of_closures else Need.ANSWER,
+                need=Need.SPARE if self._only else Need.ANSWER,
             )
         elif Asked.AHEAD in self.asked and self.start and nearest_miles > BESIDE_TRAIL_MILES:
             yield self._no_fires(BESIDE_TRAIL_MILES)
@@ -247,7 +253,9 @@ class Search:
         ):
             scope = self._scope(found.radius_miles)
             yield Fact(say("No hotspots outside known fires {scope} in the last 48h.", scope=scope))
-        if self._asks_of_closures and not found.closures:
+        # A closure somewhere else says nothing of this place or trail.
+        is_closed = any(one.crossings or not one.distance_miles for one in found.closures)
+        if self._asks_of_closures and not (is_closed or (found.closures and self.start)):
             yield self.no_closure()
 
     def no_closure(self) -> Fact:

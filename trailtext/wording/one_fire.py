@@ -1,6 +1,6 @@
 """A question about one fire."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from trailtext.domain.hazards import Closure, Fire
@@ -15,10 +15,10 @@ from trailtext.wording.voice import Voice, bracketed, sentence
 
 
 def one_fire_facts(
-    name: str, searches: Sequence[Search], town: NearPlace | None, of_closures: bool
+    name: str, searches: Sequence[Search], town: NearPlace | None, asked: Collection[Asked]
 ) -> list[Fact]:
     """From a place in hand if the fire is near it, and otherwise from its nearest town."""
-    meant = bare_fire_name(name)
+    meant, of_closures = bare_fire_name(name), Asked.CLOSURES in asked
     for search in sorted(searches, key=lambda one: one.view.place.given_by == "fire"):
         search, voice = replace(search, asked={Asked.FIRES}), search.view.voice
         for one in search.ranked:
@@ -30,6 +30,8 @@ def one_fire_facts(
                     fact = search.fact(one)
                     fact = replace(fact, text=fact.full, brief="", need=Need.REQUIRED, id="")
                     facts = [replace(fact, series="", miles_off=0)]  # no other fire crowds it out
+                    if {*asked} == {Asked.CLOSURES}:  # the fire only says which closure
+                        return [*_closed_trail(search), *gap_facts(search.found.gaps, voice)]
                     facts += _closed_trail(search) if of_closures else []
                     facts += _closer(fire, search)
                 return [*facts, *_background(fire, voice), *gap_facts(search.found.gaps, voice)]
@@ -39,7 +41,7 @@ def one_fire_facts(
 def _by_itself(fire: Fire, voice: Voice) -> Fact:
     state = ", ".join(filter(None, (size(fire, voice), containment(fire, voice))))
     text = bracketed(f"{fire_name(fire.name, fire.kind, voice)}: {state}", fire_age(fire, voice))
-    return Fact(text, fire=fire.name)
+    return Fact(text, fire=fire.name, subject=Asked.FIRES)
 
 
 def _town(fire: Fire, town: NearPlace | None, voice: Voice) -> Fact:

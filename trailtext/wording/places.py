@@ -1,17 +1,21 @@
 """Where a place is, what is nearest to it, and the ways out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from trailtext.domain.compass import same_way
+from trailtext.domain.compass import compass_point, same_way
+from trailtext.domain.extent import Point
 from trailtext.domain.hazards import Hazard
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Spot, Stretch
+from trailtext.domain.units import METRES_PER_MILE
 from trailtext.tools.places import Located, NearPlace, NearPlaces
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.hazard import hazard_name
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, mile_span, sentence
+
+TrailEnds = Mapping[str, tuple[str, str, float]]  # by trail: its start, its end and its last mile
 
 PLACES_TOLD = 3
 BEYOND_TOWN_MILES = 5  # a hazard this far past a town still threatens the way to it
@@ -47,8 +51,8 @@ def position_fact(found: Located, view: Viewpoint) -> Fact:
     return view.placed(Fact(sentence(opening, mile), id="l", implies=implies))
 
 
-def distance_facts(views: Sequence[Viewpoint]) -> list[Fact]:
-    """The length of each stretch, and of the trail from each spot to the next."""
+def distance_facts(views: Sequence[Viewpoint], trail_ends: TrailEnds) -> list[Fact]:
+    """The length of each stretch, and the way from each spot to the next: by trail if it can be."""
     voice = views[0].voice
     spots = [one for one in views if isinstance(one.place, Spot)]
     facts = [
@@ -57,14 +61,48 @@ def distance_facts(views: Sequence[Viewpoint]) -> list[Fact]:
         if isinstance(place := one.place, Stretch)
     ]
     for start, end in pairwise(spots):
+        way = voice.say("{start} to {end}", start=start.name, end=end.name)
         match start.place, end.place:
             case Spot(trail=str(trail), mile=float(a)), Spot(mile=float(b)) as to if (
                 to.trail == trail
             ):
-                way = voice.say("{start} to {end}", start=start.name, end=end.name)
-                facts.append(end.placed(start.placed(_length(way, trail, a, b, voice))))
-    unknown = voice.say("I can only measure between two places on one long trail or your route.")
-    return facts or [Fact(unknown)]
+                fact = _length(way, trail, a, b, voice)
+            case _:
+                fact = _straight_line(
+                    way, start.place.bounds.center, end.place.bounds.center, voice
+                )
+        facts.append(end.placed(start.placed(fact)))
+    facts = facts or [one.placed(fact) for one in spots for fact in _to_the_ends(one, trail_ends)]
+    return facts or [Fact(voice.say("I can only measure between two spots, or along one trail."))]
+
+
+def _to_the_ends(view: Viewpoint, trail_ends: TrailEnds) -> list[Fact]:
+    ends = trail_ends.get(view.place.trail or "") if isinstance(view.place, Spot) else None
+    if ends is None or view.mile is None:
+        return []
+    voice, (start, end, last_mile) = view.voice, ends
+    text = voice.say(
+        "{place}: {onward} by trail to {end}, {back} to {start}.",
+        place=view.name,
+        onward=voice.distance(last_mile - view.mile),
+        end=end,
+        back=voice.distance(view.mile),
+        start=start,
+    )
+    return [Fact(text)]
+
+
+def _straight_line(way: str, start: Point, end: Point, voice: Voice) -> Fact:
+    from geographiclib.geodesic import Geodesic  # few texts ask for one
+
+    line = Geodesic.WGS84.Inverse(start.latitude, start.longitude, end.latitude, end.longitude)
+    text = voice.say(
+        "{way}: {distance} {bearing} by straight line. I know no trail distance for it.",
+        way=way,
+        distance=voice.distance(line["s12"] / METRES_PER_MILE),
+        bearing=voice.bearing(compass_point(line["azi1"])),
+    )
+    return Fact(sentence(text))
 
 
 def _length(way: str, trail: str, from_mile: float, to_mile: float, voice: Voice) -> Fact:
@@ -121,8 +159,8 @@ def way_out_facts(found: NearPlaces, hazards: Sequence[Hazard], view: Viewpoint)
     if hazard := _in_the_way(towns[0], hazards):
         blanks = {"town": _offset(towns[0], voice), "name": hazard_name(hazard, voice)}
         lines.append(voice.say("{town} is nearest, but toward {name}.", **blanks))
-    unknown = (voice.say("Road and side trail status unknown."),)
-    return [view.placed(Fact(line, footnotes=unknown)) for line in lines]
+    unknown = (voice.say("I can't give a route out: road and side trail status unknown."),)
+    return [view.placed(Fact(line, caveats=unknown)) for line in lines]
 
 
 def _in_the_way(town: NearPlace, hazards: Sequence[Hazard]) -> Hazard | None:

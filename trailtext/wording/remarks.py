@@ -9,17 +9,15 @@ from trailtext.domain.phrase import Phrase
 from trailtext.tools.call import Hiker
 from trailtext.tools.conditions import Weather
 from trailtext.tools.reply import AboutTheHiker, Remark
+from trailtext.wording import limits
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.hazards import Search
+from trailtext.wording.skies import periods_with
 from trailtext.wording.voice import Voice
 
 MAX_REMARKS = 3
 RED_FLAG = "Red Flag Warning"
 ASK_WHERE = Phrase("Where? Send coordinates, a trail mile or a place name.")
-NO_SUCH_ALERT = Phrase(
-    "I can't send alerts for that, and none was set. "
-    'Try "text me if a fire starts within 20mi" or "weather every morning at 6".'
-)
 _EXAMPLES = Phrase('Try "fires near Stevens Pass", "PCT mile 2396 nobo ahead", "weather" or "map".')
 
 
@@ -64,9 +62,7 @@ class Grounds:
         return any(one.event == RED_FLAG for each in self.forecasts for one in each.alerts)
 
     def has_storms(self) -> bool:
-        return any(
-            "storm" in one.summary.lower() for each in self.forecasts for one in each.periods
-        )
+        return any(periods_with("storms", one.periods) for one in self.forecasts)
 
 
 class _Entry(NamedTuple):
@@ -81,7 +77,9 @@ _MENU = {
         Grounds.is_blocked_ahead,
     ),
     Remark.SEES_SMOKE: _Entry(
-        Phrase("Trust your eyes: it may be a new fire. Move away, tell 911. SOS if threatened.")
+        Phrase(
+            "It may be a fire that is not listed. Move away, report it to 911. SOS if in danger."
+        )
     ),
     Remark.CANNOT_JUDGE_RISK: _Entry(Phrase("I can't judge the risk for you. SOS if threatened.")),
     Remark.SOS_IF_IN_DANGER: _Entry(Phrase("If in danger use SOS or 911.")),
@@ -92,38 +90,27 @@ _MENU = {
         Phrase("In thunder, keep off ridges and summits."), Grounds.has_storms
     ),
     Remark.THEY_MAY_HAVE_MOVED: _Entry(
-        Phrase("They may have moved since."), lambda it: it.searches
+        Phrase("They may have moved since. If they are overdue or in danger, call 911."),
+        lambda it: it.searches,
     ),
     Remark.OVERDUE_HIKER: _Entry(
         Phrase(
-            "If they are overdue, call 911, or the county sheriff or national park where they last "
-            "were. I can't see where anyone is, and silence proves nothing either way."
+            "If they are overdue, call 911, or the county sheriff or park where they last were. "
+            "I can't see where anyone is, and silence proves nothing."
         )
     ),
-    Remark.NO_FIRE_HISTORY: _Entry(
-        Phrase("I keep no earlier sizes or outlines, so I can't say how a fire is moving.")
-    ),
-    Remark.NO_FIRE_BAN_DATA: _Entry(Phrase("I have no data on fire bans. Ask a ranger.")),
     Remark.NO_CAMPFIRE: _Entry(
         Phrase("Light no fire in a Red Flag Warning."), Grounds.has_red_flag
     ),
-    Remark.NO_ROAD_DATA: _Entry(
-        Phrase("Road status unknown: I have no road data. Ask 511 or the ranger district.")
-    ),
+    **{remark: _Entry(words) for remark, words in limits.LIMITS.items()},
     Remark.NO_PICTURES: _Entry(
         Phrase("No map: pictures can't be sent to you."), lambda it: not it.pictures_arrive
     ),
-    Remark.NO_SUCH_ALERT: _Entry(NO_SUCH_ALERT, lambda it: not it.has_set_watch),
-    Remark.CANNOT_CONTACT_ANYONE: _Entry(
-        Phrase("I can't pass on messages or contact anyone. Nobody has been told.")
-    ),
-    Remark.CANNOT_DO_THAT: _Entry(
-        Phrase(
-            "I have no data on what you asked. "
-            "I know fires, closures, weather, air and avalanche danger."
-        )
-    ),
+    Remark.NO_SUCH_ALERT: _Entry(limits.NO_SUCH_ALERT, lambda it: not it.has_set_watch),
     Remark.ASK_WHERE: _Entry(ASK_WHERE),
+    Remark.ASK_WHERE_THEY_ARE: _Entry(
+        Phrase("Send their last known mile, place or coordinates to check for fires there.")
+    ),
     Remark.ASK_DIRECTION: _Entry(
         Phrase("Are you northbound or southbound?"), lambda it: not it.hiker.direction
     ),
@@ -131,7 +118,7 @@ _MENU = {
         Phrase("I did not understand that. {examples} Emergency: SOS or 911.")(examples=_EXAMPLES)
     ),
     Remark.NOTED: _Entry(
-        Phrase("Noted: {settings}."), lambda it: it.said.direction or it.said.units
+        Phrase("Noted: {settings}."), lambda it: it.said.direction or it.said.units or it.said.trail
     ),
     Remark.WELCOME: _Entry(Phrase("Any time. Text again for an update.")),
     Remark.INTRODUCTION: _Entry(
@@ -142,8 +129,8 @@ _MENU = {
 }
 # These are themselves the answer to what was asked. The rest comment on the facts.
 ANSWERING = frozenset({
-    Remark.SEES_SMOKE, Remark.OVERDUE_HIKER, Remark.NO_FIRE_BAN_DATA, Remark.NO_CAMPFIRE,
-    Remark.NO_ROAD_DATA, Remark.NO_SUCH_ALERT, Remark.CANNOT_CONTACT_ANYONE, Remark.CANNOT_DO_THAT,
+    Remark.SEES_SMOKE, Remark.OVERDUE_HIKER, Remark.NO_CAMPFIRE, Remark.NO_SUCH_ALERT,
+    *limits.LIMITS.keys() - {Remark.NO_FIRE_HISTORY},
 })  # fmt: skip
 _SETTINGS = {
     "nobo": Phrase("northbound"),
@@ -155,14 +142,18 @@ _SETTINGS = {
 
 def remark_facts(remarks: Sequence[Remark], grounds: Grounds, voice: Voice) -> dict[Remark, Fact]:
     said = filter(None, (grounds.said.direction, grounds.said.units))
-    settings = ", ".join(voice.say(_SETTINGS[one]) for one in said)
+    trail = [voice.trail(grounds.said.trail)] if grounds.said.trail else []
+    settings = ", ".join([*trail, *(voice.say(_SETTINGS[one]) for one in said)])
 
     def fact(remark: Remark) -> Fact:
         words = voice.say(_MENU[remark].words, settings=settings)
-        return Fact(words, is_urgent=remark is Remark.SEES_SMOKE)
+        need = Need.REQUIRED if remark in ANSWERING else Need.ANSWER
+        return Fact(words, need, is_urgent=remark is Remark.SEES_SMOKE)
 
     allowed = [one for one in dict.fromkeys(remarks) if _MENU[one].holds(grounds)]
     facts = {one: fact(one) for one in allowed[:MAX_REMARKS]}
+    if Remark.OVERDUE_HIKER in facts:  # which says as much
+        facts.pop(Remark.THEY_MAY_HAVE_MOVED, None)
     if grounds.is_in_a_fire():
         sos = fact(Remark.SOS_IF_IN_DANGER)
         facts[Remark.SOS_IF_IN_DANGER] = replace(sos, need=Need.REQUIRED, is_beside_reader=True)

@@ -8,13 +8,15 @@ from trailtext.domain.compass import same_way
 from trailtext.domain.gaps import DataKind
 from trailtext.domain.hazards import Closure
 from trailtext.domain.must_tell import MustTell
+from trailtext.domain.phrase import Phrase
 from trailtext.tools.conditions import Alert, Period, Weather
-from trailtext.tools.reply import Asked, Day
+from trailtext.tools.reply import Asked, Day, Sky
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.forecast_terms import event_name, sky, timing
 from trailtext.wording.gaps import gap_facts
 from trailtext.wording.hazard import hazard_name
 from trailtext.wording.hazards import Search, identity
+from trailtext.wording.skies import NONE_FORECAST, WINDY_MPH, periods_with
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, sentence
 
@@ -47,6 +49,7 @@ def weather_facts(
     days: Collection[Day] = (),
     together: Sequence[tuple[Weather, Viewpoint]] = (),
     sure_days: Collection[Day] = (),
+    when: Sky | None = None,
 ) -> list[Fact]:
     """A warning names every place of `together` that it covers, so that it is told once.
 
@@ -72,7 +75,7 @@ def weather_facts(
     ):
         text = voice.say("No weather alerts listed for {place}.", place=view.name)
         warnings = [Fact(text, Need.SPARE if Asked.FIRES in asked else Need.ANSWER)]
-    periods = list(_period_facts(weather, view, days))
+    periods = list(_period_facts(weather, view, days, when))
     if of_warnings and Asked.WEATHER not in asked:
         periods = [replace(fact, need=max(fact.need, Need.SPARE)) for fact in periods]
     elif not is_asked:
@@ -95,7 +98,8 @@ def warning_fact(alert: Alert, *views: Viewpoint, names_place: bool = True) -> F
     about = f"{alert.event} {[at and at.timestamp() for at in (alert.starts_at, alert.ends_at)]}"
     tells = [about, *(f"{about} at {one.key}" for one in views if names_place or one.is_reader)]
     text = sentence(" ".join(filter(None, words)))
-    return Fact(text, Need.REQUIRED, tells=tuple(MustTell(about=one) for one in tells))
+    told = tuple(MustTell(about=one) for one in tells)
+    return Fact(text, Need.REQUIRED, tells=told, subject=Asked.WARNINGS)
 
 
 def downwind_facts(search: Search, weather: Weather, need: Need) -> list[Fact]:
@@ -135,7 +139,9 @@ def _ends_before(alert: Alert, days: Collection[Day], voice: Voice) -> bool:
     return alert.ends_at.date() < min(days_meant(days, today))
 
 
-def _period_facts(weather: Weather, view: Viewpoint, days: Collection[Day]) -> Iterator[Fact]:
+def _period_facts(
+    weather: Weather, view: Viewpoint, days: Collection[Day], when: Sky | None
+) -> Iterator[Fact]:
     voice, periods = view.voice, weather.periods
     height = weather.elevation_feet and voice.say(
         "for {height}", height=voice.height(weather.elevation_feet)
@@ -143,10 +149,22 @@ def _period_facts(weather: Weather, view: Viewpoint, days: Collection[Day]) -> I
     age = weather.as_of and voice.say("{age} old", age=voice.age(weather.as_of))
     source = ", ".join(one for one in (height, age) if one)
     footnotes = (voice.say("Forecast {source}.", source=source),) if source else ()
-    wanted = _wanted(periods, days)
+    is_a_search = bool(when) and {*days} <= {"week"}
+    found = periods_with(when, periods) if when and is_a_search else []
+    wanted = found[: 2 if when == "dry" else 1] if is_a_search else _wanted(periods, days)
     if periods and not wanted:
-        last = _name(periods[-1], periods, voice)
-        yield Fact(voice.say("The forecast only reaches {day}.", day=last))
+        words = (
+            NONE_FORECAST[when]
+            if when and is_a_search
+            else Phrase("The forecast only reaches {day}.")
+        )
+        last, speed = _name(periods[-1], periods, voice), voice.speed(WINDY_MPH)
+        yield Fact(voice.say(words, day=last, place=view.name, speed=speed), footnotes=footnotes)
+    # Nobody should count on a morning free of lightning.
+    is_the_first = (
+        is_a_search and when not in ("dry", "storms") and wanted and wanted[0] is not periods[0]
+    )
+    caveats = (voice.say("None before then."),) if is_the_first else ()
     joined = _with_its_night(wanted)
     for number, period in enumerate(periods, 1):
         opening = voice.say("{day} at {place}", day=_name(period, periods, voice), place=view.name)
@@ -157,13 +175,15 @@ def _period_facts(weather: Weather, view: Viewpoint, days: Collection[Day]) -> I
             night = _name(joined[1], periods, voice)
             usual += f"; {night}: {_outlook(joined[1], voice, False)}"
             whole += f"; {night}: {_outlook(joined[1], voice, True)}"
-        follows = bool(wanted) and period in periods[periods.index(wanted[-1]) + 1 :][:1]
+        later = found or periods
+        follows = bool(wanted) and period in later[later.index(wanted[-1]) + 1 :][:1]
         need = Need.WANTED if period in wanted else Need.SPARE if follows else Need.LATER
         yield Fact(
             sentence(usual),
             Need.ANSWER if period in wanted[:1] else Need.LATER if period in joined else need,
             f"p{number}",
             full=sentence(whole),
+            caveats=caveats if period in wanted[:1] else (),
             footnotes=footnotes,
             series=f"forecast {view.key}",
         )

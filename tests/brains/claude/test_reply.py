@@ -29,6 +29,7 @@ SENSIBLE = {
     "language": st.sampled_from(["en", "es", "fr", "de"]),
     "asked": st.lists(st.sampled_from(Asked), max_size=12),
     "days": st.lists(st.sampled_from(["today", "tonight", "week"]), max_size=3),
+    "when": st.sampled_from(["storms", "snow", "dry"]),
     "fire": st.sampled_from(["Alder", "Birch Fire", "Cedar Flat", "Zorro", PASS]),
     "facts": st.lists(IDS, max_size=20),
     "remarks": st.lists(st.sampled_from(Remark), max_size=6),
@@ -38,6 +39,8 @@ SENSIBLE = {
             "position": st.sampled_from([PASS, "Easton", "fires"]),
             "direction": st.sampled_from(["nobo", "sobo"]),
             "units": st.just("metric"),
+            "not_there": st.booleans(),
+            "trail": st.sampled_from(["hi", "PCT"]),
         },
     ),
     "general": st.sampled_from([QUESTION, "fires", "near"]),
@@ -134,7 +137,7 @@ def test_a_position_must_stand_in_the_text(ask):
         ([PASS, "Stevens Pass"], "WA to Stevens Pass, WA: 71mi by trail (PCT mi 2396-2467)."),
         (["PCT mile 2440", "PCT mile 2400"], ": 40mi by trail (PCT mi 2400-2440)."),
         ([SECTION], "PCT WA Section J: 71mi by trail (PCT mi 2396-2467)."),
-        ([PASS, "Leavenworth"], "I can only measure between two places on one long trail"),
+        ([PASS, "Leavenworth"], "by straight line. I know no trail distance"),
     ],
 )
 def test_a_distance_is_measured_along_the_trail(ask, places, words):
@@ -154,7 +157,7 @@ def test_what_to_do_comes_before_the_hazards_when_it_is_urgent(ask):
     assert text.startswith(f'General advice: "{aid}" Alder Fire')
     smoke = reply(asked=["fires"], remarks=["sos_if_in_danger", "sees_smoke"])
     text = ask(f"big plume north of me{INREACH}", smoke).text
-    assert text.startswith("Trust your eyes")
+    assert text.startswith("It may be a fire")
     assert text.count("SOS") == 1
 
 

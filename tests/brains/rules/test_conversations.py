@@ -146,7 +146,7 @@ def test_a_fire_is_told_again_to_a_hiker_who_has_moved_closer(chat):
     ("text", "opening"),
     [
         ("how do i bail", "Towns by straight line from PCT mi 2396: Snoqualmie Pass 1.9mi S"),
-        ("when does the closure end", "Closed: PCT mi 2402-2425 (USFS order from Aug 12 to Sep 30"),
+        ("when does the closure end", "Closed: PCT mi 2402-2425, 5.6mi nobo (USFS order from Aug"),
         ("wx", "Today at PCT mi 2396"),
     ],
 )
@@ -257,7 +257,7 @@ def test_no_map_is_drawn_where_pictures_do_not_arrive(chat):
 
 
 def test_an_emergency_is_not_answered_with_incomprehension(chat):
-    assert "did not understand" in chat.say("how do i treat a blister")
+    assert "medical advice" in chat.say("how do i treat a blister")
     text = chat.say(f"fell and broke my leg, im in agony{INREACH}")
     assert "SOS" in text
     assert "47.4280, -121.4135" in text

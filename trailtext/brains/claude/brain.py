@@ -15,6 +15,7 @@ from trailtext.brains.claude.places import PlacesCalled
 from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
 from trailtext.brains.rules.follow_ups import complete
+from trailtext.brains.rules.meaning import vital_remarks
 from trailtext.brains.rules.request import Kind, Note, Request
 from trailtext.brains.rules.understanding import understand
 from trailtext.domain.place import Stretch
@@ -66,12 +67,16 @@ class ClaudeTurn:
         has_content = plan.asked or fire or plan.remarks or plan.general or plan.emergency
         if not (self._steps or has_content):
             return None
-        called = PlacesCalled(self.heard, self.located, self._steps)
+        called, request = PlacesCalled(self.heard, self.located, self._steps), self.heard.request
         is_unread = self.heard.weighed.is_unread and not (plan.general or plan.emergency)
         if is_unread or called.has_strayed():
             return None
-        plan = plan.model_copy(update={"asked": self._asked(plan)})
-        return Decision(plan, self._steps, called.unanswered())
+        completed = {
+            "asked": self._asked(plan),
+            "remarks": [*vital_remarks(request), *plan.remarks],
+            "when": plan.when or request.when,
+        }
+        return Decision(plan.model_copy(update=completed), self._steps, called.unanswered())
 
     def _asked(self, plan: Plan) -> list[Asked]:
         """A plan cannot pass over a question about fires that the rules can read in the text."""
@@ -236,10 +241,12 @@ class ClaudeTurn:
         request, said = self.heard.request, plan.hiker
         said = AboutTheHiker(
             position=said.position if quoted(said.position, text) else None,
+            not_there=said.not_there,
+            trail=quoted(said.trail, text),
             direction=request.direction or said.direction,
             units=request.units or said.units,
         )
-        self.heard.learn(said)
+        self.heard.correct(said)
         has_looked = any(
             one.outcome.shown
             or any(each.name == ASK_MODEL.name for each in one.outcome.inner_steps)
@@ -270,7 +277,7 @@ class ClaudeTurn:
 
 
 def _is_of_fires(request: Request) -> bool:
-    is_another_wish = request.map.is_change or request.watch or Note.BANS in request.notes
+    is_another_wish = request.map.is_change or request.watch
     return bool(request.kinds & {Kind.FIRES, Kind.AHEAD}) and not is_another_wish
 
 

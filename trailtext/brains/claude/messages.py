@@ -104,7 +104,11 @@ def _trimmed(schema: dict[str, Any], types: dict[str, Any]) -> dict[str, Any]:
 def _situation(heard: Heard, here: Step | None, zone: ZoneInfo | None) -> Iterator[str]:
     hiker, reading, now = heard.update.for_this_turn, heard.reading, heard.situation.now
     yield f"Now: {_moment(now, zone)}" + ("" if zone else " (their time zone is unknown)")
-    yield f"Position: {_position(hiker, here.place if here else None, now)}"
+    is_typed = hiker.position and heard.request.own_place and not heard.is_located
+    source = ", read from this text" if is_typed else ""
+    yield f"Position: {_position(hiker, here.place if here else None, now)}{source}"
+    if hiker.trail:
+        yield f"Their trail: {as_data(hiker.trail)}"
     yield f"Direction: {hiker.direction or 'unknown'}"
     yield f"Units: {hiker.units}"
     yield f"Pictures arrive: {'yes' if heard.situation.pictures_arrive else 'no'}"

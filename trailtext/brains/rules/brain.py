@@ -1,27 +1,26 @@
 """From a request to the calls and the plan that answer it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
-from trailtext.brains.rules import drawing, watching
+from trailtext.brains.rules import drawing, meaning, watching
 from trailtext.brains.rules.calls import calls_for, search
 from trailtext.brains.rules.follow_ups import complete, open_topic
 from trailtext.brains.rules.lookups import Lookups
-from trailtext.brains.rules.request import ASKED_BY, Kind, MapWish, Note, Request
+from trailtext.brains.rules.request import Kind, MapWish, Note, Request
 from trailtext.brains.rules.subjects import Subject, Subjects, Unsettled
+from trailtext.locate.trail_parts import landmark_named
 from trailtext.state.conversations import Mention, Question, Topic
-from trailtext.tools.call import Step
+from trailtext.tools.call import Step, call_of
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Hazards
-from trailtext.tools.reply import AboutTheHiker, Asked, Plan, Remark
-from trailtext.trails.catalogue import DEFAULT_TRAIL
+from trailtext.tools.places import LOCATE
+from trailtext.tools.reply import AboutTheHiker, Plan, Remark
+from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS
 from trailtext.wording import fixed, notes
-
-_NEEDS_NO_PLACE = {Kind.FAMILY: Remark.OVERDUE_HIKER, Kind.ROADS: Remark.NO_ROAD_DATA}
-_ASKED_BY_NOTE = {Note.CLOSURES: Asked.CLOSURES, Note.HOTSPOTS: Asked.HOTSPOTS}
 
 
 @dataclass(frozen=True)
@@ -33,18 +32,42 @@ class RuleBrain:
         last_map = heard.earlier.last_map if heard.situation.pictures_arrive else None
         if request.watch and request.watch.action != "set":
             return watching.manage(request.watch, self._lookups)
-        if last_map and not request.watch and drawing.refines(request, last_map):
+        if (
+            last_map
+            and not (request.watch or request.is_declined)
+            and drawing.refines(request, last_map)
+        ):
             steps = drawing.redraw(request, last_map, heard.toolbox)
             return Decision(Plan(), steps, () if steps else [fixed.ASK_CENTER])
         completed = complete(request, heard.conversation, heard.situation.now, heard.is_located)
-        if not completed.kinds:
-            return self._small_talk()
-        if completed.kinds <= _NEEDS_NO_PLACE.keys():
-            return Decision(Plan(remarks=list(_remarks(completed))))
+        if not completed.kinds - {Kind.FAMILY}:
+            is_declined = completed.kinds or completed.is_declined
+            return self._decline(completed) if is_declined else self._small_talk()
         try:
+            completed = self._placed(completed)
             return self._answer(completed, self._finder.of(completed, heard.is_located))
         except Unsettled as doubt:
             return self._ask(doubt)
+
+    def _decline(self, request: Request) -> Decision:
+        """The service still tells what is urgent at the text's places, and at the hiker's."""
+        unanswered = list(meaning.unanswered(request))
+        is_general = not (request.kinds or request.limits or Note.MOVED in request.notes)
+        plan = Plan(remarks=meaning.placeless_remarks(request))
+        return Decision(plan, unanswered=unanswered, is_understood=not is_general)
+
+    def _placed(self, request: Request) -> Request:
+        """With the places that only the hiker's position can settle."""
+        is_beside_them = self.heard.is_located or Note.HERE in request.notes
+        if Note.ABOUT_THEM in request.notes and not (request.places or is_beside_them):
+            raise Unsettled  # the sender's own position says nothing of someone else's
+        if not self._finder.hiker.position:
+            return replace(request, places=request.places or request.asides)
+        if Kind.DISTANCE in request.kinds and len(request.places) == 1:
+            trail, _ = self._finder.the_hiker().on_trail or ("", 0)
+            if _is_an_end_of(trail, request.places[0]):  # their own mile is measured to both
+                return replace(request, places=())
+        return request
 
     def _answer(self, request: Request, subjects: Sequence[Subject]) -> Decision:
         fire = (
@@ -54,6 +77,8 @@ class RuleBrain:
         )
         places = self._seen_from(request, subjects) if fire else subjects
         calls = [call for subject in places for call in calls_for(request, subject)]
+        if Kind.DISTANCE in request.kinds and len(subjects) == 1 and not subjects[0].is_trail:
+            calls.insert(0, call_of(LOCATE, location=self._finder.the_hiker().location))
         said = [note for subject in subjects for note in subject.notes]
         if wish := request.watch:
             calls += [call for one in subjects for call in watching.watch_calls(request, wish, one)]
@@ -61,7 +86,7 @@ class RuleBrain:
         if Note.EMERGENCY in request.notes and not self.heard.request.kinds:
             said.insert(0, fixed.CANNOT_SEND_HELP)
         steps = [*self._lookups.steps(calls), *self._map(request, subjects[0])]
-        remarks = list(_remarks(request))
+        remarks = list(meaning.remarks(request))
         if (
             request.map.asked or request.map.is_change
         ) and not self.heard.situation.pictures_arrive:
@@ -70,9 +95,12 @@ class RuleBrain:
             remarks.append(Remark.THEY_MAY_HAVE_MOVED)
         if fire and Note.PAST in request.notes:
             remarks.append(Remark.NO_FIRE_HISTORY)
-        asked = list(_asked(request, len(subjects)))
-        plan = Plan(asked=asked, days=list(request.days), fire=fire, remarks=remarks)
-        return Decision(plan, steps, said, self._topic(request, subjects))
+        asked = list(meaning.asked(request, len(subjects)))
+        plan = Plan(
+            asked=asked, days=list(request.days), when=request.when, fire=fire, remarks=remarks
+        )
+        unanswered = list(meaning.unanswered(request, asked))
+        return Decision(plan, steps, said, self._topic(request, subjects), unanswered=unanswered)
 
     def _fire_meant(self, request: Request, subjects: Sequence[Subject]) -> str | None:
         """By its name, or as "the first one"."""
@@ -87,7 +115,10 @@ class RuleBrain:
             return None
         if request.ordinal is not None:
             return topic.fires[request.ordinal] if request.ordinal < len(topic.fires) else None
-        is_of_it = request.notes & {Note.DETAILS, Note.PAST} and Note.CLOSURES not in request.notes
+        is_of_it = request.notes & {Note.DETAILS, Note.PAST} and not request.notes & {
+            Note.CLOSURES,
+            Note.HOTSPOTS,
+        }
         return (topic.fire or topic.fires[0]) if is_of_it else None
 
     def _seen_from(self, request: Request, subjects: Sequence[Subject]) -> list[Subject]:
@@ -137,36 +168,40 @@ class RuleBrain:
             return Decision(Plan(remarks=[Remark.ASK_WHERE]), notes=[fixed.CANNOT_SEND_HELP])
         if is_noise and not is_request:
             return self._small_talk()
-        said, remarks = (
-            list(doubt.notes),
-            [one for one in _remarks(request) if one in _WITHOUT_A_PLACE],
-        )
+        said, remarks = list(doubt.notes), meaning.placeless_remarks(request)
         if step is None and heard.update.is_unplaced and heard.reading.link:
             said.append(notes.UNREADABLE_LINK)
-        elif step is None:
-            remarks.insert(0, Remark.ASK_WHERE)
+        elif step is None and Note.ABOUT_THEM in request.notes:
+            remarks += [Remark.OVERDUE_HIKER, Remark.ASK_WHERE_THEY_ARE]
+        elif step is None and Note.MOVED not in request.notes:
+            remarks.append(Remark.ASK_WHERE)
         question = Question(
             waiting=request.text,
             about=step.location if step else None,
             choices=step.result.choices if step and isinstance(step.result, Failure) else [],
             at=heard.situation.now,
         )
-        return Decision(
-            Plan(remarks=remarks), [step] if step and not said else [], said, question=question
-        )
+        steps, unanswered = [step] if step and not said else [], list(meaning.unanswered(request))
+        return Decision(Plan(remarks=remarks), steps, said, None, question, unanswered)
 
     def _small_talk(self) -> Decision:
         """For a text that asks for nothing we know."""
         request = self.heard.request
         remark = Remark.INTRODUCTION if Note.GREETING in request.notes else Remark.NOT_UNDERSTOOD
-        if Note.QUESTION not in request.notes and (request.direction or request.units):
+        if Note.QUESTION not in request.notes and (
+            request.direction or request.units or request.own_trail
+        ):
             remark = Remark.NOTED
         elif Note.QUESTION not in request.notes and Note.THANKS in request.notes:
             remark = Remark.WELCOME
-        plan = Plan(
-            remarks=[remark], hiker=AboutTheHiker(direction=request.direction, units=request.units)
+        said = AboutTheHiker(
+            direction=request.direction, units=request.units, trail=request.own_trail
         )
-        return Decision(plan, question=self.heard.earlier.question)
+        return Decision(
+            Plan(remarks=[remark], hiker=said),
+            question=self.heard.earlier.question,
+            is_understood=remark is not Remark.NOT_UNDERSTOOD,
+        )
 
     @cached_property
     def _lookups(self) -> Lookups:
@@ -177,36 +212,8 @@ class RuleBrain:
         return Subjects(self._lookups, self.heard.update.for_this_turn)
 
 
-_WITHOUT_A_PLACE = {*_NEEDS_NO_PLACE.values(), Remark.SEES_SMOKE}
-
-
-def _asked(request: Request, places: int) -> Iterator[Asked]:
-    kinds, cued = request.kinds, request.notes
-    # "Is it closed?" and "red flag?" are each only a part of their kind.
-    narrowed = {Kind.FIRES} if Note.CLOSURES in cued and Note.BURNING not in cued else set()
-    narrowed |= {Kind.WEATHER} if Note.WARNINGS in cued and not request.days else set()
-    if Kind.AHEAD in kinds and Note.SIGHTING in cued:  # what they see need not be on the trail
-        kinds = kinds - {Kind.AHEAD} | {Kind.FIRES}
-    yield from (asked for kind in sorted(kinds - narrowed) for asked in ASKED_BY.get(kind, ()))
-    if kinds & {Kind.BRIEFING, Kind.FIRES, Kind.AHEAD}:
-        yield from (asked for note, asked in _ASKED_BY_NOTE.items() if note in request.notes)
-    if kinds & {Kind.BRIEFING, Kind.FIRES} and places > 1:
-        yield Asked.COMPARE
-    if Note.WARNINGS in request.notes:
-        yield Asked.WARNINGS
-
-
-def _remarks(request: Request) -> Iterator[Remark]:
-    yield from (remark for kind, remark in _NEEDS_NO_PLACE.items() if kind in request.kinds)
-    if Note.STORMS in request.notes:
-        yield Remark.STORMS_CAN_COME_EARLY
-    if not request.kinds & {Kind.BRIEFING, Kind.FIRES, Kind.AHEAD}:
-        return
-    if Note.JUDGEMENT in request.notes:
-        yield Remark.STAY_OUT_OF_CLOSURE
-    if Note.SIGHTING in request.notes:
-        yield Remark.SEES_SMOKE
-    elif Note.JUDGEMENT in request.notes:
-        yield Remark.CANNOT_JUDGE_RISK
-    if Note.BANS in request.notes:
-        yield from (Remark.NO_CAMPFIRE, Remark.NO_FIRE_BAN_DATA)
+def _is_an_end_of(trail: str, place: Mention) -> bool:
+    """To someone on a long trail, "how far to Canada" is about that trail."""
+    if not (listed := LONG_TRAILS.get(trail)):
+        return False
+    return landmark_named(listed, place.location) in (listed.landmarks[0], listed.landmarks[-1])

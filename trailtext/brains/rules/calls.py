@@ -19,6 +19,7 @@ _LOOKUPS: dict[Kind, Tool[Any, Any]] = {
     Kind.AIR: GET_AIR_QUALITY,
     Kind.AVALANCHE: GET_AVALANCHE,
     Kind.WHERE: LOCATE,
+    Kind.DISTANCE: LOCATE,
     Kind.BAIL: NEAREST_PLACES,
 }
 

@@ -7,19 +7,27 @@ from datetime import datetime, timedelta
 
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.mentions import trail_in
+from trailtext.brains.rules.places import Trails
 from trailtext.brains.rules.request import Kind, Note, Request
-from trailtext.brains.rules.understanding import CONDITIONS, Trails, understand
+from trailtext.brains.rules.understanding import CONDITIONS, understand
 from trailtext.brains.rules.words import GRAMMAR, TRAIL_KEYS, read_words, state_code
 from trailtext.domain.extent import Point
 from trailtext.domain.place import Spot
 from trailtext.state.conversations import Conversation, Mention, Question, Topic
 from trailtext.text.names import bare_fire_name
 from trailtext.tools.places import LOCATE
+from trailtext.tools.reply import Asked
 from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, trail_named_in
 
 QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way
 TOPIC_OPEN_FOR = timedelta(hours=12)
-_NEVER_CONTINUED = {Kind.FAMILY, Kind.ROADS, Kind.WATCH}
+_NEVER_CONTINUED = {Kind.FAMILY, Kind.WATCH}
+_NAMES_IT = {Note.FLAMES, Note.HOTSPOTS, Note.CLOSURES}
+_LEADS: dict[str | None, tuple[Kind, Note]] = {
+    Asked.HOTSPOTS: (Kind.FIRES, Note.HOTSPOTS),
+    Asked.CLOSURES: (Kind.FIRES, Note.CLOSURES),
+    Asked.WARNINGS: (Kind.WEATHER, Note.WARNINGS),
+}
 _FILLER = GRAMMAR | {"state", "county"}
 
 
@@ -38,6 +46,8 @@ def trails_in_hand(
         yield trail
     if topic and topic.trail:
         yield topic.trail
+    if conversation.hiker.trail:
+        yield conversation.hiker.trail
     spot = lookups.step(LOCATE, location=str(position)).place if position else None
     if isinstance(spot, Spot) and spot.trail:
         yield spot.trail
@@ -54,7 +64,7 @@ def resume(
     """The request that was waiting, if this text answers our question. `located`: by a device."""
     if question is None or now - question.at > QUESTION_OPEN_FOR:
         return request
-    if request.kinds or request.map.asked or Note.EMERGENCY in request.notes:
+    if request.kinds or request.map.asked or request.limits or Note.EMERGENCY in request.notes:
         return request
     waiting = understand(question.waiting, near, trails)
     place = _answered_place(request, question)
@@ -67,10 +77,13 @@ def resume(
     if doubted and place.form == "name" and doubted.form in ("trail", "mile") and question.choices:
         place = replace(doubted, location=place.location)
     is_own = question.about is None or (doubted is not None and doubted == waiting.own_place)
+    is_of_them = Note.ABOUT_THEM in waiting.notes
+    own_place = request.own_place if question.about is None else place if is_own else None
     return replace(
         waiting,
+        notes=waiting.notes - {Note.MOVED},
         places=tuple(place if one == doubted else one for one in waiting.places) or (place,),
-        own_place=request.own_place if question.about is None else place if is_own else None,
+        own_place=None if is_of_them else own_place,
         direction=request.direction or waiting.direction,
     )
 
@@ -150,7 +163,11 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
         request = replace(request, places=())
     if located and Note.EMERGENCY in request.notes:  # "I'm in agony" names no place
         request = replace(request, places=())
+    if not request.kinds and (request.is_declined or _only_names_their_trail(request, located)):
+        return request
     continues = topic is not None and _continues(request)
+    if topic and continues and Note.DETAILS in request.notes and not request.notes & _NAMES_IT:
+        request = _about_the_lead(request, topic)
     if topic and continues and not request.kinds:
         request = replace(
             request,
@@ -158,14 +175,28 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
             radius_miles=request.radius_miles or topic.radius_miles,
             days=request.days or tuple(topic.days),
         )
-    if topic and continues:
+    if topic and (continues or Kind.DISTANCE in request.kinds):
         places = (_in_state_of(topic, _as_a_fire_of(topic, one)) for one in request.places)
         request = replace(request, places=tuple(places))
+    if Kind.DISTANCE in request.kinds and any(one.form == "fire" for one in request.places):
+        request = replace(request, kinds=request.kinds - {Kind.DISTANCE} | {Kind.FIRES})
     if not request.kinds:
         request = replace(request, kinds=_default_kinds(request, located))
     if topic and not request.places and _keeps_place(request, conversation, continues, located):
         return replace(request, places=tuple(topic.places))
     return request
+
+
+def _only_names_their_trail(request: Request, located: bool) -> bool:
+    return bool(request.own_trail) and not (request.own_place or request.map.asked or located)
+
+
+def _about_the_lead(request: Request, topic: Topic) -> Request:
+    """ "It" is whatever led the last reply."""
+    if request.kinds - {Kind.FIRES} or request.ordinal is not None or topic.lead not in _LEADS:
+        return request
+    kind, note = _LEADS[topic.lead]
+    return replace(request, kinds=frozenset({kind}), notes=request.notes | {note})
 
 
 def _as_a_fire_of(topic: Topic, place: Mention) -> Mention:
@@ -217,12 +248,15 @@ def _keeps_place(
     request: Request, conversation: Conversation, continues: bool, located: bool
 ) -> bool:
     position_at, topic = conversation.hiker.positioned_at, conversation.topic
+    if Note.ABOUT_THEM in request.notes and not (located or Note.HERE in request.notes):
+        return True
     if Note.HERE in request.notes or request.kinds & {Kind.WHERE, Kind.AHEAD, Kind.BAIL}:
         exact = topic and all(one.form in ("position", "mile") for one in topic.places)
         is_only_clue = position_at is None and bool(exact) and Kind.WHERE not in request.kinds
         return is_only_clue or Note.THERE in request.notes
     is_one_fire = topic and any(one.form == "fire" for one in topic.places)
-    if located or (is_one_fire and position_at):
+    is_a_distance = topic and topic.kinds == [Kind.DISTANCE]  # they are still at its start
+    if located or ((is_one_fire or is_a_distance) and position_at):
         return continues
     return continues or position_at is None or (topic is not None and position_at <= topic.at)
 
@@ -236,8 +270,9 @@ def _default_kinds(request: Request, located: bool) -> frozenset[Kind]:
     if request.days and (request.is_terse or is_asked_of_a_place):
         return frozenset({Kind.WEATHER})
     asks_something_else = Note.QUESTION in request.notes and not request.is_terse
-    if any(one.form in ("position", "mile") for one in request.places):
-        return frozenset({Kind.BRIEFING})  # whatever the question, it is about that place
+    is_exact = any(one.form in ("position", "mile") for one in request.places)
+    if is_exact and (request.is_terse or Note.OPEN_QUESTION not in request.notes):
+        return frozenset({Kind.BRIEFING})  # "camp at 2400 or 2430?"
     if asks_something_else or Note.THANKS in request.notes:
         return frozenset()
     names_a_place = request.places and (request.is_terse or any(one.sure for one in request.places))

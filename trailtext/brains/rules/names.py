@@ -16,6 +16,7 @@ from trailtext.brains.rules.words import (
     TOPICS,
     TRAIL_KEYS,
     Word,
+    plain,
     state_code,
 )
 from trailtext.state.conversations import Mention
@@ -28,10 +29,14 @@ _BEFORE_NO_NAME |= {"i", "im", "we", "you", "it", "its", "be", "have", "has", "s
 _BEFORE_TO_A_PLACE = {"close", "closest", "nearest", "next", "way", "far", "hiking", "walking"}
 _BEFORE_TO_A_PLACE |= {"heading", "headed", "going", "get", "hike", "here", "ahead", "up", PLACE}
 _BEFORE_TO_A_PLACE |= {"town", "towns", "city", "lake", "water", "road", "fire", "fires"}
+_BEFORE_TO_A_PLACE |= {"miles", "km", "back", "distance", "it", "left", "further", "farther", "me"}
+_BEFORE_TO_A_PLACE |= {"long", "hours", "days"}
 _NOT_A_FIRE_NAME = {"forest", "brush", "grass", "bush", "wildland", "mountain", "ridge"}
 _DESCRIBE_ANY_PLACE = {"north", "south", "east", "west", "upper", "lower", "middle", "big"}
 _DESCRIBE_ANY_PLACE |= {"little", "high", "old", "new", "main", "top", "mountain"}
 _POINTING = {"near", "around", "at"}
+_FIRE_BEFORE_ITS_NAME = {"incendio", "fuego", "feu", "incendie", "feuer", "waldbrand"}
+_OBJECTS = {"me", "us", "my", "our"}
 _END = Word("", ".")
 
 
@@ -86,6 +91,8 @@ class _Reader:
     def _is_vague(self, index: int) -> bool:
         """As "the big lake" and "will the storm pass" are, and "near the grand canyon" is not."""
         word, before = self._at(index), self._at(index - 1)
+        if self._at(index + 2).key == "trail" and word.key not in _DESCRIBE_ANY_PLACE:
+            return False
         if before.key != "the" or not word.typed.islower():
             return before.key in _BEFORE_NO_NAME
         is_where = self._at(index - 2).key in PLACE_PREPOSITIONS | {"on", "along"}
@@ -156,17 +163,23 @@ class _Reader:
         is_unusual = any(word.is_unknown for word in self._words[start:end])
         if self._is_capitalised(start) or (len(keys) > 1 and has_generic and is_unusual):
             return True
-        if before in PLACE_PREPOSITIONS or self._qualifier(end) or self._at(end).key == "trail":
+        if self._qualifier(end) or (
+            self._at(end).key == "trail" and (has_generic or not is_unusual)
+        ):
+            return True
+        if self._is_ordinary(start, end, before):
+            return None
+        if before in PLACE_PREPOSITIONS or self._at(end).key == "trail":
             return True
         if before in _BEFORE_NO_NAME or (
             keys[-1].endswith(("ing", "ly", "ed")) and len(keys[-1]) > 7
         ):
             return None
-        if keys[-1].endswith("ing") and self._at(end).key in ("me", "us", "my", "our"):
-            return None  # "this climb is killing me"
-        if before in TOPICS and earlier in _BEFORE_NO_NAME:  # "a rain jacket"
-            return None
-        if before == "to" and earlier not in _BEFORE_TO_A_PLACE:
+        if (
+            (keys[-1].endswith("ing") and self._at(end).key in _OBJECTS)  # "it is killing me"
+            or (before in TOPICS and earlier in _BEFORE_NO_NAME)  # "a rain jacket"
+            or (before == "to" and earlier not in _BEFORE_TO_A_PLACE)
+        ):
             return None
         beside_topic = before in TOPICS or self._at(end).key in TOPICS
         is_clause = before in ",.;:?!\n" and self._at(end).is_mark
@@ -175,6 +188,15 @@ class _Reader:
         if beside_topic or is_clause or is_subject or after_time or before in _LOOSE_PREPOSITIONS:
             return False
         return None
+
+    def _is_ordinary(self, start: int, end: int, before: str) -> bool:
+        """As "at dusk" and "bear activity" are, and "near hope" and "the lion fire" are not."""
+        words = self._words[start:end]
+        if not all(word.is_common and word.key not in GENERICS for word in words):
+            return False
+        if before in PLACE_PREPOSITIONS:
+            return before != "near" and len(words) == 1 and words[0].is_unknown
+        return (self._at(start - 1).key, self._at(end).key) != ("the", "fire")
 
     def _qualifier(self, end: int) -> tuple[str, int] | None:
         return self._state(end) or (self._state(end + 1) if self._at(end).key in ",in" else None)
@@ -186,6 +208,9 @@ class _Reader:
         if after == "trail":
             return Mention(f"{name} {self._at(end).typed}", "trail"), end + 1
         if after == "fire" and name.lower() not in _NOT_A_FIRE_NAME:
+            return Mention(name, "fire", sure=sure), end
+        lead = self._at(start - 1 - (self._at(start - 1).key == "de"))
+        if lead.key == "fire" and plain(lead.typed) in _FIRE_BEFORE_ITS_NAME:
             return Mention(name, "fire", sure=sure), end
         if qualifier := self._qualifier(end):
             name, end = f"{name}, {qualifier[0]}", qualifier[1]

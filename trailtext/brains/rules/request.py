@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from trailtext.state.conversations import Mention
-from trailtext.tools.reply import Asked, Day
+from trailtext.tools.reply import Asked, Day, Remark, Sky
 from trailtext.tools.watches import Every, WatchKind
 
 
@@ -17,12 +17,12 @@ class Kind(StrEnum):
     FIRES = auto()
     AHEAD = auto()
     BAIL = auto()
-    ROADS = auto()
     WEATHER = auto()
     AIR = auto()
     AVALANCHE = auto()
     WHERE = auto()
     NEAREST = auto()
+    DISTANCE = auto()
     WATCH = auto()
 
 
@@ -36,20 +36,24 @@ ASKED_BY = {
     Kind.AVALANCHE: (Asked.AVALANCHE,),
     Kind.WHERE: (Asked.POSITION,),
     Kind.NEAREST: (Asked.NEAREST,),
+    Kind.DISTANCE: (Asked.DISTANCE,),
 }
 
 
 class Note(StrEnum):
     """Something in the wording that changes how a kind is answered."""
 
-    BURNING = auto()
+    BURNING = auto()  # flames or hotspots
+    FLAMES = auto()
     CLOSURES = auto()
+    FIRE_CLOSURE = auto()  # of one fire
     HOTSPOTS = auto()
     SMOKE = auto()
     SIGHTING = auto()  # they can see or smell it
     JUDGEMENT = auto()  # "is it safe?"
     DETAILS = auto()  # of one fire
     PAST = auto()
+    MOVEMENT = auto()  # of a fire
     THE_TRAIL = auto()  # with no name
     STORMS = auto()
     WARNINGS = auto()
@@ -58,8 +62,12 @@ class Note(StrEnum):
     FOLLOW_UP = auto()
     BETWEEN = auto()
     SOMEONE_ELSE = auto()
-    BANS = auto()
+    ABOUT_THEM = auto()  # the question itself is about that person
+    LATER = auto()  # "tell me when"
+    FIRST_AID = auto()
+    MOVED = auto()  # by a distance, from wherever they were
     QUESTION = auto()
+    OPEN_QUESTION = auto()  # which no yes or no can answer
     THANKS = auto()
     GREETING = auto()
     EMERGENCY = auto()
@@ -92,6 +100,7 @@ class WatchWish:
     at: str | None = None
     ahead: bool = False  # the trail in front of them, not the spot
     asks_more: bool = False  # than a fire watch covers
+    is_vague: bool = False  # it does not say what to watch for
     numbers: tuple[int, ...] = ()  # these two say which to end
     about: str = ""
 
@@ -103,6 +112,12 @@ class Request:
     notes: frozenset[Note] = frozenset()
     places: tuple[Mention, ...] = ()
     own_place: Mention | None = None  # where the sender says that they are
+    own_trail: str | None = None  # and the trail that they say they are hiking
+    asides: tuple[Mention, ...] = ()  # places that are only mentioned, such as tonight's camp
+    limits: tuple[Remark, ...] = ()  # what is asked for that the service cannot do
+    unanswered: tuple[str, ...] = ()  # the unknown words of questions that get no answer
+    passed_over: tuple[str, ...] = ()  # and of those that do
+    when: Sky | None = None
     radius_miles: float | None = None
     days: tuple[Day, ...] = ()
     place_kind: str = "town"  # for the nearest one
@@ -112,3 +127,8 @@ class Request:
     direction: Literal["nobo", "sobo"] | None = None
     units: Literal["imperial", "metric"] | None = None
     is_terse: bool = False  # little or nothing besides the places
+
+    @property
+    def is_declined(self) -> bool:
+        """Some of it cannot be answered, so no other answer may stand in for that."""
+        return bool(self.limits or self.unanswered or self.notes & {Note.FIRST_AID, Note.MOVED})

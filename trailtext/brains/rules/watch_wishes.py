@@ -116,6 +116,12 @@ _OF_OTHER_THINGS = _pattern(
     r"|avalanches?|avy|bears?|weather|wx|forecasts?|she|he|they)\b(?! (?:lake|pass|creek|peak"
     r"|river))"
 )
+# A watch tells of trouble, and never that it has passed.
+_EASES = _pattern(
+    r"\b(?:if|when|whenever|once|as soon as)\b(?!.*\b(?:starts?|closes|closer|new)\b).*"
+    r"\b(?:lift(?:s|ed)|(?:re)?open(?:s|ed)?|ends|expires|clears|contained"
+    r"|(?:is|it'?s|goes) (?:out|over|safe|clear))\b"
+)
 # What is left of "if a new fire starts" must not be read as a place.
 _HAPPENINGS = _pattern(rf"\b(?:{_HAPPENS}|crosses|closer|red flag(?: warnings?)?)\b")
 _FILLER = _pattern(
@@ -147,8 +153,8 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
         return original, None
     if not every:
         kinds = tuple(kind for kind in kinds if kind != "weather")
-    if not kinds and _OF_OTHER_THINGS.search(text):
-        return "", WatchWish("other")
+    if (not kinds and _OF_OTHER_THINGS.search(text)) or _EASES.search(text):
+        return _SETS.sub(" , tell me ", text), WatchWish("other")
     rest, until = _take_until(_SETS.sub(" , fires ", text) if sets else text)
     clock = _AT.search(rest) if every else None
     rest = _EVERY.sub(" ", _AT.sub(" ", rest, count=1) if clock else rest)
@@ -160,6 +166,7 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
         at=_at(clock, every) if every else None,
         ahead=bool(_OF_THE_WAY.search(text)),
         asks_more=not every and bool(_OF_OTHER_THINGS.search(text)),
+        is_vague=not kinds,
     )
 
 

@@ -10,7 +10,7 @@ from trailtext.brains.rules.subjects import Subject
 from trailtext.domain.phrase import Phrase
 from trailtext.state.conversations import Mention
 from trailtext.tools.call import Call, call_of
-from trailtext.tools.reply import Plan, Remark
+from trailtext.tools.reply import Plan
 from trailtext.tools.searches import stretch_ahead
 from trailtext.tools.watches import END_WATCH, LIST_WATCHES, SET_WATCH, Listed, Watches
 from trailtext.wording import fixed
@@ -44,8 +44,6 @@ def watch_notes(wish: WatchWish) -> Iterator[Phrase]:
 
 def manage(wish: WatchWish, lookups: Lookups) -> Decision:
     """For a wish that needs no place."""
-    if wish.action == "other":
-        return Decision(Plan(remarks=[Remark.NO_SUCH_ALERT]))
     listing = lookups.step(LIST_WATCHES)
     if wish.action == "list" or not (
         isinstance(listing.result, Watches) and listing.result.watches

@@ -25,6 +25,8 @@ KNOWN = GRAMMAR | TOPICS | PREFIXES | GENERICS | frozenset(_LISTS["everyday"].sp
 _SPELLINGS: dict[str, str] = {
     short: word for word, shorts in _LISTS["spellings"].items() for short in shorts.split()
 }
+_COMMON = frozenset(_LISTS["common"].split())
+_COMMON_ENDING = re.compile(r"\w{3,}(?:tion|sion|ment|ness|ity|ous|ful|less|[ai]ble|ive|ize)s?")
 _NAMES = frozenset(_LISTS["names"].split())
 _STEMS = KNOWN - GENERICS
 _STATES_THAT_ARE_WORDS = GRAMMAR | {"al", "la", "ma", "ne", "pa"}
@@ -44,7 +46,13 @@ class Word:
 
     @property
     def is_unknown(self) -> bool:
-        return self.key.isalpha() and not _is_known(self.key)
+        return self.key.isalpha() and not is_known(self.key)
+
+    @property
+    def is_common(self) -> bool:
+        """Ordinary English, which is a name only where its clause says so."""
+        is_listed = _is_form_of(_COMMON, self.key) or _COMMON_ENDING.fullmatch(self.key)
+        return is_known(self.key) or (bool(is_listed) and self.key not in _NAMES)
 
 
 def read_words(text: str) -> list[Word]:
@@ -76,18 +84,25 @@ def state_code(typed: str) -> str | None:
     return states.state_code(typed.lower())
 
 
-def _is_known(key: str) -> bool:
-    """As it stands, or as a known word with an ending."""
-    inflected = re.fullmatch(r"(\w{4,}?)(?:s|ed|ing|ly)", key)
-    if key in KNOWN or key in _NAMES or not inflected:
-        return key in KNOWN
-    return not _STEMS.isdisjoint((inflected[1], f"{inflected[1]}e"))
+def is_known(key: str) -> bool:
+    return key in KNOWN or (key not in _NAMES and _is_form_of(_STEMS, key))
+
+
+def _is_form_of(words: frozenset[str], key: str) -> bool:
+    """As it stands, or with an ending."""
+    inflected = re.fullmatch(r"(\w{4,}?|\w{3}(?=s$))(?:s|ed|ing|ly)", key)
+    stems = (
+        (inflected[1], f"{inflected[1]}e", re.sub(r"(.)\1$", r"\1", inflected[1]))
+        if inflected
+        else ()
+    )
+    return not words.isdisjoint((key, *stems))
 
 
 def _mended(key: str) -> str:
     if key in _SPELLINGS:
         return _SPELLINGS[key]
-    if key in KNOWN | _NAMES or len(key) < MIN_TYPO_LETTERS:
+    if key in KNOWN or key in _NAMES or key in _COMMON or len(key) < MIN_TYPO_LETTERS:
         return key
     from rapidfuzz.distance import OSA  # most texts have no word to mend
 

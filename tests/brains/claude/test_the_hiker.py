@@ -1,0 +1,52 @@
+"""What Claude may say of the hiker, and what it cannot leave out."""
+
+import pytest
+
+from infra.local.scripted_claude import reply
+
+AT_THE_PASS = "fires near me? 47.4280,-121.4135"
+WEATHER = ("get_weather", {"location": "Stevens Pass"})
+
+
+@pytest.fixture
+def at_the_pass(ask):
+    return ask(AT_THE_PASS, reply(asked=["fires"])).conversation
+
+
+def test_a_plan_does_not_move_them_unless_claude_says_that_they_are_there(ask, at_the_pass):
+    text = "should I keep going north? planning to camp around mile 2405 tonight"
+    answer = ask(text, reply(asked=["ahead"]), after=at_the_pass)
+    assert answer.conversation.hiker == at_the_pass.hiker.model_copy(update={"direction": "nobo"})
+    assert answer.text.startswith(("PCT mi 2405 is inside", "Alder Fire 1.4mi E of PCT mi 2405"))
+    said = reply(asked=["fires"], hiker={"position": "mile 2405"})
+    answer = ask("finally made the planned camp, mile 2405", said, after=at_the_pass)
+    assert "You are inside a closure" in answer.text
+
+
+def test_claude_can_say_that_the_rules_took_another_place_for_theirs(ask, at_the_pass):
+    text = "her note reads: im at mile 2440. weather?"
+    assert ask(text, reply(WEATHER), after=at_the_pass).conversation.hiker != at_the_pass.hiker
+    answer = ask(text, reply(WEATHER, hiker={"not_there": True}), after=at_the_pass)
+    assert answer.conversation.hiker == at_the_pass.hiker
+
+
+def test_a_bare_mile_in_a_call_is_on_their_trail(ask):
+    told = reply(remarks=["noted"], hiker={"trail": "Snow Lake Trail"})
+    first = ask("Snow Lake Trail for us today", told)
+    search = reply(("hazards_near", {"location": "mile 3"}))
+    assert (
+        "of Snow Lake Trail mi 3" in ask("what about mile 3", search, after=first.conversation).text
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("flames across trail", "Move away, report it to 911"),
+        ("my wife was due at stevens pass yesterday and never showed", "the county sheriff"),
+        ("if i dont check in by 8pm text my wife", "None was set"),
+        ("any storms coming at stevens pass", "thunderstorms likely 60% after 1pm"),
+    ],
+)
+def test_a_plan_cannot_pass_over_these(ask, text, expected):
+    assert expected in ask(text, reply(WEATHER, asked=["weather"])).text

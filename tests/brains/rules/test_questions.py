@@ -1,0 +1,234 @@
+"""Model-written texts that must get their own answer, or be told that there is none."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.brains.rules.conftest import INREACH, Chat
+from trailtext.brains.rules.request import Kind, Note
+from trailtext.brains.rules.understanding import understand
+from trailtext.text.emergency import emergency_language
+
+
+@pytest.fixture(scope="module")
+def briefed(running_demo):
+    """Gives chats with a hiker who has just been told what is around mile 2397."""
+    first = Chat(running_demo)
+    first.say("nobo mm 2397")
+    return lambda: Chat(running_demo, first.conversation)
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("how far to water", "no_water_data"),
+        ("fires and water ahead?", "no_water_data"),
+        ("wx, next water", "no_water_data"),
+        ("next camp", "no_camp_data"),
+        ("any huts ahead", "no_camp_data"),
+        ("how much climb next 10 mi", "no_terrain_data"),
+        ("elevation here", "no_terrain_data"),
+        ("is there snow on the trail", "no_trail_reports"),
+        ("miles to next road crossing", "no_side_trail_data"),
+        ("nearest trailhead", "no_side_trail_data"),
+        ("is the side trail to the trailhead open", "no_side_trail_data"),
+        ("is the store at stevens pass open", "no_town_data"),
+        ("ranger station phone #", "no_phone_numbers"),
+        ("sheriff number?", "no_phone_numbers"),
+        ("can i use my stove", "no_fire_ban_data"),
+        ("are campfires allowed", "no_fire_ban_data"),
+        ("any evacuations near leavenworth", "no_evacuation_data"),
+        ("sunset?", "no_sun_times"),
+        ("send my location to my mom", "cannot_contact_anyone"),
+        ("let my mom know im ok", "cannot_contact_anyone"),
+        ("tell sarah im fine", "cannot_contact_anyone"),
+        (
+            "if i dont check in by 8pm text my wife 206-555-0199",
+            "cannot_contact_anyone no_check_ins",
+        ),
+        ("text me if i dont check in", "no_check_ins"),
+        ("wake me up at 5am", "no_check_ins"),
+        ("tell me when the closure lifts", "no_such_alert"),
+        ("text me when the closure lifts", "no_such_alert"),
+        ("let me know when the fire is contained", "no_such_alert"),
+        ("warn me about bears", "no_such_alert"),
+        ("tell me if lightning is forecast", "no_such_alert"),
+        ("will it rain on the climb tomorrow", ""),
+        ("will it snow on the trail tomorrow", ""),
+        ("big climb today, wx?", ""),
+        ("at 2458 nobo, next camp 2470, fires ahead?", ""),
+        ("tell me if there are fires near me", ""),
+    ],
+)
+def test_what_the_service_cannot_do_is_named_and_sets_no_watch(text, limit):
+    request = understand(text)
+    assert (sorted(set(request.limits)), request.watch) == (limit.split(), None)
+
+
+@pytest.mark.parametrize(
+    ("text", "opening"),
+    [
+        ("how much climb next 10 mi", "I have no data on elevation, climb"),
+        ("how far to water", "I have no data on water"),
+        ("any yurts up the trail from me?", "I can't"),
+        ("what caused it", 'I can\'t answer about "caused"'),
+        ("can i use my stove", "Light no fire in a Red Flag Warning. I have no data on fire bans"),
+        ("if i dont check in by 8pm text my wife 206-555-0199", "I can't pass on messages"),
+        ("im now 5 miles further", "Your position was not changed"),
+        ("my wife is 3 hrs late from snow lake", "If they are overdue, call 911"),
+        ("commands", "I report fires"),
+        ("how far to stevens pass", "PCT mi 2397 to Stevens Pass, WA: 70mi by trail"),
+        ("how many miles to canada", "PCT mi 2397: 259mi by trail to Canada"),
+        ("when will it reopen", "Closed: PCT mi 2402-2425, 5mi ahead (USFS order from Aug 12 to"),
+        ("when does the alder fire closure end", "Closed: PCT mi 2402-2425, 5mi ahead (USFS"),
+        ("wind dir?", "Today at PCT mi 2397: areas of smoke, high 84F, wind NE 15mph"),
+        ("any snow coming", "No snow in the forecast for PCT mi 2397"),
+    ],
+)
+def test_no_briefing_stands_in_for_an_answer(briefed, text, opening):
+    chat = briefed()
+    assert chat.say(text).startswith(opening)
+    assert "Alder Fire 4" not in chat.answer.text
+    assert len(chat.texts) == 1 or "overdue" in opening
+
+
+def test_words_that_are_left_over_beside_a_topic_are_owned_up_to(briefed):
+    text = briefed().say("how many firefighters are on the alder fire")
+    assert text.startswith('I did not understand "firefighters", so this is only about fires.')
+    assert "understand" not in briefed().say("my pack is soaked. any fires near me?")
+
+
+@pytest.mark.parametrize(
+    "text", ["any storms coming", "what time do storms start", "tell me if lightning is forecast"]
+)
+def test_when_searches_the_whole_forecast(briefed, text):
+    said = briefed().say(text)
+    assert "Saturday at PCT mi 2397: showers and thunderstorms likely 60% after 1pm" in said
+    assert "Today" not in said
+    assert ("none was set" in said) == text.startswith("tell")
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("camping at 2407 tonight, ok?", "PCT mi 2407"),
+        ("is there water at mile 2407", "PCT mi 2407"),
+        ("wx here? planning to camp at mile 2407 inreachlink.com/g (47.746, -121.086)", "mi 2407"),
+        ("my daughter is on the pct near mile 2405 is she in danger", "PCT mi 2405"),
+        ("is my husband ok? hes at pct mile 2406", "PCT mi 2406"),
+        ("my son never arrived, last ping 47.4610, -121.3670", "47.4610, -121.3670"),
+        ("his last ping was 47.4610, -121.3670. I saw a fire on the news. Is he ok?", "-121.3670"),
+    ],
+)
+def test_what_is_near_where_someone_is_or_will_be_comes_first(chat, text, place):
+    said = chat.say(text)
+    assert f"{place} is inside a closure" in said
+    assert "Alder Fire" in said
+    assert place in chat.texts[0]
+    assert said.startswith(("Alder Fire", "PCT mi", "47.4610"))
+    assert "Move away" not in said
+    assert emergency_language(text) is None or "never arrived" in text
+
+
+def test_a_question_about_someone_else_never_uses_or_moves_the_sender(briefed):
+    chat = briefed()
+    assert "Send their last known mile" in chat.say("is my daughter near the fire?")
+    assert "Hotspots 13mi E of PCT mi 2460" in chat.say("mile 2460")
+    assert "PCT mi 2397.0" in chat.say("where am i")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_seen"),
+    [
+        ("theres a new fire on the ridge right above us, not on your list", True),
+        ("flames across trail", True),
+        ("i want to report a fire", True),
+        ("ash falling on my tent", True),
+        ("tree on fire after lightning strike", True),
+        ("we can see a glow over the ridge", True),
+        ("I saw a fire on the news", False),
+        ("heard theres a fire near here", False),
+        ("i dont see any smoke, any fires?", False),
+        ("is there a fire on the ridge", False),
+    ],
+)
+def test_sightings(text, is_seen):
+    assert (Note.SIGHTING in understand(text).notes) == is_seen
+
+
+def test_someone_who_sees_fire_is_told_what_to_do_wherever_they_are(chat, briefed):
+    advice = "It may be a fire that is not listed. Move away, report it to 911."
+    assert briefed().say("flames across trail").startswith(advice)
+    assert chat.say("i want to report a fire").startswith(advice)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my son should have reached stevens pass on monday and we have heard nothing",
+        "my wife was due at stevens pass yesterday and never showed",
+        "my daughter hasnt texted in 3 days",
+        "her tracker stopped moving",
+        "dad was supposed to be out yesterday",
+    ],
+)
+def test_someone_is_overdue(text):
+    assert Kind.FAMILY in understand(text).kinds
+
+
+@pytest.mark.parametrize(
+    "text", ["fires near Leavenworth, no map", "ill be at mile 2407 tomorrow, any fires near me"]
+)
+def test_these_are_no_emergency(text):
+    assert emergency_language(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [
+        ("should I keep going north? planning to camp around mile 2405 tonight", None),
+        ("camping at 2407 tonight, ok?", None),
+        ("if im at mile 2410 is it closed", None),
+        ("tomorrow im at stevens pass", None),
+        ("my friend is currently at mile 2400", None),
+        ("we were at 2400 yesterday, anything ahead", None),
+        ("heading to mile 2420 nobo", None),
+        ("mile 2410?", None),
+        ("camped at 2456 tonight", "PCT mile 2456"),
+        ("my wife and i are at mile 2455", "PCT mile 2455"),
+        ("was at mile 2390 yesterday, now at mile 2400", "PCT mile 2400"),
+        ("im at mile 2400, hope to reach mile 2420 tomorrow", "PCT mile 2400"),
+    ],
+)
+def test_only_where_they_are_now_moves_them(text, own):
+    place = understand(text).own_place
+    assert (place and place.location) == own
+
+
+def test_their_trail_is_remembered_after_the_topic_has_lapsed(chat):
+    assert chat.say("im on the snow lake trail") == "Noted: snow lake trail."
+    chat.later = timedelta(hours=20)
+    assert "of Snow Lake Trail mi 2" in chat.say("mile 2 fires")
+    chat.say("fires near pct mile 2440")
+    chat.say("im at mile 3")
+    assert (chat.steps[0].place.trail, chat.steps[0].place.mile) == ("Snow Lake Trail", 3)
+
+
+def test_it_is_what_led_the_last_reply(chat):
+    assert chat.say("im at mile 2460").startswith("Hotspots 13mi E of you")
+    assert chat.say("how far is it").startswith("Hotspots 13mi E of you")
+    assert "Alder" not in chat.say("how old are those hotspots")
+    chat.say("is the trail closed")
+    assert chat.say("how far is it").startswith("Closed: PCT mi 2402-2425, 35mi sobo")
+    chat.say("red flag?")
+    assert chat.say("when does it end").startswith("Red Flag Warning until Fri 8pm")
+
+
+def test_a_closure_nearby_says_nothing_of_a_side_trail(chat):
+    text = chat.say(f"is the snow lake trail open so i can get to my car{INREACH}")
+    assert "No closure listed for Snow Lake Trail, but my list is partial: status unknown." in text
+    assert "Today" not in text
+
+
+def test_a_fires_name_may_follow_the_word_for_it(chat):
+    assert "1200 acres, 10% controlado" in chat.say("que tan grande es el incendio Alder")

@@ -1,0 +1,86 @@
+"""Accounting for a whole text, so that a cue in one question never answers another.
+
+Each clause that asks is answered, names a limit of the service, or leaves its words over.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from trailtext.brains.rules import cues, limit_cues
+from trailtext.brains.rules.clauses import Clause
+from trailtext.brains.rules.words import GRAMMAR, PLACE, is_known
+from trailtext.tools.reply import Remark
+
+_ANY_CUE = [*cues.KINDS.values(), *cues.NOTES.values()]
+_KEPT = re.compile(rf"{PLACE}|[,.;:!]")  # of a clause that is not answered
+
+
+class Account(NamedTuple):
+    said: str  # without the questions that cannot be answered
+    limits: tuple[Remark, ...] = ()
+    unanswered: tuple[str, ...] = ()  # the unknown words of those questions
+    passed_over: tuple[str, ...] = ()  # and of the questions that are answered
+    asks_first_aid: bool = False
+
+
+def account_for(clauses: Sequence[Clause], *, all_ask: bool = False) -> Account:
+    """In a text with no question and no topic, whatever is said may be what they want."""
+    is_aimless = not any(one.asks or cues.has(cues.TOPIC, one.said) for one in clauses)
+    each = [_account(one, all_ask, is_aimless) for one in clauses]
+    return Account(
+        said=" ".join(filter(None, (one.said for one in each))),
+        limits=tuple(dict.fromkeys(limit for one in each for limit in one.limits)),
+        unanswered=tuple(word for one in each for word in one.unanswered),
+        passed_over=tuple(word for one in each for word in one.passed_over),
+        asks_first_aid=any(one.asks_first_aid for one in each),
+    )
+
+
+def _account(clause: Clause, all_ask: bool, is_aimless: bool) -> Account:
+    requests = sorted(cues.cued(limit_cues.REQUESTS, clause.said))
+    rest = cues.without(limit_cues.REQUESTS.values(), clause.said)
+    has_topic = cues.has(cues.TOPIC, cues.without([limit_cues.FIRST_AID + " (a|my) burn"], rest))
+    asks = all_ask or clause.asks or (clause.is_fragment and (has_topic or is_aimless))
+    if not (requests or asks or is_aimless or _is_only_a_subject(clause)):
+        return Account(clause.said)
+    limits = tuple(requests or _subjects(rest, has_topic))
+    unknown = _unknown(rest) if asks and not requests else ()
+    if has_topic:
+        return Account(rest, limits, passed_over=unknown)
+    if not limits and cues.has(limit_cues.FIRST_AID, rest):
+        return Account(_only_places(rest), asks_first_aid=True)
+    if limits or unknown:
+        return Account(_only_places(rest), limits, unanswered=() if limits else unknown)
+    return Account(clause.said)
+
+
+def _subjects(said: str, has_topic: bool) -> Iterator[Remark]:
+    """Beside a topic, one counts only as a second question: "fires and water ahead?"."""
+    for remark, cue in limit_cues.SUBJECTS.items():
+        listed = f"(and|or|plus) (any |the |next )?({cue})|({cue}) (and|or|plus)"
+        if cues.has(listed if has_topic else cue, said):
+            yield remark
+
+
+def _is_only_a_subject(clause: Clause) -> bool:
+    """As the second of "wx, next water" is, and the first of "big climb today, wx?" is not."""
+    rest = cues.without(limit_cues.SUBJECTS.values(), clause.said)
+    return (
+        clause.is_fragment
+        and rest != clause.said
+        and not re.match(rf"(is |at )?({PLACE}|\d)", rest)  # "next camp 2470" only says where
+        and all(word in GRAMMAR or not word.isalpha() for word in rest.split())
+    )
+
+
+def _unknown(said: str) -> tuple[str, ...]:
+    words = [word for word in said.split() if word.isalpha() and not is_known(word)]
+    if not words:  # as in most texts, which then need no more patterns
+        return ()
+    rest = cues.without([*limit_cues.SUBJECTS.values(), *_ANY_CUE], said).split()
+    return tuple(word for word in words if word in rest and len(word) > 2)
+
+
+def _only_places(said: str) -> str:
+    return " ".join([*_KEPT.findall(said), "."])

@@ -1,0 +1,107 @@
+"""The wordings of what hikers ask for and the service cannot do. See `cues` for their form."""
+
+from trailtext.brains.rules.cues import RELATIVE
+from trailtext.brains.rules.words import PLACE
+from trailtext.tools.reply import Remark
+
+_SOMEONE = (
+    f"{RELATIVE}|(my|our) (family|parents|folks|boss|contacts?|emergency contact)|mom|dad|home"
+    "|someone|somebody|anyone|everyone|him|her|them|(the |a )?(rangers?|sheriff)"
+)
+_ON_FOOT = f"(on|along|at|over) (the )?(trail|pct|pass|ground|{PLACE})"
+
+# These say what is wanted, whatever else their clause holds.
+REQUESTS = {
+    Remark.NO_CHECK_INS: (
+        "(if|unless) (i|we) (\\w+ ){0,2}(check in|checked in|text|reply|back|out|return|make it)"
+        "|if (im|were|i am|we are) (not (back|out|home)|late|overdue)|if you dont hear"
+        "|(set|start|schedule|do) (up )?(an? )?(check ?in|timer|alarm|reminder)s?"
+        "|check ?ins? (at|by|every)"
+        "|check (in )?(on|with) (me|us)|remind (me|us)|wake (me|us)|track (me|us|my \\w+)"
+        "|text (me|us) (at|in) \\d\\w*"
+    ),
+    Remark.CANNOT_CONTACT_ANYONE: (
+        "(?<!i )(?<!we )(?<!ill )(text|tell|call|message|msg|email|notify|alert|contact|inform"
+        "|ping)"
+        f" ({_SOMEONE}|\\d{{3}} \\d{{3}} \\d{{4}}|\\d{{10,11}})|let ({_SOMEONE}|{PLACE}) know"
+        f"|(send|share|forward|relay|pass) (\\w+ ){{0,4}}(to|with) ({_SOMEONE})|send ({_SOMEONE})"
+        "|(tell|text|message|let) (?!me |us )\\S+ (that |know )?(im|i am|we are|were|ill|i|we)"
+        "|share (my|our) (location|position)"
+    ),
+    Remark.NO_FIRE_BAN_DATA: (
+        "((fire|burn|campfire|stove) )?(bans?|restrictions?)|campfires?|camp fires?"
+        "|(use|using|light|run) (my|a|our|the) (\\w+ )?stove"
+        "|stoves? (\\w+ )?(allowed|ok|okay|legal)"
+        "|(have|make|build|light|start) a (small )?fire"
+        "|fires? (are )?(allowed|permitted|legal|banned)"
+    ),
+    Remark.NO_EVACUATION_DATA: "evacuations?( (orders?|levels?|zones?))?|evacs|evac \\w+|evacuated",
+    Remark.NO_TRAIL_REPORTS: (
+        "snow (depth|levels?|line|cover(age)?|reports?|conditions|free)|how deep is the snow"
+        f"|(?<!it )(?<!to )(?<!gonna )(?<!will )snow (left |still )?{_ON_FOOT}(?! (to\\w+|\\w+day))"
+        "|(trail|tread) (conditions?|reports?)"
+        "|(river|creek|stream|water) (crossings?|levels?|flows?)"
+    ),
+}
+
+# These are also things that a question may only mention: "will it rain on the climb?"
+SUBJECTS = {
+    Remark.NO_WATER_DATA: (
+        "water( (sources?|reports?|cache|carry))?|agua|h2o|flowing|streams?|dry carry"
+    ),
+    Remark.NO_CAMP_DATA: (
+        "(camp ?sites?|tent ?sites?|campgrounds?|camp(ing)? spots?|huts?|shelters?|cabins?)"
+        "|(next|nearest|closest|good|any) camp(s|ing)?|where (\\w+ ){1,3}(camp|sleep)"
+        "|(place|spot|somewhere) to (camp|sleep)"
+    ),
+    Remark.NO_TERRAIN_DATA: (
+        "climbs?|climbing|elevation( (gain|loss|profile))?|altitude|vert|ascent|descent|uphill"
+        "|downhill|steep|how (high|tall)(?! (is|are|will) (the )?(wind|aqi|temp))|eta"
+        "|how long (\\w+ ){0,3}(take|to (get|hike|walk|reach))"
+        f"|how (long|many (hours|days)) (to|till?|until) {PLACE}"
+    ),
+    Remark.NO_TRAIL_REPORTS: (
+        "fords?|fordable|blow ?downs?|deadfall|down(ed)? trees|trees down|washouts?|washed out"
+        "|bridges?|(micro ?)?spikes|crampons|ice axe|icy|mud(dy)?|overgrown"
+    ),
+    Remark.NO_SIDE_TRAIL_DATA: (
+        "(side|spur|connector|access|other) trails?|trailheads?|junctions?|detours?|reroutes?"
+        "|alternates?|alternate route|bypass|(way|route|get|walk) around|road (crossings?|walk)"
+        "|(next|nearest|closest|to (a|the)) (road|highway)"
+    ),
+    Remark.NO_TOWN_DATA: (
+        "stores?|shops?|grocery|groceries|restaurants?|food|pizza|burgers?|beer|motels?|hotels?"
+        "|hostels?|lodging|post office|packages?|shuttles?|bus|rides?|hitch|uber|taxi|laundry"
+        "|showers?(?= (in|at) town)|outfitters?|fuel|canisters?|gas|trail (angels?|magic)|parking"
+        "|toilets?|hospital|clinic|pharmacy|atm"
+    ),
+    Remark.NO_PHONE_NUMBERS: (
+        "phone( numbers?)?(?! (signal|service))|numbers? (for|of|to call)|contact (info|details)"
+        "|(ranger|sheriff|station|office|service|park|district)s? (numbers?|no)|ranger station"
+    ),
+    Remark.NO_PERMIT_DATA: (
+        "permits?|fees?|regulations|rules|allowed|legal|dogs?|bear (cans?|canisters?)|licen[sc]e"
+    ),
+    Remark.NO_WILDLIFE_DATA: (
+        "bears?|cougars?|lions?|snakes?|rattlesnakes?|wolves|goats?|wildlife|mosquito(es|s)?"
+        "|bugs?|ticks?|wasps?|bees"
+    ),
+    Remark.NO_SUN_TIMES: (
+        "sunset|sunrise|sundown|sun (sets?|rises?|go down|come up)|daylight|dusk|dawn|moon\\w*"
+        "|(get|gets|be|it) (dark|light)|(first|last) light|light left"
+    ),
+    Remark.NO_SIGNAL_DATA: (
+        "((cell|phone) )?(signal|reception|coverage)|(cell|phone|get|any|have) service|wifi|cell"
+    ),
+}
+FIRST_AID = (
+    "treat(ing|ment)?|first aid|blisters?|sprain(ed)?|rash|stings?|bites?|ibuprofen|advil|dose"
+    "|giardia|diarrhea|nausea|chafing|infect(ed|ion)|symptoms?|hurts?|sore|swollen"
+)
+RELATIVE_MOVE = (
+    "(im|i am|we are|were|now|walked|hiked|moved|gone|did|another) (\\w+ ){0,3}"
+    "(\\d\\S*|radius|few|couple)( ?(more )?(miles?|mi|kms?))?"
+    " (further|farther|more|on(?= [,.]|$)|past that|since (then|my last \\w+)"
+    "|(up|down) (the )?trail"
+    "|(north|south)(?! of (?!there|that|where)))"
+)

@@ -1,0 +1,135 @@
+"""What senders say of themselves, now. A plan, a memory or another person does not move them."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from trailtext.brains.rules import cues
+from trailtext.brains.rules.clauses import Clause
+from trailtext.brains.rules.request import Note
+from trailtext.brains.rules.words import PLACE, TRAIL_KEYS
+from trailtext.state.conversations import Mention
+
+EXACT = ("position", "link", "mile")
+
+_OTHER_DAY = "tomorrow|overmorrow|yesterday|(mon|tues|wednes|thurs|fri|satur|sun)day|weekend"
+# Each ends at the place where the sender is.
+_REPORT = re.compile(
+    r"(?<!\S)(?:(im|i am|we are|were|(and|both) (i|me) are|currently|now|camped|camping|estoy"
+    r"|estamos"
+    "|je suis|ich bin|made it|arrived|just (passed|reached|got|hit|left))"
+    "( (now|currently|just|camped|camping|here|nobo|sobo|standing|hiking|still|actually|about"
+    "|sitting|stopped|resting|back|on the \\w+|\\w+bound))*"
+    f"( (at|near|in|on|around|by|to|en|a|bei|am))?( the)?( ({'|'.join(TRAIL_KEYS)}))?( (at"
+    f"|near))? {PLACE}"
+    f"|(my|our|current) (location|position|coord\\w+|gps)( is| are| :)? {PLACE}"
+    f"|here( [?:,.])* {PLACE}|(near|around) (me|us)( [?:,.])*( at)? {PLACE}|^at {PLACE}(?= [,.])"
+    f"|where (am i|are we)( [?:,.])* {PLACE})"
+)
+_NOT_NOW_BEFORE = (
+    "plan\\w*|will|ill|well|id|would|could|should|might|may|maybe|gonna|going to|want\\w*|wanna"
+    "|hop(e|ing)|aim\\w*|try\\w*|think\\w*|expect\\w*|if|when|once|until|till?|before|after|later"
+    f"|then|next|goal|target|destination|meet\\w*|was|had|last|earlier|said|says|pretend"
+    f"|{_OTHER_DAY}"
+    "|(head\\w*|hiking|walking|pushing|get|way) (\\w+ )?(to|for|towards?)|from|to camp|tonight"
+)
+_NOT_NOW_AFTER = re.compile(
+    rf"(?: (?:nobo|sobo))? (?:(?:on |this |by )?(?:{_OTHER_DAY})"
+    rf"|(?:last|next) (?:night|week|month|year)"
+    r"|(?:by|in) (?:\d|noon|dark|tonight|an? )|later|earlier|(?:\w+ ){1,3}ago"
+    r"|(?:is|was) (?:the|my|our) )"
+)
+_ON_A_TRAIL = re.compile(
+    r"(?<!\S)(?:im|i am|we are|were|currently|now|^)(?: ?(?:now|currently|still|just|thru|section"
+    r"|nobo|sobo|out|back))*(?:(?<=\w) on| ?(?:hiking|walking|doing|backpacking|thruhiking))"
+    rf"(?: (?:on|along|nobo|sobo|north|south))*(?: the)? (?P<trail>{PLACE}|{'|'.join(TRAIL_KEYS)})"
+)
+
+
+def own_place(
+    clauses: Sequence[Clause], places: Sequence[Mention], notes: set[Note], is_offered: bool
+) -> Mention | None:
+    """`is_offered`: the text is a bare place, or one that they walk from, so none need say so."""
+    said = " ".join(one.said for one in clauses)
+    reported = [said[: one.end()].count(PLACE) - 1 for one in _REPORT.finditer(said)]
+    for at in reversed(reported):  # the later corrects the earlier
+        if at < len(places) and _is_theirs_now(clauses, at):
+            place = places[at]
+            return place if place.form not in ("trail", "fire") and place.sure else None
+    exact = [
+        at for at, one in enumerate(places) if one.form in EXACT and _is_theirs_now(clauses, at)
+    ]
+    if len(exact) != 1 or notes & {Note.SOMEONE_ELSE, Note.FOLLOW_UP, Note.BETWEEN}:
+        return None
+    lead = _around(clauses, exact[0])[0]
+    is_pointed_at = re.search(r"\b(at|near|around|for|to|past|of) $", lead) and not re.fullmatch(
+        r"((nobo|sobo|\w+bound|pct|heading \w+) )*(at|near|around) ", lead
+    )
+    return places[exact[0]] if (is_offered or Note.HERE in notes) and not is_pointed_at else None
+
+
+def elsewhere(clauses: Sequence[Clause], places: Sequence[Mention]) -> list[Mention]:
+    """Where they will be or were, or where someone else is."""
+    return [place for at, place in enumerate(places) if not _is_theirs_now(clauses, at)]
+
+
+def left_behind(clauses: Sequence[Clause], places: Sequence[Mention]) -> list[Mention]:
+    around = (" ".join(_around(clauses, at)) for at in range(len(places)))
+    return [
+        place
+        for place, words in zip(places, around, strict=True)
+        if cues.has("was|(we|i) were|yesterday|ago|last night|from", words)
+        and not cues.has(cues.THEY, words)
+    ]
+
+
+def own_trail(clauses: Sequence[Clause], places: Sequence[Mention]) -> str | None:
+    for clause in clauses:
+        if not (match := _ON_A_TRAIL.search(clause.said)):
+            continue
+        lead, tail = clause.said[: match.start("trail")], clause.said[match.end() :]
+        if _is_not_now(lead, tail):
+            continue
+        if match["trail"] != PLACE:
+            return TRAIL_KEYS[match["trail"]].name
+        at = clause.places.start + lead.count(PLACE)
+        if at < len(places) and places[at].form == "trail" and places[at].from_mile is None:
+            return places[at].location
+    return None
+
+
+def direction(text: str) -> Literal["nobo", "sobo"] | None:
+    """None if they weigh both, as in "keep going north or head south?"."""
+    going = r"(?<!keep )(?:heading|headed|going|hiking|walking)"
+    found = re.findall(rf"\b(?:([ns])obo|([ns])o\w+ ?bound|{going} ([ns])o[ru]th)\b", text.lower())
+    found += re.findall(r"\bkeep \w+ing ()()([ns])o[ru]th\b", text.lower()) if not found else []
+    ways = {"".join(one) for one in found}
+    return None if len(ways) != 1 else "nobo" if "n" in ways else "sobo"
+
+
+def units(text: str) -> Literal["imperial", "metric"] | None:
+    text = text.lower()
+    if re.search(r"\b(imperial|fahrenheit|(in|use|to|prefer) miles|(no|not) (km|metric))\b", text):
+        return "imperial"
+    return "metric" if re.search(r"(\b|\d)(metric|kms?|kilomet\w+|celsius)\b", text) else None
+
+
+def _around(clauses: Sequence[Clause], at: int) -> tuple[str, str]:
+    """The words of a place's clause: since the place before it, and after it."""
+    clause = next((one for one in clauses if at in one.places), Clause(PLACE, range(at, at + 1)))
+    parts = clause.said.split(PLACE)
+    return parts[at - clause.places.start], parts[at - clause.places.start + 1]
+
+
+def _is_theirs_now(clauses: Sequence[Clause], at: int) -> bool:
+    return not _is_not_now(*_around(clauses, at))
+
+
+def _is_not_now(lead: str, tail: str) -> bool:
+    lead = re.split(r"\b(?:and|but) (?=im |i am |we are |now )", lead)[-1]
+    is_for_the_night = tail.startswith(" tonight") and not re.search(r"\b(camped|im at) ", lead)
+    return bool(
+        cues.has(f"{_NOT_NOW_BEFORE}|{cues.THEY}(?! and (i|me))", lead)
+        or _NOT_NOW_AFTER.match(tail)
+        or is_for_the_night
+    )

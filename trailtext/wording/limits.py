@@ -1,0 +1,60 @@
+"""What the service cannot do, said plainly, so that no request looks answered or accepted."""
+
+from trailtext.domain.phrase import Phrase
+from trailtext.tools.reply import Asked, Remark
+
+LIMITS = {
+    Remark.NO_WATER_DATA: Phrase("I have no data on water sources."),
+    Remark.NO_CAMP_DATA: Phrase("I have no data on campsites, huts or shelters."),
+    Remark.NO_TERRAIN_DATA: Phrase("I have no data on elevation, climb or walking time."),
+    Remark.NO_TRAIL_REPORTS: Phrase(
+        "I have no trail reports on snow, fords, bridges or blowdowns. Ask a ranger."
+    ),
+    Remark.NO_SIDE_TRAIL_DATA: Phrase(
+        "I know no side trails, detours, trailheads or road crossings: their status is unknown."
+    ),
+    Remark.NO_ROAD_DATA: Phrase(
+        "Road status unknown: I have no road data. Ask 511 or the ranger district."
+    ),
+    Remark.NO_TOWN_DATA: Phrase("I have no data on stores, lodging, rides or other services."),
+    Remark.NO_PHONE_NUMBERS: Phrase("I have no phone numbers. In an emergency use SOS or 911."),
+    Remark.NO_PERMIT_DATA: Phrase("I have no data on permits or rules. Ask a ranger."),
+    Remark.NO_FIRE_BAN_DATA: Phrase("I have no data on fire bans or stove rules. Ask a ranger."),
+    Remark.NO_EVACUATION_DATA: Phrase(
+        "I have no list of evacuation orders. Ask the county sheriff."
+    ),
+    Remark.NO_FIRE_HISTORY: Phrase(
+        "I can't say how a fire is moving or where it will go: I keep no earlier sizes or outlines."
+    ),
+    Remark.NO_WILDLIFE_DATA: Phrase("I have no data on wildlife or insects."),
+    Remark.NO_SUN_TIMES: Phrase("I have no times for sunrise, sunset or the moon."),
+    Remark.NO_SIGNAL_DATA: Phrase("I have no data on cell coverage."),
+    Remark.NO_CHECK_INS: Phrase("I can't do check-ins, timers or reminders. None was set."),
+    Remark.CANNOT_CONTACT_ANYONE: Phrase(
+        "I can't pass on messages or contact anyone. Nobody has been or will be told."
+    ),
+    Remark.CANNOT_DO_THAT: Phrase("I have no data on what you asked."),
+}
+ERRANDS = frozenset({Remark.NO_CHECK_INS, Remark.CANNOT_CONTACT_ANYONE})
+NO_SUCH_ALERT = Phrase("I can't send alerts for that, and none was set.")
+ALERTS_OFFERED = Phrase(
+    'Try "text me if a fire starts within 20mi" or "weather every morning at 6".'
+)
+TOPICS_OFFERED = Phrase("I know fires, closures, weather, air and avalanche danger.")
+
+# The rule brain's own
+NO_FIRST_AID = Phrase("I can't give medical advice. If it is serious use SOS or 911.")
+NO_RELATIVE_MOVES = Phrase("Your position was not changed. Send your new mile or coordinates.")
+NOT_ANSWERED = Phrase('I can\'t answer about "{words}".')
+PARTLY_ANSWERED = Phrase('I did not understand "{words}", so this is only about {topics}.')
+BOTH = Phrase("{first} and {last}")
+TOPICS = {
+    **dict.fromkeys((Asked.FIRES, Asked.HOTSPOTS, Asked.AHEAD, Asked.COMPARE), Phrase("fires")),
+    **dict.fromkeys((Asked.WARNINGS, Asked.WEATHER), Phrase("weather")),
+    **dict.fromkeys((Asked.WAY_OUT, Asked.NEAREST), Phrase("nearby places")),
+    Asked.CLOSURES: Phrase("closures"),
+    Asked.AIR: Phrase("air"),
+    Asked.AVALANCHE: Phrase("avalanche danger"),
+    Asked.POSITION: Phrase("the position"),
+    Asked.DISTANCE: Phrase("the distance"),
+}
