@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from infra.cli.console import Problem, progress
+from infra.cli.console import Problem, progress, warn
+from trailtext.errors import Invalid
+from trailtext.trails.route_files.unwrapping import FORMATS, MAX_FILE_BYTES
 
 if TYPE_CHECKING:
     from infra.local.scenes.scene import Scene
@@ -29,7 +31,7 @@ SceneOption = Annotated[
 OutOption = Annotated[Path, typer.Option("--out", metavar="DIR", help="Where maps are saved.")]
 RouteOption = Annotated[
     Path | None,
-    typer.Option("--route", metavar="FILE", help='A GPX, KML, KMZ or GeoJSON file: "my route".'),
+    typer.Option("--route", metavar="FILE", help=f'A {FORMATS} file: "my route".'),
 ]
 BrainOption = Annotated[
     Brain | None,
@@ -67,17 +69,18 @@ def local_stack(
 def read_route(path: Path | None) -> "Course | None":
     if path is None:
         return None
-    from trailtext.errors import Invalid
     from trailtext.trails.route_files.course import read_course
-    from trailtext.trails.route_files.unwrapping import MAX_FILE_BYTES
 
     try:
         with path.open("rb") as file:
-            return read_course(file.read(MAX_FILE_BYTES + 1), path.name)
+            course = read_course(file.read(MAX_FILE_BYTES + 1), path.name)
     except OSError as error:
         raise Problem(f"Cannot read the route {path}: {error.strerror}.") from None
     except Invalid as error:
         raise Problem(f"Cannot use the route {path}. {error}") from None
+    for sentence in course.omissions.in_words():
+        warn(f"{path}: {sentence}")
+    return course
 
 
 def chosen_scene(demo: bool, scene_file: Path | None) -> "Scene | None":

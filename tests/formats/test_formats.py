@@ -50,3 +50,10 @@ def test_a_stored_record_opens_whole(name):
 def test_packed_geometry_opens_whole():
     sample = SAMPLES["geometry"]
     assert to_geojson(unpack(b64decode(sample["packed"]))) == sample["geojson"]
+
+
+def test_a_route_opens_with_what_its_file_lost():
+    omissions = {"is_cut_short": True, "unread_lines": 1, "stray_points": 2}
+    stored = SAMPLES["records"]["SavedRoute"] | {"omissions": omissions, "line_id": "0a1b"}
+    opened = record_types()["SavedRoute"].model_validate_json(json.dumps(stored))
+    assert holds(json.loads(opened.model_dump_json()), stored)

@@ -96,6 +96,12 @@ def test_a_route_is_uploaded_with_scripts_off(open_page, demo, expect):
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     expect(page.locator("#length")).to_contain_text("7.3 miles")
     assert 200 < page.locator("svg path").bounding_box()["width"] < 360
+    methods = []
+    page.on("request", lambda request: methods.append(request.method))
+    page.reload()
+    assert methods == ["GET"]
+    choose(page, "cut.gpx", gpx(WALK).encode()[:-8])
+    expect(page.get_by_role("note")).to_contain_text("cut short")
     assert "your route mi 7" in demo.text("fires along my route").replies[0]
 
 

@@ -132,12 +132,13 @@ def test_the_largest_file_fits_an_event_and_a_bad_one_leaves_the_route(demo, web
     url, sizes, run = demo.text("ROUTE").replies[0].split()[-1], [], demo.router.run
     demo.router.run = lambda function, payload: sizes.append(len(payload)) or run(function, payload)
     largest = gpx(WALK).encode().ljust(MAX_FILE_BYTES)
-    assert "7.3 miles" in web.post(url, files={"file": ("a.gpx", largest)}).text
+    saved = web.post(url, files={"file": ("a.gpx", largest)})
+    assert (saved.status_code, demo.web_url + saved.headers["location"]) == (303, url)
     assert MAX_FILE_BYTES < sizes[0] < MAX_PAYLOAD_BYTES
 
     multipart = {"Content-Type": "multipart/form-data; boundary=x"}
     for upload, cause in [
-        ({"files": {"file": ("a.gpx", largest + b" ")}}, "over 4 MB"),
+        ({"files": {"file": ("a.gpx", largest + b" ")}}, "Zip it"),
         ({"content": b"nonsense", "headers": multipart}, "did not arrive whole"),
         ({"content": b"--x--\r\n", "headers": multipart}, "No file"),
     ]:

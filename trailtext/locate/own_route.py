@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from layers_store.packing import pack, unpack
 from trailtext.domain.extent import Point
@@ -17,8 +19,10 @@ from trailtext.locate.positions.own_route import find_own_route
 from trailtext.locate.trail_areas import at_mile, cut, not_beside
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.state.routes import RouteStore, SavedRoute
-from trailtext.trails.route_files.course import Course
 from trailtext.wording import notes
+
+if TYPE_CHECKING:
+    from trailtext.trails.route_files.course import Course
 
 BESIDE_MILES = 5
 ON_ROUTE_MILES = 1
@@ -34,11 +38,17 @@ _AN_END = re.compile(r"(?:the )?(?:(?P<start>start|beginning|trailhead)|end|fini
 class OwnRoute:
     store: RouteStore
 
-    def save(self, course: Course, keep_for: timedelta) -> None:
+    def save(self, course: "Course", keep_for: timedelta) -> None:
+        packed = pack(trail_features(course.lonlat, course.miles, {}))
         route = SavedRoute(
-            name=course.name, miles=course.miles[-1], gaps=course.gaps, left_out=course.left_out
+            name=course.name,
+            miles=course.miles[-1],
+            gaps=course.gaps,
+            left_out=course.left_out,
+            omissions=course.omissions,
+            line_id=sha256(packed).hexdigest()[:16],
         )
-        self.store.put(route, pack(trail_features(course.lonlat, course.miles, {})), keep_for)
+        self.store.put(route, packed, keep_for)
 
     def trail(self) -> Trail:
         """Not under its file's name, which anyone may have written and a model would read."""
@@ -46,6 +56,9 @@ class OwnRoute:
         if packed is None:
             raise NotFound(notes.NO_ROUTE)
         return read_trail(unpack(packed), 0, OWN_ROUTE, credit="")
+
+    def whole(self) -> Area:
+        return _whole(self.trail())
 
     def area(self, text: str, resolve: Callable[[str], Area]) -> Area | None:
         """All of it, a mile or a stretch, or a place on it. None if `text` is not about it."""
@@ -61,7 +74,7 @@ class OwnRoute:
         rest = grammar.trimmed(f"{before} {after}")
         is_here = bool(rest) and not after and grammar.means_here(rest)
         if not is_here and (grammar.names_nothing(rest) or _WHOLE.fullmatch(rest)):
-            return cut(trail, 0, trail.last_mile, OWN_ROUTE)
+            return _whole(trail)
         if end := _AN_END.fullmatch(rest):
             return at_mile(trail, 0 if end["start"] else trail.last_mile)
         if after or not (place := resolve(rest)).point:
@@ -84,6 +97,10 @@ class OwnRoute:
         nearest = _first_pass(trail, area.point)
         is_on_it = nearest.off_trail_miles <= ON_ROUTE_MILES
         return replace(area, trail=trail, mile=nearest.mile) if is_on_it else area
+
+
+def _whole(trail: Trail) -> Area:
+    return cut(trail, 0, trail.last_mile, OWN_ROUTE)
 
 
 def _first_pass(trail: Trail, point: Point) -> TrailPoint:

@@ -13,6 +13,7 @@ from trailtext.storage import (
     conversation_folder,
     conversation_partition,
 )
+from trailtext.trails.route_files.omissions import Omissions
 
 LINK_HOURS = 2
 
@@ -51,6 +52,8 @@ class SavedRoute(Record):
     miles: float
     gaps: int
     left_out: int  # lines in the file that only repeat the route
+    omissions: Omissions = Omissions()
+    line_id: str = ""  # changes when the line does, so that watches and maps can tell
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,10 @@ class RouteStore:
 
     def get(self) -> SavedRoute | None:
         return self.table.get(self._key, SavedRoute)
+
+    def line_id(self) -> str | None:
+        """Read it before the line, which is written first: it is then never the newer one."""
+        return route.line_id if (route := self.get()) else None
 
     def packed_line(self) -> bytes | None:
         blob = self.bucket.get(self._line_key) if self.get() else None

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from python_multipart import create_form_parser
 from python_multipart.multipart import File
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from trailtext.errors import Invalid, NotFound
 from trailtext.state.routes import RouteStore, UploadLink, UploadLinks
 from trailtext.storage import Bucket, Table
-from trailtext.trails.route_files.unwrapping import MAX_FILE_BYTES, TOO_LARGE
-from trailtext.web.pages import notice, page
+from trailtext.trails.route_files.unwrapping import FORMATS, MAX_FILE_BYTES, TOO_LARGE
+from trailtext.web.pages import PRIVATE, notice, page
 
 if TYPE_CHECKING:
     from trailtext.web.sketch import Sketch
@@ -44,10 +44,10 @@ class UploadPages:
         from trailtext.locate.own_route import OwnRoute
         from trailtext.trails.route_files.course import read_course
 
+        content_type, body = request.headers.get("content-type", ""), await request.body()
+        is_form = content_type.lower().startswith("multipart/")
         try:
-            course = read_course(
-                *_file_in(request.headers.get("content-type"), await request.body())
-            )
+            course = read_course(*_file_in(content_type, body)) if is_form else read_course(body)
             problem = None
         except Invalid as error:
             course, problem = None, str(error)
@@ -56,6 +56,8 @@ class UploadPages:
             return _gone()
         if course:
             OwnRoute(self._store(link)).save(course, link.keep_route_for)
+        if course and is_form:  # or a reload would send the file again, over any newer route
+            return RedirectResponse(request.url.path, 303, PRIVATE)
         return self._page(link, problem)
 
     def _page(self, link: UploadLink, problem: str | None = None) -> Response:
@@ -65,6 +67,7 @@ class UploadPages:
             "upload",
             422 if problem else 200,
             script="size_check.js",
+            formats=FORMATS,
             max_bytes=MAX_FILE_BYTES,
             too_large=TOO_LARGE,
             label=self.label,
@@ -81,13 +84,11 @@ class UploadPages:
         return RouteStore(self.table, self.bucket, link.conversation_id)
 
 
-def _file_in(content_type: str | None, body: bytes) -> tuple[bytes, str]:
-    """The form's file and its name. Any other body is the file itself, as curl sends it."""
-    if not (content_type or "").lower().startswith("multipart/"):
-        return body, ""
+def _file_in(content_type: str, body: bytes) -> tuple[bytes, str]:
+    """The form's file and its name."""
     found: list[File] = []
     try:
-        headers = {"Content-Type": (content_type or "").encode("latin-1")}
+        headers = {"Content-Type": content_type.encode("latin-1")}
         parser = create_form_parser(headers, None, found.append, _IN_MEMORY)
         parser.write(body)
         parser.finalize()

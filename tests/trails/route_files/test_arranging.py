@@ -93,6 +93,8 @@ REAL_MILES = {
     "garmin_mapsource_multitrack.gpx": 1.09,
     "gpsbabel_korita_zbevnica.gpx": 9.27,
     "strava_run.gpx": 0.08,
+    "garmin-fenix-5-walk.fit": 0.04,
+    "tcx-courses.tcx": 1.04,
 }
 
 
@@ -100,6 +102,7 @@ REAL_MILES = {
 def test_real_exports(shared_data, name):
     course = read_course((shared_data / "routes" / name).read_bytes())
     assert course.miles[-1] == pytest.approx(REAL_MILES[name], rel=0.003, abs=0.01)
+    assert (course.omissions.stray_points, course.omissions.is_cut_short) == (0, False)
 
 
 def test_one_course_from_two_apps_is_one_line(shared_data):

@@ -1,1 +1,1 @@
-"""A hiker's GPX, KML, KMZ or GeoJSON file as one line with miles. Start at `course`."""
+"""A hiker's route file as one line with miles. Start at `course`."""

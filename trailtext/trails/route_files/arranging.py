@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 from layers_store.features import Floats
 from trailtext.geo.earth import to_space
 from trailtext.geo.shapes import miles_along
-from trailtext.trails.route_files.formats import Track
 from trailtext.trails.route_files.ground import Ground
+from trailtext.trails.route_files.tracks import Track
 
 TOUCHING_MILES = 0.05
 MOST_BRANCHES = 8  # tried at one junction

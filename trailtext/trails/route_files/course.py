@@ -11,13 +11,9 @@ from layers_store.features import Floats
 from trailtext.errors import Invalid
 from trailtext.geo.earth import miles_between
 from trailtext.trails.route_files.arranging import arrange
-from trailtext.trails.route_files.formats import (
-    Document,
-    Track,
-    check_line_count,
-    check_point_count,
-    read_document,
-)
+from trailtext.trails.route_files.formats import read_document
+from trailtext.trails.route_files.omissions import Omissions
+from trailtext.trails.route_files.tracks import Document, Track, check_size, track_of
 from trailtext.trails.route_files.unwrapping import documents_in
 
 MAX_MILES = 10_000
@@ -25,8 +21,12 @@ MAX_NAME_LENGTH = 80
 JOINED_MILES = 0.02  # legs drawn this close were meant to meet
 LEAST_STEP_MILES = 2e-6  # not zero, which would mean a gap
 
+_NO_LINE = "The file has no line in it. Export a track or a route, not only waypoints or areas."
+_CUT_BEFORE_A_LINE = "The file was cut short, and has no line in it. Export it again."
 _JOINERS = "\u200c\u200d"
-_NO_NAME = re.compile(r"|untitled\b.*|.*\bexport|.*\.(?:gpx|km[lz])|active log.*", re.IGNORECASE)
+_NO_NAME = re.compile(
+    r"|untitled\b.*|.*\bexport|.*\.(?:gpx|km[lz]|fit|tcx)|active log.*", re.IGNORECASE
+)
 
 
 class Course(NamedTuple):
@@ -35,21 +35,25 @@ class Course(NamedTuple):
     miles: Floats  # as a `Trail` has them: a gap adds none
     gaps: int
     left_out: int  # lines that only repeat the others
+    omissions: Omissions
 
 
 def read_course(file: bytes, file_name: str = "") -> Course:
     """Raises `Invalid`, with the cause. `file_name` only names a course that has no name."""
     documents: list[Document] = []
-    for text in documents_in(file):
-        documents.append(read_document(text))
-        check_line_count(sum(len(one.segments) or 1 for one in _tracks(documents)))
-    tracks = [track for track in _tracks(documents) if track.segments]
+    for content in documents_in(file):
+        documents.append(read_document(content))
+        check_size(documents)
+    listed = [track_of(listing) for document in documents for listing in document.listings]
+    omissions = Omissions(
+        is_cut_short=any(document.is_cut_short for document in documents),
+        unread_lines=sum(track.unread_lines for track in listed),
+        stray_points=sum(track.stray_points for track in listed),
+    )
+    tracks = [track for track in listed if track.segments]
     if not tracks:
-        raise Invalid(
-            "The file has no line in it. Export a track or a route, not only waypoints or areas."
-        )
+        raise Invalid(_CUT_BEFORE_A_LINE if omissions.is_cut_short else _NO_LINE)
     drawn = [segment for track in tracks for segment in track.segments]
-    check_point_count(sum(map(len, drawn)))
     if sum(_steps(segment).sum() for segment in drawn) > MAX_MILES:
         raise Invalid(
             f"The file's lines add up to over {MAX_MILES:,} miles. Export only the route."
@@ -62,11 +66,8 @@ def read_course(file: bytes, file_name: str = "") -> Course:
         miles=np.concatenate([np.append(0, _steps(piece)) for piece in pieces]).cumsum(),
         gaps=len(pieces) - 1,
         left_out=len(drawn) - len(segments),
+        omissions=omissions,
     )
-
-
-def _tracks(documents: list[Document]) -> list[Track]:
-    return [track for document in documents for track in document.tracks]
 
 
 def _unbroken(segments: list[Floats]) -> list[Floats]:

@@ -1,6 +1,5 @@
-"""From a file's bytes to its text, through any archive and encoding. The name plays no part."""
+"""From an upload to the documents in it, through any archive. Its name plays no part."""
 
-import codecs
 import gzip
 import re
 import zlib
@@ -13,46 +12,61 @@ MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 4 * MEGABYTE  # as base64, the most that fits in a Lambda's 6 MB event
 MAX_EXPANDED_BYTES = 16 * MEGABYTE
 MAX_MEMBERS = 100
+MAX_WRAPPINGS = 2  # a zip of KMZ or gzipped files
 
+FORMATS = "GPX, KML, KMZ, GeoJSON, FIT or TCX"
 SIMPLIFY = "Export only the route, or simplify it."
-TOO_LARGE = f"The file is over {MAX_FILE_BYTES // MEGABYTE} MB. {SIMPLIFY}"
+TOO_LARGE = (
+    f"The file is over {MAX_FILE_BYTES // MEGABYTE} MB. Zip it and send the zip, which may hold "
+    f"up to {MAX_EXPANDED_BYTES // MEGABYTE} MB. Or export only the route."
+)
+_DAMAGED = "The archive is damaged, cut short or has a password. Export it again."
 _EXPANDS = f"The file expands to over {MAX_EXPANDED_BYTES // MEGABYTE} MB. {SIMPLIFY}"
 
-_MEMBER = re.compile(r"(?!__MACOSX/).*\.(?:kml|gpx|geojson|json)", re.IGNORECASE)
-_DECLARED = re.compile(rb"\s*<\?xml[^>]{0,100}encoding=[\"']([\w-]{1,20})")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16's, which it starts with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_MEMBER = re.compile(
+    r"(?!__MACOSX/|(?:.*/)?\._).*\.(?:gpx|km[lz]|(?:geo)?json|fit|tcx|gz|zip)", re.IGNORECASE
 )
-_LEGACY = re.compile(r"iso-?8859-\d+|windows-125\d|shift_jis|euc-(?:jp|kr)|gbk|big5", re.IGNORECASE)
 
 
-def documents_in(file: bytes) -> list[str]:
+def documents_in(file: bytes) -> list[bytes]:
     """One, unless it is an archive of several."""
     if len(file) > MAX_FILE_BYTES:
         raise Invalid(TOO_LARGE)
+    contents = [file]
     try:
-        if file.startswith(b"PK"):
-            return [_decode(member) for member in _unzip(file)]
-        if file.startswith(b"\x1f\x8b"):
-            return [_decode(_gunzip(file))]
+        for _ in range(MAX_WRAPPINGS):
+            wrapped, contents = contents, []
+            for one in wrapped:
+                contents += _unwrapped(one)
+                _check_size([*map(len, contents)])
     except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
-        raise Invalid("The archive is damaged or has a password. Export it again.") from None
-    return [_decode(file)]
+        raise Invalid(_DAMAGED) from None
+    return contents
+
+
+def _unwrapped(file: bytes) -> list[bytes]:
+    if file.startswith(b"PK"):
+        return _unzip(file)
+    if file.startswith(b"\x1f\x8b"):
+        with gzip.open(BytesIO(file)) as stream:
+            return [stream.read(MAX_EXPANDED_BYTES + 1)]
+    return [file]
 
 
 def _unzip(file: bytes) -> list[bytes]:
     with ZipFile(BytesIO(file)) as archive:
         members = [one for one in archive.infolist() if _MEMBER.fullmatch(one.filename)]
         if not members:
-            raise Invalid("The archive holds no KML, GPX or GeoJSON file.")
-        if len(members) > MAX_MEMBERS:
-            raise Invalid(f"The archive holds over {MAX_MEMBERS} route files. Send only one route.")
-        if sum(one.file_size for one in members) > MAX_EXPANDED_BYTES:
-            raise Invalid(_EXPANDS)
+            raise Invalid(f"The archive holds no {FORMATS} file.")
+        _check_size([one.file_size for one in members])
         return [_extract(archive, one) for one in members]
+
+
+def _check_size(sizes_bytes: list[int]) -> None:
+    if len(sizes_bytes) > MAX_MEMBERS:
+        raise Invalid(f"The archive holds over {MAX_MEMBERS} route files. Send only one route.")
+    if sum(sizes_bytes) > MAX_EXPANDED_BYTES:
+        raise Invalid(_EXPANDS)
 
 
 def _extract(archive: ZipFile, member: ZipInfo) -> bytes:
@@ -61,37 +75,3 @@ def _extract(archive: ZipFile, member: ZipInfo) -> bytes:
         raise Invalid("The archive uses an unusual compression. Send the file inside it.")
     with archive.open(member) as stream:
         return stream.read(member.file_size)
-
-
-def _gunzip(file: bytes) -> bytes:
-    with gzip.open(BytesIO(file)) as stream:
-        content = stream.read(MAX_EXPANDED_BYTES + 1)
-    if len(content) > MAX_EXPANDED_BYTES:
-        raise Invalid(_EXPANDS)
-    return content
-
-
-def _decode(content: bytes) -> str:
-    """The bytes are believed before the declaration, which an editor leaves as it was."""
-    return content.decode(_encoding(content), errors="replace").strip("\ufeff\x00\x1a \t\r\n")
-
-
-def _encoding(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    if 0 in content[:2]:
-        return "utf-16-be" if content[0] == 0 else "utf-16-le"
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        declared = _DECLARED.match(content)
-        return _known(declared[1].decode()) if declared else "cp1252"
-    return "utf-8"
-
-
-def _known(encoding: str) -> str:
-    try:
-        return codecs.lookup(encoding).name if _LEGACY.fullmatch(encoding) else "cp1252"
-    except LookupError:
-        return "cp1252"
