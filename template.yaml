@@ -682,6 +682,9 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: [service]
+            - Effect: Allow  # a watch moves to a newly uploaded route
+              Action: s3:PutObject
+              Resource: !Sub ${Bucket.Arn}/conversations/*/watches/*
             - Effect: Allow
               Action: kms:Decrypt
               Resource: !GetAtt NumbersKey.Arn

@@ -17,6 +17,7 @@ from trailtext.tools.registry import WITHOUT_WATCHES
 from trailtext.tools.toolbox import Toolbox
 from trailtext.watches.batches import Batch
 from trailtext.watches.checking import Checker
+from trailtext.watches.moving import Mover
 from trailtext.watches.places import Places
 
 UPSTREAMS_S = 60
@@ -40,7 +41,10 @@ def _check(batch: Batch, deadline: Deadline) -> None:
     store, sources = _watches.store(), _sources.sources(deadline.within(UPSTREAMS_S))
     places = Places(_aws.bucket(), sources.snapshots)
     alerts = Alerts(_sms.service(deadline), _watches.seal())
-    watches = store.at(batch.addresses)
+    mover, watches = Mover(store, sources, places), []
+    for watch in store.at(batch.addresses):
+        with _left_for_the_next_run():
+            watches.append(mover.up_to_date(watch))
     checker = Checker(watches, store, sources, places, alerts, toolbox)
     for done, watch in enumerate(watches):
         if deadline.remaining_s < SENDING_S:

@@ -50,6 +50,7 @@ class SavedMap(Record):
     message: str | None = None  # what the caller was told beside the link
     lacks_base: bool = False  # some or all of the base map could not be fetched
     unmatched: tuple[str, ...] = ()  # layers that were to be left out, but were not there
+    route_line_id: str = ""  # of the hiker's route as it was drawn, if it was
 
     @model_validator(mode="before")
     @classmethod

@@ -71,6 +71,7 @@ def test_a_route_is_uploaded_used_paired_and_forgotten(deployed, hiker):
         assert httpx2.get(drawn + ending, timeout=30).status_code == 200
     code = re.search(r"PAIR \w+", said(deployed, "PAIR", hiker))[0]
     assert "Paired" in said(deployed, code, other)
+    assert "deleted" in said(deployed, "DELETE ROUTE", other)
     assert "erased" in said(deployed, "FORGET", hiker)
     assert stack.bucket.keys(f"conversations/{stack.conversation_id(hiker)}/") == []
     assert httpx2.get(drawn, timeout=30).status_code == 404

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from layers_store.layer import Layer, SavedMap
 from layers_store.packing import UnreadableGeometry, unpack
 from layers_store.store import GeometryGone, LayerStore, new_link_id
+from trailtext.domain.place import OWN_ROUTE, is_on_own_route
 from trailtext.errors import Empty, Invalid, NotFound
 from trailtext.maps.camera import Locate, aim
 from trailtext.maps.framing import Loaded
@@ -14,8 +15,10 @@ from trailtext.maps.sheet import Cartographer
 from trailtext.maps.stacking import LayerStack, base_of, stack_layers
 from trailtext.render.compositor import Renderer
 from trailtext.render.sheet import render
+from trailtext.state.routes import RouteStore
 from trailtext.tools.call import Context
 from trailtext.tools.maps import MapRequest
+from trailtext.wording import notes
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class MapMaker:
         stack = stack_layers(earlier, queued, request.without, request.style)
         refuse_if_too_large(sum(layer.vertex_count for layer in stack.layers))
         loaded = [self._load(layer, is_restored=layer not in queued) for layer in stack.layers]
+        route_line_id = self._route_line_id(loaded, queued, earlier)
         camera = aim(request, loaded, earlier, self.context.hiker.position, self.locate)
         sheet = self.cartographer.sheet(loaded, stack.base, camera)
         saved = SavedMap(
@@ -63,6 +67,7 @@ class MapMaker:
             message=_message(stack, sheet.base_warning),
             lacks_base=bool(sheet.base_warning),
             unmatched=tuple(stack.unmatched),
+            route_line_id=route_line_id,
         )
         return saved, render(sheet, self.renderer)
 
@@ -79,6 +84,20 @@ class MapMaker:
             return last if last and last.kind == "map" else None
         return None
 
+    def _route_line_id(
+        self, loaded: list[Loaded], queued: list[Layer], earlier: SavedMap | None
+    ) -> str:
+        """Refuses to pass off a layer that was made for an earlier route as "Your route"."""
+        of_route = [one.layer for one in loaded if _is_of_the_route(one)]
+        if not of_route:
+            return ""
+        store = self.store
+        line_id = RouteStore(store.table, store.bucket, store.conversation_id).line_id()
+        is_restored = any(layer not in queued for layer in of_route)
+        if earlier and is_restored and earlier.route_line_id != line_id:
+            raise NotFound(notes.ROUTE_HAS_CHANGED)
+        return line_id or ""
+
     def _load(self, layer: Layer, is_restored: bool) -> Loaded:
         try:
             packed = self.store.packed_geometry(layer)
@@ -88,6 +107,14 @@ class MapMaker:
         if is_restored:
             self.store.renew(layer, packed)
         return Loaded(layer, features)
+
+
+def _is_of_the_route(one: Loaded) -> bool:
+    """Code may have changed a layer's title, but a line keeps its name."""
+    is_its_line = one.layer.type == "trail" and any(
+        row.get("name") == OWN_ROUTE for row in one.features.properties
+    )
+    return is_its_line or is_on_own_route(one.layer.title)
 
 
 def _message(stack: LayerStack, base_warning: str) -> str | None:

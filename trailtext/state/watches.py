@@ -7,7 +7,7 @@ finds them without a scan, and the role that runs sandboxed code cannot reach th
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
-from typing import Literal
+from typing import Literal, Self
 from zlib import crc32
 
 from pydantic import AwareDatetime, ConfigDict, Field
@@ -140,6 +140,8 @@ class Watch(Record):
     recipient: Recipient | None = None  # until the turn that set it has a reply to send
     outgoing: Outgoing | None = None
     held: bool = False  # an alert is waiting for the text budget
+    location: str | None = None  # as it was given, if it is on the hiker's route
+    route_line_id: str = ""  # of the route as it was when the place was last resolved
 
     @property
     def address(self) -> str:
@@ -160,6 +162,12 @@ class Watch(Record):
         """An alert that is owed outlives its watch, unless the number may have changed hands."""
         is_owed = (self.held or self.outgoing) and not self.pooled
         return self.ends_at + HELD_PAST_THE_END if is_owed else self.ends_at
+
+    def without_its_trail(self) -> Self:
+        """For a spot that lay beside a route which has gone. The spot is still watched."""
+        assert isinstance(self.task, Fires)
+        spot = self.task.place.model_copy(update=dict.fromkeys(("trail", "mile", "geometry_key")))
+        return self.model_copy(update={"task": self.task.model_copy(update={"place": spot})})
 
     def is_due(self, now: datetime) -> bool:
         due_at = self.progress.due_at

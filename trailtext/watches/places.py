@@ -35,7 +35,7 @@ class Places:
     snapshots: Snapshots
 
     def keep(self, area: Area, conversation_id: str, watch_id: str) -> WatchedPlace:
-        """A route is copied, so that the watch stays where it was confirmed to be."""
+        """A route is copied, so that the watch can outlast it."""
         trail, key = area.trail, None
         geometry = geometry_of(area) if area.point or trail else pack(as_features(area.shape))
         if geometry:

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from trailtext.conditions.forecast_spot import forecast_spot
 from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
+from trailtext.domain.place import is_on_own_route
 from trailtext.errors import Invalid, NotCovered
 from trailtext.geo.states import in_united_states
 from trailtext.geo.time_zones import time_zone_at
@@ -18,6 +19,7 @@ from trailtext.hazards.search import abroad, report
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.area import Area
 from trailtext.sources.sources import Sources
+from trailtext.state.routes import RouteStore
 from trailtext.state.watches import (
     Fires,
     Forecast,
@@ -26,6 +28,7 @@ from trailtext.state.watches import (
     Told,
     Watch,
     WatchedCode,
+    WatchedPlace,
     WatchStore,
 )
 from trailtext.tools.call import Context, Outcome, Step
@@ -82,6 +85,8 @@ class WatchSetup:
 
     def outcome(self) -> Outcome:
         self._refuse_misfits()
+        routes = RouteStore(self.store.table, self.places.bucket, self.context.conversation_id)
+        route_line_id = routes.line_id() or ""
         ends_at, end_asked_for = self._end()
         task, baseline = (
             self._fires() if self.wish.kind == "fires" else (self._report(), Baseline())
@@ -105,6 +110,8 @@ class WatchSetup:
             metric=self._voice.metric,
             progress=Progress(told=baseline.told, due_at=self._first_due(task, ends_at)),
             recipient=replaced[0].recipient if replaced else None,
+            location=self.wish.location if is_on_own_route(self._area.name) else None,
+            route_line_id=route_line_id,
         )
         self.store.add(watch)
         for one in replaced:
@@ -165,26 +172,15 @@ class WatchSetup:
 
     def _fires(self) -> tuple[Fires, Baseline]:
         around = Surroundings(self._area, self.wish.radius_miles or DEFAULT_RADIUS_MILES)
-        if not (feeds := around.feeds(*HAZARD_DATA)):
-            raise abroad(around)
-        keys = [feed.key for feed in around.feeds(*WATCHED)]
-        feeds_now, survey = FeedsNow.read(self.sources, set(keys)), survey_of(around)
-        nearby = feeds_now.near(around.reach)
-        found = compare(Told(), nearby, survey, self._now) if nearby else Comparison([], [], Told())
-        if len(found.changes) > MAX_HAZARDS:
-            raise Invalid(notes.TOO_LARGE_TO_WATCH(place=self._area.name))
-        task = Fires(
-            place=self.places.keep(self._area, self.context.conversation_id, self.id),
-            radius_miles=around.radius_miles,
-            reach=around.reach,
-            feeds=keys,
-            states=sorted(around.states),
+        feeds_now, found = first_look(around, self.sources)
+        task = fires_around(
+            around, self.places.keep(self._area, self.context.conversation_id, self.id)
         )
         hazards = report(
-            feeds_now.readings.only(feeds),
+            feeds_now.readings.only(around.feeds(*HAZARD_DATA)),
             around,
             self.context.max_rows,
-            with_bearings=survey.with_bearings,
+            with_bearings=survey_of(around).with_bearings,
         )
         flags = red_flag_alerts(found.red_flags, task.place.point, self._now)
         is_blind = not flags and DataKind.RED_FLAGS in feeds_now.down_for(task)
@@ -206,8 +202,6 @@ class WatchSetup:
                 hiker=context.hiker,
                 keep_for_s=context.keep_for_s,
             )
-        if not in_united_states(point_in(self._area)):
-            raise NotCovered(notes.NO_FORECAST_ABROAD)
         place = self.places.keep(self._area, context.conversation_id, self.id)
         return Forecast(place=place, schedule=schedule)
 
@@ -234,9 +228,7 @@ class WatchSetup:
     @cached_property
     def _area(self) -> Area:
         area = self.resolve(self.wish.location)
-        if self.wish.kind != "weather":
-            return area
-        return replace(forecast_spot(area), trail=None, mile=None)
+        return forecast_at(area) if self.wish.kind == "weather" else area
 
     @cached_property
     def _zone(self) -> ZoneInfo:
@@ -251,6 +243,36 @@ class WatchSetup:
         return self.sources.upstream.now.astimezone(UTC)
 
 
+def first_look(around: Surroundings, sources: Sources) -> tuple[FeedsNow, Comparison]:
+    """All that a fire watch would find there now. Raises if the place cannot be watched."""
+    if not around.feeds(*HAZARD_DATA):
+        raise abroad(around)
+    feeds_now = FeedsNow.read(sources, {feed.key for feed in around.feeds(*WATCHED)})
+    found = Comparison([], [], Told())
+    if nearby := feeds_now.near(around.reach):
+        found = compare(Told(), nearby, survey_of(around), feeds_now.now)
+    if len(found.changes) > MAX_HAZARDS:
+        raise Invalid(notes.TOO_LARGE_TO_WATCH(place=around.area.name))
+    return feeds_now, found
+
+
+def fires_around(around: Surroundings, place: WatchedPlace) -> Fires:
+    return Fires(
+        place=place,
+        radius_miles=around.radius_miles,
+        reach=around.reach,
+        feeds=[feed.key for feed in around.feeds(*WATCHED)],
+        states=sorted(around.states),
+    )
+
+
+def forecast_at(area: Area) -> Area:
+    spot = forecast_spot(area)
+    if not in_united_states(point_in(spot)):
+        raise NotCovered(notes.NO_FORECAST_ABROAD)
+    return replace(spot, trail=None, mile=None)
+
+
 def _same_subject(one: Task, other: Task) -> bool:
     """Such a watch is replaced, which also makes a repeated call harmless."""
     if isinstance(one, WatchedCode) or isinstance(other, WatchedCode):
@@ -259,5 +281,5 @@ def _same_subject(one: Task, other: Task) -> bool:
             and isinstance(other, WatchedCode)
             and one.code == other.code
         )
-    same_place = (one.place.name, one.place.point) == (other.place.name, other.place.point)
-    return one.kind == other.kind and same_place
+    is_there = one.place.point == other.place.point or is_on_own_route(one.place.name)
+    return (one.kind, one.place.name) == (other.kind, other.place.name) and is_there

@@ -10,6 +10,7 @@ from trailtext.tools.contract import Failure
 from trailtext.tools.maps import MapLink, MapRequest
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.gaps import gap_facts
+from trailtext.wording.notes import ROUTE_HAS_CHANGED
 from trailtext.wording.voice import Voice, sentence
 
 LAYERS_FRESH_FOR = timedelta(minutes=15)
@@ -32,6 +33,8 @@ _STYLES = {
 def map_facts(drawing: Step, queued: Sequence[Step], voice: Voice) -> list[Fact]:
     """`queued` are the calls for its layers."""
     drawn, request = drawing.result, drawing.given
+    if isinstance(drawn, Failure) and drawn.phrase == ROUTE_HAS_CHANGED:
+        return [Fact(voice.say(ROUTE_HAS_CHANGED), Need.REQUIRED)]
     if not isinstance(drawn, MapLink):
         is_change = isinstance(request, MapRequest) and request.from_map
         text = voice.say(

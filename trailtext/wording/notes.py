@@ -114,6 +114,7 @@ TRAIL_DOES_NOT_PASS = Phrase("The {trail} does not pass {place}. Name one place,
 ROUTE_DOES_NOT_PASS = Phrase("Your route does not pass {place}. Name one place, or give miles.")
 NOT_A_TRAIL = Phrase("{place} is not a trail. Give a trail's name.")
 MANY_TRAILS = Phrase("Many trails have that name. Give a place on it, or coordinates.")
+ROUTE_HAS_CHANGED = Phrase("That map is of your old route. Text MAP OF MY ROUTE for a new one.")
 NO_ROUTE = Phrase(
     "No route is saved for you. Text ROUTE for an upload link, or name a trail or place."
 )

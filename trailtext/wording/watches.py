@@ -126,6 +126,9 @@ def code_facts(number: int, title: str | None, text: str, voice: Voice) -> list[
 
 BLIND = Phrase("Until that data is back, silence tells you nothing.")
 NO_FORECAST = Phrase("Weather unavailable for {place}. Text WEATHER to try again.")
+CANNOT_MOVE = Phrase(
+    "Watch {number} cannot cover your new route and is now off. Ask for a new one."
+)
 CODE_WITHHELD = Phrase(
     "Watch {number} had a text for you that could read as an all-clear, so I withheld it. "
     "Text me for the latest."

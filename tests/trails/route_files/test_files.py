@@ -150,7 +150,7 @@ REFUSED = {
     "two files in one": (gpx(WALK) * 2, r"XML is broken at line \d"),
     "a line swallowed": (gpx(WALK, WALK).replace("</trk>", "</trk><![CDATA[", 1), "XML is broken"),
     "decimal commas in KML": (kml(WALK).replace("47.", "47,").replace("121.", "121,"), "-121,41"),
-    "half a character": (kml(WALK).encode().replace(b"walk", b"\xed\xa0\x80"), "not text"),
+    "half a character": (kml(WALK).replace("walk", "&#xD800;"), "not text"),
     "damaged FIT": (fit(*WALK).replace(b"walk", b"talk"), "damaged"),
     "indoor FIT": (fit("", [None] * 3), "no line"),
     "broken JSON": (geojson(WALK)[:-3], "JSON is broken or cut short at line 1"),

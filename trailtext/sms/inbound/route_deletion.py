@@ -40,8 +40,7 @@ def _clear_watches(conversation_id: str, service: SmsService) -> list[int]:
             store.end(watch)
             ended.append(watch.number)
         elif isinstance(task := watch.task, Fires) and task.place.trail == OWN_ROUTE:
-            spot = task.place.model_copy(update=dict.fromkeys(("trail", "mile", "geometry_key")))
-            store.update(watch.model_copy(update={"task": task.model_copy(update={"place": spot})}))
+            store.update(watch.without_its_trail())
         elif isinstance(task, Fires):
             needed.add(task.place.geometry_key)
     # A watch that ended earlier has left its copy behind.
