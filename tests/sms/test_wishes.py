@@ -18,6 +18,7 @@ MEANINGS = {
         stop texting me and delete my data | Thanks for the fire updates! No more texts. 🙏
         STOP!!! I didn't sign up for this | Stop. Who is this? | stop, no longer needed
         stop sending these | I want these texts to stop | stop all alerts and texts immediately
+        Stop! No more! | Thanks, but please stop texting me | I want to stop receiving these
         no me envíes más mensajes | Alto, gracias | arrêtez de m'envoyer des SMS | Stopp bitte
     """,
     Keyword.FORGET: """
@@ -47,6 +48,7 @@ MEANINGS = {
         (1/2) stop texting me | forget it | forget the map | dont forget me | end of my route
         don't delete my route | delete my route watch | remove my route from the map | I'm done
         is my route clear? | did you delete my data? | delete my data if I stop replying
+        no more texts after 9pm | bleeding won't stop | Stop. No more water
         get me off this | tired, stop | Stop. Stevens Pass | Stop, I dont want the weather
         forget my route, I'm on the PCT now | remove the trail | delete watch 2 | thanks, stop 2
     """,
