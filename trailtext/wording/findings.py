@@ -118,7 +118,11 @@ class Findings:
         name = finding.step.name
         if name not in ANSWERS:
             return -1 if name in (RUN_CODE.name, SET_WATCH.name) else len(Asked), 0
-        asked = self._asked(finding)
+        asked, found = self._asked(finding), finding.step.result
+        if finding.answers and isinstance(found, Failure) and found.is_about_the_place:
+            return -1, 0  # our question is what they are waiting for
+        if isinstance(found, Hazards) and not self._search(finding).asked:
+            asked = set()  # the spot that a stretch is walked from
         is_way_out = Asked.WAY_OUT in asked and name not in SEARCHES  # before what bars it
         by_question = min(map([*Asked].index, asked), default=len(Asked) + 1)
         return by_question, -1 if is_way_out else [*ANSWERS].index(name)

@@ -1,5 +1,6 @@
 """The loop: Claude calls tools, and ends its turn with a plan. Its own words are never sent."""
 
+from trailtext.brains.rules.mentions import trail_in
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -242,7 +243,7 @@ class ClaudeTurn:
         said = AboutTheHiker(
             position=said.position if quoted(said.position, text) else None,
             not_there=said.not_there,
-            trail=quoted(said.trail, text),
+            trail=trail_in(f"{said.trail} mile 1") if quoted(said.trail, text) else None,
             direction=request.direction or said.direction,
             units=request.units or said.units,
         )
