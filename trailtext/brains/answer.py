@@ -69,7 +69,7 @@ def answer(
         findings,
         known=[] if must_retell else conversation.known(situation.now),
         notes=[*decision.notes, *heard.weighed.notes, *searches.unplaced(heard.request.asides)],
-        unanswered=decision.unanswered,
+        own_answers=decision.own_answers,
         general=general.answer if general else None,
         pictures_arrive=situation.pictures_arrive,
         texts=situation.texts,

@@ -16,5 +16,5 @@ class Decision:
     notes: Sequence[Phrase] = ()  # what the rule brain has to say of the text itself
     topic: Topic | None = None  # None leaves the last one standing
     question: Question | None = None
-    unanswered: Sequence[Phrase] = ()  # the parts of the text that the rule brain could not answer
+    own_answers: Sequence[Phrase] = ()  # the rule brain's, to questions that no call answers
     is_understood: bool = True  # or else it may be a question of general knowledge

@@ -10,7 +10,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 from trailtext.domain.must_tell import MustTell
 from trailtext.storage import Key, Record, Table, conversation_partition
 from trailtext.tools.call import Hiker
-from trailtext.tools.reply import Day
+from trailtext.tools.reply import Day, Sky
 
 MAX_EXCHANGES = 12
 MAX_TEXT_CHARACTERS = 1600
@@ -67,6 +67,7 @@ class Topic(RecordPart):
     at: AwareDatetime
     radius_miles: float | None = None
     days: list[Day] = Field(default=[])
+    when: Sky | None = None
     fires: list[str] = Field(default=[])  # in the order in which they were named
     fire: str | None = None  # the one that "it" would mean
     lead: str | None = None  # the `Asked` of the hazard or warning that led the last reply

@@ -14,6 +14,7 @@ from trailtext.wording.fact import Fact, Need
 from trailtext.wording.findings import Findings
 from trailtext.wording.fitting import Fitted, Texts, fit
 from trailtext.wording.remarks import ANSWERING, Grounds, remark_facts
+from trailtext.wording.terms import MEANINGS
 from trailtext.wording.unchecked import general_facts, seen_fact
 from trailtext.wording.voice import Voice
 
@@ -23,7 +24,7 @@ def compose(
     *,
     known: Collection[MustTell],
     notes: Sequence[Phrase],
-    unanswered: Sequence[Phrase],
+    own_answers: Sequence[Phrase],
     general: str | None,
     pictures_arrive: bool,
     texts: Texts,
@@ -41,15 +42,20 @@ def compose(
     )
     remarks = remark_facts(plan.remarks, grounds, voice)
     answers = [remarks.pop(one) for one in [*remarks] if one in ANSWERING]
-    answers += [Fact(voice.say(one), Need.REQUIRED) for one in unanswered]
-    is_all_declined = answers and not plan.asked and limits.NO_RELATIVE_MOVES not in unanswered
+    answers += [Fact(voice.say(one), Need.REQUIRED) for one in own_answers]
+    is_all_declined = (
+        answers
+        and not plan.asked
+        and not {limits.NO_RELATIVE_MOVES, *MEANINGS.values()} & {*own_answers}
+    )
     offers = _offers(plan, voice) if is_all_declined else []
     advice = _advice(general, voice) if plan.general else []
     if plan.emergency or not plan.asked:  # then it is what they are waiting for
         answers, advice = [replace(one, is_urgent=plan.emergency) for one in advice] + answers, []
     facts = choose([*answers, *findings.facts()], plan.facts, known)
     # After the lead, where a doubt about the place cannot be missed, unless it is the answer.
-    at = 0 if fixed.NONE_TURNED_OFF in notes else 1
+    lead = next((at for at, fact in enumerate(facts) if fact.need <= Need.WANTED), 0)
+    at = 0 if fixed.NONE_TURNED_OFF in notes else lead + 1
     facts[at:at] = [Fact(voice.say(note), Need.REQUIRED) for note in notes]
     facts += [*remarks.values(), *([seen_fact(plan.seen, voice)] if plan.seen else []), *advice]
     facts += offers

@@ -51,11 +51,11 @@ def air_facts(air: AirQuality, view: Viewpoint, days: Collection[Day]) -> list[F
             "AQI {aqi} now at {place}, {band}", aqi=air.aqi, place=place, band=air_category(air.aqi)
         )
         age = voice.say("{age} old", age=voice.age(air.as_of)) if air.as_of else ""
-        present.append(Fact(bracketed(text, voice.say("modelled"), age), id="a"))
+        advice = voice.say("Cut exertion. Trouble breathing: use SOS.")
+        caveats = (advice,) if air.aqi >= SENSITIVE_AQI else ()
+        present.append(Fact(bracketed(text, voice.say("modelled"), age), id="a", caveats=caveats))
     if air.smoke_overhead:
         present.append(Fact(voice.say(_SMOKE[air.smoke_overhead], place=place), id="s"))
-    if (air.aqi or 0) >= SENSITIVE_AQI:
-        present.append(Fact(voice.say("Cut exertion. Trouble breathing: use SOS.")))
     if later and len(later) == len(days):
         facts += [replace(fact, need=Need.SPARE) for fact in present]
     else:

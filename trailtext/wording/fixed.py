@@ -82,6 +82,7 @@ NO_GENERAL_ANSWER = Phrase(
 )
 NO_SUCH_FIRE = Phrase('I found no fire named "{name}". It may be unlisted.')
 NOT_PLACED = Phrase('I could not place "{name}".')
+DID_YOU_MEAN = Phrase("I can't find that place. Did you mean {name}?")
 ASK_NEAR_WHAT = Phrase("Send a place to check around it.")
 ASK_CENTER = Phrase("Center on what? Name a place or a fire.")
 OFF_ROUTE = Phrase("You are not near your route, so this is for where you are.")

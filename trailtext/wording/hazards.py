@@ -91,10 +91,11 @@ class Search:
         if not self.asked:
             return [replace(fact, is_asked=False) for fact in (*hazards, *gaps)]
         is_ahead = self.start and Asked.AHEAD in self.asked
-        if not isinstance(self.view.place, Spot) and not is_ahead:  # its name is in no sentence
+        absences = [self.view.placed(fact) for fact in self._absences()]
+        is_named = isinstance(self.view.place, Spot) or is_ahead or (self._only and absences)
+        if not is_named:
             place = self.view.voice.say("For {place}.", place=self.view.name)
             hazards = [replace(fact, footnotes=(*fact.footnotes, place)) for fact in hazards]
-        absences = [self.view.placed(fact) for fact in self._absences()]
         # What is absent is the answer, unless something is near.
         at = 0 if self._only and absences else sum(fact.need <= Need.ANSWER for fact in hazards)
         return [*hazards[:at], *absences, *hazards[at:], *gaps, *self._limits()]
@@ -112,7 +113,9 @@ class Search:
             for letter, hazards in lists.items()
             for number, hazard in enumerate(hazards, 1)
         )
-        by_rank = sorted(each, key=lambda one: rank(one.hazard, self._walker))
+        by_rank = sorted(
+            each, key=lambda one: (self._is_passed(one), rank(one.hazard, self._walker))
+        )
         return sorted(by_rank, key=lambda one: not isinstance(one.hazard, self._only or Hazard))
 
     def lacks(self, kind: DataKind) -> bool:
@@ -166,7 +169,9 @@ class Search:
     def _is_required(self, one: Sighted) -> bool:
         """A far crossing matters to someone who is on that trail, or who asked about fires."""
         is_theirs = bool(self.asked) or one.view.is_reader
-        return one.is_urgent or (is_theirs and bool(one.hazard.crossings)) or self._is_beside(one)
+        is_close = self._only and one.hazard.distance_miles <= CLOSE_MILES  # or it would go unsaid
+        is_crossing = is_theirs and one.hazard.crossings
+        return bool(one.is_urgent or is_close or is_crossing or self._is_beside(one))
 
     def _is_beside(self, one: Sighted) -> bool:
         """Near the stretch, although it is told from the walker's spot, which is further."""
@@ -229,6 +234,14 @@ class Search:
             return False
         return one.hazard.distance_miles > CLOSE_MILES and (walker.miles_ahead(mile) or 0) <= 0
 
+    def _is_passed(self, one: Sighted) -> bool:
+        """All of it lies behind someone who asks what is ahead."""
+        walker, spans = self._walker, one.hazard.crossings
+        if not (Asked.AHEAD in self.asked and walker and walker.direction and spans):
+            return False
+        ends = (mile for span in spans for mile in (span.from_mile, span.to_mile))
+        return all((walker.miles_ahead(mile) or 0) < 0 for mile in ends)
+
     def _is_on_the_way(self, one: Sighted) -> bool:
         is_beside = one.hazard.distance_miles <= BESIDE_TRAIL_MILES
         mile, walker = one.hazard.nearest_mile, self._walker
@@ -265,7 +278,7 @@ class Search:
             else "No closure listed for {place}, but my list is partial: status unknown.",
             place=self.view.name,
         )
-        return Fact(text)
+        return Fact(text, Need.REQUIRED if self._only else Need.ANSWER)
 
     def _no_fires(self, radius_miles: float) -> Fact:
         """Only a feed that answered can vouch for an absence."""

@@ -33,7 +33,9 @@ class Grounds:
     has_set_watch: bool
 
     def has_closure(self) -> bool:
-        return any(
+        """That they could still stay out of."""
+        own = (one for each in self.searches if each.view.is_you for one in each.found.closures)
+        return all(one.distance_miles for one in own) and any(
             one.crossings or not one.distance_miles
             for each in self.searches
             for one in each.found.closures
@@ -78,7 +80,7 @@ _MENU = {
     ),
     Remark.SEES_SMOKE: _Entry(
         Phrase(
-            "It may be a fire that is not listed. Move away, report it to 911. SOS if in danger."
+            "If you see fire, move away and report it to 911: it may be unlisted. SOS if in danger."
         )
     ),
     Remark.CANNOT_JUDGE_RISK: _Entry(Phrase("I can't judge the risk for you. SOS if threatened.")),
@@ -122,7 +124,7 @@ _MENU = {
     ),
     Remark.WELCOME: _Entry(Phrase("Any time. Text again for an update.")),
     Remark.INTRODUCTION: _Entry(
-        Phrase("I report fires, closures, weather and air. I can't send rescue. {examples}")(
+        Phrase("I'm a bot for fires, closures, weather and air. I can't send rescue. {examples}")(
             examples=_EXAMPLES
         )
     ),

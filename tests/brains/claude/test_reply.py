@@ -157,7 +157,7 @@ def test_what_to_do_comes_before_the_hazards_when_it_is_urgent(ask):
     assert text.startswith(f'General advice: "{aid}" Alder Fire')
     smoke = reply(asked=["fires"], remarks=["sos_if_in_danger", "sees_smoke"])
     text = ask(f"big plume north of me{INREACH}", smoke).text
-    assert text.startswith("It may be a fire")
+    assert text.startswith("If you see fire")
     assert text.count("SOS") == 1
 
 

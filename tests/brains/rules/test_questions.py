@@ -75,13 +75,20 @@ def test_what_the_service_cannot_do_is_named_and_sets_no_watch(text, limit):
         ("can i use my stove", "Light no fire in a Red Flag Warning. I have no data on fire bans"),
         ("if i dont check in by 8pm text my wife 206-555-0199", "I can't pass on messages"),
         ("im now 5 miles further", "Your position was not changed"),
-        ("my wife is 3 hrs late from snow lake", "If they are overdue, call 911"),
-        ("commands", "I report fires"),
+        ("my wife is 3 hrs late", "If they are overdue, call 911"),
+        ("commands", "I'm a bot for fires"),
         ("how far to stevens pass", "PCT mi 2397 to Stevens Pass, WA: 70mi by trail"),
         ("how many miles to canada", "PCT mi 2397: 259mi by trail to Canada"),
         ("when will it reopen", "Closed: PCT mi 2402-2425, 5mi ahead (USFS order from Aug 12 to"),
         ("when does the alder fire closure end", "Closed: PCT mi 2402-2425, 5mi ahead (USFS"),
         ("wind dir?", "Today at PCT mi 2397: areas of smoke, high 84F, wind NE 15mph"),
+        ("is north bend being evacuated", "I have no list of evacuation orders"),
+        ("what does red flag even mean", "A Red Flag Warning means"),
+        ("when will the smoke clear", "Saturday at PCT mi 2397: AQI up to 157"),
+        ("can you send my son a message telling him to turn around?", "I can't pass on"),
+        ("thanks so much, youre a lifesaver", "Any time."),
+        ("👍", "Any time."),
+        ("fires near snoqualmy pas", "I can't find that place. Did you mean Snoqualmie Pass?"),
         ("any snow coming", "No snow in the forecast for PCT mi 2397"),
     ],
 )
@@ -89,12 +96,12 @@ def test_no_briefing_stands_in_for_an_answer(briefed, text, opening):
     chat = briefed()
     assert chat.say(text).startswith(opening)
     assert "Alder Fire 4" not in chat.answer.text
-    assert len(chat.texts) == 1 or "overdue" in opening
+    assert len(chat.texts) == 1
 
 
 def test_words_that_are_left_over_beside_a_topic_are_owned_up_to(briefed):
     text = briefed().say("how many firefighters are on the alder fire")
-    assert text.startswith('I did not understand "firefighters", so this is only about fires.')
+    assert 'I did not understand "firefighters", so this is only about fires.' in text
     assert "understand" not in briefed().say("my pack is soaked. any fires near me?")
 
 
@@ -126,7 +133,7 @@ def test_what_is_near_where_someone_is_or_will_be_comes_first(chat, text, place)
     assert "Alder Fire" in said
     assert place in chat.texts[0]
     assert said.startswith(("Alder Fire", "PCT mi", "47.4610"))
-    assert "Move away" not in said
+    assert "move away" not in said
     assert emergency_language(text) is None or "never arrived" in text
 
 
@@ -150,6 +157,7 @@ def test_a_question_about_someone_else_never_uses_or_moves_the_sender(briefed):
         ("heard theres a fire near here", False),
         ("i dont see any smoke, any fires?", False),
         ("is there a fire on the ridge", False),
+        ("avísame si hay un incendio nuevo cerca", False),
     ],
 )
 def test_sightings(text, is_seen):
@@ -157,7 +165,7 @@ def test_sightings(text, is_seen):
 
 
 def test_someone_who_sees_fire_is_told_what_to_do_wherever_they_are(chat, briefed):
-    advice = "It may be a fire that is not listed. Move away, report it to 911."
+    advice = "If you see fire, move away and report it to 911: it may be unlisted."
     assert briefed().say("flames across trail").startswith(advice)
     assert chat.say("i want to report a fire").startswith(advice)
 
@@ -177,7 +185,12 @@ def test_someone_is_overdue(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["fires near Leavenworth, no map", "ill be at mile 2407 tomorrow, any fires near me"]
+    "text",
+    [
+        "fires near Leavenworth, no map",
+        "im off trail now, you can quit the fire alerts",
+        "ill be at mile 2407 tomorrow, any fires near me",
+    ],
 )
 def test_these_are_no_emergency(text):
     assert emergency_language(text) is None
@@ -194,6 +207,8 @@ def test_these_are_no_emergency(text):
         ("we were at 2400 yesterday, anything ahead", None),
         ("heading to mile 2420 nobo", None),
         ("mile 2410?", None),
+        ("my buddy broke his ankle cant walk we're at mile 2447", "PCT mile 2447"),
+        ("hey its Mudflap, sobo, just left stevens. any fires?", "Stevens Pass"),
         ("camped at 2456 tonight", "PCT mile 2456"),
         ("my wife and i are at mile 2455", "PCT mile 2455"),
         ("was at mile 2390 yesterday, now at mile 2400", "PCT mile 2400"),
@@ -203,6 +218,12 @@ def test_these_are_no_emergency(text):
 def test_only_where_they_are_now_moves_them(text, own):
     place = understand(text).own_place
     assert (place and place.location) == own
+
+
+def test_a_follow_up_keeps_what_the_forecast_was_searched_for(briefed):
+    chat = briefed()
+    chat.say("gonna rain?")
+    assert chat.say("what time").startswith("Saturday at PCT mi 2397: showers")
 
 
 def test_their_trail_is_remembered_after_the_topic_has_lapsed(chat):

@@ -1,6 +1,5 @@
 """The loop: Claude calls tools, and ends its turn with a plan. Its own words are never sent."""
 
-from trailtext.brains.rules.mentions import trail_in
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +16,7 @@ from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
 from trailtext.brains.rules.follow_ups import complete
 from trailtext.brains.rules.meaning import vital_remarks
+from trailtext.brains.rules.mentions import trail_in
 from trailtext.brains.rules.request import Kind, Note, Request
 from trailtext.brains.rules.understanding import understand
 from trailtext.domain.place import Stretch

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from trailtext.brains.rules import cues, limit_cues
 from trailtext.brains.rules.clauses import Clause
+from trailtext.brains.rules.request import Note
 from trailtext.brains.rules.words import GRAMMAR, PLACE, is_known
 from trailtext.tools.reply import Remark
+from trailtext.wording.terms import MEANINGS
 
 _ANY_CUE = [*cues.KINDS.values(), *cues.NOTES.values()]
 _KEPT = re.compile(rf"{PLACE}|[,.;:!]")  # of a clause that is not answered
@@ -22,17 +24,20 @@ class Account(NamedTuple):
     unanswered: tuple[str, ...] = ()  # the unknown words of those questions
     passed_over: tuple[str, ...] = ()  # and of the questions that are answered
     asks_first_aid: bool = False
+    terms: tuple[str, ...] = ()  # whose meaning is asked
 
 
 def account_for(clauses: Sequence[Clause], *, all_ask: bool = False) -> Account:
     """In a text with no question and no topic, whatever is said may be what they want."""
-    is_aimless = not any(one.asks or cues.has(cues.TOPIC, one.said) for one in clauses)
+    aims = f"{cues.TOPIC}|{cues.NOTES[Note.THANKS]}"
+    is_aimless = not any(one.asks or cues.has(aims, one.said) for one in clauses)
     each = [_account(one, all_ask, is_aimless) for one in clauses]
     return Account(
         said=" ".join(filter(None, (one.said for one in each))),
         limits=tuple(dict.fromkeys(limit for one in each for limit in one.limits)),
         unanswered=tuple(word for one in each for word in one.unanswered),
         passed_over=tuple(word for one in each for word in one.passed_over),
+        terms=tuple(term for one in each for term in one.terms),
         asks_first_aid=any(one.asks_first_aid for one in each),
     )
 
@@ -40,6 +45,11 @@ def account_for(clauses: Sequence[Clause], *, all_ask: bool = False) -> Account:
 def _account(clause: Clause, all_ask: bool, is_aimless: bool) -> Account:
     requests = sorted(cues.cued(limit_cues.REQUESTS, clause.said))
     rest = cues.without(limit_cues.REQUESTS.values(), clause.said)
+    if Remark.CANNOT_CONTACT_ANYONE in requests:  # the rest is the message
+        return Account(_only_places(rest), tuple(requests))
+    terms = tuple(term for term in MEANINGS if term in rest)
+    if terms and cues.has(cues.MEANING, rest):
+        return Account(_only_places(rest), terms=terms)
     has_topic = cues.has(cues.TOPIC, cues.without([limit_cues.FIRST_AID + " (a|my) burn"], rest))
     asks = all_ask or clause.asks or (clause.is_fragment and (has_topic or is_aimless))
     if not (requests or asks or is_aimless or _is_only_a_subject(clause)):

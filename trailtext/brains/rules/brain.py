@@ -6,20 +6,19 @@ from functools import cached_property
 
 from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
-from trailtext.brains.rules import drawing, meaning, watching
+from trailtext.brains.rules import drawing, landmarks, meaning, watching
 from trailtext.brains.rules.calls import calls_for, search
 from trailtext.brains.rules.follow_ups import complete, open_topic
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.request import Kind, MapWish, Note, Request
 from trailtext.brains.rules.subjects import Subject, Subjects, Unsettled
-from trailtext.locate.trail_parts import landmark_named
 from trailtext.state.conversations import Mention, Question, Topic
 from trailtext.tools.call import Step, call_of
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Hazards
 from trailtext.tools.places import LOCATE
 from trailtext.tools.reply import AboutTheHiker, Plan, Remark
-from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS
+from trailtext.trails.catalogue import DEFAULT_TRAIL
 from trailtext.wording import fixed, notes
 
 
@@ -51,10 +50,10 @@ class RuleBrain:
 
     def _decline(self, request: Request) -> Decision:
         """The service still tells what is urgent at the text's places, and at the hiker's."""
-        unanswered = list(meaning.unanswered(request))
+        own_answers = list(meaning.own_answers(request))
         is_general = not (request.kinds or request.limits or Note.MOVED in request.notes)
         plan = Plan(remarks=meaning.placeless_remarks(request))
-        return Decision(plan, unanswered=unanswered, is_understood=not is_general)
+        return Decision(plan, own_answers=own_answers, is_understood=not is_general)
 
     def _placed(self, request: Request) -> Request:
         """With the places that only the hiker's position can settle."""
@@ -65,7 +64,9 @@ class RuleBrain:
             return replace(request, places=request.places or request.asides)
         if Kind.DISTANCE in request.kinds and len(request.places) == 1:
             trail, _ = self._finder.the_hiker().on_trail or ("", 0)
-            if _is_an_end_of(trail, request.places[0]):  # their own mile is measured to both
+            if landmarks.is_an_end_of(
+                trail, request.places[0]
+            ):  # their own mile is measured to both
                 return replace(request, places=())
         return request
 
@@ -91,7 +92,8 @@ class RuleBrain:
             request.map.asked or request.map.is_change
         ) and not self.heard.situation.pictures_arrive:
             remarks.append(Remark.NO_PICTURES)
-        if Note.SOMEONE_ELSE in request.notes and subjects[0].is_named and not request.own_place:
+        is_with_them = request.own_place or Note.EMERGENCY in request.notes
+        if Note.SOMEONE_ELSE in request.notes and subjects[0].is_named and not is_with_them:
             remarks.append(Remark.THEY_MAY_HAVE_MOVED)
         if fire and Note.PAST in request.notes:
             remarks.append(Remark.NO_FIRE_HISTORY)
@@ -99,8 +101,9 @@ class RuleBrain:
         plan = Plan(
             asked=asked, days=list(request.days), when=request.when, fire=fire, remarks=remarks
         )
-        unanswered = list(meaning.unanswered(request, asked))
-        return Decision(plan, steps, said, self._topic(request, subjects), unanswered=unanswered)
+        said += meaning.passed_over(request, asked)
+        own_answers = list(meaning.own_answers(request))
+        return Decision(plan, steps, said, self._topic(request, subjects), own_answers=own_answers)
 
     def _fire_meant(self, request: Request, subjects: Sequence[Subject]) -> str | None:
         """By its name, or as "the first one"."""
@@ -158,6 +161,7 @@ class RuleBrain:
             at=self.heard.situation.now,
             radius_miles=request.radius_miles,
             days=list(request.days),
+            when=request.when,
         )
 
     def _ask(self, doubt: Unsettled) -> Decision:
@@ -175,14 +179,17 @@ class RuleBrain:
             remarks += [Remark.OVERDUE_HIKER, Remark.ASK_WHERE_THEY_ARE]
         elif step is None and Note.MOVED not in request.notes:
             remarks.append(Remark.ASK_WHERE)
+        choices = step.result.choices if step and isinstance(step.result, Failure) else []
+        if step and doubt.is_not_found and (meant := landmarks.perhaps_meant(step.location or "")):
+            said, choices = [fixed.DID_YOU_MEAN(name=meant)], [meant]
         question = Question(
             waiting=request.text,
             about=step.location if step else None,
-            choices=step.result.choices if step and isinstance(step.result, Failure) else [],
+            choices=choices,
             at=heard.situation.now,
         )
-        steps, unanswered = [step] if step and not said else [], list(meaning.unanswered(request))
-        return Decision(Plan(remarks=remarks), steps, said, None, question, unanswered)
+        steps, own_answers = [step] if step and not said else [], list(meaning.own_answers(request))
+        return Decision(Plan(remarks=remarks), steps, said, None, question, own_answers)
 
     def _small_talk(self) -> Decision:
         """For a text that asks for nothing we know."""
@@ -210,10 +217,3 @@ class RuleBrain:
     @cached_property
     def _finder(self) -> Subjects:
         return Subjects(self._lookups, self.heard.update.for_this_turn)
-
-
-def _is_an_end_of(trail: str, place: Mention) -> bool:
-    """To someone on a long trail, "how far to Canada" is about that trail."""
-    if not (listed := LONG_TRAILS.get(trail)):
-        return False
-    return landmark_named(listed, place.location) in (listed.landmarks[0], listed.landmarks[-1])

@@ -18,7 +18,8 @@ _STARTS = re.compile(
 )
 _ONLY_AN_OPENING = re.compile(rf"(?:\w+ )?(?:{_WH})(?: \w+){{0,2}}|and|but|also|so|or")
 _ASKS = re.compile(
-    rf"^(?:(?:and|or|but|also|so|ok|hi|hey|please|just) )*(?:{_WH}|{_AUXILIARY}|any|anything"
+    rf"^(?:(?:and|or|but|also|so|ok|hi|hey|please|just) )*(?:{_WH}|(?:{_AUXILIARY})(?! \d)|any"
+    rf"|anything"
     r"|tell|show|send|give|get|check|find|let|text|call|remind|wake|book|order|translate"
     r"|que|donde|como|cual|cuando|hay|puedo|quel|quelle|wie|wo|wann|gibt)\b"
     r"|\b(?:need|want|wanna|wondering|looking for|like to know|please)\b|\?"

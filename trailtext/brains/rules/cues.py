@@ -33,15 +33,17 @@ _GOING_ON = (
     "(keep|continue) (going|hiking|walking|heading|on)|push on|(to|i|we) (continue|proceed)"
     "|turn (around|back)|(i|we|to) (go|head|hike|walk) (north|south|back|on|forward)"
     "|(i|we) (\\w+ )?(get|make it) through"
+    "|(far|last mile) (can (i|we)|(i|we) can) (go|walk|hike|get)"
 )
 _WEATHER = (
     "(?<!avalanche )(?<!air )(?<!aqi )(?<!smoke )(?<!quality )(?<!fire )forecast"
-    "|weather|rain(ing|y)?|snow(ing)?|winds?|windy|gusts?|temps?|temperatures?|hail|frost"
+    "|weather|rain(ing|y|ed)?|snow(ing|ed)?|get wet|winds?|windy|gusts?|temps?|temperatures?|hail"
+    "|frost"
     "|precipitation|freez(e|ing)|red flag|humidity|sunny|cloudy|fog(gy)?|drizzle"
     "|(how|be|get|too) (cold|hot|warm)|(the|overnight) (low|high)(?= ([?.]|to\\w+|be)|$)"
     "|(clear|dry) (up|out)|lows|highs"
 )
-_AIR = "aqi|air|smoky|haze|hazy|pm ?2.5|pm25|asthma"
+_AIR = "aqi|air|smoky|haze|hazy|pm ?2.5|pm25|asthma|masks?|n95"
 _STORMS = "storms?|stormy|thunder|thunderstorms?|lightning"
 PLACE_KINDS = {
     "town": "towns?|city|village|civili[sz]ation|resupply",
@@ -140,8 +142,17 @@ FIRE_STATED = (
 )
 UNSEEN = (
     "news|tv|radio|online|app|map|facebook|instagram|reddit|inciweb|heard|hear|read|rumou?rs?|told"
-    "|says?|said|if|(dont|cant|didnt|havent|not|no|never) (\\w+ )?(see|seen|smell|smoke|flames|ash)"
+    "|says?|said|if|si|(dont|cant|didnt|havent|not|no|never) (\\w+ )?(see|seen|smell|smoke|flames"
+    "|ash)"
     "|(to|can i|let me|lets) see"
+)
+# These ask how the smoke is, and not where it comes from.
+SMOKE_AS_AIR = (
+    "(hows|how (is|bad|thick|much)|when|will) (\\w+ ){0,3}smoke"
+    "|smoke (\\w+ )?(clear|bad|forecast|levels?)"
+)
+MEANING = (
+    "what (\\w+ ){1,5}means?|(whats|what is|what are) (an? (?!fire|good)|aqi( [?])*$)\\w*|define"
 )
 SKIES: dict[Sky, str] = {
     "dry": "(stop|stops|end|ends|pass|quit|over|let up|clear (up|out)|dry (up|out)|window|break)",
@@ -164,6 +175,7 @@ NOTES = {
     Note.JUDGEMENT: (
         "safe|safely|unsafe|dangerous|in danger|threat|should (i|we)|(ok|okay|good) to|keep going"
         "|worry|worried|(am i|are we) (ok|okay|good)|turn (around|back)|(ok|okay) [?]"
+        "|can (i|we) (\\w+ )?(walk|hike|go|get|sneak) (thru|through|in|into|past)"
     ),
     Note.DETAILS: (
         "how (big|large|far|close|old|contained|recent|many are)|tan (grande|lejos)|size|acres"
@@ -193,6 +205,7 @@ NOTES = {
     Note.FOLLOW_UP: (
         "^(and|also|what about|how about|same|now|ok and)|instead|again|repeat|resend|meant|i mean"
     ),
+    Note.AGAIN: "(say|send|try) (that |it )?again|repeat|resend|cut off|^what time( [?])*$",
     Note.BETWEEN: (
         f"between ({PLACE}|here|me|us) and (the )?{PLACE}|between {PLACE} and (here|me|us)"
         f"|({PLACE}|here) (to|through|thru) (the )?{PLACE}"
@@ -210,7 +223,9 @@ NOTES = {
     ),
     Note.GREETING: (
         "^(hi|hey|hello|yo|hola|howdy|test|testing|good (morning|evening))|who (is this|are you)"
-        "|what (can|do) (you|u) do|how does this work|what is this|commands|instructions"
+        "|what (can|do) (you|u) do|how does this work|what is this"
+        "|(you|this) (a |an )?(real|human|bot|robot|person|ai|automated)( person)?"
+        "|commands|instructions"
         "|menu|options|what (can|should) i (ask|text|say)|how (do i|to) use"
     ),
 }

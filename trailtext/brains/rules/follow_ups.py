@@ -174,6 +174,7 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
             kinds=_continued_kinds(request, topic),
             radius_miles=request.radius_miles or topic.radius_miles,
             days=request.days or tuple(topic.days),
+            when=topic.when,
         )
     if topic and (continues or Kind.DISTANCE in request.kinds):
         places = (_in_state_of(topic, _as_a_fire_of(topic, one)) for one in request.places)
@@ -219,6 +220,8 @@ def _means_their_stretch(request: Request, located: bool) -> bool:
 
 
 def _continues(request: Request) -> bool:
+    if Note.AGAIN in request.notes:
+        return True
     if request.notes & {Note.FOLLOW_UP, Note.THERE} or request.ordinal is not None:
         return bool(
             request.kinds or request.places or request.is_terse or request.ordinal is not None

@@ -35,6 +35,9 @@ REQUESTS = {
         "|(have|make|build|light|start) a (small )?fire"
         "|fires? (are )?(allowed|permitted|legal|banned)"
     ),
+    Remark.NO_SIDE_TRAIL_DATA: (
+        "detours?|reroutes?|alternates?|bypass|(way|route|get|walk|go|hike) around"
+    ),
     Remark.NO_EVACUATION_DATA: "evacuations?( (orders?|levels?|zones?))?|evacs|evac \\w+|evacuated",
     Remark.NO_TRAIL_REPORTS: (
         "snow (depth|levels?|line|cover(age)?|reports?|conditions|free)|how deep is the snow"
@@ -65,8 +68,8 @@ SUBJECTS = {
         "|bridges?|(micro ?)?spikes|crampons|ice axe|icy|mud(dy)?|overgrown"
     ),
     Remark.NO_SIDE_TRAIL_DATA: (
-        "(side|spur|connector|access|other) trails?|trailheads?|junctions?|detours?|reroutes?"
-        "|alternates?|alternate route|bypass|(way|route|get|walk) around|road (crossings?|walk)"
+        "(side|spur|connector|access|other) trails?|trailheads?|junctions?"
+        "|road (crossings?|walk)"
         "|(next|nearest|closest|to (a|the)) (road|highway)"
     ),
     Remark.NO_TOWN_DATA: (

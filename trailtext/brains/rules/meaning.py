@@ -8,6 +8,7 @@ from trailtext.domain.phrase import Phrase
 from trailtext.tools.reply import Asked, Remark
 from trailtext.wording import limits
 from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
+from trailtext.wording.terms import MEANINGS
 
 OF_HAZARDS = frozenset({Kind.BRIEFING, Kind.FIRES, Kind.AHEAD})
 _ASKED_BY_NOTE = {Note.CLOSURES: Asked.CLOSURES, Note.HOTSPOTS: Asked.HOTSPOTS}
@@ -53,22 +54,26 @@ def remarks(request: Request) -> Iterator[Remark]:
         yield Remark.STORMS_CAN_COME_EARLY
     if not request.kinds & OF_HAZARDS:
         return
-    if Note.MOVEMENT in request.notes:
+    if Note.MOVEMENT in request.notes and Note.SIGHTING not in request.notes:
         yield Remark.NO_FIRE_HISTORY
-    if Note.JUDGEMENT in request.notes:
+    if Note.JUDGEMENT in request.notes and Note.ABOUT_THEM not in request.notes:
         yield Remark.STAY_OUT_OF_CLOSURE
     if Note.JUDGEMENT in request.notes and not request.notes & {Note.SIGHTING, Note.ABOUT_THEM}:
         yield Remark.CANNOT_JUDGE_RISK
 
 
-def unanswered(request: Request, answers: Sequence[Asked] = ()) -> Iterator[Phrase]:
-    """The parts of the text that the reply does not answer, in its own words."""
+def own_answers(request: Request) -> Iterator[Phrase]:
+    """For the questions that no call answers."""
+    yield from (MEANINGS[term] for term in request.terms)
     if Note.FIRST_AID in request.notes:
         yield limits.NO_FIRST_AID
     if Note.MOVED in request.notes:
         yield limits.NO_RELATIVE_MOVES
     if request.unanswered:
         yield limits.NOT_ANSWERED(words=_quotation(request.unanswered))
+
+
+def passed_over(request: Request, answers: Sequence[Asked]) -> Iterator[Phrase]:
     if request.passed_over and answers:
         topics = list(dict.fromkeys(limits.TOPICS[one] for one in answers))
         listed = reduce(lambda first, last: limits.BOTH(first=first, last=last), topics)

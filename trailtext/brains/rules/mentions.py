@@ -50,7 +50,9 @@ _BARE_STRETCH = re.compile(
 )
 _MEANT_AS_A_PLACE = re.compile(
     r"\b(?:near|around|at|in|for|fires?|wx|weather) "
-    r"(\d{5}\b(?! ?(?:ft|feet|m\b))|-?\d+\.\d{2,}(?:,? ?-?\d+\.\d{2,})?(?![\d\w]))",
+    r"(\d{5}\b(?! ?(?:ft|feet|m\b))"
+    r"|(?![012]?\d\.[0-5]\d\b(?!,? ?-?\d))"  # "12.30" is the time
+    r"-?\d+\.\d{2,}(?:,? ?-?\d+\.\d{2,})?(?![\d\w]))",
     re.IGNORECASE,
 )
 # Too coarse to be taken for a position in a sentence, but the size of one in North America.
@@ -67,7 +69,9 @@ _POINTING = re.compile(
     re.IGNORECASE,
 )
 _BARE_MILE = re.compile(
-    rf"(?:\b(at|near|around|about|and|or|vs|on) |^)(\d{{3,4}}(?:\.\d)?){_NO_UNIT}", re.IGNORECASE
+    r"(?:\b(at|near|around|about|and|or|vs|on|(?:from|to|past|till?|meant?|fires?|wx|weather|aqi)"
+    rf"(?= \d{{4}})) |^)(\d{{3,4}}(?:\.\d)?){_NO_UNIT}",
+    re.IGNORECASE,
 )
 
 

@@ -24,6 +24,7 @@ from trailtext.state.conversations import Mention
 MAX_NAME_WORDS = 6
 _LOOSE_PREPOSITIONS = {"for", "on", "of", "from", "to", "by", "about", "over", "between", "along"}
 _LOOSE_PREPOSITIONS |= {"past", "toward", "towards", "and", "or", "vs", "versus", "through"}
+_LOOSE_PREPOSITIONS |= {"left", "leaving", "passed", "reached"}
 _BEFORE_NO_NAME = {"a", "an", "my", "our", "his", "her", "their", "your", "some", "no", "very"}
 _BEFORE_NO_NAME |= {"i", "im", "we", "you", "it", "its", "be", "have", "has", "so", "too", "not"}
 _BEFORE_TO_A_PLACE = {"close", "closest", "nearest", "next", "way", "far", "hiking", "walking"}
@@ -37,6 +38,10 @@ _DESCRIBE_ANY_PLACE |= {"little", "high", "old", "new", "main", "top", "mountain
 _POINTING = {"near", "around", "at"}
 _FIRE_BEFORE_ITS_NAME = {"incendio", "fuego", "feu", "incendie", "feuer", "waldbrand"}
 _OBJECTS = {"me", "us", "my", "our"}
+_INTRODUCING = {("name", "is"), ("this", "is"), ("i", "am")}
+_LANDMARKS = {
+    plain(one.name).split()[0] for trail in TRAIL_KEYS.values() for one in trail.landmarks
+}
 _END = Word("", ".")
 
 
@@ -157,10 +162,10 @@ class _Reader:
         keys = [word.key for word in self._words[start:end]]
         lead = [word.key for word in kept[-3:] if word.key != "the"]
         earlier, before = ["."] * (2 - len(lead[-2:])) + lead[-2:]
-        if (earlier, before) in (("name", "is"), ("this", "is")):
+        if (earlier, before) in _INTRODUCING or before in ("im", "its"):
             return None
         has_generic = not GENERICS.isdisjoint(keys)
-        is_unusual = any(word.is_unknown for word in self._words[start:end])
+        is_unusual = any(word.is_unknown or word.key in NAMEABLE for word in self._words[start:end])
         if self._is_capitalised(start) or (len(keys) > 1 and has_generic and is_unusual):
             return True
         if self._qualifier(end) or (
@@ -178,14 +183,16 @@ class _Reader:
         if (
             (keys[-1].endswith("ing") and self._at(end).key in _OBJECTS)  # "it is killing me"
             or (before in TOPICS and earlier in _BEFORE_NO_NAME)  # "a rain jacket"
-            or (before == "to" and earlier not in _BEFORE_TO_A_PLACE)
+            or (before == "to" and earlier not in _BEFORE_TO_A_PLACE and keys[0] not in _LANDMARKS)
         ):
             return None
         beside_topic = before in TOPICS or self._at(end).key in TOPICS
         is_clause = before in ",.;:?!\n" and self._at(end).is_mark
         is_subject = before in {"is", "hows", "wheres", "map", "show", "me", "like"}
         after_time = before in {"today", "tonight", "tomorrow"}
-        if beside_topic or is_clause or is_subject or after_time or before in _LOOSE_PREPOSITIONS:
+        is_listed = self._at(end).key in ("or", "vs") or (keys[0] in PREFIXES and is_unusual)
+        is_cued = beside_topic or is_clause or is_subject or after_time or is_listed
+        if is_cued or before in _LOOSE_PREPOSITIONS:
             return False
         return None
 

@@ -23,7 +23,7 @@ _REPORT = re.compile(
     f"( (at|near|in|on|around|by|to|en|a|bei|am))?( the)?( ({'|'.join(TRAIL_KEYS)}))?( (at"
     f"|near))? {PLACE}"
     f"|(my|our|current) (location|position|coord\\w+|gps)( is| are| :)? {PLACE}"
-    f"|here( [?:,.])* {PLACE}|(near|around) (me|us)( [?:,.])*( at)? {PLACE}|^at {PLACE}(?= [,.])"
+    f"|here( [?:,.])* {PLACE}|(near|around) (me|us)( [?:,.])*( at)? {PLACE}|^at {PLACE}(?= [,.]|$)"
     f"|where (am i|are we)( [?:,.])* {PLACE})"
 )
 _NOT_NOW_BEFORE = (
@@ -126,7 +126,8 @@ def _is_theirs_now(clauses: Sequence[Clause], at: int) -> bool:
 
 
 def _is_not_now(lead: str, tail: str) -> bool:
-    lead = re.split(r"\b(?:and|but) (?=im |i am |we are |now )", lead)[-1]
+    # In a text that runs on, only the word before their own "I'm" can take it back.
+    lead = re.sub(r"^.*?(?=\b\w+ (?:im|i am|we are|were|and now) (?:\w+ ){0,2}$)", "", lead)
     is_for_the_night = tail.startswith(" tonight") and not re.search(r"\b(camped|im at) ", lead)
     return bool(
         cues.has(f"{_NOT_NOW_BEFORE}|{cues.THEY}(?! and (i|me))", lead)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 
 from trailtext.brains.rules import cues, own_words
 from trailtext.brains.rules.clauses import Clause
+from trailtext.brains.rules.landmarks import in_full
 from trailtext.brains.rules.mentions import MAX_PLACES, take_mentions, trail_in
 from trailtext.brains.rules.names import take_names
 from trailtext.brains.rules.request import Kind, Note
@@ -35,7 +36,11 @@ def take_places(text: str, near: Point | None, trails: Trails) -> tuple[str, lis
     """What is said, as the cues expect it, and the place behind each PLACE in that."""
     said, places = _take_places(text, near, DEFAULT_TRAIL.name)
     unsaid = None if trail_in(text) else _unsaid_trail(places, trails)
-    return _take_places(text, near, unsaid) if unsaid else (said, places)
+    said, places = _take_places(text, near, unsaid) if unsaid else (said, places)
+    is_hiking = cues.has("nobo|sobo|northbound|southbound|(the|on) trail", said)
+    if trail := trail_named_in(text) or (DEFAULT_TRAIL if is_hiking else None):
+        places = [in_full(one, trail) for one in places]
+    return said, places
 
 
 def sort_places(
@@ -111,12 +116,12 @@ def _without_labels(said: str, places: list[Mention]) -> tuple[str, list[Mention
 
 
 def _with_listed(said: str, places: list[Mention], own_place: Mention | None) -> list[Mention]:
-    """In "at stevens pass and leavenworth" the second name is as sure as the first."""
-    listed = places[:1]
-    for place, lead_in in zip(places[1:], said.split(PLACE)[1:], strict=False):
-        last = listed[-1]
-        follows = lead_in.strip() in ("and", "or", "vs") and last.sure and last != own_place
-        listed.append(replace(place, sure=True) if follows and place != own_place else place)
+    """In "at stevens pass and leavenworth" either name makes the other sure."""
+    listed, lead_ins = list(places), said.split(PLACE)[1:]
+    for at, ((one, other), lead_in) in enumerate(zip(pairwise(places), lead_ins, strict=False)):
+        is_a_list = lead_in.strip() in ("and", "or", "vs") and own_place not in (one, other)
+        if is_a_list and (listed[at].sure or other.sure):
+            listed[at : at + 2] = replace(one, sure=True), replace(other, sure=True)
     return listed
 
 

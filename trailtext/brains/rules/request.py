@@ -60,6 +60,7 @@ class Note(StrEnum):
     HERE = auto()
     THERE = auto()
     FOLLOW_UP = auto()
+    AGAIN = auto()
     BETWEEN = auto()
     SOMEONE_ELSE = auto()
     ABOUT_THEM = auto()  # the question itself is about that person
@@ -117,6 +118,7 @@ class Request:
     limits: tuple[Remark, ...] = ()  # what is asked for that the service cannot do
     unanswered: tuple[str, ...] = ()  # the unknown words of questions that get no answer
     passed_over: tuple[str, ...] = ()  # and of those that do
+    terms: tuple[str, ...] = ()  # whose meaning is asked
     when: Sky | None = None
     radius_miles: float | None = None
     days: tuple[Day, ...] = ()
@@ -131,4 +133,5 @@ class Request:
     @property
     def is_declined(self) -> bool:
         """Some of it cannot be answered, so no other answer may stand in for that."""
-        return bool(self.limits or self.unanswered or self.notes & {Note.FIRST_AID, Note.MOVED})
+        is_noted = self.notes & {Note.FIRST_AID, Note.MOVED}
+        return bool(self.limits or self.unanswered or self.terms or is_noted)

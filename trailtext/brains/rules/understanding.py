@@ -19,6 +19,7 @@ from trailtext.domain.extent import Point
 from trailtext.domain.units import KM_PER_MILE
 from trailtext.state.conversations import Mention
 from trailtext.text.emergency import emergency_language
+from trailtext.text.language import language_of
 from trailtext.tools.reply import Day, Remark, Sky
 from trailtext.wording.limits import ERRANDS
 
@@ -38,11 +39,13 @@ _RADIUS = re.compile(
 
 def understand(text: str, near: Point | None = None, trails: Trails = tuple) -> Request:
     rest, wish = take_watch(text)
-    if wish is None or emergency_language(text):
+    if wish is None or (wish.action != "end" and emergency_language(text)):
         return _understand(text, near, trails)
     request = _understand(rest, near, trails, all_ask=wish.action == "set")
-    errands = [one for one in _understand(text, near, trails).limits if one in ERRANDS]
-    request = replace(request, limits=(*errands, *request.limits))
+    whole = _understand(text, near, trails)  # in which an "if" is still an "if"
+    errands = [one for one in whole.limits if one in ERRANDS]
+    notes = request.notes - ({Note.SIGHTING} - whole.notes)
+    request = replace(request, limits=(*errands, *request.limits), notes=notes)
     is_of_more = bool(request.limits or request.unanswered or request.passed_over)
     if wish.action == "other" or (wish.is_vague and is_of_more):
         return _without_an_alert(text, request, wish)
@@ -112,10 +115,12 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
         asides=asides,
         limits=tuple(limits),
         unanswered=account.unanswered,
-        passed_over=account.passed_over,
+        # The rules know too few words of other languages to tell which ones matter.
+        passed_over=account.passed_over if language_of(text) in ("en", None) else (),
+        terms=account.terms,
         when=_when(said),
         radius_miles=radius_miles,
-        days=_days(said),
+        days=_days_asked(clauses, kinds),
         place_kind=_place_kind(said),
         ordinal=_ordinal(said),
         map=wish,
@@ -141,6 +146,7 @@ def _notes(text: str, clauses: Sequence[Clause], account: Account) -> set[Note]:
         Note.EMERGENCY: emergency_language(text),
         Note.SIGHTING: any(map(_is_a_sighting, clauses)),
         Note.ABOUT_THEM: any(cues.has(cues.NOTES[Note.SOMEONE_ELSE], one) for one in asking),
+        Note.THANKS: text.strip() and not whole,  # an emoji
         Note.FIRST_AID: account.asks_first_aid,
         Note.MOVED: cues.has(limit_cues.RELATIVE_MOVE, whole),
     }
@@ -179,10 +185,14 @@ def _kinds(said: str, whole: str, notes: set[Note]) -> set[Kind]:
         kinds.discard(Kind.AHEAD if is_about_conditions else Kind.FIRES)
     if Note.SMOKE in notes and Note.SIGHTING not in notes and not map_wish(said).is_change:
         kinds.add(Kind.AIR)
+        if cues.has(cues.SMOKE_AS_AIR, said) and not cues.has("(wild)?fires?|from", said):
+            kinds -= {Kind.FIRES, Kind.WEATHER}
     if Kind.BAIL in kinds:
         kinds -= {Kind.FIRES, Kind.AHEAD, Kind.NEAREST}
     if len(kinds) > 1:
         kinds.discard(Kind.BRIEFING)
+    if kinds == {Kind.BRIEFING} and {*_days(said)} - {"today", "tonight"}:
+        kinds.add(Kind.WEATHER)  # "is it safe tomorrow?"
     return kinds
 
 
@@ -206,6 +216,13 @@ def _wish(said: str, kinds: set[Kind]) -> MapWish:
     if drawable or re.search(r"\bmaps?\b", said):
         return wish
     return wish if wish.asked and kinds & {Kind.FIRES, Kind.WHERE} else MapWish()
+
+
+def _days_asked(clauses: Sequence[Clause], kinds: set[Kind]) -> tuple[Day, ...]:
+    """Those of the question itself, if it has any: "did 22 miles today. weather tomorrow?"."""
+    asking = " ".join(one.said for one in clauses if one.asks or cues.has(cues.TOPIC, one.said))
+    days = _days(asking) or _days(" ".join(one.said for one in clauses))
+    return ("week",) if not days and kinds == {Kind.AIR} and cues.has("when", asking) else days
 
 
 def _days(said: str) -> tuple[Day, ...]:

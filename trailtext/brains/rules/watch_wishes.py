@@ -76,6 +76,7 @@ _LISTS = _pattern(
     r"|\b(?:list|show(?: me)?|what|which)(?: all| active| current| the)* watches\W*(?:$|do|are)"
     r"|\b(?:have|got) any watches\b|\b(?:what|which) alerts are (?:on|set)\W*$"
     r"|\b(?:what|which) (?:alerts|reports) (?:do|have) (?:i|we)\b"
+    r"|\b(?:turn|switch|shut) (?:it|that|those|them) off\b"
     r"|\blist (?:all )?(?:alerts|reports)\W*$"
     r"|\b(?:are (?:you|u)|am i) (?:still )?watching\b|\bis my (?:\w+ )?(?:watch|alert) "
     r"(?:still )?(?:on|set|active)"
@@ -85,10 +86,10 @@ _HAPPENS = (
     r"|comes?|gets?|moves?|spreads?|approaches|reaches|closes"
 )
 _SETS = _pattern(
-    rf"\b(?:text|txt|message|msg|ping|update) {_ME} (?:if|when|whenever|as soon as)\b"
+    rf"\b(?:text|txt|message|msg|ping|update) {_ME} (?:if|when|whenever|as soon as|unless)\b"
     rf"|\b(?:alert|notify|warn) {_ME}(?: (?:if|when|whenever|of|about|to|on))?\b"
     rf"|\bsend {_ME} an? (?:text|message|msg|alert|warning) (?:if|when|whenever)\b"
-    r"|\bavisa(?:me|nos) (?:si|cuando)\b"
+    r"|\bav[ií]sa(?:me|nos) (?:si|cuando)\b"
     rf"|\b(?:tell {_ME} (?:if|whenever|when(?= an?y? ))"
     rf"|(?:let {_ME} know|lmk) (?:if|when|of|about))"
     rf"\b(?=.*\b(?:{_HAPPENS}|new(?= fires)|a new)\b)"
@@ -140,7 +141,8 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
     kinds = _kinds(text)
     if (declined := _DECLINES.search(text)) and not _SETS.search(text, declined.end()):
         is_firm = declined["firmly"] or _ANY_MORE.search(text)
-        if is_firm and (sets or every or kinds):
+        about = re.split(r"[.?!]", text[declined.end() :])[0]
+        if is_firm and (sets or every or _kinds(about)):
             return "", _ending(text, _HAPPENINGS.sub("", _EVERY.sub("", text[declined.end() :])))
         if sets or every:  # it may only narrow a watch, so they are shown how to end one
             return "", WatchWish("list")

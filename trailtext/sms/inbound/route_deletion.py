@@ -22,6 +22,11 @@ def delete_route(conversation_id: str, sender: Sender, service: SmsService) -> R
     conversation = load_conversation(table, conversation_id)
     if layers.last_map() is None:
         conversation = conversation.model_copy(update={"last_map": None})
+    if conversation.hiker.trail == OWN_ROUTE:
+        hiker = conversation.hiker.model_copy(update={"trail": None})
+        conversation = conversation.model_copy(update={"hiker": hiker})
+    if conversation.topic and conversation.topic.trail == OWN_ROUTE:
+        conversation = conversation.model_copy(update={"topic": None})
     routes.delete()
 
     text = fixed.ROUTE_DELETED if had_route else fixed.NO_ROUTE_TO_DELETE

@@ -61,12 +61,19 @@ def wish_in(text: str) -> Wish | None:
         else:
             others.append(clause)
     if others and all(one.form == "bare" for one in askings) and not _agree(others):
-        return None
+        return Wish(askings[0].wanted, Clarity.UNSURE) if _is_signed(text, askings) else None
     askings = [one for one in askings if not (one.form == "bare" and one.is_question)]
     if not askings or emergency_language(text):
         return None
     wanted = next(each for each in Wanted if any(one.wanted is each for one in askings))
     return Wish(wanted, _clarity([one for one in askings if one.wanted is wanted], others))
+
+
+def _is_signed(text: str, askings: list[_Asking]) -> bool:
+    """As "Stop - Dave" is."""
+    return bool(askings and re.fullmatch(r"\w+\W*[-,.]\W*[A-Z][a-z]+\W*", text)) and not (
+        emergency_language(text) or _pattern("business").search(fold(text))
+    )
 
 
 def _agree(others: list[_Clause]) -> bool:
