@@ -30,6 +30,10 @@ Mount Rainier,town,MD,38.94,-76.96
 Mount Saint Helens,summit,WA,46.19,-122.19
 Mount Stuart,summit,WA,47.47,-120.9
 Mount Stuart,locality,TX,31.0,-99.0
+Stevens,town,PA,40.22,-76.16
+Rainier,town,OR,46.09,-122.94
+Shelter Cove,town,CA,40.03,-124.07
+Skykomish Peak,summit,WA,47.96,-121.13
 Leavenworth,town,WA,47.6,-120.66
 Leavenworth,town,KS,39.31,-94.92
 Cañon City,town,CO,38.44,-105.24

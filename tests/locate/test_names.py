@@ -133,6 +133,67 @@ def test_a_recent_position_settles_a_name_and_says_so():
             locator.resolve("mirror lake")
 
 
+@pytest.mark.parametrize(
+    ("text", "latitude", "longitude", "name"),
+    [
+        ("Stevens", 47.4, -121.4, "Stevens Pass, WA"),
+        ("Rainier", 46.87, -121.52, "Mount Rainier, WA"),
+        ("St Helens", 46.23, -121.55, "Mount Saint Helens, WA"),
+        ("Stuart", 47.4, -121.4, "Mount Stuart, WA"),
+        ("Janus", 47.7, -121.1, "Lake Janus, WA"),
+    ],
+)
+def test_a_short_name_means_what_is_near(text, latitude, longitude, name):
+    area = locator_for(Point(latitude=latitude, longitude=longitude)).resolve(text)
+    assert area.name == name
+    assert area.assumption.startswith(f"Assuming {name}")
+
+
+def test_a_town_in_view_keeps_its_name_from_a_nearer_peak():
+    area = locator_for(Point(latitude=47.95, longitude=-121.12)).resolve("Skykomish")
+    assert (area.name, area.assumption) == ("Skykomish, WA", None)
+
+
+def test_with_no_position_a_landmark_is_offered_beside_the_town():
+    with pytest.raises(Ambiguous, match="Which Stevens: Stevens Pass WA or Stevens PA") as doubt:
+        locator_for().resolve("Stevens")
+    names = [locator_for().resolve(choice).name for choice in doubt.value.choices]
+    assert names == ["Stevens Pass, WA", "Stevens, PA"]
+
+
+@pytest.mark.parametrize(
+    ("text", "position", "is_asked"),
+    [
+        ("Shelter Cove", SNOQUALMIE, True),
+        ("Shelter Cove, CA", SNOQUALMIE, False),
+        ("Shelter Cove", None, False),
+        ("Harts Pass", VERMONT, False),
+    ],
+)
+def test_a_bare_name_far_from_the_hiker_comes_with_a_question(text, position, is_asked):
+    assumption = locator_for(position).resolve(text).assumption or ""
+    assert ("Did you mean somewhere else?" in assumption) == is_asked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"type": "Point", "coordinates": [-121.4135, 47.428]}',
+        "{'lat': 47.428, 'lon': -121.4135}",
+        '{"type":"LineString","coordinates":[[-121.41,47.42],[-121.40,47.42]]}',
+        "[[-121.4135, 47.428], [-121.4, 47.43]]",
+        "POINT(-121.4135 47.428)",
+        "SRID=4326;POLYGON ((-121.41 47.42, -121.40 47.42, -121.41 47.43))",
+        "<coordinates>-121.4135,47.428,0</coordinates>",
+        '<wpt lat="47.428" lon="-121.4135"/>',
+    ],
+)
+def test_structured_text_is_refused(text):
+    for ask in (locator_for(SNOQUALMIE).resolve, locator_for(SNOQUALMIE).trail):
+        with pytest.raises(Invalid, match="GeoJSON"):
+            ask(text)
+
+
 def test_a_label_is_not_believed_over_its_coordinates():
     assert locator_for().resolve("Skykomish, WA (46.0000, -120.0000)").name == "46.0000, -120.0000"
 

@@ -59,6 +59,19 @@ def test_a_guessed_position_is_not_given_out(demo):
     assert "121.4" not in demo.text(f"{FALL} 47.428 121.4135").replies[0]
 
 
+@pytest.mark.parametrize("given", ["FT 196 539", "47.428 121.4135", "https://share.google/Ab3"])
+def test_the_last_position_does_not_stand_in_for_one_that_cannot_be_read(demo, given):
+    demo.text("38.328, -119.637")
+    assert demo.text(f"{FALL} {given}").replies[0].endswith("Tell 911 where you are.")
+
+
+def test_nor_does_it_when_claude_hears_the_emergency(sms_stack):
+    stack = sms_stack(ScriptedClaude(reply(asked=["position"]), reply(emergency=True)))
+    stack.text("im at 38.328, -119.637")
+    replies = stack.text("ankle is sideways, FT 196 539").replies
+    assert replies[0].endswith("Tell 911 where you are.")
+
+
 def test_a_duplicate_delivery_is_answered_once(demo):
     first = demo.text(FALL, message_id="one")
     assert "911" in first.replies[0]

@@ -34,6 +34,7 @@ class Answer:
     sentences: Sequence[str] = ()  # all of both, for the map's page
     picture: Picture | None = None
     is_emergency: bool = False  # Claude heard one
+    is_unplaced: bool = False  # they have left their last position for one that cannot be read
     steps: Sequence[Step] = ()  # the brain's calls
     own_steps: Sequence[Step] = field(default=())  # and the service's
     tokens: int = 0
@@ -86,6 +87,7 @@ def answer(
         sentences=reply.sentences,
         picture=pictures[-1] if pictures else None,
         is_emergency=bool(turn and turn.plan and turn.plan.emergency),
+        is_unplaced=heard.update.is_unplaced,
         steps=toolbox.steps,
         own_steps=[*(turn.located if turn else ()), *own.steps[len(toolbox.steps) :]],
         tokens=turn.tokens if turn else 0,

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import reduce
 
 from trailtext.brains.hiker import HikerUpdate
-from trailtext.brains.rules.labels import names_beside
+from trailtext.brains.rules.labels import names_asked_about, names_beside
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.mentions import is_only_amounts
 from trailtext.brains.rules.request import Note, Request
@@ -19,7 +19,8 @@ from trailtext.state.conversations import Mention
 from trailtext.tools.places import LOCATE
 from trailtext.wording import notes
 
-LABEL_MILES = 25  # a map app labels a pin with its postal town
+LABEL_MILES = 5
+ADDRESS_MILES = 25  # a map app labels a pin with its postal town and state
 SAME_SPOT_MILES = 3  # of a typed mile and a device
 
 
@@ -58,6 +59,7 @@ class Evidence:
         weighed = Weighed(request)
         for forms, rule in (
             (("position",), self._without_amounts),
+            (("position", "link", "mile", "name"), self._with_what_is_asked),
             (("position", "link"), self._with_its_name),
             (("position", "link"), self._if_unread),
             (("mile",), self._against_the_position),
@@ -72,25 +74,40 @@ class Evidence:
             return weighed
         return replace(self._set_aside(weighed, figures), is_overruled=True)
 
+    def _with_what_is_asked(self, weighed: Weighed, own: Mention) -> Weighed:
+        """In "at mile 2400. Easton fires?" the stray word is the subject, if a place has it."""
+        request = weighed.request
+        if request.places != (own,) or own != request.own_place or Note.HERE in request.notes:
+            return weighed
+        asked = [
+            replace(name, sure=True)
+            for name in names_asked_about(request.stray_names, request.text)
+            if self.aside.step(LOCATE, location=name.words).outcome.status in ("ok", "ambiguous")
+        ]
+        return replace(weighed, request=replace(request, places=tuple(asked) or request.places))
+
     def _with_its_name(self, weighed: Weighed, position: Mention) -> Weighed:
-        """A position and the name that follows it are one place, unless they are far apart."""
-        names = names_beside(position, weighed.of_form("name"), weighed.request.text)
+        """A position and the name beside it are one place, unless they are far apart."""
+        names = [*weighed.of_form("name"), *weighed.request.stray_names]
+        names = names_beside(position, names, weighed.request.text)
         if not names:
             return weighed
         if find_short_plus_code(position.location):  # which means nothing without its town
             whole = replace(position, location=f"{position.location} {names[0].location}")
             weighed, position = weighed.swapping(position, whole), whole
         elif spot := self._place(position.words):
-            places = {name: self._place(name.words) for name in names}
-            names = [
-                name for name, at in places.items() if not at or _apart(at, spot) <= LABEL_MILES
-            ]
+            names = [name for name in names if self._may_label(name, spot)]
         for name in names:
             weighed = weighed.swapping(name, position)
         request = weighed.request
         if request.is_terse and not request.kinds and request.places == (position,):
             return replace(weighed, request=replace(request, own_place=position))
         return weighed
+
+    def _may_label(self, name: Mention, spot: Place) -> bool:
+        place = self._place(name.words)
+        reach_miles = ADDRESS_MILES if "," in name.location else LABEL_MILES
+        return not place or _apart(place, spot) <= reach_miles
 
     def _if_unread(self, weighed: Weighed, given: Mention) -> Weighed:
         """It stays, to be asked about, unless the text says where in some other way."""

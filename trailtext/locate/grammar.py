@@ -2,6 +2,7 @@
 
 import re
 
+from trailtext.errors import Invalid
 from trailtext.geo.states import state_code
 from trailtext.text.names import fold
 from trailtext.trails.catalogue import MENTION
@@ -40,6 +41,17 @@ _TOPICS = "aqi|closures|fires|forecast|hotspots|weather|wildfires|wx"
 _TOPIC = re.compile(rf"^(?:{_TOPICS})\W+|\W+(?:{_TOPICS})$", re.IGNORECASE)
 _COUNTRY = re.compile(r"(?<=\w)[\s,]+(?:usa|u\.s\.a?\.?|united states)$|,\s*us$", re.IGNORECASE)
 _STATE_TAIL_WORDS = 4
+_STRUCTURED = re.compile(
+    r"[{,]\s*[\"']\w+[\"']\s*:|\[\s*\[\s*[-\d]|</\w|<\w+ [\w:]+=|\bcoordinates\W{0,3}\["
+    r"|^(?:srid=\d+;)?(?:multi)?(?:point|linestring|polygon) ?[zm]{0,2} ?\([-(\d ]",
+    re.IGNORECASE,
+)
+
+
+def refuse_structured(text: str) -> None:
+    """It puts the longitude first, and its first point would stand for a whole line or area."""
+    if _STRUCTURED.search(text):
+        raise Invalid('GeoJSON, WKT and markup are not read. Give "latitude, longitude" or a name.')
 
 
 def trimmed(text: str) -> str:

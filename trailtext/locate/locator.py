@@ -23,11 +23,11 @@ from trailtext.locate.positions import (
     find_short_plus_code,
     find_trail_mile,
     find_unread,
+    has_position,
 )
 from trailtext.locate.positions.map_links import destination_in
 from trailtext.locate.positions.offsets import find_offsets
 from trailtext.locate.positions.own_route import find_own_route
-from trailtext.locate.positions.search import without_position
 from trailtext.locate.regions import find_region
 from trailtext.locate.trail_parts import TrailPart, read_part
 from trailtext.locate.whereabouts import Whereabouts
@@ -47,12 +47,6 @@ TWO_PLACES = 'That is two places. Give one at a time, or "from A to B" for the t
 
 _NO_LAYERS = {"mile", "mi", "mm", *(trail.key for trail in LONG_TRAILS.values())}  # "pct-2396"
 _CHOICE = re.compile(r"(?P<name>[^()]{1,80}) \((?P<north>-?[\d.]{3,9}), (?P<east>-?[\d.]{3,9})\)")
-# Such text puts the longitude first, and its first point would stand for a whole line or area.
-_STRUCTURED = re.compile(
-    r"[{,]\s*[\"']\w+[\"']\s*:|\[\s*\[\s*[-\d]|</\w|<\w+ [\w:]+=|\bcoordinates\W{0,3}\["
-    r"|^(?:srid=\d+;)?(?:multi)?(?:point|linestring|polygon) ?[zm]{0,2} ?\([-(\d ]",
-    re.IGNORECASE,
-)
 
 
 class Locator:
@@ -90,8 +84,7 @@ class Locator:
         return read_part(text, self._usual) if part and not trail_named_in(text) else part
 
     def _read(self, location: str) -> Area:
-        if _STRUCTURED.search(location):
-            raise Invalid(f"A location is not GeoJSON, WKT or markup. {TRY_INSTEAD}")
+        grammar.refuse_structured(location)
         reading = read_text(location)
         is_appended = reading.position or reading.link
         area = self._typed_or_appended(reading) if is_appended else self._typed(reading.text)
@@ -99,6 +92,7 @@ class Locator:
         return noting_unofficial_miles(self._own_route.with_mile(area))
 
     def _read_trail(self, trail_name: str, from_mile: float | None, to_mile: float | None) -> Area:
+        grammar.refuse_structured(trail_name)
         text = grammar.trimmed(read_text(trail_name).text)
         has_miles = from_mile is not None or to_mile is not None
         named, mile = trail_named_in(text), find_trail_mile(text)
@@ -192,12 +186,12 @@ class Locator:
     def _from_and_to(self, text: str) -> Area | None:
         """A stretch with a position or a mile at one end is not that one spot."""
         rest, mile = grammar.without_trail(text) or grammar.trimmed(text), find_trail_mile(text)
-        is_exact = mile or _has_position(text)
+        is_exact = mile or has_position(text)
         if not is_exact or (mile and mile.to_mile is not None) or self._chosen(text):
             return None
         named = trail_named_in(text)
         if grammar.starts_a_stretch(rest) or grammar.split_to(rest):
-            if not _has_position(rest) and not find_trail_mile(rest):
+            if not has_position(rest) and not find_trail_mile(rest):
                 rest = grammar.trimmed(text)  # in "PCT 2400 to Stevens Pass" the name marks a mile
             if area := self._between(rest, named):
                 return area
@@ -207,7 +201,7 @@ class Locator:
     def _refuse_two_places(self, text: str) -> None:
         """Else the first position or mile would stand for both."""
         sides = grammar.split_list(text) or ()
-        others = [one for one in sides if not _has_position(one) and not find_trail_mile(one)]
+        others = [one for one in sides if not has_position(one) and not find_trail_mile(one)]
         is_list = sides and all(self._search.find(grammar.trimmed(one)) for one in others)
         mile = find_trail_mile(text)
         second = mile and find_trail_mile(text[mile.span[1] :])
@@ -372,7 +366,7 @@ class Locator:
                 return self._trails.between(trail, ends, partial(self._end, trail), bool(named))
             except (NotFound, NotCovered) as failure:
                 failures.append(failure)
-        is_a_name = not _has_position(text) and not find_trail_mile(text)
+        is_a_name = not has_position(text) and not find_trail_mile(text)
         if is_a_name and (area := self._search.find(text, named)):  # Going-to-the-Sun Mountain
             return area
         raise failures[0]
@@ -380,8 +374,3 @@ class Locator:
     def _end(self, trail: LongTrail, text: str) -> Area:
         found = self._chosen(text) or self._position(text) or self._trail_mile(text, trail)
         return found or self._by_trail(text, trail)
-
-
-def _has_position(text: str) -> bool:
-    """Even one that is in doubt, or behind a link."""
-    return "§" in without_position(text) or find_link(text) is not None

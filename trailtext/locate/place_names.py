@@ -1,5 +1,6 @@
 """Choosing the one place that a name means, or asking. A wrong pick is worse than a question."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ RANGE_RADIUS_MILES = 25
 MAX_CHOICES = 8
 MAX_QUESTION = 150
 
+_SETTLED = ("town", "locality")
 _MINOR = ("locality", "stream")
 _NATURAL = re.compile(r"\b(pass|gap|summit|lakes?|mount|mountain|peak|falls)\b")
 _SPRAWLING = re.compile(
@@ -149,18 +151,15 @@ class PlaceNames:
     ) -> list[NamedPlace]:
         """ "Adams" may be Mount Adams. Beside the town, "Wenatchee" is not Lake Wenatchee."""
 
-        def is_in_view(place: NamedPlace) -> bool:
-            return self.whereabouts.miles_from(spot(place.point)) <= IN_VIEW_MILES
+        def miles_to(place: NamedPlace) -> float:
+            return self.whereabouts.miles_from(spot(place.point))
 
         major = [place for place in others if place.kind not in _MINOR]
         if major and wanted.state:
             return []
-        is_taken = any(map(is_in_view, major))
-        return [
-            place
-            for place in longer
-            if _is_well_known(place) or (is_in_view(place) and not is_taken)
-        ]
+        rival_miles = min(map(miles_to, major), default=math.inf)
+        reach_miles = min(IN_VIEW_MILES, rival_miles / 2) if rival_miles > IN_VIEW_MILES else -1
+        return [one for one in longer if _is_well_known(one) or miles_to(one) <= reach_miles]
 
     def _likely(self, places: list[NamedPlace], name: str) -> list[NamedPlace]:
         """A hamlet, a stream or a near spelling is no rival, unless it is where hikers are."""
@@ -209,9 +208,8 @@ class PlaceNames:
                     notes.BY_MILE(state=place.state, trail=by.line.name, mile=round(by.mile))
                 )
             else:
-                options.append(
-                    f"{place.state} ({place.point.latitude:.2f} {place.point.longitude:.2f})"
-                )
+                lead = place.name if is_mixed else place.state
+                options.append(f"{lead} ({place.point.latitude:.2f} {place.point.longitude:.2f})")
         title = next((one.name for one in places if fold(one.name) == name), None)
         title = title or (name.title() if is_mixed else places[0].name)
         return Ambiguous(_ask(title, options, len(places)), choices)
@@ -227,7 +225,7 @@ def _ask(name: str, options: list[str | Phrase], count: int) -> Phrase:
 
 
 def _is_well_known(place: NamedPlace) -> bool:
-    return place.state == _STATE_OF.get(fold(place.name)) and place.kind != "town"
+    return place.state == _STATE_OF.get(fold(place.name)) and place.kind not in _SETTLED
 
 
 def _longer_names(name: str) -> list[str]:
@@ -240,11 +238,15 @@ def _same_names(name: str) -> tuple[str, str]:
 
 def _distinct(places: list[NamedPlace], name: str) -> list[NamedPlace]:
     """A pass, the village on it and its census place are one. The name says which leads."""
-    order = ["town", "locality", "summit", "pass", "lake", "spring", "range", "other", "stream"]
-    if _NATURAL.search(name):
-        order = [*order[2:-1], *order[:2], order[-1]]
+    natural = ["summit", "pass", "lake", "spring", "range", "other"]
+
+    def rank(place: NamedPlace) -> tuple[bool, bool, int]:
+        its_name = fold(place.name)
+        kinds = [*natural, *_SETTLED] if _NATURAL.search(its_name) else [*_SETTLED, *natural]
+        return its_name != name, not _is_well_known(place), [*kinds, "stream"].index(place.kind)
+
     kept: list[NamedPlace] = []
-    for place in sorted(places, key=lambda one: (fold(one.name) != name, order.index(one.kind))):
+    for place in sorted(places, key=rank):
         if not any(_same_place(place, other) for other in kept):
             kept.append(place)
     return kept

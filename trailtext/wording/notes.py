@@ -56,7 +56,7 @@ DEVICE_INSTEAD = Phrase("Your device is at {known}, not {place}, so I used its p
 FAR_FROM_LAST = Phrase("Check the mile: your last position was {known}, far from {place}.")
 
 # Names
-FAR_GUESS = Phrase("{place} is far from you. Is it the one you mean? If not, send coordinates.")
+FAR_GUESS = Phrase("{place} is far from you. Did you mean somewhere else? If so, send coordinates.")
 ASSUMING = Phrase("Assuming {place}.")
 ASSUMING_BECAUSE = Phrase("Assuming {place}, {reason}.")
 ASSUMING_FIRE = Phrase("Assuming the {fire} in {state}, {reason}.")

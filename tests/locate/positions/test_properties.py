@@ -11,7 +11,7 @@ from pyproj import Geod, Transformer
 
 from trailtext.domain.extent import Point
 from trailtext.errors import Ambiguous, Invalid
-from trailtext.locate.positions import find_link, find_position, find_trail_mile
+from trailtext.locate.positions import find_link, find_position, find_trail_mile, find_unread
 
 anywhere = st.builds(Point, latitude=st.floats(-79, 83), longitude=st.floats(-179.9, 179.9)).filter(
     lambda point: abs(point.latitude) + abs(point.longitude) > 0.001  # 0, 0 means no fix
@@ -158,6 +158,7 @@ PIECES = [
 )
 def test_no_text_raises_anything_but_a_question_or_a_refusal(text, near):
     find_link(text)
+    find_unread(text)
     find_trail_mile(text)
     try:
         found = find_position(text, near)

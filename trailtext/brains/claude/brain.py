@@ -71,6 +71,7 @@ class ClaudeTurn:
         called, request = PlacesCalled(self.heard, self.located, self._steps), self.heard.request
         is_unread = self.heard.weighed.is_unread and not (plan.general or plan.emergency)
         if is_unread or called.has_strayed():
+            called.disown()
             return None
         completed = {
             "asked": self._asked(plan),

@@ -1,7 +1,9 @@
 """Holding Claude to the places of the text, which the service has looked up for itself."""
 
+import math
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from trailtext.brains.heard import Heard
 from trailtext.brains.rules.request import Note
@@ -13,6 +15,7 @@ from trailtext.text.names import quoted
 from trailtext.tools.call import Step
 from trailtext.tools.contract import Failure
 from trailtext.tools.searches import SEARCHES
+from trailtext.wording import notes
 from trailtext.wording.failures import refusal
 
 SAME_PLACE_MILES = 1
@@ -26,10 +29,18 @@ class PlacesCalled:
 
     def has_strayed(self) -> bool:
         """Whether a call is about somewhere that the text gives no ground for."""
-        request = self.heard.request
-        if not (request.places or request.own_place):
-            return False
-        return any(self._is_far_guess(*one) or self._is_left_behind(*one) for one in self._called())
+        checks = self._is_far_guess, self._is_misread, self._is_left_behind
+        return any(check(*called) for called in self._called() for check in checks)
+
+    def disown(self) -> None:
+        """The calls stay on record, but no longer help to say which namesake is meant."""
+        record = self.heard.toolbox.steps
+        record[:] = [
+            replace(one, outcome=one.outcome.model_copy(update={"area": None}))
+            if one in self.steps
+            else one
+            for one in record
+        ]
 
     def unanswered(self) -> list[Phrase]:
         """What must be said of a named place that nobody could find and no call stands for."""
@@ -50,18 +61,24 @@ class PlacesCalled:
                     yield one.location, one.place
 
     def _is_far_guess(self, words: str, place: Place) -> bool:
+        """The text names a place, and these are Claude's own words for a distant one."""
         is_theirs = quoted(words, self.heard.words) and not self.heard.weighed.is_overruled
-        if is_theirs or place.given_by == "fire":
+        if is_theirs or not self.heard.request.places or place.given_by == "fire":
             return False
-        if any(one.place for one in self.located):
+        if self._known:
             return self._miles_from_known(place) > REACH_MILES
         # With nothing to measure from, only the namesake that we would have offered first.
-        offers = (one.result.choices for one in self.located if isinstance(one.result, Failure))
-        return any(
-            any(place.name in choice for choice in choices[1:]) and place.name not in choices[0]
-            for choices in offers
-            if choices
-        )
+        failures = [one.result for one in self.located if isinstance(one.result, Failure)]
+        firsts = [one.choices[0] for one in failures if one.choices]
+        is_first = any(place.name in choice for choice in firsts)
+        return bool(firsts) and isinstance(place, Spot) and not is_first
+
+    def _is_misread(self, words: str, place: Place) -> bool:
+        """Figures of the text, such as prices, which the service does not take for a position."""
+        figures = re.findall(r"\d+\.\d+", words)
+        are_theirs = figures and all(quoted(one, self.heard.reading.text) for one in figures)
+        is_position = place.given_by == "position" and self._known
+        return bool(are_theirs and is_position) and self._miles_from_known(place) > REACH_MILES
 
     def _is_left_behind(self, words: str, place: Place) -> bool:
         """The earlier position, in a text that gives coordinates and does not ask about "me"."""
@@ -78,6 +95,13 @@ class PlacesCalled:
             place.bounds.rough_miles_to(one) > SAME_PLACE_MILES for one in given
         )
 
+    @property
+    def _known(self) -> list[Place]:
+        """Not a far namesake, which is only a guess of our own."""
+        places = (one.place for one in self.located if one.place)
+        far = notes.FAR_GUESS.template
+        return [one for one in places if all(guess.template != far for guess in one.guesses)]
+
     def _miles_from_known(self, place: Place) -> float:
-        known = (one.place.bounds for one in self.located if one.place)
-        return min((place.bounds.rough_miles_to(one) for one in known), default=REACH_MILES)
+        apart = (place.bounds.rough_miles_to(one.bounds) for one in self._known)
+        return min(apart, default=math.inf)

@@ -49,9 +49,9 @@ _BARE_STRETCH = re.compile(
     re.IGNORECASE,
 )
 _MEANT_AS_A_PLACE = re.compile(
-    r"\b(?:near|around|at|in|for|fires?|wx|weather) "
-    r"(\d{5}\b(?! ?(?:ft|feet|m\b))"
-    r"|(?![012]?\d\.[0-5]\d\b(?!,? ?-?\d))"  # "12.30" is the time
+    r"(?:^|\b(?:near|around|at|in|for|fires?|wx|weather|(?:zip|postcode)[a-z :]{0,16}) )"
+    r"(\d{5}\b(?! ?(?:ft|feet|m\b|steps))"
+    r"|(?<= )(?![012]?\d\.[0-5]\d\b(?!,? ?-?\d))"  # "12.30" is the time
     r"-?\d+\.\d{2,}(?:,? ?-?\d+\.\d{2,})?(?![\d\w]))",
     re.IGNORECASE,
 )
@@ -60,9 +60,10 @@ _ROUGH_POSITION = re.compile(
     r"\b(?:near|around|at|in|for|of|on|to|by|from|fires?|wx|weather) +"
     r"((?:1[89]|[2-6]\d|7[01])(\.\d+)?(?:, ?| )"
     r"(?:-?1[0-7]\d|-[6-9]\d|(?(2)[6-9]\d(?=\.\d)|(?!)))(?:\.\d+)?)"
-    rf"{_NO_UNIT}(?!,? (?:and |or )?\d)",
+    rf"{_NO_UNIT}(?!,? (?:and |or )?\d|\S+\d|\W{1, 3}\d{3})",
     re.IGNORECASE,
 )
+_EMAIL = re.compile(r"(?<!\S)[\w.+-]+@[a-z][\w-]*(?:\.[a-z]+)+", re.IGNORECASE)
 _AMOUNTS = re.compile(r"\d{2,3}\.\d\d?\W+\d{2,3}\.\d\d?")
 _POINTING = re.compile(
     r"\b(?:near|around|at|of|gps|coord\w*|position|location|fires?|wx|weather|aqi)\W*$",
@@ -80,7 +81,7 @@ def take_mentions(text: str, near: Point | None, usual: str) -> tuple[str, list[
 
     A mile or a section is on the `usual` trail if the text names none.
     """
-    text = MENTION.sub(_as_one_word, text)
+    text = MENTION.sub(_as_one_word, _EMAIL.sub(" ", text))
     text = _MILE_LIST.sub(_spell_out_miles, text.replace(PLACE, " "))
     text = _BARE_STRETCH.sub(_spell_out_stretch, text)
     found: list[tuple[Span, Mention]] = []
@@ -227,6 +228,8 @@ def _bare_mile(text: str, trail: str) -> tuple[Span, Mention] | None:
     """A figure such as "at 2440" is a mile, unless it could be the time of day."""
     for match in _BARE_MILE.finditer(text):
         lead, figure = (match[1] or "").lower(), match[2]
+        if float(figure) > BEYOND_ANY_MILE and figure.endswith("0") and lead == "at":
+            continue  # a height in feet
         if (
             _is_no_time(figure)
             or lead == "near"

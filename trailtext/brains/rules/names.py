@@ -117,8 +117,9 @@ class _Reader:
                 break
             index += 1
         words = self._words[start:index]
-        is_sure = self._at(start - 1).key == "near" or any(word.is_unknown for word in words)
-        return index if len(words) > 1 and is_sure and not self._is_proper(start) else start
+        is_near = self._at(start - 1).key == "near" and self._at(index).key != "to"
+        is_name = is_near or any(word.is_unknown for word in words)
+        return index if is_name and not self._is_proper(start) else start
 
     def _proper_end(self, start: int) -> int:
         index = start

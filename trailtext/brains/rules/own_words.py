@@ -101,7 +101,8 @@ def own_trail(clauses: Sequence[Clause], places: Sequence[Mention]) -> str | Non
 def direction(text: str) -> Literal["nobo", "sobo"] | None:
     """None if they weigh both, as in "keep going north or head south?"."""
     going = r"(?<!keep )(?:heading|headed|going|hiking|walking)"
-    found = re.findall(rf"\b(?:([ns])obo|([ns])o\w+ ?bound|{going} ([ns])o[ru]th)\b", text.lower())
+    short = r"([ns])(?:obo|b(?=\W+(?:mm|mi|\d)))"
+    found = re.findall(rf"\b(?:{short}|([ns])o\w+ ?bound|{going} ([ns])o[ru]th)\b", text.lower())
     found += re.findall(r"\bkeep \w+ing ()()([ns])o[ru]th\b", text.lower()) if not found else []
     ways = {"".join(one) for one in found}
     return None if len(ways) != 1 else "nobo" if "n" in ways else "sobo"

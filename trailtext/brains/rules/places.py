@@ -13,6 +13,7 @@ from trailtext.brains.rules.names import take_names
 from trailtext.brains.rules.request import Kind, Note
 from trailtext.brains.rules.words import PLACE, read_words
 from trailtext.domain.extent import Point
+from trailtext.locate.positions import find_short_plus_code
 from trailtext.locate.positions.offsets import find_offsets
 from trailtext.state.conversations import Mention
 from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, trail_named_in
@@ -110,7 +111,8 @@ def _without_labels(said: str, places: list[Mention]) -> tuple[str, list[Mention
     around, places = said.split(PLACE), list(places)
     for index in reversed(range(1, min(len(places), len(around)))):
         forms = places[index - 1].form, places[index].form
-        if forms == ("name", "position") and around[index].strip() in ("", "at"):
+        is_whole = not find_short_plus_code(places[index].location)  # which needs the name
+        if forms == ("name", "position") and is_whole and around[index].strip() in ("", "at"):
             del places[index - 1], around[index]
     return PLACE.join(around), places
 

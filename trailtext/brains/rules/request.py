@@ -112,6 +112,7 @@ class Request:
     kinds: frozenset[Kind] = frozenset()
     notes: frozenset[Note] = frozenset()
     places: tuple[Mention, ...] = ()
+    stray_names: tuple[Mention, ...] = ()  # `places` leaves these out if it has a surer one
     own_place: Mention | None = None  # where the sender says that they are
     own_trail: str | None = None  # and the trail that they say they are hiking
     asides: tuple[Mention, ...] = ()  # places that are only mentioned, such as tonight's camp

@@ -110,6 +110,7 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
         kinds=frozenset(kinds),
         notes=frozenset(notes - ({Note.MOVED} if own_place else set())),
         places=asked_about,
+        stray_names=tuple(one for one in places if not one.sure and one.form == "name"),
         own_place=own_place,
         own_trail=own_words.own_trail(clauses, places) or (trail_in(rest) if own_place else None),
         asides=asides,

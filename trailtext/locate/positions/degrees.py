@@ -39,7 +39,7 @@ _UNIT_AFTER = re.compile(
 _FIGURE_BEFORE = re.compile(r"\d(?:[,;/:-]|,? | and )$")
 _FIGURE_AFTER = re.compile(r"(?:[,;/:-]|,? | and )-?\d")
 _SLIP_AFTER = re.compile(r"[a-z]{1,2}\.?\d", _FLAGS)  # "-121.4l35"
-_BROKEN_AFTER = re.compile(r"(?:[^\w\s]{1,2}[a-z]?|,? |, )\d{3}(?!\d* ?(?:ft|feet|m)\b)", _FLAGS)
+_BROKEN_AFTER = re.compile(r"\W{1,3}[a-z]?\d{3}(?!\d* ?(?:ft|feet|m)\b)", _FLAGS)
 _DEGREES_BEFORE = re.compile(r"(?:\b[NSEW] ?\d{1,3} |\d ?[°*'] ?)$", _FLAGS)
 
 

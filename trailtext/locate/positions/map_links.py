@@ -54,15 +54,21 @@ _VIEW_CENTRES = _forms(
     rf"[?&#;](?:lon|lng|long|longitude|x)={_LONGITUDE}(?:&[^&]*)*?[&;](?:lat|latitude|y)={_LATITUDE}",
 )
 _DESTINATIONS = _forms(
-    r"[?&](?:daddr|destination|end|finish)=(?:[^&#]*to:)?([^&#]+)",
+    r"[?&](?:daddr|destination|to|end|finish)=(?:[^&#]*to:|ll\.)?([^&#]+)",
     r"/maps/dir/(?:[^/@?]*/)+?([^/@?]+)/*(?:$|(?<=/)(?:@|data=)|\?)",
     r"[?&](?:route|rtp)=[^&#]*[;~](?:pos\.)?([^&#;~]+)",
 )
-_IS_DIRECTIONS = re.compile(r"/maps/dir/|/directions\b|[?&]saddr=", _FLAGS)
+_IS_DIRECTIONS = re.compile(
+    r"/maps/dir/|/directions\b|[?&](?:[sd]addr|destination|rtp)="
+    r"|[?&](?:from|origin|start|route)=(?:ll\.)?-?\d+\.\d",
+    _FLAGS,
+)
 _SEARCHED_FOR = re.compile(r"(?:/maps/(?:place|search)/|[?&](?:q|query)=|plus\.codes/)([^/&]+)")
 _ABOUT_A_PLACE = re.compile(r"/maps/(?:place|search)/|[?&](?:q|query|cid)=")
 _DEGREES = r"(?:(?<![a-z])([NSEW]))?((?<!\d)-?\d{1,3}\.\d{2,}(?![\d.]))(?:([NSEW])(?![a-z]))?"
-_ANY_PAIR = re.compile(rf"(?<![\d.-])(?={_DEGREES}(?:[,/;:~_|+ -]{{1,2}}?){_DEGREES})", _FLAGS)
+_APART = r"(?:[,/;:~_|+ -]{1,2}?|&\w{1,20}=|!\d[a-z])"
+_ANY_PAIR = re.compile(rf"(?<![\d.-])(?={_DEGREES}{_APART}{_DEGREES})", _FLAGS)
+_IN_MINUTES = re.compile(r"(\d\d?[_°][\d_.'\"]{2,14}[NS][_,+/]\d{1,3}[_°][\d_.'\"]{2,14}[EW])")
 
 
 def find_map_link(text: str) -> Found | None:
@@ -79,7 +85,7 @@ def destination_in(link: str) -> str | None:
     """Where directions end, as the link writes it."""
     url = _decoded(link)
     found = next(filter(None, (form.search(url) for form in _DESTINATIONS)), None)
-    return found[1].replace("+", " ") if found else None
+    return found[1].replace("+", " ") if found and _IS_DIRECTIONS.search(url) else None
 
 
 def without_links(text: str) -> str:
@@ -93,10 +99,10 @@ def _decoded(link: str) -> str:
 
 def _read(link: re.Match[str]) -> Found | None:
     url, destination = _decoded(link[0]), destination_in(link[0])
-    if destination or _IS_DIRECTIONS.search(url):  # any other point is only on the way
+    if _IS_DIRECTIONS.search(url):  # any other point is only on the way
         point = destination and (_written_point(destination) or _point_in_sight(destination))
         return Found(point, link.span()) if point else None
-    searched = _SEARCHED_FOR.search(url)
+    searched = _SEARCHED_FOR.search(url) or _IN_MINUTES.search(url)
     if point := _first_point(_PINS, url) or (searched and _written_point(searched[1])):
         return Found(point, link.span())
     if point := _first_point(_VIEW_CENTRES, url) or _point_in_sight(url):
@@ -119,7 +125,7 @@ def _point(latitude: float, longitude: float) -> Point | None:
 
 def _written_point(words: str) -> Point | None:
     """A dropped pin is often shared as a search for its degrees or its plus code."""
-    attempt = find_plus_code(words, None) or find_degrees(words.replace("+", " "), None)
+    attempt = find_plus_code(words, None) or find_degrees(re.sub("[+_]", " ", words), None)
     return attempt.point if isinstance(attempt, Found) and not attempt.assumption else None
 
 

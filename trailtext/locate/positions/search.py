@@ -45,6 +45,11 @@ def without_position(text: str) -> str:
     return words[:start] + "§" * (end - start) + words[end:]
 
 
+def has_position(text: str) -> bool:
+    """Even one that is in doubt, or behind a link."""
+    return "§" in without_position(text)
+
+
 def _first_attempt(text: str, near: Point | None) -> Attempt | None:
     plain = text.translate(_PLAIN)
     words = without_links(plain)

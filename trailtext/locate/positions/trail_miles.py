@@ -142,6 +142,8 @@ def _is_a_bare_mile(text: str, before: re.Match[str], mile: float, after: re.Mat
         return False
     if re.fullmatch(_KNOWN, before["trail"] or "", _FLAGS):
         return mile >= 10 or after.end() == len(text)
+    if re.search(r"\d{3} $", text[max(0, before.start() - 4) : before.start()]) and not before[0]:
+        return False  # the end of "FT 196 539 nobo"
     worded = (before["bound"] or before["bound_first"] or after["bound"] or "").strip(", ")
     if re.fullmatch("[ns]obo|(?:north|south) ?-?bound", worded, _FLAGS):
         return mile >= 100 or after.end() == len(text) == after.start()

@@ -35,7 +35,7 @@ _ORDINARY = re.compile(
             r"[2-9]\d\d-\d{4}|\+[1-9]\d{0,2}(?:[ -]?\d{2,4}){3,5}",
             rf"{_YEAR}-{_DAY}-{_DAY}|{_DAY}([/.-]){_DAY}\1{_YEAR}|{_DAY}/{_DAY}(?:/\d\d)?",  # dates
             rf"{_MONTH}\.? ?{_DAY}(?:-{_DAY})?(?:,? {_YEAR})?|{_DAY} ?{_MONTH}(?: ?(?:20)?\d\d)?",
-            rf"{_CLOCK}(?: ?[ap]m)?",
+            rf"{_CLOCK}(?: ?[ap]m)?|20[0-3]\d",  # times and years
             rf"[$€£#] ?{_AMOUNT}",
             rf"(?:{_AMOUNT}(?:-|/|x|, ?)){{0,4}}(?:{_AMOUNT} ?{_UNIT}){{1,3}}",
             r"\d{1,2},\d{3}(?!,\d)|\d{1,3},\d00|\d{1,3}00",  # round, as no position is
@@ -45,32 +45,45 @@ _ORDINARY = re.compile(
     + r")(?!\w|\.\d)",
     _FLAGS,
 )
-# A word for what the figures are, with a few more between it and them.
-_NAMED_BEFORE = re.compile(
+_THEN_A_FEW_WORDS = r"\b(?:[ :#']+\w+){0,3}[ :#=~]*$"
+_OF_THE_WEATHER = re.compile(
+    rf"\b(?:temps?|temperatures?|highs?|lows?|aqi|winds?|gusts?|humidity){_THEN_A_FEW_WORDS}",
+    _FLAGS,
+)
+_OF_AN_AMOUNT = re.compile(
     r"\b(?:mi|miles?|mm|km|markers?|camps|sites?|did|done|hiked|walked|ran|averag\w+|splits?|pace"
     r"|spent|paid|pay|bought|costs?|prices?|owes?|charged?|bill|fees?|budget|gas|motel|hotel|room"
-    r"|pack|weighs?|weight|temps?|temperatures?|highs?|lows?|aqi|winds?|gusts?|humidity|pressure"
-    r"|elev|elevations?|alt|altitude|gain(?:ed)?|climb(?:ed)?|freq\w*|channels?|radio|repeater"
-    r"|call|callsign|phone|cell|tel|text|number|permit|order|booking|reservation|confirmation"
-    r"|tracking|ticket|flight|plate|license|serial|imei|case|policy|combo|password|version|box"
-    r"|watch(?:es)?|unwatch|hwy|highways?|roads?|rd|f[rs]|nf|trails?|bp|pulse|score|ages?|battery)"
-    r"\b(?:[ :#']+[a-z]+){0,2}[ :#=~]*$",
+    r"|pack|weighs?|weight|pressure|baro\w*|sensor|reading|elev|elevations?|alt|altitude"
+    r"|gain(?:ed)?|climb(?:ed)?|freq\w*|channels?|radio|repeater|watch(?:es)?|unwatch|hwy"
+    r"|highways?|roads?|rd|f[rs]|nf|trails?|days?|bp|pulse|score|ages?|battery)"
+    + _THEN_A_FEW_WORDS,
     _FLAGS,
 )
-_POINTED_AT = re.compile(
-    r"\b(?:near|at|grid|ref|gps|coord\w*|position|pos|location|loc|utm|mgrs|usng|here)"
-    r"(?: is| are| says| reads| shows)?[ :=]*$",
+_OF_A_SERIAL_NUMBER = re.compile(
+    r"\b(?:call|callsign|phone|cell|tel|number|permit|order|booking|reservation|confirmation"
+    r"|tracking|ticket|flight|plate|license|serial|imei|case|policy|combo|password|version|box)"
+    r"(?: (?:is|was|number|no|code|sign|me|us))*[ :#=.]*$",
     _FLAGS,
 )
-_OF_A_POSITION = re.compile(
+_LINKING = r"(?: is| are| says| reads| shows)?[ :=]*$"
+_ANNOUNCED = re.compile(
+    rf"\b(?:grid|ref|gps|coord\w*|position|pos|location|loc|utm|mgrs|usng){_LINKING}", _FLAGS
+)
+_POINTED_AT = re.compile(rf"\b(?:near|at|here){_LINKING}", _FLAGS)
+# No amount has any of these, whatever word comes before it.
+_MARK_OF_A_POSITION = re.compile(
     r"\d ?[°º] ?\d|\b(?:lat|latitude|lon|lng|longitude|easting|northing)\W{0,3}\d"
-    r"|(?<![\d.])(?:[1-9]\d|1[0-7]\d)\.\d{4}|(?<![\w.])-1[0-7]\d\b"
-    r"|\b[NS] ?\d\d\b.*\b[EW] ?\d\d|\d\d ?[NS]\b.*\d\d ?[EW]\b",
+    r"|(?<![\d.])(?:[1-9]\d|1[0-7]\d)\.\d{4}|(?<![\w.])-1[0-7]\d\b|\b[NS][2-7]\d\b"
+    r"|\b[NS] ?\d\d\b.*\b[EW] ?\d\d|\d\d ?[NS]\b.*\d\d ?[EW]\b"
+    r"|(?<![\d.])(?:[2-6]\d\.(?:\d{3}|\d+ ?N\b)|1[0-7]\d\.\d+ ?W\b)"
+    r"|\b[2-6]\d\W+\d{3,}\W+1[0-7]\d\W+\d{3}",
     _FLAGS,
 )
+_GRID = re.compile(r"\b[A-Z]{2} ?(?:\d{3} \d{3}|\d{4} \d{4}|\d{5} \d{5})\b|\d{6}\D{1,4}\d{6}")
+_ONE_AMOUNT = re.compile(r"\W*(?:\d+[.,]\d\d?|\d{4}(?:\.\d)?\W+\d\d?)\W*")  # "2440, 18 to go"
 _FIGURE = r"[^\s§]*\d[^\s§]*"
 _LEAD = r"(?:\b(?-i:(?!AT|[NS]B|MM|MI)[A-Z]{2})|(?<![\w'])[NS]|\blat\w*:?|\blon\w*:?)"
-_JOINT = r"(?:[NSEW]|north|west|by|point|dot|deg\w*|lat\w*|lon\w*|minus|(?-i:[A-Z]{2,3})|[^\w\s§])"
+_JOINT = r"(?:[NSEW]|north|west|by|point|dot|deg\w*|lat\w*|lon\w*|minus|(?-i:[A-Z]{1,3})|[^\w\s§])"
 _RUN = re.compile(
     rf"(?:{_LEAD} )?(?<![^\s§]){_FIGURE}"
     rf"(?: {{1,2}}(?:{_JOINT}[,:]? ){{0,3}}{_FIGURE})*(?: [EW]\b)?",
@@ -95,33 +108,35 @@ def find_unread(text: str) -> Span | None:
 
 def _doubtful(words: str) -> Iterator[Span]:
     rest = _ORDINARY.sub(lambda figures: "§" * len(figures[0]), words)
+
+    def lead_in(start: int) -> str:
+        return words[max(0, start - _LOOK_BACK) : start]
+
     for code in _CODES.finditer(rest):
-        if not _is_named(words, code.start()):
+        if not _OF_A_SERIAL_NUMBER.search(lead_in(code.start())):
             yield code.span()
     for run in _RUN.finditer(words):
         start, end = run.start(), run.start() + len(run[0].rstrip(".,;:?!"))
-        whole, left = words[start:end], rest[start:end]
-        if _OF_A_POSITION.search(left) or (
-            _is_long(whole, left, _is_pointed_at(words, start)) and not _is_named(words, start)
-        ):
+        if _may_be_a_position(lead_in(start), words[start:end], rest[start:end]):
             yield start, end
 
 
-def _is_long(whole: str, left: str, is_pointed_at: bool) -> bool:
+def _may_be_a_position(lead_in: str, run: str, unexplained: str) -> bool:
     """One figure of a grid reference may happen to look round, or like a time."""
-    digits, left_over = (len(re.findall(r"\d", one)) for one in (whole, left))
-    is_a_grid = re.fullmatch(r"(?:\w{1,3} )*[A-Z]{2} \d{3,5} \d{3,5}", whole)
-    if is_a_grid or (
-        is_pointed_at and left_over >= FEWEST_DIGITS / 2 and whole.replace(" ", "").isdigit()
-    ):
-        return digits >= FEWEST_DIGITS
-    return left_over >= FEWEST_DIGITS
+    is_long = _digits(run) >= FEWEST_DIGITS
+    if _MARK_OF_A_POSITION.search(unexplained) or (is_long and _ANNOUNCED.search(lead_in)):
+        return True
+    if _OF_A_SERIAL_NUMBER.search(lead_in) or _ONE_AMOUNT.fullmatch(unexplained):
+        return False
+    if _GRID.search(run):
+        return True
+    if _POINTED_AT.search(lead_in):
+        is_grid_like = is_long and run.replace(" ", "").isdigit()
+        return _digits(unexplained) >= FEWEST_DIGITS / (2 if is_grid_like else 1)
+    is_a_reading = _OF_THE_WEATHER.search(lead_in) and not re.search(r"\d{4}|[A-Z]", unexplained)
+    is_an_amount = is_a_reading or _OF_AN_AMOUNT.search(lead_in)
+    return _digits(unexplained) >= FEWEST_DIGITS and not is_an_amount
 
 
-def _is_named(words: str, start: int) -> bool:
-    named = _NAMED_BEFORE.search(words, max(0, start - _LOOK_BACK), start)
-    return bool(named) and not _is_pointed_at(words, start)
-
-
-def _is_pointed_at(words: str, start: int) -> bool:
-    return bool(_POINTED_AT.search(words, max(0, start - _LOOK_BACK), start))
+def _digits(text: str) -> int:
+    return sum(map(str.isdigit, text))

@@ -16,6 +16,7 @@ from trailtext.state.outbox import Outbox
 from trailtext.state.senders import Sender
 from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
+from trailtext.text.reading import Reading
 from trailtext.tools.call import Hiker
 from trailtext.wording import fixed
 
@@ -33,7 +34,7 @@ def answer_emergency(text: Incoming, service: SmsService, per_day: int = REPLIES
     hiker, allowed = Hiker(position=_position_in(text)), False
     for _ in range(RECORDED_TRIES):
         with suppress(BotoCoreError, ClientError, NotSent):  # Lambda's own retry is a minute away
-            if hiker.position is None:
+            if hiker.position is None and not _gives_a_new_position(text.reading):
                 hiker = load_conversation(service.table, text.conversation_id).hiker
             allowed = allowed or service.budgets.take("emergencies", text.conversation_id, per_day)
             if allowed:
@@ -51,6 +52,13 @@ def answer_emergency(text: Incoming, service: SmsService, per_day: int = REPLIES
 
 def emergency_text(hiker: Hiker, now: datetime) -> Phrase:
     return fixed.emergency(hiker.position, now - (hiker.positioned_at or now))
+
+
+def _gives_a_new_position(reading: Reading) -> bool:
+    """The text tries to give a new one, so the last must not be read out to a dispatcher."""
+    from trailtext.locate.positions import find_unread, has_position  # slow to import
+
+    return has_position(reading.text) or find_unread(reading.text) is not None
 
 
 def _position_in(text: Incoming) -> Point | None:

@@ -34,6 +34,7 @@ from trailtext.state.watches import Recipient, WatchStore
 from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
 from trailtext.text.reading import Reading
+from trailtext.tools.call import Hiker
 from trailtext.wording import fixed
 
 POLL_S = 0.5
@@ -139,7 +140,8 @@ class Turn:
         if is_answered_by_intake or not answer.is_emergency:
             return reply
         self.service.count("Emergencies")
-        text = emergency_text(answer.conversation.hiker, self.service.table.clock())
+        hiker = Hiker() if answer.is_unplaced else answer.conversation.hiker
+        text = emergency_text(hiker, self.service.table.clock())
         return reply.model_copy(
             update={"texts": self.service.texts(text, answer.language) + reply.texts}
         )
