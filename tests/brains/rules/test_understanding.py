@@ -79,6 +79,8 @@ def test_kinds(text, kinds):
         ("18.25 miles today, wx?", []),
         ("trip is aug 14-21 2026, fires?", []),
         ("wx june lake", ["june lake"]),
+        ("fires 47.428, -121,, 4135", ["47.428, -121,, 4135"]),
+        ("fires 47.428, -121.4l35", ["47.428, -121.4l35"]),
         ("fires near 98826", ["98826"]),
         ("map fires within 100 miles of 51.9, 179.9", ["51.9, 179.9"]),
         ("text me if a fire starts within 10 mi of 47.5 121.3", ["47.5 121.3"]),

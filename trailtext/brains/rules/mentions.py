@@ -60,7 +60,7 @@ _ROUGH_POSITION = re.compile(
     r"\b(?:near|around|at|in|for|of|on|to|by|from|fires?|wx|weather) +"
     r"((?:1[89]|[2-6]\d|7[01])(\.\d+)?(?:, ?| )"
     r"(?:-?1[0-7]\d|-[6-9]\d|(?(2)[6-9]\d(?=\.\d)|(?!)))(?:\.\d+)?)"
-    rf"{_NO_UNIT}(?!,? (?:and |or )?\d|\S+\d|\W{1, 3}\d{3})",
+    rf"{_NO_UNIT}(?!,? (?:and |or )?\d|\S+\d|\W{{1,3}}\d{{3}})",
     re.IGNORECASE,
 )
 _EMAIL = re.compile(r"(?<!\S)[\w.+-]+@[a-z][\w-]*(?:\.[a-z]+)+", re.IGNORECASE)
