@@ -1,7 +1,8 @@
 """The feeds of a peak season, as a scene: 1,500 perimeters, 5,000 incidents, 150,000 hotspots.
 
 The outlines are the largest of five years' real ones, and the trail is the PCT. Where that data
-is absent, both are invented at the same size. Everything else is always invented.
+is absent, both are invented at the same size. Incidents and hotspots are always invented, and the
+other upstreams are the demo's.
 """
 
 from collections.abc import Iterable, Iterator
@@ -13,13 +14,14 @@ import numpy as np
 import orjson
 
 from bench._data import SHARED_DATA
+from infra.local.scenes.demo import demo_scene
 from infra.local.scenes.files import read_features
 from infra.local.scenes.scene import Scene, load_scene
 from layers_store.features import Floats
 from trailtext.geo.shapes import MILES_PER_DEGREE, miles_along
 
 PERIMETERS, INCIDENTS, HOTSPOTS = 1_500, 5_000, 150_000
-NOW = datetime(2026, 6, 21, tzinfo=UTC)
+LARGEST_FIRE = "Benchmark Fire"
 REAL = SHARED_DATA / "scenes/all-fires.json"
 SCATTER_MILES = 1.5  # of hotspots about an outline's edge, where they are slowest to match
 
@@ -33,24 +35,20 @@ Fire = tuple[dict[str, Any], Polygons]
 def peak_scene(folder: Path, density: int) -> Scene:
     """Each outline has `density` times its vertices. Nothing else changes with that."""
     random = np.random.default_rng(14)
-    real = load_scene(REAL) if REAL.exists() else None
+    demo, real = demo_scene(), load_scene(REAL) if REAL.exists() else None
     fires = _largest(real.perimeters) if real and real.perimeters else list(_invented(random))
+    max(fires, key=lambda fire: len(_vertices(fire)))[0]["attr_IncidentName"] = LARGEST_FIRE
     files = {
-        "hotspots": "\n".join(_hotspots(fires, random)).encode(),
+        "hotspots": "\n".join(_hotspots(fires, demo.now, random)).encode(),
         "incidents": _collection(_incidents(fires, random)),
-        "closures": _collection([]),
-        "alerts": _collection([]),
-        "smoke": b'<kml xmlns="http://www.opengis.net/kml/2.2"><Document/></kml>',
         "perimeters": _collection(_perimeter(fire, density, random) for fire in fires),
     }
     for name, content in files.items():
         (folder / name).write_bytes(content)
-    return Scene(
-        label="BENCHMARK",
-        now=NOW,
-        trail=real.trail if real else _invented_trail(folder, random),
-        places=real.places if real else None,
-        **{name: folder / name for name in files},
+    own = {name: folder / name for name in files}
+    ground = {"trail": real.trail, "places": real.places} if real else {}
+    return Scene.model_validate(
+        dict(demo) | own | (ground or {"trail": _invented_trail(folder, random)})
     )
 
 
@@ -110,13 +108,13 @@ def _incidents(fires: list[Fire], random: np.random.Generator) -> Iterator[bytes
         yield _record("Point", random.uniform(*_WEST).tolist(), fields)
 
 
-def _hotspots(fires: list[Fire], random: np.random.Generator) -> Iterator[str]:
+def _hotspots(fires: list[Fire], now: datetime, random: np.random.Generator) -> Iterator[str]:
     edges = np.concatenate([*map(_vertices, fires)])
     edges = edges[edges[:, 1] < 50]  # the lower 48, which is one feed
     scatter = random.normal(0, SCATTER_MILES / MILES_PER_DEGREE, (HOTSPOTS, 2))
     yield "latitude,longitude,scan,track,acq_date,acq_time,satellite,confidence,frp"
     for longitude, latitude in random.choice(edges, HOTSPOTS) + scatter:
-        seen = NOW - timedelta(minutes=int(random.integers(60, 40 * 60)))
+        seen = now.astimezone(UTC) - timedelta(minutes=int(random.integers(60, 40 * 60)))
         yield (
             f"{latitude:.5f},{longitude:.5f},{random.uniform(0.32, 0.8):.2f},0.4,"
             f"{seen:%Y-%m-%d,%H%M},N2{random.integers(2)},n,{random.lognormal(2):.1f}"

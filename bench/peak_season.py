@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
 
-from bench._peak_feeds import REAL, peak_scene
+from bench._peak_feeds import LARGEST_FIRE, REAL, peak_scene
 from functions import _aws, _watches
 from infra.aws.template import Function
 from infra.local.stack import HIKER, LocalStack
@@ -31,8 +31,11 @@ DENSITIES = (1, 4)
 TARGET_SHARE = 0.5
 TARGET_CPU_S = 1.0  # of whole-PCT hazards, warm
 
-PCT, SIERRA = {"trailName": "PCT"}, {"location": "PCT mile 1300"}
-CALIFORNIA = {"location": "California"}
+PCT, CALIFORNIA = {"trailName": "PCT"}, {"location": "California"}
+AT_A_PLACE = (
+    *("hazards_near", "locate", "nearest_places"),
+    *("get_weather", "get_air_quality", "get_avalanche"),
+)
 WHOLE_PCT = "whole PCT"
 CODE = """
 layer = await retrieve_hotspot_layer(location="PCT")
@@ -95,7 +98,7 @@ def call(stack: LocalStack, *calls: tuple[str, Any]) -> list[dict[str, Any]]:
     """A call that failed, or did without a feed, would look cheap."""
     results = [step.outcome.result for step in stack.call(*calls)]
     for result in results:
-        assert result["status"] in ("ok", "queued", "empty"), result
+        assert result["status"] in ("ok", "queued", "empty", "not_covered"), result
         assert not {"unavailable", "stale"} & result.keys(), result
     return results
 
@@ -142,7 +145,9 @@ def cases(stack: LocalStack) -> dict[str, Callable[[], object]]:
     return {
         "every feed": partial(refresh, stack),
         WHOLE_PCT: partial(call, stack, ("hazards_along_trail", PCT)),
-        "a PCT mile": partial(call, stack, ("hazards_near", SIERRA), ("locate", SIERRA)),
+        "the largest fire": partial(
+            call, stack, *((tool, {"location": LARGEST_FIRE}) for tool in AT_A_PLACE)
+        ),
         "California": partial(
             call, stack, ("hazards_near", CALIFORNIA), ("retrieve_hotspot_layer", CALIFORNIA)
         ),

@@ -6,6 +6,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from functions import _aws, _sources
 from functions._telemetry import count, hiding_error_text, logger
+from trailtext.hazards.match import refresh_match
 from trailtext.sources.refresh import refresh_all
 
 WRAP_UP_S = 10
@@ -20,4 +21,5 @@ def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, A
             count("FeedAgeMinutes", status.age_minutes, feed=feed)
         if status.reason or status.caveats:
             logger.warning("Feed is unwell", feed=feed, reason=status.reason, gaps=status.caveats)
+    refresh_match(sources.snapshots)
     return {"feeds": {feed: status.to_json() for feed, status in statuses.items()}}

@@ -12,6 +12,7 @@ from typing_extensions import TypeVar
 
 WORLD_UNITS = 2**32  # one unit is under a centimetre
 MAX_LATITUDE = 85.0511287798  # where the Web Mercator square ends
+_SLICED_FROM_VERTICES = 100  # in the average feature; an index of each would outweigh them
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -89,10 +90,14 @@ class Features(Generic[P]):
         chosen = np.asarray(indices, np.int64)
         parts, feature_offsets = children(self.feature_offsets, chosen)
         rings, part_offsets = children(self.part_offsets, parts)
-        vertices, ring_offsets = children(self.ring_offsets, rings)
+        ring_offsets = offsets(self.ring_offsets[rings + 1] - self.ring_offsets[rings])
         if properties is None:
             properties = [self.properties[index] for index in chosen.tolist()]
-        xy = self.xy.take(vertices, 0)
+        starts, stops = self.vertex_offsets[chosen], self.vertex_offsets[chosen + 1]
+        if ring_offsets[-1] > _SLICED_FROM_VERTICES * len(chosen):
+            xy = np.concatenate([self.xy[at] for at in map(slice, starts, stops)])
+        else:
+            xy = self.xy.take(spans(starts, stops)[0], 0)
         return type(self)(
             xy, ring_offsets, part_offsets, feature_offsets, self.kinds[chosen], properties
         )
@@ -104,9 +109,15 @@ def offsets(lengths: ArrayLike) -> Indices:
 
 def children(starts: Indices, parents: Indices) -> tuple[Indices, Indices]:
     """The indices that `parents` span in the next array down, and their offsets once gathered."""
-    lengths = starts[parents + 1] - starts[parents]
-    gathered = offsets(lengths)
-    return np.arange(gathered[-1]) + np.repeat(starts[parents] - gathered[:-1], lengths), gathered
+    return spans(starts[parents], starts[parents + 1])
+
+
+def spans(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
+    """The indices from each start up to its stop, and their offsets once gathered."""
+    gathered = offsets(stops - starts)
+    indices = np.repeat(starts - gathered[:-1], stops - starts)
+    indices += np.arange(gathered[-1])
+    return indices, gathered
 
 
 def project(lonlat: Floats) -> NDArray[np.uint32]:

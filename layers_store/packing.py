@@ -19,14 +19,17 @@ class UnreadableGeometry(ValueError):
 
 def pack(features: Features) -> bytes:
     # Neighbouring vertices are close, so the high bytes of their differences are runs of zeros.
-    steps = np.diff(features.xy.T, axis=1, prepend=np.uint32(0)).view(np.int32)
-    zigzag = np.ascontiguousarray((steps << 1) ^ (steps >> 31), "<i4")
+    planes = np.empty((4, 2, len(features.xy)), np.uint8)
+    for axis in (0, 1):  # one at a time, as a nation's outlines are 80 MB before any copy
+        steps = np.diff(features.xy[:, axis], prepend=np.uint32(0)).view(np.int32)
+        zigzag = np.asarray((steps << 1) ^ (steps >> 31), "<i4")
+        planes[:, axis] = zigzag.view(np.uint8).reshape(-1, 4).T
     levels = (features.ring_offsets, features.part_offsets, features.feature_offsets)
-    sections = [
+    sections: list[bytes | memoryview] = [
         _COUNTS.pack(len(features.xy), *(len(level) - 1 for level in levels)),
         *(np.diff(level).astype("<u4").tobytes() for level in levels),
         features.kinds.tobytes(),
-        zigzag.view(np.uint8).reshape(-1, 4).T.tobytes(),
+        planes.ravel().data,
         orjson.dumps(features.properties),
     ]
     compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
@@ -43,8 +46,10 @@ def unpack(blob: bytes) -> Features:
     vertices, rings, parts, count = _COUNTS.unpack_from(body)
     ends = np.cumsum([_COUNTS.size, 4 * rings, 4 * parts, 4 * count, count, 8 * vertices])
     _, *lengths, kinds, planes, properties = np.split(np.frombuffer(body, np.uint8), ends)
-    zigzag = np.stack(list(planes.reshape(4, -1)), 1).view("<u4").reshape(2, -1)
-    xy = np.stack(list(((zigzag >> 1) ^ -(zigzag & 1)).cumsum(1, dtype=np.uint32)), 1)
+    xy = np.empty((vertices, 2), np.uint32)
+    for axis in (0, 1):
+        zigzag = np.stack(list(planes.reshape(4, 2, vertices)[:, axis]), 1).view("<u4").ravel()
+        xy[:, axis] = ((zigzag >> 1) ^ -(zigzag & 1)).cumsum(dtype=np.uint32)
     ring_offsets, part_offsets, feature_offsets = (offsets(one.view("<u4")) for one in lengths)
     rows = orjson.loads(properties.data)
     return Features(xy, ring_offsets, part_offsets, feature_offsets, kinds.copy(), rows)

@@ -1,4 +1,5 @@
 from itertools import pairwise
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ from tests.hazards.made import (
     polygon,
     ring,
 )
+from trailtext.geo.beside import points_beside
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.earth import miles_between, to_lonlat, to_space
 from trailtext.geo.nearest import Target
@@ -178,3 +180,59 @@ def test_clusters_follow_a_chain_and_stop_at_a_gap():
     labels = cluster_labels(Features.points(places, [{}] * 6), link_miles=2)
     assert len(set(labels[:5])) == 1
     assert labels[5] != labels[0]
+
+
+def wobbly(random, east, north, radius):
+    """A ring of a few hundred vertices, which may cross itself."""
+    angles = np.linspace(0, 2 * np.pi, random.integers(3, 400), endpoint=False)
+    miles = np.stack([np.cos(angles), np.sin(angles)], 1) * radius + (east, north)
+    miles += np.cumsum(random.normal(0, 0.1, miles.shape), 0)
+    return (miles / (47, 69) + HOME).tolist()
+
+
+def wobbly_fires(random, count):
+    def part():
+        return [wobbly(random, *random.uniform(-10, 30, 2), random.uniform(0.1, 6))]
+
+    return features(
+        *({"type": "MultiPolygon", "coordinates": [part(), part()]} for _ in range(count))
+    )
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 10**6), st.sampled_from(["trail", "region", "spot"]))
+def test_thinning_large_shapes_changes_no_contact(seed, kind):
+    random = np.random.default_rng(seed)
+    fires = wobbly_fires(random, 8)
+    target = {
+        "trail": Target.of_trail(north_trail()),
+        "region": Target.of_features(wobbly_fires(random, 1)),
+        "spot": Target.of_features(features(point(5, 5))),
+    }[kind]
+
+    def contacts(thinning_from):
+        with patch("trailtext.geo.thinning.WORTH_THINNING_FROM", thinning_from):
+            found = target.contacts(fires, 12)
+        return [(each.feature, each.distance_miles, each.mile, each.crossings) for each in found]
+
+    assert contacts(0) == contacts(np.inf)
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 10**6))
+def test_points_beside_a_polygon_are_those_within_their_own_distance(seed):
+    random = np.random.default_rng(seed)
+    fires, miles = wobbly_fires(random, 3), random.uniform(0.25, 1, 1500)
+    points = Features.points(random.uniform(-15, 35, (1500, 2)) / (47, 69) + HOME, [{}] * 1500)
+    for index, beside in enumerate(points_beside(fires, points, miles)):
+        near = Target.of_features(fires.take([index])).contacts(points, 1)
+        expected = [each.feature for each in near if each.distance_miles <= miles[each.feature]]
+        assert sorted(beside) == sorted(expected)
+
+
+@pytest.mark.parametrize("west", [-3, 0.1])
+def test_points_beside_a_polygon_across_the_antimeridian(west):
+    date_line = (180, 52)
+    points = Features.points([at(east, 0, date_line) for east in (-0.2, 2, 3.4, 9)], [{}] * 4)
+    fire = features(box(west, -1, 3, 1, origin=date_line))
+    assert sorted(next(points_beside(fire, points, np.full(4, 0.5)))) == [0, 1, 2]

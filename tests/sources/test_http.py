@@ -96,7 +96,7 @@ def test_arcgis_pages_advance_by_what_was_received(answered_by, more):
         Response(200, json={"features": [1, 2, 3], **more}), Response(200, json={"features": [4]})
     )
     box = Bounds(west=-122, south=47, east=-121, north=48)
-    assert arcgis.query(answered_by(respond).http, "feed", URL, within=box) == [1, 2, 3, 4]
+    assert [*arcgis.query(answered_by(respond).http, "feed", URL, within=box)] == [1, 2, 3, 4]
     assert [each.url.params["resultOffset"] for each in respond.requests] == ["0", "3"]
     assert respond.requests[0].url.params["geometry"] == "-122.0,47.0,-121.0,48.0"
 
@@ -111,11 +111,23 @@ def test_arcgis_pages_advance_by_what_was_received(answered_by, more):
         [],
     ],
 )
-def test_arcgis_never_returns_part_of_an_answer(answered_by, second):
+def test_arcgis_raises_if_an_answer_stops_short(answered_by, second):
     first = {"features": [1], "exceededTransferLimit": True}
     upstream = answered_by(in_turn(Response(200, json=first), Response(200, json=second)))
     with pytest.raises(Unavailable):
-        arcgis.query(upstream.http, "feed", URL)
+        list(arcgis.query(upstream.http, "feed", URL))
+
+
+def test_arcgis_loses_no_record_when_others_are_deleted_between_pages(answered_by):
+    layer = list(range(250))
+
+    def respond(request):
+        start = int(request.url.params["resultOffset"])
+        page = {"features": layer[start:][:100], "exceededTransferLimit": start + 100 < len(layer)}
+        del layer[:3]
+        return Response(200, json=page)
+
+    assert [*arcgis.query(answered_by(respond).http, "feed", URL)] == list(range(250))
 
 
 def test_arcgis_literals_stay_literals():

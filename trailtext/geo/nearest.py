@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -20,6 +21,7 @@ from trailtext.geo.densify import densified
 from trailtext.geo.earth import bearing_degrees, miles_between, to_lonlat
 from trailtext.geo.inside import covered, covering
 from trailtext.geo.segments import Segments, Spots, measure
+from trailtext.geo.thinning import edges_that_matter
 from trailtext.geo.trail import Trail
 
 JOIN_GAPS_UNDER_MILES = 0.25  # nobody can use an unburned stretch this short
@@ -71,11 +73,11 @@ class Target:
         if not len(candidates):
             return []
         near = densified(features.take(candidates))
-        edges = _edges(near)
-        enclosed = self._enclosed(near, edges)
+        enclosed = self._enclosed(near)
         limits = np.full(len(near), within_miles, float)
         limits[list(enclosed)] = -np.inf  # these need no search
-        nearest, cuts = measure(edges, near.vertex_offsets, self.edges, limits)
+        edges, shape_offsets = edges_that_matter(near, self.edges, limits)
+        nearest, cuts = measure(edges, shape_offsets, self.edges, limits)
         rows = zip(
             nearest.shapes.tolist(),
             nearest.miles.tolist(),
@@ -88,14 +90,16 @@ class Target:
         found |= enclosed | self._enclosing(near)
         if self.trail:
             cut_miles = self.edges.between(self.trail.miles, *cuts.on_target)
-            for index, contact in found.items():
-                spans = self._crossings(self.trail, near, contact, cut_miles[cuts.shapes == index])
-                if spans:
-                    found[index] = contact._replace(
+            touching = (one for one in found.values() if one.distance_miles <= SAME_LINE_MILES)
+            for contact in touching:
+                own_cuts = cut_miles[cuts.shapes == contact.feature]
+                if spans := self._crossings(self.trail, near, contact, own_cuts):
+                    found[contact.feature] = contact._replace(
                         distance_miles=0.0, mile=spans[0][0], crossings=spans
                     )
-        contacts = [each._replace(feature=int(candidates[at])) for at, each in found.items()]
-        return sorted(contacts, key=lambda each: (each.distance_miles, each.mile, each.feature))
+        indices = candidates.tolist()
+        contacts = [Contact(indices[at], *each[1:]) for at, each in found.items()]
+        return sorted(contacts, key=attrgetter("distance_miles", "mile", "feature"))
 
     def edges_near(self, features: Features, within_miles: float) -> Indices:
         """Which features have an edge that near to one of the target's. Quicker than `contacts`."""
@@ -106,6 +110,8 @@ class Target:
 
     def _candidates(self, features: Features, within_miles: float) -> Indices:
         """Judged by their boxes, which spares reading the vertices of most of a national feed."""
+        if len(features.xy) == len(features):  # points, which are their own boxes
+            return np.arange(len(features))
         boxes = features.boxes.astype(float)
         centers = unproject((boxes[:, :2] + boxes[:, 2:]) / 2)
         corners = np.stack([unproject(boxes[:, :2]), unproject(boxes[:, 2:])])
@@ -119,9 +125,11 @@ class Target:
         covers = covering(self.interior, lonlat).values() if self.interior else ()
         return np.concatenate([np.empty(0, np.int64), *covers])
 
-    def _enclosed(self, features: Features, edges: Segments) -> dict[int, Contact]:
+    def _enclosed(self, features: Features) -> dict[int, Contact]:
         """Features with a part inside the target, which their edges need not touch."""
-        starts = edges.lonlat[features.ring_offsets[features.part_offsets[:-1]]]
+        if not self.interior:
+            return {}
+        starts = unproject(features.xy[features.ring_offsets[features.part_offsets[:-1]]])
         parts = self._inside(starts)
         owners = np.searchsorted(features.feature_offsets, parts, "right") - 1
         return {
@@ -148,7 +156,7 @@ class Target:
         self, trail: Trail, features: Features, contact: Contact, cut_miles: Floats
     ) -> list[Span]:
         kind = features.kinds[contact.feature]
-        if kind == GeometryKind.LINE and contact.distance_miles <= SAME_LINE_MILES:
+        if kind == GeometryKind.LINE:
             return self._shared_miles(trail, features.take([contact.feature]))
         if kind != GeometryKind.POLYGON or contact.distance_miles > 0:
             return []

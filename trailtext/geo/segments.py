@@ -15,6 +15,7 @@ from layers_store.features import Floats, Indices
 from trailtext.geo.earth import MEAN_RADIUS_MILES, chord_to_miles, to_space
 
 _LONG_MILES = 0.1
+_SHAPES_AT_ONCE = 1000  # each may have hundreds of pairs in play
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,7 @@ def measure(
 ) -> tuple[Nearest, Cuts]:
     """`shape_offsets` divides the vertices into shapes. Interiors are not considered."""
     limits = np.full(len(shape_offsets) - 1, limit_miles, float)
-    owner, own, other = _close_pairs(shapes, shape_offsets, target, limits.copy())
+    owner, own, other = close_pairs(shapes, shape_offsets, target, limits)
     chords, own_share, other_share = _closest_approach(shapes, own, target, other)
     crossed, own_cut, other_cut = _crossings(shapes, own, target, other)
     chords[crossed], own_share[crossed], other_share[crossed] = 0, own_cut, other_cut
@@ -86,14 +87,21 @@ def measure(
     return nearest, Cuts(owner[crossed], Spots(other[crossed], other_cut))
 
 
-def _close_pairs(
-    shapes: Segments, shape_offsets: Indices, target: Segments, best: Floats
+def close_pairs(
+    shapes: Segments, shape_offsets: Indices, target: Segments, limit_miles: Floats
 ) -> Indices:
     """Rows of shape, its segment and the target's, for the pairs that may cross or be nearest."""
     # A column for each pair of runs: the shape, its run's start and stop, and the target's.
-    runs = np.zeros((5, len(best)), np.int64)
-    runs[0], runs[1], runs[2] = np.arange(len(best)), shape_offsets[:-1], shape_offsets[1:]
+    runs = np.zeros((5, len(limit_miles)), np.int64)
+    runs[0], runs[1], runs[2] = np.arange(len(limit_miles)), shape_offsets[:-1], shape_offsets[1:]
     runs[4] = len(target.ends)
+    runs, best = runs.compress(runs[1] < runs[2], 1), limit_miles.copy()
+    batches = np.array_split(runs, runs.shape[1] // _SHAPES_AT_ONCE + 1, 1)
+    return np.concatenate([_narrowed(batch, shapes, target, best) for batch in batches], 1)
+
+
+def _narrowed(runs: Indices, shapes: Segments, target: Segments, best: Floats) -> Indices:
+    """`best` is lowered to the least distance seen for each shape."""
     finished = [np.empty((3, 0), np.int64)]
     while runs.size:
         own_middle, own_reach = _ball(shapes, runs[1], runs[2])

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from layers_store.features import Features, Floats
+from layers_store.features import Features, Floats, Indices, unproject
 from layers_store.geojson import from_geojson, to_geojson
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.units import MILES_PER_DEGREE
@@ -64,6 +64,19 @@ def grown(bounds: Bounds, miles: float) -> Bounds:
     south, north = max(bounds.south - rise, -89), min(bounds.north + rise, 89)
     run = min(rise / math.cos(math.radians(max(-south, north))), 180)
     return Bounds(west=bounds.west - run, south=south, east=bounds.east + run, north=north)
+
+
+def boxes_in_degrees(features: Features) -> Floats:
+    """Rows of west, north, east and south, with a column for each feature."""
+    return np.hstack([unproject(features.boxes[:, :2]), unproject(features.boxes[:, 2:])]).T.copy()
+
+
+def overlapping(boxes: Floats, reach: Bounds) -> Indices:
+    """Which of `boxes_in_degrees` do."""
+    west, north, east, south = boxes
+    across = (east >= reach.west) & (west <= reach.east)
+    across |= (east >= reach.west + 360) | (west <= reach.east - 360)  # past the antimeridian
+    return np.flatnonzero(across & (north >= reach.south) & (south <= reach.north))
 
 
 def widened(shape: BaseGeometry, miles: float) -> BaseGeometry:

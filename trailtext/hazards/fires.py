@@ -14,7 +14,7 @@ SAME_FIRE_MILES = 1.0  # two dispatch centres may each report one fire, under on
 _REPORTED = ("name", "kind", "partOf", "acres", "percentContained", "discoveredAt", "reportedAt")
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=1)  # each entry keeps a snapshot of the nation's outlines alive
 def known_fires(
     perimeters: tuple[Features[FireProperties], ...],
     incidents: tuple[Features[FireProperties], ...],

@@ -112,7 +112,7 @@ def retrieve_hazard_layer(
     )
     if outline_feeds and DataKind.PERIMETERS not in read.unavailable:
         heat = every.take([each.feature for each in contacts])
-        for index in one_of_each_cluster(heat, _outlines(around, read.fires())):
+        for index in one_of_each_cluster(heat, _outlines(around, read.fires()), read.match):
             found.properties[index]["name"] = "Heat, no perimeter"
     covered = around.covered(*kind.draws) if feeds else []
     blind = not found and (not covered or covered[0] in readings.unavailable)

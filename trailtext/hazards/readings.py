@@ -9,6 +9,7 @@ from layers_store.features import Features
 from trailtext.domain.gaps import DataKind, Gap
 from trailtext.errors import Unavailable
 from trailtext.hazards.fires import known_fires
+from trailtext.hazards.match import NO_MATCH, WORTH_STORING_FROM, Match, stored_match
 from trailtext.sources import closures, firms
 from trailtext.sources.properties import (
     ClosureProperties,
@@ -31,21 +32,27 @@ class Readings:
     snapshots: dict[Feed, Snapshot]
     failures: dict[Feed, Unavailable]
     now: datetime
+    match: Match = NO_MATCH
 
     @classmethod
     def take(cls, sources: Sources, feeds: Sequence[Feed]) -> Self:
         results = sources.snapshots.read_each(feeds).items()
-        return cls(
+        read = cls(
             {feed: each for feed, each in results if isinstance(each, Snapshot)},
             {feed: each for feed, each in results if isinstance(each, Unavailable)},
             sources.upstream.now,
         )
+        hotspot_count = sum(map(len, read._features(DataKind.HOTSPOTS)))
+        if hotspot_count < WORTH_STORING_FROM or not read.of_kind(DataKind.PERIMETERS):
+            return read
+        return replace(read, match=stored_match(sources.snapshots.bucket))
 
     def only(self, feeds: Sequence[Feed]) -> Self:
         return type(self)(
             {feed: each for feed, each in self.snapshots.items() if feed in feeds},
             {feed: each for feed, each in self.failures.items() if feed in feeds},
             self.now,
+            self.match,
         )
 
     def fires(self) -> Features[FireProperties]:

@@ -17,12 +17,11 @@ from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.nearest import Contact, Target, joined
 from trailtext.geo.time_zones import time_zone_at
 from trailtext.hazards.fires import acres_of
+from trailtext.hazards.match import NO_MATCH, Match
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources.properties import ClosureProperties, FireProperties, HotspotProperties
 
 CLUSTER_LINK_MILES = 2.0
-# A hotspot is the middle of a pixel. Within a pixel of an outline, the heat may be inside it.
-PIXEL_MILES = (0.25, 1.0)
 
 H = TypeVar("H", bound=Hazard)
 
@@ -45,6 +44,7 @@ class PositionFields(TypedDict):
 class Survey:
     around: Surroundings
     with_bearings: bool
+    match: Match = NO_MATCH
 
     def fires(self, fires: Features[FireProperties]) -> tuple[list[Fire], Features]:
         """The rows, and the outlines among them."""
@@ -82,12 +82,15 @@ class Survey:
         self, hotspots: Features[HotspotProperties], outlines: Features
     ) -> list[HotspotCluster]:
         """Heat that none of the outlines explains."""
-        near = hotspots.take([each.feature for each in self.around.contacts(hotspots)])
-        unexplained = near.take(beyond(near, outlines))
-        labels = cluster_labels(unexplained, CLUSTER_LINK_MILES)
+        boxed = self.around.boxed(hotspots)
+        unexplained = boxed.take(self.match.beyond(boxed, outlines))
+        seen = self.sightings(unexplained)
+        near = unexplained.take([each.from_place.feature for each in seen])
         clusters: dict[int, list[Sighting[HotspotProperties]]] = defaultdict(list)
-        for each in self.sightings(unexplained):
-            clusters[labels[each.from_place.feature]].append(each)
+        for label, each in zip(
+            cluster_labels(near, CLUSTER_LINK_MILES).tolist(), seen, strict=True
+        ):
+            clusters[label].append(each)
         return [self._cluster(members) for members in clusters.values()]
 
     def closures(self, closures: Features[ClosureProperties]) -> list[Closure]:
@@ -190,23 +193,11 @@ def rounded_miles(miles: float) -> float:
     return max(round(miles, 2), 0.01) if miles else 0
 
 
-def one_of_each_cluster(hotspots: Features, outlines: Features) -> Indices:
+def one_of_each_cluster(hotspots: Features, outlines: Features, match: Match) -> Indices:
     """The first detection of each group that no outline explains."""
-    unexplained = beyond(hotspots, outlines)
+    unexplained = match.beyond(hotspots, outlines)
     labels = cluster_labels(hotspots.take(unexplained), CLUSTER_LINK_MILES)
     return unexplained[np.unique(labels, return_index=True)[1]]
-
-
-def beyond(hotspots: Features[HotspotProperties], outlines: Features) -> Indices:
-    if not hotspots or not outlines:
-        return np.arange(len(hotspots))
-    pixels = np.clip([row["pixelMiles"] for row in hotspots.properties], *PIXEL_MILES)
-    explained = [
-        each.feature
-        for each in Target.of_features(outlines).contacts(hotspots, pixels.max())
-        if each.distance_miles <= pixels[each.feature]
-    ]
-    return np.setdiff1d(np.arange(len(hotspots)), explained)
 
 
 def _moment(epoch_s: int | None) -> datetime | None:

@@ -27,7 +27,7 @@ def find_hazards(
 def report(
     readings: Readings, around: Surroundings, max_rows: int, *, with_bearings: bool = True
 ) -> Hazards | Failure:
-    survey = Survey(around, with_bearings)
+    survey = Survey(around, with_bearings, readings.match)
     fires, outlines = survey.fires(readings.fires())
     hotspots = survey.hotspots(readings.hotspots(), outlines)
     closed = survey.closures(readings.closures())

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import shapely
 
-from layers_store.features import Features
+from layers_store.features import Features, P
 from trailtext.domain.extent import Bounds
 from trailtext.domain.gaps import FIRE_LISTS, HAZARD_DATA, DataKind, Gap
 from trailtext.geo.borders import BORDERS
 from trailtext.geo.nearest import Contact, Target
-from trailtext.geo.shapes import grown
+from trailtext.geo.shapes import boxes_in_degrees, grown, overlapping
 from trailtext.locate.area import Area
 from trailtext.locate.regions import states_in
 from trailtext.sources.catalogue import providing
@@ -28,6 +28,10 @@ class Surroundings:
 
     def contacts(self, features: Features) -> list[Contact]:
         return self.target.contacts(features, self.radius_miles)
+
+    def boxed(self, features: Features[P]) -> Features[P]:
+        """Those that may be within the radius, by their boxes alone."""
+        return features.take(overlapping(boxes_in_degrees(features), self.reach))
 
     @cached_property
     def target(self) -> Target:

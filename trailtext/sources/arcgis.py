@@ -1,13 +1,14 @@
 """Queries against an ArcGIS layer, which WFIGS, PCTA, USFS and USGS all publish."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from trailtext.domain.extent import Bounds
 from trailtext.errors import Unavailable
-from trailtext.sources.http import Http, parse_json
+from trailtext.sources.http import Http, Parameters, parse_json
 
-MAX_PAGES = 50
+MAX_PAGES = 100
+REREAD_ONE_IN = 20
 
 
 def query(
@@ -21,8 +22,11 @@ def query(
     within: Bounds | None = None,
     page_size: int = 2000,
     page_timeout_s: float = 10,
-) -> list[dict[str, Any]]:
-    """Every matching GeoJSON feature, or `Unavailable`. Part of an answer is never returned."""
+) -> Iterator[dict[str, Any]]:
+    """Every matching GeoJSON feature, a page at a time. It raises `Unavailable` if it stops short.
+
+    A record that is deleted meanwhile moves the rest up, so each page starts inside the last one.
+    """
     parameters: dict[str, str | int] = {
         "f": "geojson",
         "where": where,
@@ -38,23 +42,32 @@ def query(
             "inSR": 4326,
             "spatialRel": "esriSpatialRelIntersects",
         }
-    features: list[dict[str, Any]] = []
+    offset = 0
+    reread: list[dict[str, Any]] = []
     for _ in range(MAX_PAGES):
-        parameters["resultOffset"] = len(features)
-        body = http.download(source, f"{layer_url}/query", parameters, silence_s=page_timeout_s)
-        page = parse_json(source, body)
-        received = _features(source, page)
-        features += received
-        if not _has_more(page):
-            return features
+        asked = parameters | {"resultOffset": offset}
+        received, has_more = _page(http, source, f"{layer_url}/query", asked, page_timeout_s)
+        yield from (one for one in received if one not in reread)
+        if not has_more:
+            return
         if not received:
             break
+        step = len(received) - len(received) // REREAD_ONE_IN
+        offset, reread = offset + step, received[step:]
+        received.clear()  # or two pages would be in memory at once
     raise Unavailable(source, "incomplete answer")
 
 
 def quoted(text: str) -> str:
     """`text` as a string literal in a `where` clause."""
     return "'" + text.replace("'", "''") + "'"
+
+
+def _page(
+    http: Http, source: str, url: str, parameters: Parameters, silence_s: float
+) -> tuple[list[dict[str, Any]], bool]:
+    page = parse_json(source, http.download(source, url, parameters, silence_s=silence_s))
+    return _features(source, page), _has_more(page)
 
 
 def _has_more(page: dict[str, Any]) -> bool:

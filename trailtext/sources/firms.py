@@ -1,7 +1,7 @@
 """Hot pixels seen by satellite, from NASA FIRMS."""
 
 import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 from typing import NamedTuple
@@ -59,11 +59,7 @@ def read_listing(body: bytes) -> Listing:
     if not text.startswith("latitude,"):
         raise Unavailable(NAME, "unreadable answer")
     detections, unreadable = [], 0
-    try:
-        rows = list(csv.DictReader(text.splitlines()))
-    except csv.Error:
-        raise Unavailable(NAME, "unreadable answer") from None
-    for row in rows:
+    for row in _rows(text):
         try:
             detections.append(_detection(row))
         except (KeyError, TypeError, ValueError):
@@ -77,6 +73,13 @@ def recent(hotspots: Features[HotspotProperties], now: datetime) -> Features[Hot
     """A snapshot ages, so the window is applied again each time that it is read."""
     seen_at = np.array([row["seenAt"] for row in hotspots.properties])
     return hotspots.take(np.flatnonzero(seen_at >= (now - WINDOW).timestamp()))
+
+
+def _rows(text: str) -> Iterator[Mapping[str, str]]:
+    try:
+        yield from csv.DictReader(text.splitlines())
+    except csv.Error:
+        raise Unavailable(NAME, "unreadable answer") from None
 
 
 def _detection(row: Mapping[str, str]) -> Detection:

@@ -16,4 +16,6 @@ def shape_of(geometry: Any, properties: P) -> Features[P] | None:
 
 
 def gathered(shapes: Sequence[Features[P]]) -> Features[P]:
+    if len(shapes) == 1:  # as one feed's snapshot is, which is too large to copy
+        return shapes[0]
     return Features.concatenate(Features.points([], []), *shapes)

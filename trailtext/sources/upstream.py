@@ -1,6 +1,6 @@
 """What a source module needs in order to fetch."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ def side_by_side(fetches: Sequence[Callable[[], T]]) -> list[T | Unavailable]:
         return list(pool.map(attempt, fetches))
 
 
-def all_rows(fetches: Sequence[Callable[[], Sequence[T]]]) -> list[T]:
+def all_rows(fetches: Sequence[Callable[[], Iterable[T]]]) -> list[T]:
     """Of every fetch, side by side. If one fails, so does the whole."""
     with ThreadPoolExecutor(max(len(fetches), 1)) as pool:
-        return [row for rows in pool.map(lambda fetch: fetch(), fetches) for row in rows]
+        return [row for rows in pool.map(lambda fetch: [*fetch()], fetches) for row in rows]

@@ -1,6 +1,6 @@
 """Fires from NIFC's WFIGS: mapped perimeters, and the incident reports that come before them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any, cast
@@ -21,10 +21,10 @@ from trailtext.sources.upstream import Upstream
 
 _NIFC = "https://services3.arcgis.com/T4QMspbfLg3qTGWY/arcgis/rest/services"
 _KINDS = {"RX": "prescribed", "CX": "complex"}  # anything else is taken for a wildfire
-_PERIMETERS_PER_PAGE = 500  # an outline can run to megabytes
+_PERIMETERS_PER_PAGE = 100  # an outline can run to megabytes, and ten times that once parsed
 
 
-def read_fires(source: str, records: Sequence[Mapping[str, Any]]) -> WithCaveats:
+def read_fires(source: str, records: Iterable[Mapping[str, Any]]) -> WithCaveats:
     """One feature for each fire. A record that cannot be placed becomes a caveat."""
     shapes: list[Features[FireProperties]] = []
     caveats = []
@@ -40,7 +40,7 @@ def read_fires(source: str, records: Sequence[Mapping[str, Any]]) -> WithCaveats
         else:
             text = f"A fire listed as {fire['name']} could not be placed on the map."
             caveats.append(Caveat(text, fire.get("state")))
-    if records and not shapes:
+    if caveats and not shapes:
         raise Unavailable(source, "unreadable answer")
     return WithCaveats(_one_per_fire(gathered(shapes)), caveats)
 

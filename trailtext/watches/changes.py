@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from layers_store.features import Features, GeometryKind, unproject
 from trailtext.domain.hazards import Hazard
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.nearest import Target, joined
-from trailtext.hazards.rows import CLUSTER_LINK_MILES, Sighting, Survey, beyond
+from trailtext.hazards.rows import CLUSTER_LINK_MILES, Sighting, Survey
 from trailtext.sources.properties import RedFlagProperties
 from trailtext.state.watches import Box, Known, Span, Told
 from trailtext.watches.feeds import Nearby
@@ -189,7 +190,7 @@ class _Heat:
             return
         near = hotspots.take([each.from_place.feature for each in seen])
         outlines = self.fires.take(np.flatnonzero(self.fires.kinds == GeometryKind.POLYGON))
-        is_loose = np.isin(np.arange(len(near)), beyond(near, outlines))
+        is_loose = np.isin(np.arange(len(near)), self.survey.match.beyond(near, outlines))
         labels = cluster_labels(near, CLUSTER_LINK_MILES)
         for label in np.unique(labels):
             members = np.flatnonzero(labels == label)
@@ -222,12 +223,15 @@ class _Heat:
 
     def _fires_beside(self, cluster: Features) -> Iterator[Known]:
         box = _box_of(cluster)
-        yield from (
-            one for one in self.known if one not in self.last_heard and _adjoin(one.box, box)
-        )
+        yield from (one for one in self._out_of_sight if _adjoin(one.box, box))
         if self.fires:
             for each in Target.of_features(cluster).contacts(self.fires, BESIDE_FIRE_MILES):
                 yield self.last_heard[each.feature]
+
+    @cached_property
+    def _out_of_sight(self) -> list[Known]:
+        in_range = {*map(id, self.last_heard)}
+        return [one for one in self.known if id(one) not in in_range]
 
     def _news(self, miles: float, was_miles: float | None, hot_miles: set[int]) -> News | None:
         if was_miles is None:

@@ -6,11 +6,10 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple, Self
 
-import numpy as np
-
-from layers_store.features import Features, Floats, Indices, unproject
+from layers_store.features import Features, Floats
 from trailtext.domain.extent import Bounds
 from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
+from trailtext.geo.shapes import boxes_in_degrees, overlapping
 from trailtext.hazards.readings import Readings
 from trailtext.sources.catalogue import providing
 from trailtext.sources.properties import (
@@ -51,7 +50,7 @@ class FeedsNow:
 
     def near(self, reach: Bounds) -> Nearby | None:
         """By boxes alone, which spares most watches any geometry at all."""
-        chosen = [_overlapping(boxes, reach) for boxes in self._boxes]
+        chosen = [overlapping(boxes, reach) for boxes in self._boxes]
         if not any(map(len, chosen)):
             return None
         every: Sequence[Features] = self._all
@@ -72,15 +71,5 @@ class FeedsNow:
 
     @cached_property
     def _boxes(self) -> list[Floats]:
-        """The west, north, east and south of each feature."""
-        return [
-            np.hstack([unproject(each.boxes[:, :2]), unproject(each.boxes[:, 2:])]).T.copy()
-            for each in self._all
-        ]
-
-
-def _overlapping(boxes: Floats, reach: Bounds) -> Indices:
-    west, north, east, south = boxes
-    across = (east >= reach.west) & (west <= reach.east)
-    across |= (east >= reach.west + 360) | (west <= reach.east - 360)  # past the antimeridian
-    return np.flatnonzero(across & (north >= reach.south) & (south <= reach.north))
+        every: Sequence[Features] = self._all
+        return [*map(boxes_in_degrees, every)]

@@ -8,6 +8,7 @@ from trailtext.conditions.weather import alert_of
 from trailtext.domain.extent import Point
 from trailtext.domain.gaps import DataKind, Gap
 from trailtext.domain.hazards import Closure, Fire, Hazard
+from trailtext.hazards.match import NO_MATCH, Match
 from trailtext.hazards.rows import Survey
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources import red_flags
@@ -30,8 +31,8 @@ OUTAGE_AFTER = timedelta(hours=3)
 Word = Callable[[Sequence[Fact], Progress], WatchAlert]  # fits facts to the recipient's texts
 
 
-def survey_of(around: Surroundings) -> Survey:
-    return Survey(around, with_bearings=around.area.point is not None)
+def survey_of(around: Surroundings, match: Match = NO_MATCH) -> Survey:
+    return Survey(around, with_bearings=around.area.point is not None, match=match)
 
 
 def red_flag_alerts(
@@ -65,7 +66,8 @@ class FireCheck:
         if nearby is None:
             return Comparison([], [], told)
         around = Surroundings(self.places.area(self.task.place), self.task.radius_miles)
-        return compare(told, nearby, survey_of(around), self.feeds_now.now)
+        survey = survey_of(around, self.feeds_now.readings.match)
+        return compare(told, nearby, survey, self.feeds_now.now)
 
     def _outages(self) -> tuple[dict[str, Outage], bool]:
         """And whether one has now lasted long enough to tell. A feed that is back is forgotten."""

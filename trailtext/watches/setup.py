@@ -250,7 +250,8 @@ def first_look(around: Surroundings, sources: Sources) -> tuple[FeedsNow, Compar
     feeds_now = FeedsNow.read(sources, {feed.key for feed in around.feeds(*WATCHED)})
     found = Comparison([], [], Told())
     if nearby := feeds_now.near(around.reach):
-        found = compare(Told(), nearby, survey_of(around), feeds_now.now)
+        survey = survey_of(around, feeds_now.readings.match)
+        found = compare(Told(), nearby, survey, feeds_now.now)
     if len(found.changes) > MAX_HAZARDS:
         raise Invalid(notes.TOO_LARGE_TO_WATCH(place=around.area.name))
     return feeds_now, found
