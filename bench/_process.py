@@ -13,6 +13,8 @@ from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
+TIMEOUT_S = 900  # a busy machine must not cut a function short; its CPU time is reported instead
+
 
 def peak_mb() -> float:
     """With its largest child, which for `run_code` is the interpreter."""
@@ -21,8 +23,8 @@ def peak_mb() -> float:
     return (own_kb + resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) / 1024
 
 
-def lambda_context(name: str, timeout_s: float) -> SimpleNamespace:
-    end = time.monotonic() + timeout_s
+def lambda_context(name: str) -> SimpleNamespace:
+    end = time.monotonic() + TIMEOUT_S
     return SimpleNamespace(
         function_name=name,
         memory_limit_in_mb=0,
@@ -32,13 +34,13 @@ def lambda_context(name: str, timeout_s: float) -> SimpleNamespace:
     )
 
 
-def main(name: str, timeout_s: str) -> None:
+def main(name: str) -> None:
     replies, sys.stdout = sys.stdout, sys.stderr  # the function logs to standard output
     handler = import_module(f"functions.{name}").handler
     for line in sys.stdin:
         os.environ["TRAILTEXT_NOW"], event = json.loads(line)
         start_s = time.process_time()
-        result = handler(event, lambda_context(name, float(timeout_s)))
+        result = handler(event, lambda_context(name))
         print(json.dumps([result, time.process_time() - start_s, peak_mb()]), file=replies)
         replies.flush()
 

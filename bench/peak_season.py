@@ -26,6 +26,7 @@ from infra.local.stack import HIKER, LocalStack
 from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.geo.shapes import grown
 from trailtext.state.watches import Progress, Recipient, WatchStore
+from trailtext.tools.call import Context, ToolRequest
 
 DENSITIES = (1, 4)
 TARGET_SHARE = 0.5
@@ -77,7 +78,7 @@ def new_processes(stack: LocalStack) -> Iterator[dict[str, Process]]:
             if function.name not in processes:
                 command = [sys.executable, "-m", "bench._process", function.name]
                 pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-                child = subprocess.Popen([*command, str(function.timeout_s)], **pipes)
+                child = subprocess.Popen(command, **pipes)
                 processes[function.name] = Process(function, running.enter_context(child))
         return processes[function.name].run(payload)
 
@@ -94,13 +95,15 @@ def refresh(stack: LocalStack) -> None:
     assert all(feed["status"] == "ok" for feed in feeds.values()), feeds
 
 
-def call(stack: LocalStack, *calls: tuple[str, Any]) -> list[dict[str, Any]]:
+def check(result: dict[str, Any]) -> None:
     """A call that failed, or did without a feed, would look cheap."""
-    results = [step.outcome.result for step in stack.call(*calls)]
-    for result in results:
-        assert result["status"] in ("ok", "queued", "empty", "not_covered"), result
-        assert not {"unavailable", "stale"} & result.keys(), result
-    return results
+    assert result["status"] in ("ok", "queued", "empty", "not_covered"), result
+    assert not {"unavailable", "stale"} & result.keys(), result
+
+
+def call(stack: LocalStack, *calls: tuple[str, Any]) -> None:
+    for step in stack.call(*calls):
+        check(step.outcome.result)
 
 
 def draw(stack: LocalStack, place: dict[str, str], *layers: str) -> None:
@@ -137,7 +140,9 @@ def check_watch(stack: LocalStack) -> None:
 def ask_with_no_schedule(stack: LocalStack) -> None:
     """The tool finds every feed too old, and fetches them itself."""
     stack.set_now(_aws.now() + timedelta(minutes=65))
-    call(stack, ("hazards_along_trail", PCT))
+    context = Context(conversation_id="bench", attempt_id="bench", keep_for_s=60)
+    request = ToolRequest(arguments=PCT, context=context).model_dump(mode="json")
+    check(stack.router.invoke("hazards_along_trail", request)["result"])
 
 
 def cases(stack: LocalStack) -> dict[str, Callable[[], object]]:

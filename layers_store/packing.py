@@ -5,6 +5,7 @@ import struct
 import numpy as np
 import orjson
 import zstandard
+from numpy.typing import NDArray
 
 from layers_store.features import Features, offsets
 
@@ -21,9 +22,7 @@ def pack(features: Features) -> bytes:
     # Neighbouring vertices are close, so the high bytes of their differences are runs of zeros.
     planes = np.empty((4, 2, len(features.xy)), np.uint8)
     for axis in (0, 1):  # one at a time, as a nation's outlines are 80 MB before any copy
-        steps = np.diff(features.xy[:, axis], prepend=np.uint32(0)).view(np.int32)
-        zigzag = np.asarray((steps << 1) ^ (steps >> 31), "<i4")
-        planes[:, axis] = zigzag.view(np.uint8).reshape(-1, 4).T
+        planes[:, axis] = _zigzagged(features.xy[:, axis]).view(np.uint8).reshape(-1, 4).T
     levels = (features.ring_offsets, features.part_offsets, features.feature_offsets)
     sections: list[bytes | memoryview] = [
         _COUNTS.pack(len(features.xy), *(len(level) - 1 for level in levels)),
@@ -33,7 +32,16 @@ def pack(features: Features) -> bytes:
         orjson.dumps(features.properties),
     ]
     compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
-    return MAGIC + bytes([VERSION]) + compressor.compress(b"".join(sections))
+    frame = compressor.compressobj(size=sum(map(len, sections)))
+    return b"".join([MAGIC, bytes([VERSION]), *map(frame.compress, sections), frame.flush()])
+
+
+def _zigzagged(values: NDArray[np.uint32]) -> NDArray[np.int32]:
+    steps = np.diff(values, prepend=np.uint32(0)).view(np.int32)
+    signs = steps >> 31
+    steps <<= 1
+    steps ^= signs
+    return np.asarray(steps, "<i4")
 
 
 def unpack(blob: bytes) -> Features:

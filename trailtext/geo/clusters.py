@@ -19,9 +19,10 @@ def cluster_labels(points: Features, link_miles: float) -> Indices:
         places, "dwithin", distance=link_miles * WORLD_UNITS / world_miles
     )
     labels = np.arange(len(chosen))
-    while (labels[one] != labels[other]).any():
-        lowest = np.minimum(labels[one], labels[other])
-        np.minimum.at(labels, one, lowest)
-        np.minimum.at(labels, other, lowest)
-        labels = labels[labels]
+    while len(one):  # each round joins the groups at the two ends of a link, under the lower label
+        np.minimum.at(labels, np.maximum(one, other), np.minimum(one, other))
+        while (labels != labels[labels]).any():
+            labels = labels[labels]
+        apart = labels[one] != labels[other]
+        one, other = labels[one[apart]], labels[other[apart]]
     return labels[cell_of]

@@ -46,6 +46,14 @@ class Contact(NamedTuple):
         return bearing_degrees(self.on_target, self.on_feature) if self.distance_miles else None
 
 
+class Distances(NamedTuple):
+    """Of points, as columns: for more of them than are worth a `Contact` each."""
+
+    points: Indices
+    distance_miles: Floats
+    trail_miles: Floats  # 0 if the target is no trail
+
+
 @dataclass(frozen=True, eq=False)
 class Target:
     """What distances are measured from."""
@@ -100,6 +108,20 @@ class Target:
         indices = candidates.tolist()
         contacts = [Contact(indices[at], *each[1:]) for at, each in found.items()]
         return sorted(contacts, key=attrgetter("distance_miles", "mile", "feature"))
+
+    def distances(self, points: Features, within_miles: float) -> Distances:
+        """The points within that distance, in the order of `contacts`."""
+        lonlat, each = unproject(points.xy), np.arange(len(points) + 1)
+        inside = np.unique(self._inside(lonlat))
+        limits = np.full(len(points), within_miles, float)
+        limits[inside] = -np.inf
+        nearest, _ = measure(Segments.of(lonlat, each), each, self.edges, limits)
+        found, miles = np.append(nearest.shapes, inside), np.pad(nearest.miles, (0, len(inside)))
+        along = np.zeros(len(found))
+        if self.trail:
+            along = self.edges.between(self.trail.miles, *nearest.on_target)
+        order = np.lexsort((found, along, miles))
+        return Distances(found[order], miles[order], along[order])
 
     def edges_near(self, features: Features, within_miles: float) -> Indices:
         """Which features have an edge that near to one of the target's. Quicker than `contacts`."""

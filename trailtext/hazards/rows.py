@@ -14,7 +14,7 @@ from layers_store.features import Features, GeometryKind, Indices, P
 from trailtext.domain.compass import compass_point
 from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
 from trailtext.geo.clusters import cluster_labels
-from trailtext.geo.nearest import Contact, Target, joined
+from trailtext.geo.nearest import Contact, Distances, Target, joined
 from trailtext.geo.time_zones import time_zone_at
 from trailtext.hazards.fires import acres_of
 from trailtext.hazards.match import NO_MATCH, Match
@@ -84,14 +84,19 @@ class Survey:
         """Heat that none of the outlines explains."""
         boxed = self.around.boxed(hotspots)
         unexplained = boxed.take(self.match.beyond(boxed, outlines))
-        seen = self.sightings(unexplained)
-        near = unexplained.take([each.from_place.feature for each in seen])
-        clusters: dict[int, list[Sighting[HotspotProperties]]] = defaultdict(list)
-        for label, each in zip(
-            cluster_labels(near, CLUSTER_LINK_MILES).tolist(), seen, strict=True
-        ):
-            clusters[label].append(each)
-        return [self._cluster(members) for members in clusters.values()]
+        if not unexplained:
+            return []
+        measured = self.around.target.distances(unexplained, self.around.radius_miles)
+        near = unexplained.take(measured.points)
+        labels = cluster_labels(near, CLUSTER_LINK_MILES)
+        leading = self._leading(near, measured, labels)
+        leaders: dict[int, list[Sighting]] = defaultdict(list)
+        for each in self.sightings(near.take(leading)):
+            leaders[labels[leading[each.from_place.feature]]].append(each)
+        members: dict[int, list[HotspotProperties]] = defaultdict(list)
+        for label, row in zip(labels.tolist(), near.properties, strict=True):
+            members[label].append(row)
+        return [self._cluster(members[label], some) for label, some in leaders.items()]
 
     def closures(self, closures: Features[ClosureProperties]) -> list[Closure]:
         """One row for each order, which may close areas, trails, roads and sites."""
@@ -120,17 +125,30 @@ class Survey:
         zone = ZoneInfo(zone_name) if zone_name else time_zone_at(self.around.area.bounds.center)
         return moment.astimezone(zone).date()
 
-    def _cluster(self, members: Sequence[Sighting[HotspotProperties]]) -> HotspotCluster:
+    def _leading(self, near: Features, measured: Distances, labels: Indices) -> Indices:
+        """Of each cluster, the nearest to the place and to the trail, and the two at its ends."""
+        ranks, beside = np.arange(len(near)), measured
+        if self._trail_underfoot:
+            beside = self._trail_underfoot.distances(near, np.inf)
+        in_order = beside.points if self._trail_underfoot else ranks
+        by_mile = in_order[np.argsort(beside.trail_miles, kind="stable")]
+        orders = (ranks, in_order, by_mile, by_mile[::-1])
+        firsts = [order[np.unique(labels[order], return_index=True)[1]] for order in orders]
+        return np.unique(firsts)
+
+    def _cluster(
+        self, members: Sequence[HotspotProperties], leaders: Sequence[Sighting]
+    ) -> HotspotCluster:
         miles = [
             each.from_trail.mile
-            for each in members
+            for each in leaders
             if each.from_trail and each.from_trail.mile is not None
         ]
         return HotspotCluster(
-            **self._whereabouts(members),
+            **self._whereabouts(leaders),
             count=len(members),
-            as_of=datetime.fromtimestamp(max(each.row["seenAt"] for each in members), UTC),
-            low_confidence=all(each.row["confidence"] == "low" for each in members),
+            as_of=datetime.fromtimestamp(max(row["seenAt"] for row in members), UTC),
+            low_confidence=all(row["confidence"] == "low" for row in members),
             from_mile=round(min(miles), 1) if miles else None,
             to_mile=round(max(miles), 1) if miles else None,
         )

@@ -7,7 +7,7 @@ from trailtext.domain.extent import Bounds
 from trailtext.errors import Unavailable
 from trailtext.sources.http import Http, Parameters, parse_json
 
-MAX_PAGES = 100
+MAX_PAGES = 200
 REREAD_ONE_IN = 20
 
 

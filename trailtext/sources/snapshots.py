@@ -75,7 +75,7 @@ class Header(Record):
 
 
 class _Opened(NamedTuple):
-    blob: Blob
+    blob: Blob  # held for its ETag, without its body
     header: Header
     features: Features
 
@@ -180,7 +180,7 @@ class Snapshots:
         return self.bucket.put(FOLDER + feed.key, body)
 
     def _hold(self, feed: Feed, opened: _Opened) -> Snapshot:
-        _held[self.bucket.name, feed.key] = opened
+        _held[self.bucket.name, feed.key] = opened._replace(blob=opened.blob._replace(body=b""))
         fetched_at = opened.header.fetched_at
         stale = self.upstream.now - fetched_at > 2 * feed.refresh_every
         return Snapshot(opened.features, fetched_at, stale, opened.header.caveats)

@@ -1,13 +1,11 @@
 """Fires from NIFC's WFIGS: mapped perimeters, and the incident reports that come before them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any, cast
 
-import numpy as np
-
-from layers_store.features import Features, GeometryKind, offsets
+from layers_store.features import Features, GeometryKind
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
@@ -21,7 +19,7 @@ from trailtext.sources.upstream import Upstream
 
 _NIFC = "https://services3.arcgis.com/T4QMspbfLg3qTGWY/arcgis/rest/services"
 _KINDS = {"RX": "prescribed", "CX": "complex"}  # anything else is taken for a wildfire
-_PERIMETERS_PER_PAGE = 100  # an outline can run to megabytes, and ten times that once parsed
+_PERIMETERS_PER_PAGE = 40  # an outline can run to megabytes, and ten times that once parsed
 
 
 def read_fires(source: str, records: Iterable[Mapping[str, Any]]) -> WithCaveats:
@@ -42,7 +40,7 @@ def read_fires(source: str, records: Iterable[Mapping[str, Any]]) -> WithCaveats
             caveats.append(Caveat(text, fire.get("state")))
     if caveats and not shapes:
         raise Unavailable(source, "unreadable answer")
-    return WithCaveats(_one_per_fire(gathered(shapes)), caveats)
+    return WithCaveats(gathered(_one_per_fire(shapes)), caveats)
 
 
 def _fields(properties: Mapping[str, Any]) -> dict[str, Any]:
@@ -75,37 +73,32 @@ def _acres(value: Any) -> float | None:
     return max(round(acres, 0 if acres >= 10 else 2), 0.01) if acres else None
 
 
-def _one_per_fire(shapes: Features[FireProperties]) -> Features[FireProperties]:
-    """A fire may be listed twice. Its newest record speaks for it, and every outline counts."""
-    rows = shapes.properties
-    records_of: dict[int, list[int]] = {}
+def _one_per_fire(shapes: Sequence[Features[FireProperties]]) -> list[Features[FireProperties]]:
+    """A fire may be listed twice, or as several shapes."""
+    shapes_of: dict[int, list[Features[FireProperties]]] = {}
     first_with: dict[str, int] = {}
-    for index, fire in enumerate(rows):
-        first = next((first_with[key] for key in fire["ids"] if key in first_with), index)
-        first_with |= dict.fromkeys(fire["ids"], first)
-        records_of.setdefault(first, []).append(index)
-    if len(records_of) == len(shapes):
-        return shapes
+    for index, shape in enumerate(shapes):
+        ids = shape.properties[0]["ids"]
+        first = next((first_with[key] for key in ids if key in first_with), index)
+        first_with |= dict.fromkeys(ids, first)
+        shapes_of.setdefault(first, []).append(shape)
+    return [own[0] if len(own) == len(own[0]) == 1 else _as_one(own) for own in shapes_of.values()]
+
+
+def _as_one(shapes: Sequence[Features[FireProperties]]) -> Features[FireProperties]:
+    """Its newest record speaks for it, and every outline counts."""
+    every = gathered(shapes)
 
     def recency(index: int) -> tuple[int, int]:
-        return rows[index].get("mappedAt", 0), rows[index].get("reportedAt", 0)
+        row = every.properties[index]
+        return row.get("mappedAt", 0), row.get("reportedAt", 0)
 
-    groups = []
-    for records in records_of.values():
-        records.sort(key=recency, reverse=True)
-        groups.append(
-            [at for at in records if shapes.kinds[at] == GeometryKind.POLYGON] or records[:1]
-        )
-    ordered = shapes.take(np.concatenate(groups))
-    newest = [group[0] for group in groups]
-    return Features(
-        ordered.xy,
-        ordered.ring_offsets,
-        ordered.part_offsets,
-        ordered.feature_offsets[offsets([len(group) for group in groups])],
-        shapes.kinds[newest],
-        [rows[index] for index in newest],
+    records = sorted(range(len(every)), key=recency, reverse=True)
+    kept = every.take(
+        [at for at in records if every.kinds[at] == GeometryKind.POLYGON] or records[:1]
     )
+    ends = kept.feature_offsets[[0, -1]]
+    return replace(kept, feature_offsets=ends, kinds=kept.kinds[:1], properties=kept.properties[:1])
 
 
 def _fetch_perimeters(upstream: Upstream) -> WithCaveats:
