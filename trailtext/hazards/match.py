@@ -21,10 +21,10 @@ from trailtext.geo.beside import points_beside
 from trailtext.sources.catalogue import providing
 from trailtext.sources.properties import HotspotProperties
 from trailtext.sources.shapes import gathered
-from trailtext.sources.snapshots import Snapshots
+from trailtext.sources.snapshots import FOLDER, Snapshots
 from trailtext.storage import Blob, Bucket, Record
 
-KEY = "feeds/matches/v1"
+KEY = f"{FOLDER}hotspot-match"
 WORTH_STORING_FROM = 1000  # hotspots; fewer are measured faster than a match is read
 # A hotspot is the middle of a pixel. Within a pixel of an outline, the heat may be inside it.
 PIXEL_MILES = (0.25, 1.0)
