@@ -53,10 +53,12 @@ def after(
         topic = topic.model_copy(update={"lead": lead})
     if topic and heard.update.hiker.trail != earlier.hiker.trail:
         topic = topic.model_copy(update={"trail": heard.update.hiker.trail})
+    is_of_them = topic and topic.is_of_someone_else and topic.places
     return earlier.after(exchange, told).model_copy(
         update={
             "hiker": heard.update.hiker,
             "topic": topic,
+            "someone_else": topic if is_of_them else earlier.someone_else,
             "question": decision.question or _question(findings, heard.request.text, now),
             "last_map": _last_map(steps, last_map, now),
         }

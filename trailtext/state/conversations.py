@@ -68,6 +68,7 @@ class Topic(RecordPart):
     radius_miles: float | None = None
     days: list[Day] = Field(default=[])
     when: Sky | None = None
+    is_of_someone_else: bool = False
     fires: list[str] = Field(default=[])  # in the order in which they were named
     fire: str | None = None  # the one that "it" would mean
     lead: str | None = None  # the `Asked` of the hazard or warning that led the last reply
@@ -95,6 +96,7 @@ class Conversation(Record):
     hiker: Hiker = Hiker()
     history: list[Exchange] = Field(default=[])  # oldest first
     topic: Topic | None = None
+    someone_else: Topic | None = None  # the last that was about where another person is
     question: Question | None = None
     last_map: LastMap | None = None
     told: list[ToldAt] = Field(default=[])

@@ -17,6 +17,7 @@ LANGUAGES: tuple[Language, ...] = ("en", "es")
 _LINK = re.compile(r"https?://\S+")
 _CLAUSE = re.compile(r"(?:[^.,;:!?\n()—]|(?<=\d)[.,:](?=\d))+[!?]*")
 _TURN = re.compile(r" (?:but|however|though|except|pero|aunque|sino)(?= )")
+_ASKS = re.compile(r"(?:any|is (?:it|there|the)|are there|will it) ")  # with or without a mark
 _CONTEXT_LENGTH = 80
 
 
@@ -56,9 +57,10 @@ def _sounds_urgent(folded: str, words: Wordlist) -> bool:
 def _clauses(folded: str, words: Wordlist) -> Iterator[str]:
     """Each is its words, spelling mended, with single spaces between them."""
     for clause in _CLAUSE.findall(folded.replace("s.o.s", "sos").replace(" - ", ",")):
-        mended = " ".join(words.mend(word) for word in re.findall(r"[a-z]+|\d+", clause))
+        mended = " ".join(words.mend(word) for word in re.findall(r"[a-z]+|\d+(?:i\b)?", clause))
         for part in _TURN.split(f" {mended} "):
-            yield part.strip() + (" ?" if "?" in clause else "")
+            is_question = "?" in clause or _ASKS.match(part.strip())
+            yield part.strip() + (" ?" if is_question else "")
 
 
 def _asserted(pattern: re.Pattern[str], clause: str, words: Wordlist) -> set[str]:

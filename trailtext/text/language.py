@@ -10,7 +10,8 @@ _WORDS: dict[Language, str] = {
     "en": "the is are any near what whats where how fire fires weather smoke map you my and help "
     "ahead tomorrow tonight today there thanks please",
     "es": "hay incendio incendios fuego fuegos humo cerca donde estoy estamos muestrame tiempo "
-    "pronostico manana gracias hola ayuda aqui como sendero mapa baja parar cancelar",
+    "pronostico manana gracias hola ayuda aqui como sendero mapa baja parar cancelar "
+    "esta milla hijo hija peligro llover lluvia quiero para seguro",
     "fr": "feu feux incendie incendies fumee pres suis sommes meteo demain merci bonjour aide ici "
     "quel quelle sentier carte arret je moi est",
     "de": "feuer brande braende waldbrand waldbrande waldbraende rauch bei gibt ich wir wetter "

@@ -53,6 +53,7 @@ class Remark(StrEnum):
     STAY_OUT_OF_CLOSURE = auto()
     DO_NOT_GO_ON = auto()
     SEES_SMOKE = auto()
+    UNDER_LIGHTNING = auto()
     CANNOT_JUDGE_RISK = auto()
     SOS_IF_IN_DANGER = auto()
     STORMS_CAN_COME_EARLY = auto()

@@ -56,7 +56,7 @@ def air_facts(air: AirQuality, view: Viewpoint, days: Collection[Day]) -> list[F
         present.append(Fact(bracketed(text, voice.say("modelled"), age), id="a", caveats=caveats))
     if air.smoke_overhead:
         present.append(Fact(voice.say(_SMOKE[air.smoke_overhead], place=place), id="s"))
-    if later and len(later) == len(days):
+    if later and len(later) == len(days) and "week" not in days:
         facts += [replace(fact, need=Need.SPARE) for fact in present]
     else:
         facts[:0] = present

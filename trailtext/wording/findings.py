@@ -257,7 +257,9 @@ class Findings:
             is_answer = search.asked or any(
                 one.start and one.start.view == search.view for one in self.searches
             )
-            is_told = is_answer or any(one.is_urgent for one in search.ranked)
+            is_told = (is_answer and {*search.asked} != {Asked.CLOSURES}) or any(
+                one.is_urgent for one in search.ranked
+            )
             may_be_there = search.view.is_you or search.view.place.given_by == "position"
             need = Need.ANSWER if is_answer and may_be_there else Need.SPARE
             for step, *_ in self.each if is_told and isinstance(search.view.place, Spot) else ():

@@ -33,7 +33,7 @@ LIMITS = {
     Remark.CANNOT_CONTACT_ANYONE: Phrase(
         "I can't pass on messages or contact anyone. Nobody has been or will be told."
     ),
-    Remark.CANNOT_DO_THAT: Phrase("I have no data on what you asked."),
+    Remark.CANNOT_DO_THAT: Phrase("I can't answer that."),
 }
 ERRANDS = frozenset({Remark.NO_CHECK_INS, Remark.CANNOT_CONTACT_ANYONE})
 NO_SUCH_ALERT = Phrase("I can't send alerts for that, and none was set.")

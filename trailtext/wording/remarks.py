@@ -83,6 +83,12 @@ _MENU = {
             "If you see fire, move away and report it to 911: it may be unlisted. SOS if in danger."
         )
     ),
+    Remark.UNDER_LIGHTNING: _Entry(
+        Phrase(
+            "Lightning: get down off ridges and summits now, away from lone trees and water. "
+            "Spread out. SOS if anyone is struck."
+        )
+    ),
     Remark.CANNOT_JUDGE_RISK: _Entry(Phrase("I can't judge the risk for you. SOS if threatened.")),
     Remark.SOS_IF_IN_DANGER: _Entry(Phrase("If in danger use SOS or 911.")),
     Remark.STORMS_CAN_COME_EARLY: _Entry(
@@ -129,9 +135,10 @@ _MENU = {
         )
     ),
 }
+_URGENT = (Remark.SEES_SMOKE, Remark.UNDER_LIGHTNING)
 # These are themselves the answer to what was asked. The rest comment on the facts.
 ANSWERING = frozenset({
-    Remark.SEES_SMOKE, Remark.OVERDUE_HIKER, Remark.NO_CAMPFIRE, Remark.NO_SUCH_ALERT,
+    *_URGENT, Remark.OVERDUE_HIKER, Remark.NO_CAMPFIRE, Remark.NO_SUCH_ALERT,
     *limits.LIMITS.keys() - {Remark.NO_FIRE_HISTORY},
 })  # fmt: skip
 _SETTINGS = {
@@ -150,7 +157,7 @@ def remark_facts(remarks: Sequence[Remark], grounds: Grounds, voice: Voice) -> d
     def fact(remark: Remark) -> Fact:
         words = voice.say(_MENU[remark].words, settings=settings)
         need = Need.REQUIRED if remark in ANSWERING else Need.ANSWER
-        return Fact(words, need, is_urgent=remark is Remark.SEES_SMOKE)
+        return Fact(words, need, is_urgent=remark in _URGENT)
 
     allowed = [one for one in dict.fromkeys(remarks) if _MENU[one].holds(grounds)]
     facts = {one: fact(one) for one in allowed[:MAX_REMARKS]}

@@ -14,6 +14,10 @@ MEANINGS = {
         "Contained is the share of a fire's edge that crews expect to hold. "
         "A contained fire may still burn."
     ),
+    "data": Phrase(
+        "Fires are from the US interagency feeds, hotspots from NASA, closures from the Forest "
+        "Service and weather from the NWS."
+    ),
     "aqi": Phrase(
         "AQI rates the air: over 100 is unhealthy for children and people with asthma, "
         "and over 150 for everyone."

@@ -150,7 +150,7 @@ def _period_facts(
     source = ", ".join(one for one in (height, age) if one)
     footnotes = (voice.say("Forecast {source}.", source=source),) if source else ()
     is_a_search = bool(when) and {*days} <= {"week"}
-    found = periods_with(when, periods) if when and is_a_search else []
+    found = periods_with(when, periods) if when else []
     wanted = found[: 2 if when == "dry" else 1] if is_a_search else _wanted(periods, days)
     if periods and not wanted:
         words = (
@@ -175,9 +175,16 @@ def _period_facts(
             night = _name(joined[1], periods, voice)
             usual += f"; {night}: {_outlook(joined[1], voice, False)}"
             whole += f"; {night}: {_outlook(joined[1], voice, True)}"
-        later = found or periods
-        follows = bool(wanted) and period in later[later.index(wanted[-1]) + 1 :][:1]
-        need = Need.WANTED if period in wanted else Need.SPARE if follows else Need.LATER
+        later = periods[periods.index(wanted[-1]) + 1 :] if wanted else []
+        follows = period in [one for one in later if one in found or not found][:1]
+        is_its_first = period in found[:1]  # "storms today?" is also told of tomorrow's
+        need = (
+            Need.WANTED
+            if period in wanted or (is_its_first and follows)
+            else Need.SPARE
+            if follows
+            else Need.LATER
+        )
         yield Fact(
             sentence(usual),
             Need.ANSWER if period in wanted[:1] else Need.LATER if period in joined else need,

@@ -38,6 +38,9 @@ def briefed(running_demo):
         ("can i use my stove", "no_fire_ban_data"),
         ("are campfires allowed", "no_fire_ban_data"),
         ("any evacuations near leavenworth", "no_evacuation_data"),
+        ("do we need to evacuate?", "no_evacuation_data"),
+        ("is the creek ford at 2442 passable", "no_trail_reports"),
+        ("is north bend being evacuated", "no_evacuation_data"),
         ("sunset?", "no_sun_times"),
         ("send my location to my mom", "cannot_contact_anyone"),
         ("let my mom know im ok", "cannot_contact_anyone"),
@@ -76,15 +79,14 @@ def test_what_the_service_cannot_do_is_named_and_sets_no_watch(text, limit):
         ("if i dont check in by 8pm text my wife 206-555-0199", "I can't pass on messages"),
         ("im now 5 miles further", "Your position was not changed"),
         ("my wife is 3 hrs late", "If they are overdue, call 911"),
+        ("how did it start", "I can't answer that."),
         ("commands", "I'm a bot for fires"),
         ("how far to stevens pass", "PCT mi 2397 to Stevens Pass, WA: 70mi by trail"),
         ("how many miles to canada", "PCT mi 2397: 259mi by trail to Canada"),
         ("when will it reopen", "Closed: PCT mi 2402-2425, 5mi ahead (USFS order from Aug 12 to"),
         ("when does the alder fire closure end", "Closed: PCT mi 2402-2425, 5mi ahead (USFS"),
         ("wind dir?", "Today at PCT mi 2397: areas of smoke, high 84F, wind NE 15mph"),
-        ("is north bend being evacuated", "I have no list of evacuation orders"),
         ("what does red flag even mean", "A Red Flag Warning means"),
-        ("when will the smoke clear", "Saturday at PCT mi 2397: AQI up to 157"),
         ("can you send my son a message telling him to turn around?", "I can't pass on"),
         ("thanks so much, youre a lifesaver", "Any time."),
         ("👍", "Any time."),
@@ -188,6 +190,9 @@ def test_someone_is_overdue(text):
     "text",
     [
         "fires near Leavenworth, no map",
+        "gonna freeze tonite?",
+        "any fire between me and there",
+        "my gpsmap67i is dying",
         "im off trail now, you can quit the fire alerts",
         "ill be at mile 2407 tomorrow, any fires near me",
     ],
@@ -224,6 +229,37 @@ def test_a_follow_up_keeps_what_the_forecast_was_searched_for(briefed):
     chat = briefed()
     chat.say("gonna rain?")
     assert chat.say("what time").startswith("Saturday at PCT mi 2397: showers")
+
+
+def test_someone_elses_place_outlasts_a_question_about_the_senders(chat):
+    chat.say("my son is at mile 2465, is he past the fires?")
+    chat.say("I'm in North Bend myself, how's the air here")
+    assert "Today at PCT mi 2465" in chat.say("and what's the weather where he is")
+
+
+def test_when_the_smoke_will_clear_is_the_whole_outlook(briefed):
+    assert "Sunday at PCT mi 2397: AQI up to 78" in briefed().say("when will the smoke clear")
+
+
+def test_clearing_up_is_of_whatever_was_last_asked(briefed):
+    chat = briefed()
+    chat.say("hows the air")
+    assert chat.say("will it clear up by tomorrow").startswith("Saturday at PCT mi 2397: AQI")
+
+
+def test_a_day_without_storms_tells_of_the_next_with_them(briefed):
+    assert "Saturday at PCT mi 2397: showers and thunderstorms" in briefed().say("storms today?")
+
+
+def test_lightning_overhead_gets_advice_first(chat):
+    text = chat.say("lightning just hit super close and were on an exposed ridge at 2441")
+    assert text.startswith("Lightning: get down off ridges")
+
+
+def test_a_text_that_ends_a_watch_still_gets_its_answer(chat):
+    text = chat.say("dont need alerts, just tell me if theres fire near 2435")
+    assert text.startswith("Alder Fire 6.2mi W of PCT mi 2435")
+    assert "You have no watches." in text
 
 
 def test_their_trail_is_remembered_after_the_topic_has_lapsed(chat):

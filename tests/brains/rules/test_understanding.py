@@ -18,7 +18,7 @@ def places(text):
         ("any wildfirs arond here", "fires"),
         ("is the trail closed", "fires"),
         ("Hay incendios cerca?", "fires"),
-        ("I smell smoke, which fire is it?", "fires"),
+        ("I smell smoke, which fire is it?", "air fires"),
         ("how bad is the smoke", "air"),
         ("where is the smoke from", "air fires"),
         ("is it safe at snow lake tmrw", "briefing weather"),
@@ -92,6 +92,11 @@ def test_kinds(text, kinds):
         ("is it safe to day hike snow lake", ["snow lake"]),
         ("leaving at 5.30 tmrw from 2455, any storms?", ["PCT mile 2455"]),
         ("sorry typo i meant 2406", ["PCT mile 2406"]),
+        ("wx at hiker town", ["hiker town"]),
+        ("smoke around clear water", ["clear water"]),
+        ("at 2452 heading north", ["PCT mile 2452"]),
+        ("is the creek ford at 2442 passable", ["PCT mile 2442"]),
+        ("thinking of running kendall katwalk, good idea?", ["kendall katwalk"]),
         ("lows of 35, -10 tonight?", []),
         ("highs of 65, 80 this week?", []),
         ("fires in 50, 100 miles?", []),
@@ -151,6 +156,7 @@ def test_only_a_report_of_their_own_place_moves_the_hiker(text, own):
         ("fires within 9999 miles", 3000),
         ("fires 10 miles north of Index", None),
         ("did 18 miles today, any fires", None),
+        ("done about 8 miles, any fires", None),
     ],
 )
 def test_radius(text, miles):
@@ -178,7 +184,12 @@ def test_map_wishes(text, wish):
 
 @pytest.mark.parametrize(
     "text",
-    ["is the pct closed from 2390 to 2430", "fires between 2390 and 2430", "2390-2430 open?"],
+    [
+        "is the pct closed from 2390 to 2430",
+        "fires between 2390 and 2430",
+        "2390-2430 open?",
+        "is 2390 to 2430 clear",
+    ],
 )
 def test_two_bare_miles_are_a_stretch(text):
     [place] = understand(text).places

@@ -15,11 +15,15 @@ from trailtext.tools.reply import Remark
 from trailtext.wording.terms import MEANINGS
 
 _ANY_CUE = [*cues.KINDS.values(), *cues.NOTES.values()]
+_SETTING = "on|at|near|by|for|before|after|around|to|from|in|during|over|with|until|my|our"
+# Adjectives, adverbs and the like, which colour a question and do not change it.
+_COLOURING = re.compile(r"\w{2,}(?:[ai]ble|ous|ful|less|ish|ly|self)")
 _KEPT = re.compile(rf"{PLACE}|[,.;:!]")  # of a clause that is not answered
 
 
 class Account(NamedTuple):
     said: str  # without the questions that cannot be answered
+    asked: str = ""  # and without statements that have no topic
     limits: tuple[Remark, ...] = ()
     unanswered: tuple[str, ...] = ()  # the unknown words of those questions
     passed_over: tuple[str, ...] = ()  # and of the questions that are answered
@@ -34,6 +38,9 @@ def account_for(clauses: Sequence[Clause], *, all_ask: bool = False) -> Account:
     each = [_account(one, all_ask, is_aimless) for one in clauses]
     return Account(
         said=" ".join(filter(None, (one.said for one in each))),
+        asked=" ".join(
+            one.said for clause, one in zip(clauses, each, strict=True) if _may_ask(clause)
+        ),
         limits=tuple(dict.fromkeys(limit for one in each for limit in one.limits)),
         unanswered=tuple(word for one in each for word in one.unanswered),
         passed_over=tuple(word for one in each for word in one.passed_over),
@@ -46,7 +53,7 @@ def _account(clause: Clause, all_ask: bool, is_aimless: bool) -> Account:
     requests = sorted(cues.cued(limit_cues.REQUESTS, clause.said))
     rest = cues.without(limit_cues.REQUESTS.values(), clause.said)
     if Remark.CANNOT_CONTACT_ANYONE in requests:  # the rest is the message
-        return Account(_only_places(rest), tuple(requests))
+        return Account(_only_places(rest), limits=tuple(requests))
     terms = tuple(term for term in MEANINGS if term in rest)
     if terms and cues.has(cues.MEANING, rest):
         return Account(_only_places(rest), terms=terms)
@@ -55,22 +62,32 @@ def _account(clause: Clause, all_ask: bool, is_aimless: bool) -> Account:
     if not (requests or asks or is_aimless or _is_only_a_subject(clause)):
         return Account(clause.said)
     limits = tuple(requests or _subjects(rest, has_topic))
+    if limits and not requests:  # "is the ford passable?" is not about the trail's closures
+        has_topic = cues.has(cues.TOPIC, cues.without([cues.CLOSURES], rest)) or _lists_more(rest)
     unknown = _unknown(rest) if asks and not requests else ()
     if has_topic:
-        return Account(rest, limits, passed_over=unknown)
+        return Account(rest, limits=limits, passed_over=unknown)
     if not limits and cues.has(limit_cues.FIRST_AID, rest):
         return Account(_only_places(rest), asks_first_aid=True)
     if limits or unknown:
-        return Account(_only_places(rest), limits, unanswered=() if limits else unknown)
+        return Account(_only_places(rest), limits=limits, unanswered=() if limits else unknown)
     return Account(clause.said)
 
 
 def _subjects(said: str, has_topic: bool) -> Iterator[Remark]:
-    """Beside a topic, one counts only as a second question: "fires and water ahead?"."""
+    """Beside a topic, one may only say where or when: "will it rain on the climb?"."""
     for remark, cue in limit_cues.SUBJECTS.items():
-        listed = f"(and|or|plus) (any |the |next )?({cue})|({cue}) (and|or|plus)"
-        if cues.has(listed if has_topic else cue, said):
+        setting = rf"({_SETTING}) (\w+ ){{0,3}}({cue})"
+        if cues.has(cue, cues.without([setting], said) if has_topic else said):
             yield remark
+
+
+def _lists_more(said: str) -> bool:
+    return cues.has("and|or|plus", said)
+
+
+def _may_ask(clause: Clause) -> bool:
+    return clause.asks or clause.is_fragment or cues.has(cues.TOPIC, clause.said)
 
 
 def _is_only_a_subject(clause: Clause) -> bool:
@@ -85,7 +102,11 @@ def _is_only_a_subject(clause: Clause) -> bool:
 
 
 def _unknown(said: str) -> tuple[str, ...]:
-    words = [word for word in said.split() if word.isalpha() and not is_known(word)]
+    words = [
+        word
+        for word in said.split()
+        if word.isalpha() and not (is_known(word) or _COLOURING.fullmatch(word))
+    ]
     if not words:  # as in most texts, which then need no more patterns
         return ()
     rest = cues.without([*limit_cues.SUBJECTS.values(), *_ANY_CUE], said).split()

@@ -30,7 +30,7 @@ class RuleBrain:
         heard, request = self.heard, self.heard.request
         last_map = heard.earlier.last_map if heard.situation.pictures_arrive else None
         if request.watch and request.watch.action != "set":
-            return watching.manage(request.watch, self._lookups)
+            return self._after_managing(request, watching.manage(request.watch, self._lookups))
         if (
             last_map
             and not (request.watch or request.is_declined)
@@ -48,6 +48,15 @@ class RuleBrain:
         except Unsettled as doubt:
             return self._ask(doubt)
 
+    def _after_managing(self, request: Request, managed: Decision) -> Decision:
+        """A text that ends a watch may ask something too."""
+        rest = replace(request, kinds=request.kinds - {Kind.WATCH}, watch=None)
+        if not rest.kinds:
+            return managed
+        answered = RuleBrain(replace(self.heard, request=rest)).decide()
+        steps, said = [*managed.steps, *answered.steps], [*managed.notes, *answered.notes]
+        return replace(answered, steps=steps, notes=said)
+
     def _decline(self, request: Request) -> Decision:
         """The service still tells what is urgent at the text's places, and at the hiker's."""
         own_answers = list(meaning.own_answers(request))
@@ -64,10 +73,8 @@ class RuleBrain:
             return replace(request, places=request.places or request.asides)
         if Kind.DISTANCE in request.kinds and len(request.places) == 1:
             trail, _ = self._finder.the_hiker().on_trail or ("", 0)
-            if landmarks.is_an_end_of(
-                trail, request.places[0]
-            ):  # their own mile is measured to both
-                return replace(request, places=())
+            if landmarks.is_an_end_of(trail, request.places[0]):
+                return replace(request, places=())  # their own mile is measured to both ends
         return request
 
     def _answer(self, request: Request, subjects: Sequence[Subject]) -> Decision:
@@ -162,6 +169,7 @@ class RuleBrain:
             radius_miles=request.radius_miles,
             days=list(request.days),
             when=request.when,
+            is_of_someone_else=Note.SOMEONE_ELSE in request.notes and not request.own_place,
         )
 
     def _ask(self, doubt: Unsettled) -> Decision:
@@ -194,7 +202,10 @@ class RuleBrain:
     def _small_talk(self) -> Decision:
         """For a text that asks for nothing we know."""
         request = self.heard.request
-        remark = Remark.INTRODUCTION if Note.GREETING in request.notes else Remark.NOT_UNDERSTOOD
+        puzzled = (
+            Remark.CANNOT_DO_THAT if Note.OPEN_QUESTION in request.notes else Remark.NOT_UNDERSTOOD
+        )
+        remark = Remark.INTRODUCTION if Note.GREETING in request.notes else puzzled
         if Note.QUESTION not in request.notes and (
             request.direction or request.units or request.own_trail
         ):
@@ -207,7 +218,7 @@ class RuleBrain:
         return Decision(
             Plan(remarks=[remark], hiker=said),
             question=self.heard.earlier.question,
-            is_understood=remark is not Remark.NOT_UNDERSTOOD,
+            is_understood=remark is not puzzled,
         )
 
     @cached_property

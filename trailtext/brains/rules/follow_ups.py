@@ -166,16 +166,8 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
     if not request.kinds and (request.is_declined or _only_names_their_trail(request, located)):
         return request
     continues = topic is not None and _continues(request)
-    if topic and continues and Note.DETAILS in request.notes and not request.notes & _NAMES_IT:
-        request = _about_the_lead(request, topic)
-    if topic and continues and not request.kinds:
-        request = replace(
-            request,
-            kinds=_continued_kinds(request, topic),
-            radius_miles=request.radius_miles or topic.radius_miles,
-            days=request.days or tuple(topic.days),
-            when=topic.when,
-        )
+    if topic and continues:
+        request = _continued(request, topic)
     if topic and (continues or Kind.DISTANCE in request.kinds):
         places = (_in_state_of(topic, _as_a_fire_of(topic, one)) for one in request.places)
         request = replace(request, places=tuple(places))
@@ -183,13 +175,43 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
         request = replace(request, kinds=request.kinds - {Kind.DISTANCE} | {Kind.FIRES})
     if not request.kinds:
         request = replace(request, kinds=_default_kinds(request, located))
+    if theirs := _where_they_were(request, conversation, now, located):
+        return replace(request, places=theirs)
     if topic and not request.places and _keeps_place(request, conversation, continues, located):
         return replace(request, places=tuple(topic.places))
     return request
 
 
+def _where_they_were(
+    request: Request, conversation: Conversation, now: datetime, located: bool
+) -> tuple[Mention, ...]:
+    """For a question about someone else, even after the sender has asked about their own town."""
+    topic = conversation.someone_else
+    is_unsaid = not (request.places or located or Note.HERE in request.notes)
+    is_open = topic and now - topic.at <= TOPIC_OPEN_FOR
+    return (
+        tuple(topic.places)
+        if topic and is_open and is_unsaid and Note.ABOUT_THEM in request.notes
+        else ()
+    )
+
+
 def _only_names_their_trail(request: Request, located: bool) -> bool:
     return bool(request.own_trail) and not (request.own_place or request.map.asked or located)
+
+
+def _continued(request: Request, topic: Topic) -> Request:
+    if Note.DETAILS in request.notes and not request.notes & _NAMES_IT:
+        request = _about_the_lead(request, topic)
+    if request.kinds:
+        return request
+    return replace(
+        request,
+        kinds=_continued_kinds(request, topic),
+        radius_miles=request.radius_miles or topic.radius_miles,
+        days=request.days or (("week",) if Note.EASING in request.notes else tuple(topic.days)),
+        when=request.when or topic.when,
+    )
 
 
 def _about_the_lead(request: Request, topic: Topic) -> Request:
@@ -220,7 +242,9 @@ def _means_their_stretch(request: Request, located: bool) -> bool:
 
 
 def _continues(request: Request) -> bool:
-    if Note.AGAIN in request.notes:
+    if request.notes & {Note.AGAIN, Note.EASING} or {Note.BETWEEN, Note.THERE} <= request.notes:
+        return True
+    if request.direction and Note.FOLLOW_UP in request.notes:  # "what about going south?"
         return True
     if request.notes & {Note.FOLLOW_UP, Note.THERE} or request.ordinal is not None:
         return bool(
@@ -270,7 +294,7 @@ def _default_kinds(request: Request, located: bool) -> frozenset[Kind]:
     if request.map.asked or request.map.is_change:
         return frozenset({Kind.FIRES})
     is_asked_of_a_place = Note.QUESTION in request.notes and any(p.sure for p in request.places)
-    if request.days and (request.is_terse or is_asked_of_a_place):
+    if Note.EASING in request.notes or (request.days and (request.is_terse or is_asked_of_a_place)):
         return frozenset({Kind.WEATHER})
     asks_something_else = Note.QUESTION in request.notes and not request.is_terse
     is_exact = any(one.form in ("position", "mile") for one in request.places)

@@ -13,35 +13,37 @@ _ON_FOOT = f"(on|along|at|over) (the )?(trail|pct|pass|ground|{PLACE})"
 # These say what is wanted, whatever else their clause holds.
 REQUESTS = {
     Remark.NO_CHECK_INS: (
-        "(if|unless) (i|we) (\\w+ ){0,2}(check in|checked in|text|reply|back|out|return|make it)"
+        r"(if|unless) (i|we) (\w+ ){0,2}(check in|checked in|text|reply|back|out|return|make it)"
         "|if (im|were|i am|we are) (not (back|out|home)|late|overdue)|if you dont hear"
         "|(set|start|schedule|do) (up )?(an? )?(check ?in|timer|alarm|reminder)s?"
         "|check ?ins? (at|by|every)"
-        "|check (in )?(on|with) (me|us)|remind (me|us)|wake (me|us)|track (me|us|my \\w+)"
-        "|text (me|us) (at|in) \\d\\w*"
+        r"|check (in )?(on|with) (me|us)|remind (me|us)|wake (me|us)|track (me|us|my \w+)"
+        r"|text (me|us) (at|in) \d\w*"
     ),
     Remark.CANNOT_CONTACT_ANYONE: (
         "(?<!i )(?<!we )(?<!ill )(text|tell|call|message|msg|email|notify|alert|contact|inform"
         "|ping)"
-        f" ({_SOMEONE}|\\d{{3}} \\d{{3}} \\d{{4}}|\\d{{10,11}})|let ({_SOMEONE}|{PLACE}) know"
-        f"|(send|share|forward|relay|pass) (\\w+ ){{0,4}}(to|with) ({_SOMEONE})|send ({_SOMEONE})"
-        "|(tell|text|message|let) (?!me |us )\\S+ (that |know )?(im|i am|we are|were|ill|i|we)"
+        rf" ({_SOMEONE}|\d{{3}} \d{{3}} \d{{4}}|\d{{10,11}})|let ({_SOMEONE}|{PLACE}) know"
+        rf"|(send|share|forward|relay|pass) (\w+ ){{0,4}}(to|with) ({_SOMEONE})|send ({_SOMEONE})"
+        r"|(tell|text|message|let) (?!me |us )\S+ (that |know )?(im|i am|we are|were|ill|i|we)"
         "|share (my|our) (location|position)"
     ),
     Remark.NO_FIRE_BAN_DATA: (
         "((fire|burn|campfire|stove) )?(bans?|restrictions?)|campfires?|camp fires?"
-        "|(use|using|light|run) (my|a|our|the) (\\w+ )?stove"
-        "|stoves? (\\w+ )?(allowed|ok|okay|legal)"
+        r"|(use|using|light|run) (my|a|our|the) (\w+ )?stove"
+        r"|stoves? (\w+ )?(allowed|ok|okay|legal)"
         "|(have|make|build|light|start) a (small )?fire"
         "|fires? (are )?(allowed|permitted|legal|banned)"
     ),
     Remark.NO_SIDE_TRAIL_DATA: (
         "detours?|reroutes?|alternates?|bypass|(way|route|get|walk|go|hike) around"
     ),
-    Remark.NO_EVACUATION_DATA: "evacuations?( (orders?|levels?|zones?))?|evacs|evac \\w+|evacuated",
+    Remark.NO_EVACUATION_DATA: (
+        r"evacuations?( (orders?|levels?|zones?))?|evacs|evac \w+|evacuated?"
+    ),
     Remark.NO_TRAIL_REPORTS: (
         "snow (depth|levels?|line|cover(age)?|reports?|conditions|free)|how deep is the snow"
-        f"|(?<!it )(?<!to )(?<!gonna )(?<!will )snow (left |still )?{_ON_FOOT}(?! (to\\w+|\\w+day))"
+        rf"|(?<!it )(?<!to )(?<!gonna )(?<!will )snow (left |still )?{_ON_FOOT}(?! (to\w+|\w+day))"
         "|(trail|tread) (conditions?|reports?)"
         "|(river|creek|stream|water) (crossings?|levels?|flows?)"
     ),
@@ -54,13 +56,13 @@ SUBJECTS = {
     ),
     Remark.NO_CAMP_DATA: (
         "(camp ?sites?|tent ?sites?|campgrounds?|camp(ing)? spots?|huts?|shelters?|cabins?)"
-        "|(next|nearest|closest|good|any) camp(s|ing)?|where (\\w+ ){1,3}(camp|sleep)"
+        r"|(next|nearest|closest|good|any) camp(s|ing)?|where (\w+ ){1,3}(camp|sleep)"
         "|(place|spot|somewhere) to (camp|sleep)"
     ),
     Remark.NO_TERRAIN_DATA: (
         "climbs?|climbing|elevation( (gain|loss|profile))?|altitude|vert|ascent|descent|uphill"
         "|downhill|steep|how (high|tall)(?! (is|are|will) (the )?(wind|aqi|temp))|eta"
-        "|how long (\\w+ ){0,3}(take|to (get|hike|walk|reach))"
+        r"|how long (\w+ ){0,3}(take|to (get|hike|walk|reach))"
         f"|how (long|many (hours|days)) (to|till?|until) {PLACE}"
     ),
     Remark.NO_TRAIL_REPORTS: (
@@ -90,7 +92,7 @@ SUBJECTS = {
         "|bugs?|ticks?|wasps?|bees"
     ),
     Remark.NO_SUN_TIMES: (
-        "sunset|sunrise|sundown|sun (sets?|rises?|go down|come up)|daylight|dusk|dawn|moon\\w*"
+        r"sunset|sunrise|sundown|sun (sets?|rises?|go down|come up)|daylight|dusk|dawn|moon\w*"
         "|(get|gets|be|it) (dark|light)|(first|last) light|light left"
     ),
     Remark.NO_SIGNAL_DATA: (
@@ -102,9 +104,10 @@ FIRST_AID = (
     "|giardia|diarrhea|nausea|chafing|infect(ed|ion)|symptoms?|hurts?|sore|swollen"
 )
 RELATIVE_MOVE = (
-    "(im|i am|we are|were|now|walked|hiked|moved|gone|did|another) (\\w+ ){0,3}"
-    "(\\d\\S*|radius|few|couple)( ?(more )?(miles?|mi|kms?))?"
-    " (further|farther|more|on(?= [,.]|$)|past that|since (then|my last \\w+)"
+    rf"left {PLACE} (\S+ ){{0,8}}(done|did|walked|hiked|covered) (\w+ )?\d+|"
+    r"(im|i am|we are|were|now|walked|hiked|moved|gone|did|another) (\w+ ){0,3}"
+    r"(\d\S*|radius|few|couple)( ?(more )?(miles?|mi|kms?))?"
+    r" (further|farther|more|on(?= [,.]|$)|past that|since (then|my last \w+)"
     "|(up|down) (the )?trail"
     "|(north|south)(?! of (?!there|that|where)))"
 )

@@ -38,6 +38,8 @@ def vital_remarks(request: Request) -> Iterator[Remark]:
     """Those that go whichever brain answers, and whether or not the place is known."""
     if Note.SIGHTING in request.notes:
         yield Remark.SEES_SMOKE
+    if Note.LIGHTNING in request.notes:
+        yield Remark.UNDER_LIGHTNING
     if Kind.FAMILY in request.kinds:
         yield Remark.OVERDUE_HIKER
     yield from (one for one in request.limits if one in limits.ERRANDS)
@@ -50,7 +52,7 @@ def placeless_remarks(request: Request) -> list[Remark]:
 
 def remarks(request: Request) -> Iterator[Remark]:
     yield from placeless_remarks(request)
-    if Note.STORMS in request.notes:
+    if Note.STORMS in request.notes and Note.LIGHTNING not in request.notes:
         yield Remark.STORMS_CAN_COME_EARLY
     if not request.kinds & OF_HAZARDS:
         return

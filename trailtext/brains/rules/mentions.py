@@ -37,7 +37,8 @@ _OTHER_INITIALS = [  # two letters mean too much else, unless they are "the AT"
 _INITIALS = re.compile(rf"\b(?:{'|'.join(_OTHER_INITIALS)})\b", re.IGNORECASE)
 _AN_END_OF = re.compile(r"\b(?:the )?(start|beginning|end|finish) of $", re.IGNORECASE)
 _NUMBER = r"\d{1,4}(?:\.\d)?"
-_NO_UNIT = r"(?![\d:%]|[.,]\d|\s?(?:mi|km|ft|feet|m\b|am|pm|h|acre|f\b|c\b|deg|o'?clock))"
+_UNITS = r"mi(?:les?|ns?|nutes?)?|kms?|ft|feet|m|meters?|[ap]m|h(?:rs?|ours?)?|acres?|[fc]|deg\w*"
+_NO_UNIT = rf"(?![\d:%]|[.,]\d|\s?(?:{_UNITS}|o'?clock)\b)"
 _MILE_LIST = re.compile(
     r"\b(?:camp(?:s|sites?)?|miles?|mm|compare)(?: at| are)?:? "
     rf"((?:{_NUMBER}(?:,? (?:or|and|vs) |, ?| ))+{_NUMBER}){_NO_UNIT}",
@@ -145,7 +146,8 @@ def _spell_out_stretch(match: re.Match[str]) -> str:
     )
     are_miles = all(_is_no_time(one) and float(one) < BEYOND_ANY_MILE for one in (start, end))
     names_a_trail = MENTION.search(match.string) and not start.startswith("0")
-    if not (is_range and of_a_trail and (are_miles or names_a_trail)):
+    is_plain = are_miles and min(len(start), len(end)) >= 4  # few other figures are like these
+    if not (is_range and (is_plain or (of_a_trail and (are_miles or names_a_trail)))):
         return match[0]
     return match[0] if find_trail_mile(match.string) else f"miles {start} to {end}"
 

@@ -42,6 +42,8 @@ _INTRODUCING = {("name", "is"), ("this", "is"), ("i", "am")}
 _LANDMARKS = {
     plain(one.name).split()[0] for trail in TRAIL_KEYS.values() for one in trail.landmarks
 }
+_NO_PART_OF_A_NAME = (GRAMMAR | TOPICS) - {"town"}
+_GOING_TO = {"hike", "hiking", "run", "running", "climb", "climbing", "visit", "visiting", "doing"}
 _END = Word("", ".")
 
 
@@ -113,12 +115,13 @@ class _Reader:
         while self._at(start - 1).key in _POINTING and index - start < MAX_NAME_WORDS:
             word = self._at(index)
             is_state = index > start and self._state(index)
-            if not word.key.isalpha() or word.key in GRAMMAR | TOPICS or is_state:
+            if not word.key.isalpha() or word.key in _NO_PART_OF_A_NAME or is_state:
                 break
             index += 1
         words = self._words[start:index]
         is_near = self._at(start - 1).key == "near" and self._at(index).key != "to"
-        is_name = is_near or any(word.is_unknown for word in words)
+        is_last = len(words) > 1 and self._at(index).is_mark  # "wx at hiker town"
+        is_name = is_near or is_last or any(word.is_unknown for word in words)
         return index if is_name and not self._is_proper(start) else start
 
     def _proper_end(self, start: int) -> int:
@@ -165,6 +168,8 @@ class _Reader:
         earlier, before = ["."] * (2 - len(lead[-2:])) + lead[-2:]
         if (earlier, before) in _INTRODUCING or before in ("im", "its"):
             return None
+        if self._is_a_description(start, end):
+            return None
         has_generic = not GENERICS.isdisjoint(keys)
         is_unusual = any(word.is_unknown or word.key in NAMEABLE for word in self._words[start:end])
         if self._is_capitalised(start) or (len(keys) > 1 and has_generic and is_unusual):
@@ -177,6 +182,8 @@ class _Reader:
             return None
         if before in PLACE_PREPOSITIONS or self._at(end).key == "trail":
             return True
+        is_gone_to = before in _GOING_TO and not self._words[start].is_common
+        is_name_like = is_gone_to or keys[0] in _LANDMARKS or (keys[0] in PREFIXES and is_unusual)
         if before in _BEFORE_NO_NAME or (
             keys[-1].endswith(("ing", "ly", "ed")) and len(keys[-1]) > 7
         ):
@@ -184,18 +191,27 @@ class _Reader:
         if (
             (keys[-1].endswith("ing") and self._at(end).key in _OBJECTS)  # "it is killing me"
             or (before in TOPICS and earlier in _BEFORE_NO_NAME)  # "a rain jacket"
-            or (before == "to" and earlier not in _BEFORE_TO_A_PLACE and keys[0] not in _LANDMARKS)
+            or (before == "to" and earlier not in _BEFORE_TO_A_PLACE and not is_name_like)
         ):
             return None
         beside_topic = before in TOPICS or self._at(end).key in TOPICS
         is_clause = before in ",.;:?!\n" and self._at(end).is_mark
         is_subject = before in {"is", "hows", "wheres", "map", "show", "me", "like"}
         after_time = before in {"today", "tonight", "tomorrow"}
-        is_listed = self._at(end).key in ("or", "vs") or (keys[0] in PREFIXES and is_unusual)
+        is_listed = self._at(end).key in ("or", "vs") or is_name_like
         is_cued = beside_topic or is_clause or is_subject or after_time or is_listed
         if is_cued or before in _LOOSE_PREPOSITIONS:
             return False
         return None
+
+    def _is_a_description(self, start: int, end: int) -> bool:
+        """As "an exposed ridge" and "the creek ford" are."""
+        words = self._words[start:end]
+        ends_plainly = words[0].key in GENERICS and words[-1].key not in GENERICS
+        is_plain = self._at(start - 1).key in ("a", "an") or (
+            ends_plainly and all(word.is_common for word in words)
+        )
+        return is_plain and words[0].typed.islower() and self._at(end).key != "fire"
 
     def _is_ordinary(self, start: int, end: int, before: str) -> bool:
         """As "at dusk" and "bear activity" are, and "near hope" and "the lion fire" are not."""

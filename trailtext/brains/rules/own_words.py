@@ -19,19 +19,19 @@ _REPORT = re.compile(
     r"|estamos"
     "|je suis|ich bin|made it|arrived|just (passed|reached|got|hit|left))"
     "( (now|currently|just|camped|camping|here|nobo|sobo|standing|hiking|still|actually|about"
-    "|sitting|stopped|resting|back|on the \\w+|\\w+bound))*"
+    r"|sitting|stopped|resting|back|on the \w+|\w+bound))*"
     f"( (at|near|in|on|around|by|to|en|a|bei|am))?( the)?( ({'|'.join(TRAIL_KEYS)}))?( (at"
     f"|near))? {PLACE}"
-    f"|(my|our|current) (location|position|coord\\w+|gps)( is| are| :)? {PLACE}"
+    rf"|(my|our|current) (location|position|coord\w+|gps)( is| are| :)? {PLACE}"
     f"|here( [?:,.])* {PLACE}|(near|around) (me|us)( [?:,.])*( at)? {PLACE}|^at {PLACE}(?= [,.]|$)"
     f"|where (am i|are we)( [?:,.])* {PLACE})"
 )
 _NOT_NOW_BEFORE = (
-    "plan\\w*|will|ill|well|id|would|could|should|might|may|maybe|gonna|going to|want\\w*|wanna"
-    "|hop(e|ing)|aim\\w*|try\\w*|think\\w*|expect\\w*|if|when|once|until|till?|before|after|later"
-    f"|then|next|goal|target|destination|meet\\w*|was|had|last|earlier|said|says|pretend"
+    r"plan\w*|will|ill|well|id|would|could|should|might|may|maybe|gonna|going to|want\w*|wanna"
+    r"|hop(e|ing)|aim\w*|try\w*|think\w*|expect\w*|if|when|once|until|till?|before|after|later"
+    rf"|then|next|goal|target|destination|meet\w*|was|had|last|earlier|said|says|pretend"
     f"|{_OTHER_DAY}"
-    "|(head\\w*|hiking|walking|pushing|get|way) (\\w+ )?(to|for|towards?)|from|to camp|tonight"
+    r"|(head\w*|hiking|walking|pushing|get|way) (\w+ )?(to|for|towards?)|from|to camp|tonight"
 )
 _NOT_NOW_AFTER = re.compile(
     rf"(?: (?:nobo|sobo))? (?:(?:on |this |by )?(?:{_OTHER_DAY})"

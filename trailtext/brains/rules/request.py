@@ -54,6 +54,9 @@ class Note(StrEnum):
     DETAILS = auto()  # of one fire
     PAST = auto()
     MOVEMENT = auto()  # of a fire
+    EASING = auto()  # "will it clear up?"
+    LIGHTNING = auto()  # over them now
+    OVERDUE = auto()
     THE_TRAIL = auto()  # with no name
     STORMS = auto()
     WARNINGS = auto()

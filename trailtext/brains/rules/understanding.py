@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
-from trailtext.brains.rules import cues, limit_cues, own_words
+from trailtext.brains.rules import cues, limit_cues, own_words, urgency
 from trailtext.brains.rules.accounting import Account, account_for
 from trailtext.brains.rules.clauses import Clause, clauses_of
 from trailtext.brains.rules.map_wishes import map_wish
@@ -24,6 +24,7 @@ from trailtext.tools.reply import Day, Remark, Sky
 from trailtext.wording.limits import ERRANDS
 
 MAX_RADIUS_MILES = 3000
+_SENSITIVE = r"(ok|okay|bad|safe) (for|with) (\w+ ){0,3}(asthma|kids?|child|children)"
 ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}
 CONDITIONS = {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE}
 
@@ -31,7 +32,8 @@ CONDITIONS = {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE}
 _LENGTH = r"(?<![\d.,-])(\d{1,4}(?:\.\d+)?)[ -]?(miles?|millas|mi|kms?|kilomet\w+)\b"
 _LENGTH += r"(?! (?:north|south|east|west|[nsew]{1,2}\b|to go))"
 _RADIUS = re.compile(
-    r"(?:\b(?:within|w/in|w/i|inside|radius(?: of)?|in(?: a)?|next|out to|try|about|fires?) )"
+    r"(?:\b(?:within|w/in|w/i|inside|radius(?: of)?|in(?: a)?|next|out to|try|(?:what|how) about"
+    r"|fires?) )"
     rf"{_LENGTH}|{_LENGTH}(?= (?:radius|around|of|out|ahead)\b)|^{_LENGTH}\W*$",
     re.IGNORECASE,
 )
@@ -42,6 +44,8 @@ def understand(text: str, near: Point | None = None, trails: Trails = tuple) -> 
     if wish is None or (wish.action != "end" and emergency_language(text)):
         return _understand(text, near, trails)
     request = _understand(rest, near, trails, all_ask=wish.action == "set")
+    if wish.action in ("end", "list"):  # the rest of the text is a request of its own
+        return replace(request, text=text, kinds=request.kinds | {Kind.WATCH}, watch=wish)
     whole = _understand(text, near, trails)  # in which an "if" is still an "if"
     errands = [one for one in whole.limits if one in ERRANDS]
     notes = request.notes - ({Note.SIGHTING} - whole.notes)
@@ -82,12 +86,14 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
     clauses = clauses_of(whole)
     account = account_for(clauses, all_ask=all_ask)
     if emergency_language(text):  # which has its own answer, whatever its words
-        account = Account(whole, tuple(one for one in account.limits if one in ERRANDS))
+        account = Account(whole, whole, tuple(one for one in account.limits if one in ERRANDS))
     said = account.said
     notes = _notes(text, clauses, account)
-    kinds = _kinds(said, whole, notes)
+    kinds = _kinds(account, notes)
     if not kinds and Note.DETAILS in notes and places and places[0].form == "name":
-        kinds, places[0] = {Kind.FIRES}, replace(places[0], form="fire")  # "how big is Bolt Creek"
+        kinds = {Kind.FIRES}
+        if not cues.has("it|that|those", said):  # "how big is Bolt Creek"
+            places[0] = replace(places[0], form="fire")
     if Kind.DISTANCE in kinds:  # its ends are no stretch, and it is no detail of a fire
         notes -= {Note.BETWEEN, Note.DETAILS}
     if Kind.NEAREST in kinds and any(place.form == "fire" for place in places):
@@ -101,7 +107,7 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
     own_place = own_words.own_place(clauses, places, notes, is_bare or is_walking)
     asked_about, asides = sort_places(clauses, places, own_place, notes, kinds)
     limits = [*account.limits, *([Remark.NO_ROAD_DATA] if asks_of_a_road else [])]
-    if Note.SIGHTING in notes or Kind.FAMILY in kinds:  # the rest of such a text is its detail
+    if notes & {Note.SIGHTING, Note.LIGHTNING} or Kind.FAMILY in kinds:  # the rest is detail
         limits, account = [one for one in limits if one in ERRANDS], Account(said)
     if Note.LATER in notes and not {*limits} & ERRANDS:
         limits.append(Remark.NO_SUCH_ALERT)
@@ -118,7 +124,8 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
         unanswered=account.unanswered,
         # The rules know too few words of other languages to tell which ones matter.
         passed_over=account.passed_over if language_of(text) in ("en", None) else (),
-        terms=account.terms,
+        terms=account.terms
+        or (("aqi",) if cues.has(_SENSITIVE, said) and Kind.AIR in kinds else ()),
         when=_when(said),
         radius_miles=radius_miles,
         days=_days_asked(clauses, kinds),
@@ -145,19 +152,15 @@ def _notes(text: str, clauses: Sequence[Clause], account: Account) -> set[Note]:
     asking = [one.said for one in clauses if one.asks]
     found = {
         Note.EMERGENCY: emergency_language(text),
-        Note.SIGHTING: any(map(_is_a_sighting, clauses)),
+        Note.SIGHTING: any(map(urgency.sees_fire, clauses)),
+        Note.LIGHTNING: any(map(urgency.is_under_lightning, clauses)),
+        Note.OVERDUE: urgency.is_overdue(clauses),
         Note.ABOUT_THEM: any(cues.has(cues.NOTES[Note.SOMEONE_ELSE], one) for one in asking),
         Note.THANKS: text.strip() and not whole,  # an emoji
         Note.FIRST_AID: account.asks_first_aid,
         Note.MOVED: cues.has(limit_cues.RELATIVE_MOVE, whole),
     }
     return notes | {note for note, is_there in found.items() if is_there}
-
-
-def _is_a_sighting(clause: Clause) -> bool:
-    is_stated = not clause.asks and cues.has(cues.FIRE_STATED, clause.said)
-    is_doubted = cues.has(f"{cues.UNSEEN}|(any|do you see) (\\w+ )?(flames|ash|smoke)", clause.said)
-    return (is_stated or cues.has(cues.SIGHTING, clause.said)) and not is_doubted
 
 
 def _take_radius(text: str) -> tuple[str, float | None]:
@@ -171,12 +174,15 @@ def _take_radius(text: str) -> tuple[str, float | None]:
     return rest, min(round(miles, 2), MAX_RADIUS_MILES) or None
 
 
-def _kinds(said: str, whole: str, notes: set[Note]) -> set[Kind]:
-    kinds = cues.cued(cues.KINDS, said)
-    if Note.SOMEONE_ELSE in notes and cues.has(cues.LATE, whole):
-        kinds.add(Kind.FAMILY)
-    if Note.SIGHTING in notes:
-        kinds.add(Kind.FIRES)
+def _kinds(account: Account, notes: set[Note]) -> set[Kind]:
+    said = account.said
+    kinds = cues.cued(cues.KINDS, account.asked) or cues.cued(cues.KINDS, said)
+    implied = {
+        Kind.FAMILY: Note.OVERDUE in notes,
+        Kind.FIRES: Note.SIGHTING in notes or Remark.NO_EVACUATION_DATA in account.limits,
+        Kind.AIR: Note.SIGHTING in notes and cues.has(r"smell\w*|ash", said),
+    }
+    kinds |= {kind for kind, is_implied in implied.items() if is_implied}
     if kinds & {Kind.FIRES, Kind.NEAREST}:  # whose answers give distances
         kinds.discard(Kind.DISTANCE)
     if Kind.AHEAD in kinds:

@@ -63,8 +63,11 @@ _ENDS = _pattern(
     rf"|(?:sending|texting)(?: {_ME})? (?:about |the |daily )*(?:weather|fires?|alerts|updates))"
     rf"(?!\w)|^\W*(?:turn |switch )?{_ADJECTIVES}{_THINGS}(?: #?\d)? off\W*$"
     r"|\bno need to (?:keep )?watch(?:ing)?\b"
+    rf"|\b(?:cancel|end|stop|delete|remove|turn off) {_ADJECTIVES}one\b"
     rf"|\bdon'?t (?:need|want) {_ADJECTIVES}(?:any more )?{_THINGS}\b"
 )
+# Where a wish to end a watch ends, and what they want to keep, or to know, begins.
+_TURNS = _pattern(r"\b(?:but|keep|except)\b|[.;?!](?= )|, (?!(?:and )?\d)")
 _DECLINES = _pattern(
     r"(?<!n't )(?<!dont )(?<!not )(?<!never )\b(?:(?P<firmly>stop|quit|no need to)|don'?t|do not)"
     rf" (?:keep )?(?:text|txt|messag|alert|notify|warn|send|updat)\w* {_ME}\b"
@@ -135,8 +138,13 @@ _OF_THE_WAY = _pattern(r"\bahead\b|\bup the trail\b|\bnext \d+ ?(?:mi|km)")
 def take_watch(text: str) -> tuple[str, WatchWish | None]:
     """The text without the wish's own words, in which places may still be found."""
     original, text = text, re.sub(r"(?i)\bcloser than(?= \d)", "within", text.replace("’", "'"))
-    if _ENDS.search(text):
-        return "", _ending(text, _ENDS.split(text)[-1])
+    if ending := _ENDS.search(text):
+        turn = _TURNS.search(text, ending.end())
+        wish, rest = (text[: turn.start()], text[turn.end() :]) if turn else (text, "")
+        is_kept = turn and re.match(
+            r"(?i)\W*(?:but )?(?:keep|leave|not|except)", text[turn.start() :]
+        )
+        return "" if is_kept else rest, _ending(wish, _ENDS.split(wish)[-1])
     every, sets = _EVERY.search(text), _SETS.search(text)
     kinds = _kinds(text)
     if (declined := _DECLINES.search(text)) and not _SETS.search(text, declined.end()):
