@@ -1,7 +1,8 @@
-"""Sends many texts through the local stack while outside calls fail, and audits the replies.
+"""Sends many texts through the simulated stack while outside calls fail, and audits the replies.
 
-Each text is dealt one fault: a kind of call, which call of that kind, and whether it fails before
-the service acts on it or after. Some texts are delivered twice by SNS, and some by SQS.
+Each text is dealt one fault: a kind of call, which call of that kind, whether it comes before the
+service acts or after, and whether the call gives an error or its function is abandoned there. Some
+texts are delivered twice by SNS, and some by SQS. Retries wait as long as they would on AWS.
 """
 
 import json
@@ -13,17 +14,20 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle, product
 from threading import Lock
+from typing import NamedTuple
 
 from infra.local import events, scripted_claude
-from infra.local.router import run_in_process
 from infra.local.scenes.demo import demo_scene
 from infra.local.scripted_claude import ScriptedClaude, reply, say
 from infra.local.server import HttpResponse, serving
-from infra.local.stack import LocalStack
+from infra.local.simulation import simulated
+from infra.local.stack import LOCAL_DEFAULTS
 from trailtext.wording import fixed
 
+TEXTS, SENDERS = 10_000, 50
+TEXTS_PER_STACK = 200  # moto reads its whole table for every query
 # About how many calls of each kind a text makes.
-CALLS = {"dynamodb": 30, "s3": 4, "sqs": 1, "lambda": 3, "model": 2, "sms-voice": 2}
+CALLS = {"dynamodb": 25, "s3": 4, "sqs": 2, "lambda": 2, "model": 2, "sms-voice": 2}
 DUPLICATED = 0.2
 TEXT_ID = re.compile(rb"\btext-\d+")  # and not the end of a stack's name, "trailtext-7c01fb"
 EMERGENCY = "my partner fell and is not breathing"
@@ -33,74 +37,87 @@ TWO_TEXTS = "Drain the blister with a clean needle and leave the skin in place. 
 )
 
 
+class Fault(NamedTuple):
+    kind: str
+    is_after: bool
+    abandons: bool
+
+
 @dataclass
 class Text:
     id: str
     sender: str
     body: str
-    kind: str
-    after: bool
+    fault: Fault
     calls_to_go: int
+    is_unrecorded: bool = False  # the carrier has taken a part, and we have yet to note it
     failed: bool = False
-    failed_unrecorded: bool = False  # between the carrier taking a part and our noting it
+    failed_unrecorded: bool = False
     replies: list = field(default_factory=list)
 
 
 @dataclass
 class Audit:
-    texts: int
-    faults: Counter
-    unanswered: int
-    out_of_order: int
-    doubles_unrecorded: int
-    doubles_otherwise: int
-    dead_letters: int
+    faults: Counter = field(default_factory=Counter)
+    unanswered: int = 0
+    out_of_order: int = 0
+    doubles_unrecorded: int = 0
+    doubles_otherwise: int = 0
+    dead_letters: int = 0
 
 
 class Run:
-    def __init__(self, texts, chance):
+    def __init__(self, simulation, texts, chance):
+        self.simulation, self.chance = simulation, chance
         self.texts = {text.id: text for text in texts}
-        self.chance = chance
-        self.current = None
-        self.unrecorded = False
-        self.order = defaultdict(list)
+        self.queued, self.answered = defaultdict(list), defaultdict(list)  # by sender
         self.lock = Lock()
 
-    def run_function(self, stack, function, payload):
-        """Notes which text is in hand. The stack handles one at a time."""
-        if function.name not in ("sms_inbound", "converse"):
-            return run_in_process(function, payload)
-        text = self.current = self.texts[TEXT_ID.search(payload)[0].decode()]
-        before, self.unrecorded = len(stack.carrier.sent), False
-        try:
-            answer = run_in_process(function, payload)
-            finished = function.name == "converse" and not json.loads(answer)["batchItemFailures"]
-            if finished and self.chance.random() < DUPLICATED:
-                run_in_process(function, payload)
-            return answer
-        finally:
-            sent = stack.carrier.sent[before:]
-            text.replies += [(function.name, one.text or one.image) for one in sent]
-            if sent and function.name == "converse":
-                self.order[text.sender].append(int(text.id.removeprefix("text-")))
+    def run_function(self, function, payload):
+        answer = self.simulation.run_function(function, payload)
+        finished = function.name == "converse" and not json.loads(answer)["batchItemFailures"]
+        if finished and self.chance.random() < DUPLICATED:
+            return self.simulation.run_function(function, payload)
+        return answer
 
     def call(self, kind, request, proceed):
-        text = self.current
+        running = self.simulation.outermost
+        text = self.texts[TEXT_ID.search(running.payload)[0].decode()]
         with self.lock:
-            text.calls_to_go -= kind == text.kind
+            text.calls_to_go -= kind == text.fault.kind
             failing = text.calls_to_go == 0 and not text.failed
             text.failed |= failing
-        response = proceed() if text.after or not failing else None
-        if response and kind == "sms-voice":
-            self.unrecorded = True
-        elif response and b'"reply#' in request.body and b'"Item"' in request.body:
-            self.unrecorded = False
+        response = proceed() if text.fault.is_after or not failing else None
+        if response and response.status == 200:
+            self._note(text, running.function, kind, request)
         if not failing:
             return response
-        text.failed_unrecorded = self.unrecorded
+        text.failed_unrecorded = text.is_unrecorded
+        if text.fault.abandons:
+            self.simulation.abandon()
         # The SDK would hide a 500 from storage by retrying. This has to reach our code.
         retried = kind in ("dynamodb", "s3", "sqs")
         return HttpResponse.json({"__type": "InjectedFault"}, 400 if retried else 500)
+
+    def _note(self, text, function, kind, request):
+        stack = self.simulation.stack
+        if kind == "sms-voice":
+            sent = stack.carrier.sent[-1]
+            text.replies.append((function, sent.text or sent.image))
+            text.is_unrecorded = True
+            if function == "converse":
+                self.answered[text.sender].append(text.id)
+        elif b'"reply#' in request.body and b'"Item"' in request.body:
+            text.is_unrecorded = False
+        elif function == "sms_inbound" and stack.known["Queue"].encode() in request.body:
+            self.queued[text.sender].append(text.id)
+
+    def out_of_order(self):
+        """SNS keeps no order, so a sender's is that in which their texts reached the queue."""
+        return sum(
+            ids != sorted(ids, key=self.queued[sender].index)
+            for sender, ids in self.answered.items()
+        )
 
 
 def model_turn(request):
@@ -116,50 +133,58 @@ def model_turn(request):
 
 
 def deal(count, senders, chance):
-    faults = cycle(product(CALLS, (False, True)))
-    for number in range(count):
-        kind, after = next(faults)
+    faults = cycle(Fault(*one) for one in product(CALLS, (False, True), (False, True)))
+    for number, fault in zip(range(count), faults, strict=False):
         bodies = ["draw the trail", "which mile is this"]
-        if kind not in ("s3", "lambda"):
+        if fault.kind not in ("s3", "lambda"):
             bodies += [BLISTER, BLISTER, EMERGENCY]
         body = f"{chance.choice(bodies)}, question {number}"
         sender = f"+1206555{number % senders:04}"
-        yield Text(f"text-{number}", sender, body, kind, after, chance.randint(1, CALLS[kind]))
+        yield Text(f"text-{number}", sender, body, fault, chance.randint(1, CALLS[fault.kind]))
 
 
 def measure(count, senders, seed=1):
-    chance = random.Random(seed)
+    chance, audit = random.Random(seed), Audit()
     texts = list(deal(count, senders, chance))
-    run = Run(texts, chance)
-    model = ScriptedClaude(otherwise=model_turn)
+    for start in range(0, count, TEXTS_PER_STACK):
+        send(texts[start : start + TEXTS_PER_STACK], 2 * senders, chance, audit)
+        print(f"{min(count, start + TEXTS_PER_STACK):,} texts sent", end="\r", file=sys.stderr)
+    doubled = [text for text in texts if len(set(text.replies)) < len(text.replies)]
+    audit.faults.update(text.fault for text in texts if text.failed)
+    audit.unanswered = sum(not answered(text) for text in texts)
+    audit.doubles_unrecorded = sum(text.failed_unrecorded for text in doubled)
+    audit.doubles_otherwise = len(doubled) - audit.doubles_unrecorded
+    return audit
+
+
+def send(texts, at_once, chance, audit):
+    """In waves, so that each sender has two texts waiting."""
+    scene, model = demo_scene(), ScriptedClaude(otherwise=model_turn)
     with serving(lambda request: run.call("model", request, partial(model, request))) as url:
-        settings = scripted_claude.environment(url) | {"POWERTOOLS_LOG_LEVEL": "CRITICAL"}
-        with LocalStack(demo_scene(), settings) as stack:
+        settings = LOCAL_DEFAULTS | scripted_claude.environment(url)
+        settings["POWERTOOLS_LOG_LEVEL"] = "CRITICAL"
+        with simulated(scene, scene.now, settings) as simulation:
+            stack, run = simulation.stack, Run(simulation, texts, chance)
             stack.router.invoke("refresh_feeds", {})
-            stack.router.run = partial(run.run_function, stack)
+            stack.router.run = run.run_function
             stack.aws.intercept = lambda call, proceed: run.call(
                 call.service, call.request, proceed
             )
-            for start in range(0, count, 2 * senders):  # so each sender has two texts waiting
-                wave = texts[start : start + 2 * senders]
-                late = [text for text in wave if chance.random() < DUPLICATED]
-                for text in wave + late:
+            for start in range(0, len(texts), at_once):
+                wave = texts[start : start + at_once]
+                for text in wave + [text for text in wave if chance.random() < DUPLICATED]:
                     message = events.inbound_text(text.sender, text.body, text.id)
                     stack.aws.publish(stack.known["InboundTopic"], message)
-                stack.aws.settle()
-            dead = stack.aws.own_client("sqs").get_queue_attributes(
-                QueueUrl=stack.known["DeadLetters"], AttributeNames=["ApproximateNumberOfMessages"]
-            )
-    doubled = [text for text in texts if len(set(text.replies)) < len(text.replies)]
-    return Audit(
-        texts=count,
-        faults=Counter((text.kind, text.after) for text in texts if text.failed),
-        unanswered=sum(not answered(text) for text in texts),
-        out_of_order=sum(order != sorted(order) for order in run.order.values()),
-        doubles_unrecorded=sum(text.failed_unrecorded for text in doubled),
-        doubles_otherwise=sum(not text.failed_unrecorded for text in doubled),
-        dead_letters=int(dead["Attributes"]["ApproximateNumberOfMessages"]),
-    )
+                simulation.run()
+            audit.out_of_order += run.out_of_order()
+            audit.dead_letters += sum(held(stack, one) for one in ("DeadLetters", "FailedEvents"))
+
+
+def held(stack, queue):
+    count = "ApproximateNumberOfMessages"
+    sqs = stack.aws.own_client("sqs")
+    found = sqs.get_queue_attributes(QueueUrl=stack.known[queue], AttributeNames=[count])
+    return int(found["Attributes"][count])
 
 
 def answered(text):
@@ -174,12 +199,14 @@ def answered(text):
 
 
 def main():
-    audit = measure(1000, 50)
-    print(f"{audit.texts} texts from 50 senders, {audit.faults.total()} faults")
+    audit = measure(TEXTS, SENDERS)
+    print(f"{TEXTS:,} texts from {SENDERS} senders, {audit.faults.total():,} faults")
+    print(f"{'':12}{'an error':>16}{'abandoned':>16}\n{'':12}" + 2 * f"{'before':>8}{'after':>8}")
     for kind in CALLS:
-        print(
-            f"  {kind:10} {audit.faults[kind, False]:3} before, {audit.faults[kind, True]:3} after"
+        ways = (
+            Fault(kind, after, abandons) for abandons, after in product((False, True), repeat=2)
         )
+        print(f"  {kind:10}" + "".join(f"{audit.faults[one]:8}" for one in ways))
     print(f"unanswered: {audit.unanswered}; dead letters: {audit.dead_letters}")
     print(f"senders answered out of order: {audit.out_of_order}")
     print(f"doubles from a fault between the carrier and our record: {audit.doubles_unrecorded}")

@@ -1,6 +1,5 @@
 """Answers the next text in the queue."""
 
-import time
 from typing import Any
 
 from aws_lambda_powertools.utilities.batch import SqsFifoPartialProcessor, process_partial_response
@@ -11,7 +10,7 @@ from pydantic import NonNegativeFloat
 from functions import _aws, _sms, _watches
 from functions._brains import DeployedBrains
 from functions._telemetry import count, hiding_error_text, log_failure
-from trailtext.clock import Deadline
+from trailtext.clock import Deadline, real_now
 from trailtext.settings import Settings
 from trailtext.sms.inbound.inbox import LEAST_USEFUL_S, PATIENCE_S, RETRY_PAUSE_S, Inbox, plan_try
 from trailtext.sms.inbound.incoming import Incoming
@@ -73,4 +72,5 @@ def _turn(text: Incoming, deadline: Deadline, settings: ConverseSettings, with_m
 
 
 def _since_first_try_s(record: SQSRecord) -> float:
-    return time.time() - int(record.attributes.approximate_first_receive_timestamp) / 1000
+    first_ms = int(record.attributes.approximate_first_receive_timestamp)
+    return real_now().timestamp() - first_ms / 1000

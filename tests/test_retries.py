@@ -9,7 +9,7 @@ from trailtext.retries import retry
 @pytest.fixture
 def slept(monkeypatch):
     pauses = []
-    monkeypatch.setattr("trailtext.retries.time", Mock(sleep=pauses.append))
+    monkeypatch.setattr("trailtext.retries.pause", pauses.append)
     return pauses
 
 

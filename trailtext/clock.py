@@ -10,7 +10,11 @@ Clock = Callable[[], datetime]
 
 
 def real_now() -> datetime:
-    return datetime.now(UTC)
+    return datetime.fromtimestamp(time.time(), UTC)
+
+
+def pause(seconds: float) -> None:
+    time.sleep(seconds)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,11 @@
 """One function at a time: a lease is an item that expires, so its table runs on the real clock."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import NamedTuple
 
-from trailtext.clock import Deadline
+from trailtext.clock import Deadline, pause
 from trailtext.errors import Unavailable
 from trailtext.storage import Key, Record, Table
 
@@ -51,5 +50,5 @@ def wait_for_holder(
             raise Unavailable(source, "timed out")
         if not lease:
             return
-        time.sleep(poll_s)
+        pause(poll_s)
         lease = table.get(key, Lease)

@@ -1,10 +1,9 @@
 """Trying again after a failure that may pass."""
 
-import time
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from trailtext.clock import Deadline
+from trailtext.clock import Deadline, pause
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Exception)
@@ -29,5 +28,5 @@ def retry(
             pause_s = pause_after(error, usual_s)
             if pause_s is None or (deadline and pause_s >= deadline.remaining_s):
                 raise
-        time.sleep(pause_s)
+        pause(pause_s)
     return attempt()

@@ -1,25 +1,21 @@
 """One loopback endpoint that answers for every AWS service we use."""
 
-import json
 import re
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from threading import Lock
 from typing import Any
 from urllib.parse import parse_qsl
 
 from botocore.session import Session
 
-from infra.aws.template import Function, functions, resolve
-from infra.local import events
 from infra.local.carrier import LocalCarrier, Sent
+from infra.local.clocks import SkippingTime, Time
 from infra.local.cloud import CREATORS, REGION, Moto
-from infra.local.router import InvocationFailed, Router
+from infra.local.router import Router
 from infra.local.server import App, HttpRequest, HttpResponse
-
-ASYNC_TRIES = 3  # Lambda retries a failed SNS event twice
+from infra.local.triggers import Triggers
 
 _SIGNED_FOR = re.compile(r"Credential=(?P<key>[^/]+)/\d+/[^/]+/(?P<service>[^/]+)/")
 _OWN_KEY = "aws-itself"
@@ -41,11 +37,11 @@ class LocalAws:
     known: dict[str, str]
     router: Router
     carrier: LocalCarrier
+    time: Time = field(default_factory=SkippingTime)
     # Tests watch calls here, or fail them.
     intercept: Callable[[AwsCall, Proceed], HttpResponse] = lambda _, proceed: proceed()
     unsigned: App = lambda _: HttpResponse(403, b"Missing Authentication Token")
     _moto: Moto = field(default_factory=Moto)
-    _published: deque[tuple[str, str]] = field(default_factory=deque)
     _own_clients: dict[str, Any] = field(default_factory=dict)
     _creating: Lock = field(default_factory=Lock)
 
@@ -76,65 +72,34 @@ class LocalAws:
                 self._own_clients[service] = client
             return self._own_clients[service]
 
+    @cached_property
+    def triggers(self) -> Triggers:
+        return Triggers(self.known, self.router, lambda: self.own_client("sqs"))
+
     def publish(self, topic_arn: str, message: str) -> None:
-        self._published.append((topic_arn, message))
+        self.triggers.publish(topic_arn, message)
 
     def settle(self) -> None:
-        """Run every subscription and queue until nothing is left to do."""
-        while self.deliver_notification() or self.deliver_message():
-            pass
+        """Run every subscription and queue, one function at a time, until nothing is left to do."""
+        while (idle_s := self.triggers.idle_for_s()) is not None:
+            if not (self.deliver_notification() or self.deliver_message()):
+                self.time.skip(idle_s)
 
     def deliver_notification(self) -> bool:
-        if not self._published:
-            return False
-        topic_arn, message = self._published.popleft()
-        for function in functions().values():
-            if topic_arn in [resolve(one["Topic"], self.known) for one in function.events("SNS")]:
-                self._deliver(function, events.sns_event(topic_arn, message))
-        return True
+        if invoke := self.triggers.next_notification():
+            invoke()
+        return invoke is not None
 
     def deliver_message(self) -> bool:
-        """Hand one batch to a queue's function. What fails comes back at once, not after a wait."""
-        sqs = self.own_client("sqs")
-        for function in functions().values():
-            for source in function.queue_readers:
-                queue_arn = source["EventSourceArn"]["Fn::GetAtt"]
-                url = self.known[queue_arn.removesuffix(".Arn")]
-                messages = sqs.receive_message(
-                    QueueUrl=url, MaxNumberOfMessages=source["BatchSize"], AttributeNames=["All"]
-                ).get("Messages")
-                if not messages:
-                    continue
-                event = events.sqs_event(self.known[queue_arn], messages)
-                reply = self._try(function.name, event)
-                failed = [
-                    one["itemIdentifier"] for one in (reply or {}).get("batchItemFailures", [])
-                ]
-                for message in messages:
-                    receipt = {"QueueUrl": url, "ReceiptHandle": message["ReceiptHandle"]}
-                    if reply is None or message["MessageId"] in failed:
-                        sqs.change_message_visibility(**receipt, VisibilityTimeout=0)
-                    else:
-                        sqs.delete_message(**receipt)
-                return True
-        return False
+        """Hand one batch to a queue's function."""
+        if invoke := next(
+            filter(None, map(self.triggers.next_batch, self.triggers.readers())), None
+        ):
+            invoke()
+        return invoke is not None
 
     def close(self) -> None:
         self._moto.empty()
-
-    def _deliver(self, function: Function, event: events.Event) -> None:
-        if any(self._try(function.name, event) is not None for _ in range(ASYNC_TRIES)):
-            return
-        on_failure = function.properties["EventInvokeConfig"]["DestinationConfig"]["OnFailure"]
-        url = self.known[on_failure["Destination"]["Fn::GetAtt"].removesuffix(".Arn")]
-        record = {"requestContext": {"condition": "RetriesExhausted"}, "requestPayload": event}
-        self.own_client("sqs").send_message(QueueUrl=url, MessageBody=json.dumps(record))
-
-    def _try(self, function: str, event: events.Event) -> Any:
-        try:
-            return self.router.invoke(function, event)
-        except InvocationFailed:
-            return None
 
     def _respond(self, call: AwsCall) -> HttpResponse:
         if call.service == "lambda":

@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from botocore.session import Session
 
 from infra.local.cloud import PHONE_NUMBER
 from infra.local.server import HttpRequest, HttpResponse
+from trailtext.clock import real_now
 
 GSM_BASIC = frozenset(
     "@£$¥èéùìòÇ\nØø\rÅåΔ_ΦΓΛΩΠΨΣΘΞÆæßÉ !\"#¤%&'()*+,-./0123456789:;<=>?"
@@ -31,7 +31,7 @@ class Sent:
     image: bytes | None = None
     context: dict[str, str] = field(default_factory=dict)
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
-    at_s: float = field(default_factory=time.time)
+    at_s: float = field(default_factory=lambda: real_now().timestamp())
 
     def delivery_event(self, outcome: str) -> str:
         """What the configuration set publishes later. `outcome` is such as "DELIVERED"."""
@@ -39,7 +39,7 @@ class Sent:
             {
                 "eventType": f"{'MEDIA' if self.image else 'TEXT'}_{outcome}",
                 "eventVersion": "1.0",
-                "eventTimestamp": int(time.time() * 1000),
+                "eventTimestamp": int(real_now().timestamp() * 1000),
                 "isFinal": outcome not in ("PENDING", "QUEUED", "SUCCESSFUL"),
                 "originationPhoneNumber": PHONE_NUMBER,
                 "destinationPhoneNumber": self.to,
@@ -86,7 +86,7 @@ class LocalCarrier:
         _check_limits(self._service.operation_model(operation).input_shape, given)
         if given.get("OriginationIdentity", PHONE_NUMBER) != PHONE_NUMBER:
             raise Rejection("ResourceNotFoundException")
-        this_second = int(time.time())
+        this_second = int(real_now().timestamp())
         recent = self.sent[-self.messages_per_second :]
         if sum(int(one.at_s) == this_second for one in recent) >= self.messages_per_second:
             raise Rejection("ThrottlingException")

@@ -19,6 +19,7 @@ from infra.aws.template import functions, resolve
 from infra.local import events
 from infra.local.aws import LocalAws
 from infra.local.carrier import LocalCarrier, Sent
+from infra.local.clocks import SkippingTime, Time, keeping
 from infra.local.cloud import OFFLINE_AWS, name_resources
 from infra.local.environment import borrowed_environment
 from infra.local.router import InvocationFailed, Router
@@ -28,6 +29,7 @@ from infra.local.server import HttpRequest, HttpResponse, serving
 from trailtext.clock import Deadline
 from trailtext.settings import StackSettings
 from trailtext.sms.numbers import conversation_id_of
+from trailtext.sms.outbound.courier import PaceSettings
 from trailtext.state.outbox import Outbox
 from trailtext.state.routes import RouteStore
 from trailtext.storage import Bucket, Table
@@ -68,8 +70,13 @@ class LocalStack:
     """With no scene the data is live. One stack runs at a time, as it borrows the environment."""
 
     def __init__(
-        self, scene: Scene | None, settings: Mapping[str, str] | None = None, aws_port: int = 0
+        self,
+        scene: Scene | None,
+        settings: Mapping[str, str] | None = None,
+        aws_port: int = 0,
+        time: Time | None = None,
     ) -> None:
+        self.time = time or SkippingTime()
         self._aws_port = aws_port
         self.scene = scene
         self._settings = dict(settings or {})
@@ -77,6 +84,7 @@ class LocalStack:
 
     def __enter__(self) -> Self:
         with ExitStack() as running:
+            running.enter_context(keeping(self.time))
             self.web_url = running.enter_context(serving(self._serve_web))
             aws_url = running.enter_context(
                 serving(lambda request: self.aws(request), self._aws_port)
@@ -93,9 +101,9 @@ class LocalStack:
             running.enter_context(borrowed_environment(own | self.overrides))
             self.router = Router(os.environ["TRAILTEXT_FUNCTION_PREFIX"])
             self.carrier = LocalCarrier(
-                self._read_object, int(os.environ["TRAILTEXT_MESSAGES_PER_SECOND"])
+                self._read_object, PaceSettings.from_environment().messages_per_second
             )
-            self.aws = LocalAws(aws_url, self.known, self.router, self.carrier)
+            self.aws = LocalAws(aws_url, self.known, self.router, self.carrier, self.time)
             running.callback(self.aws.close)
             _log_to_standard_error()
             self._running = running.pop_all()

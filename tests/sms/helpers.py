@@ -1,10 +1,10 @@
 import json
-import time
 
 from infra.local import events
 from infra.local.scripted_claude import ScriptedClaude, reply, say
 from infra.local.server import HttpResponse
 from infra.local.stack import HIKER
+from trailtext.clock import real_now
 
 INREACH = " inreachlink.com/gAb-12_cD  (47.4280, -121.4135)"
 TRAIL_MAP = (
@@ -59,7 +59,9 @@ def take_again(stack, tries, since_first_try_s):
     ]
     message["Attributes"] |= {
         "ApproximateReceiveCount": str(tries),
-        "ApproximateFirstReceiveTimestamp": str(int((time.time() - since_first_try_s) * 1000)),
+        "ApproximateFirstReceiveTimestamp": str(
+            int((real_now().timestamp() - since_first_try_s) * 1000)
+        ),
     }
     event = events.sqs_event(stack.known["Queue.Arn"], [message])
     return not stack.router.invoke("converse", event)["batchItemFailures"]

@@ -195,7 +195,7 @@ def test_a_failing_text_is_given_up_within_two_minutes(first_try_s, later_tries_
 
 def test_under_injected_faults_nothing_is_lost_or_reordered():
     audit = measure(36, 6)
-    assert {kind for kind, _ in audit.faults} == set(CALLS)
+    assert {fault.kind for fault in audit.faults} == set(CALLS)
     assert (audit.unanswered, audit.out_of_order, audit.doubles_otherwise) == (0, 0, 0)
 
 

@@ -1,6 +1,5 @@
 """One queued text, from the queue to the last part of its reply. Safe to run again at any point."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -8,7 +7,7 @@ from functools import cached_property
 from typing import Protocol
 
 from trailtext.brains.answer import Answer
-from trailtext.clock import Deadline
+from trailtext.clock import Deadline, pause
 from trailtext.domain.phrase import Language, Phrase
 from trailtext.sms.inbound import commands, pairing
 from trailtext.sms.inbound.echoes import is_echo, note_text
@@ -168,7 +167,7 @@ class Turn:
     def _wait_for(self, parts: Parts) -> list[Part]:
         patience = Deadline.after(self.split_wait_s)
         while len(arrived := parts.arrived()) < parts.count and not patience.passed:
-            time.sleep(POLL_S)
+            pause(POLL_S)
         return arrived
 
     def _apply(self, effects: Effects, messages: int) -> None:

@@ -1,6 +1,5 @@
 """Gets a reply to the carrier one part at a time, at a pace that it accepts."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -9,7 +8,7 @@ from typing import Protocol
 
 from pydantic import NonNegativeFloat, PositiveInt
 
-from trailtext.clock import Deadline
+from trailtext.clock import Deadline, pause
 from trailtext.retries import retry
 from trailtext.settings import Settings
 from trailtext.sms.carriers.carrier import Carrier, NotSent, OptedOut, Refused, Throttled
@@ -52,7 +51,7 @@ class Courier:
         is_refused = False
         while not reply.finished:
             if reply.sent:
-                time.sleep(self.pace.recipient_gap_s)
+                pause(self.pace.recipient_gap_s)
             try:
                 self._send_next(reply, to)
                 sent = reply.sent + 1
@@ -99,5 +98,5 @@ class Courier:
             key = Key("pace", f"second#{int(now_s)}")
             if self.slots.add(key, 1, timedelta(minutes=1)) <= self.pace.messages_per_second:
                 return
-            time.sleep(min(1 - now_s % 1, self.deadline.remaining_s))
+            pause(min(1 - now_s % 1, self.deadline.remaining_s))
         raise Throttled("NO_SLOT")
