@@ -45,12 +45,22 @@ Parameters:
     Type: Number
     MinValue: 0
     Default: 60
-    Description: Messages sent to one number in a UTC day
+    Description: Messages sent to one number in a UTC day, as answers, and as many again as alerts
   ServiceTextsPerDay:
     Type: Number
     MinValue: 0
     Default: 1000
-    Description: Messages sent to everyone in a UTC day
+    Description: Messages sent to everyone in a UTC day, as answers
+  ServiceAlertsPerDay:
+    Type: Number
+    MinValue: 0
+    Default: 10000
+    Description: Messages sent to everyone in a UTC day, by watches
+  StrangerTextsPerDay:
+    Type: Number
+    MinValue: 0
+    Default: 500
+    Description: Emergency replies in a UTC day, and other fixed texts, before strangers get none
   SenderTokensPerDay:
     Type: Number
     MinValue: 0
@@ -129,6 +139,8 @@ Globals:
         TRAILTEXT_MCP_SERVERS: !Ref McpServers
         TRAILTEXT_SENDER_TEXTS_PER_DAY: !Ref SenderTextsPerDay
         TRAILTEXT_SERVICE_TEXTS_PER_DAY: !Ref ServiceTextsPerDay
+        TRAILTEXT_SERVICE_ALERTS_PER_DAY: !Ref ServiceAlertsPerDay
+        TRAILTEXT_STRANGER_TEXTS_PER_DAY: !Ref StrangerTextsPerDay
         TRAILTEXT_SENDER_TOKENS_PER_DAY: !Ref SenderTokensPerDay
         TRAILTEXT_SERVICE_TOKENS_PER_DAY: !Ref ServiceTokensPerDay
         TRAILTEXT_KEEP_DAYS: !Ref KeepDays
@@ -164,6 +176,10 @@ Resources:
           - Prefix: conversations/
             Status: Enabled
             ExpirationInDays: !FindInMap [ByKeepDays, !Ref KeepDays, Objects]
+          - Prefix: conversations/  # an inReach's. Of two rules, the sooner applies
+            TagFilters: [{Key: life, Value: short}]
+            Status: Enabled
+            ExpirationInDays: 1
           - Prefix: cache/  # tiles and forecasts, which name no one; none is fresh past 30 days
             Status: Enabled
             ExpirationInDays: 31
@@ -248,7 +264,7 @@ Resources:
       MessageRetentionPeriod: 86400
       RedrivePolicy:
         deadLetterTargetArn: !GetAtt DeadLetters.Arn
-        maxReceiveCount: 7  # a backstop: converse gives up, with an apology, before this
+        maxReceiveCount: 65  # an hour of an outage. Short of that, converse gives up by itself
 
   # Written out, because SAM's own SQS event lets a function read every queue in the account.
   QueueReader:
@@ -268,7 +284,26 @@ Resources:
       SqsManagedSseEnabled: true
       MessageRetentionPeriod: 345600
 
-  FailedEvents:  # what a topic's function failed on three times; Lambda cannot write to a FIFO queue
+  Chores:  # what sms_inbound has yet to do about a text, since the carrier or the table failed
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 30
+      MessageRetentionPeriod: 86400
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt FailedEvents.Arn
+        maxReceiveCount: 240  # an hour
+
+  ChoresReader:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      EventSourceArn: !GetAtt Chores.Arn
+      FunctionName: !Ref SmsInbound
+      BatchSize: 1
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      ScalingConfig: {MaximumConcurrency: 2}
+
+  FailedEvents:  # what a topic's function never managed; Lambda cannot write to a FIFO queue
     Type: AWS::SQS::Queue
     Properties:
       SqsManagedSseEnabled: true
@@ -288,7 +323,8 @@ Resources:
       EventSourceArn: !GetAtt WatchQueue.Arn
       FunctionName: !Ref CheckWatchBatch
       BatchSize: 1
-      ScalingConfig: {MaximumConcurrency: 2}
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      ScalingConfig: {MaximumConcurrency: 2}  # one sends while the other checks
 
   # ---- Permissions that several functions' roles share ----
   # The table is divided by the start of its partition key, and the bucket by folder. Without
@@ -307,6 +343,12 @@ Resources:
             Condition:
               ForAllValues:StringLike:
                 dynamodb:LeadingKeys: ["conversation#*", "standing#*", pace]
+          - Effect: Allow  # opt-outs and budgets
+            Action: [dynamodb:BatchGetItem, dynamodb:UpdateItem]
+            Resource: !GetAtt Table.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["standing#*", service]
           - !If
             - UsesTwilio
             - Effect: Allow
@@ -360,7 +402,7 @@ Resources:
               ForAllValues:StringLike:
                 dynamodb:LeadingKeys: ["conversation#*"]
           - Effect: Allow
-            Action: s3:PutObject
+            Action: [s3:PutObject, s3:PutObjectTagging]
             Resource: !Sub ${Bucket.Arn}/conversations/*/layers/*
 
   UseSources:
@@ -404,7 +446,7 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: s3:PutObject
+            Action: [s3:PutObject, s3:PutObjectTagging]
             Resource: !Sub ${Bucket.Arn}/conversations/*/parcels/*
 
   CallTools:
@@ -453,6 +495,7 @@ Resources:
         Variables:
           TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
           TRAILTEXT_QUEUE_URL: !Ref Queue
+          TRAILTEXT_CHORES_URL: !Ref Chores
           TRAILTEXT_COUNTRIES: !Ref Countries
       Events:
         Topic:
@@ -470,7 +513,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["conversation#*", "pairing#*"]
-            - Effect: Allow  # STOP ends a sender's watches
+            - Effect: Allow  # STOP and FORGET end a sender's watches
               Action: [dynamodb:Query, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
               Condition:
@@ -479,6 +522,14 @@ Resources:
             - Effect: Allow
               Action: sqs:SendMessage
               Resource: !GetAtt Queue.Arn
+            - Effect: Allow
+              Action:
+                - sqs:SendMessage
+                - sqs:ReceiveMessage
+                - sqs:DeleteMessage
+                - sqs:ChangeMessageVisibility
+                - sqs:GetQueueAttributes
+              Resource: !GetAtt Chores.Arn
             - Effect: Allow
               Action: ssm:GetParameters
               Resource:
@@ -544,12 +595,12 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: [service, mcp, "link#*", "pairing#*", "upload#*"]
+                  dynamodb:LeadingKeys: [mcp, "link#*", "pairing#*", "upload#*"]
             - Effect: Allow  # PAIR copies a route, and FORGET erases everything
-              Action: [s3:PutObject, s3:DeleteObject]
+              Action: [s3:PutObject, s3:PutObjectTagging, s3:DeleteObject]
               Resource: !Sub ${Bucket.Arn}/conversations/*
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -597,7 +648,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["conversation#*"]
             - Effect: Allow
-              Action: s3:PutObject
+              Action: [s3:PutObject, s3:PutObjectTagging]
               Resource: !Sub ${Bucket.Arn}/conversations/*/route
             - Effect: Allow
               Action: sns:Publish
@@ -664,6 +715,7 @@ Resources:
         Variables:
           TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
           TRAILTEXT_NUMBERS_KEY: !Ref NumbersKeyAlias
+          TRAILTEXT_WATCH_QUEUE_URL: !Ref WatchQueue
       Policies:
         - !Ref SendTexts
         - !Ref UseSources
@@ -677,19 +729,18 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["watches#*"]
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:UpdateItem]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: [service]
-            - Effect: Allow  # a watch moves to a newly uploaded route
-              Action: s3:PutObject
+              Action: [s3:PutObject, s3:PutObjectTagging]  # a watch moves to a newly uploaded route
               Resource: !Sub ${Bucket.Arn}/conversations/*/watches/*
             - Effect: Allow
               Action: kms:Decrypt
               Resource: !GetAtt NumbersKey.Arn
             - Effect: Allow
-              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              Action:
+                - sqs:SendMessage
+                - sqs:ReceiveMessage
+                - sqs:DeleteMessage
+                - sqs:ChangeMessageVisibility
+                - sqs:GetQueueAttributes
               Resource: !GetAtt WatchQueue.Arn
             - Effect: Allow
               Action: lambda:InvokeFunction
@@ -777,7 +828,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["conversation#*", "link#*"]
             - Effect: Allow
-              Action: s3:PutObject
+              Action: [s3:PutObject, s3:PutObjectTagging]
               Resource: !Sub ${Bucket.Arn}/conversations/*/maps/*
             - Effect: Allow
               Action: ssm:GetParameters
@@ -875,7 +926,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["watches#*"]
             - Effect: Allow
-              Action: s3:PutObject
+              Action: [s3:PutObject, s3:PutObjectTagging]
               Resource: !Sub ${Bucket.Arn}/conversations/*/watches/*
 
   ListWatches:
@@ -939,7 +990,7 @@ Resources:
               Action: [s3:GetObject, s3:PutObject]
               Resource: !Sub ${Bucket.Arn}/cache/*
             - Effect: Allow
-              Action: s3:PutObject
+              Action: [s3:PutObject, s3:PutObjectTagging]
               Resource: !Sub ${Bucket.Arn}/conversations/*
             - Effect: Allow
               Action: s3:DeleteObject
@@ -966,7 +1017,7 @@ Resources:
         - !Ref ReturnParcels
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:UpdateItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -1188,6 +1239,38 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  SlowIntakeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-SlowIntake
+      AlarmDescription: An emergency reply or a keyword has been put off for two minutes
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt Chores.QueueName}]
+      Statistic: Maximum
+      Period: 60
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 120
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  UnreadableRecordsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-UnreadableRecords
+      AlarmDescription: A stored record cannot be read
+      Namespace: TrailText
+      MetricName: UnreadableRecords
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 3600
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   UndeliveredAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -1268,6 +1351,22 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  AlertsOwedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-AlertsOwed
+      AlarmDescription: A fire alert has waited from one check to the next
+      Namespace: TrailText
+      MetricName: AlertsOwed
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Maximum
+      Period: 600
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   FunctionErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -1295,6 +1394,54 @@ Resources:
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanOrEqualToThreshold
       Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  AnswerBudgetAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-AnswerBudget
+      AlarmDescription: Half of the day's texts for answers are spent
+      Namespace: TrailText
+      MetricName: BudgetSpentPercent
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: budget, Value: answers}]
+      Statistic: Maximum
+      Period: 3600
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 50
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  AlertBudgetAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-AlertBudget
+      AlarmDescription: Half of the day's texts for alerts are spent
+      Namespace: TrailText
+      MetricName: BudgetSpentPercent
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: budget, Value: alerts}]
+      Statistic: Maximum
+      Period: 3600
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 50
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  StrangerBudgetAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${AWS::StackName}-StrangerBudget
+      AlarmDescription: Half of the day's emergency replies, or other fixed texts, are spent
+      Namespace: TrailText
+      MetricName: BudgetSpentPercent
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: budget, Value: strangers}]
+      Statistic: Maximum
+      Period: 3600
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 50
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
@@ -1383,6 +1530,8 @@ Resources:
           {"type": "metric", "width": 8, "properties": {
             "title": "Failures", "region": "${AWS::Region}", "stat": "Sum",
             "metrics": [
+              ["TrailText", "IntakeFailures", "service", "${AWS::StackName}"],
+              ["TrailText", "UnreadableRecords", "service", "${AWS::StackName}"],
               ["TrailText", "TurnFailures", "service", "${AWS::StackName}"],
               ["TrailText", "ModelFailures", "service", "${AWS::StackName}"],
               ["TrailText", "TextsRefused", "service", "${AWS::StackName}"],
@@ -1403,13 +1552,19 @@ Resources:
           {"type": "metric", "width": 8, "properties": {
             "title": "Limits reached", "region": "${AWS::Region}", "stat": "Sum",
             "metrics": [
+              ["TrailText", "ShortAnswersOnly", "service", "${AWS::StackName}"],
               ["TrailText", "TextLimitReached", "service", "${AWS::StackName}"],
               ["TrailText", "TokenLimitReached", "service", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Budgets, percent spent", "region": "${AWS::Region}", "stat": "Maximum",
+            "metrics": [
+              [{"expression": "SEARCH('{TrailText,service,budget} MetricName=\"BudgetSpentPercent\" service=\"${AWS::StackName}\"', 'Maximum')"}]]}},
           {"type": "metric", "width": 8, "properties": {
             "title": "Watches", "region": "${AWS::Region}", "stat": "Sum",
             "metrics": [
               ["TrailText", "WatchesDue", "service", "${AWS::StackName}"],
               [{"expression": "SEARCH('{TrailText,service,kind} MetricName=\"AlertsSent\" service=\"${AWS::StackName}\"', 'Sum')"}],
+              ["TrailText", "AlertsOwed", "service", "${AWS::StackName}"],
               ["TrailText", "AlertsHeld", "service", "${AWS::StackName}"],
               ["TrailText", "WatchFailures", "service", "${AWS::StackName}"]]}},
           {"type": "metric", "width": 8, "properties": {
@@ -1435,6 +1590,7 @@ Resources:
             "title": "Queues", "region": "${AWS::Region}", "stat": "Maximum",
             "metrics": [
               ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${Queue.QueueName}"],
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${Chores.QueueName}"],
               ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${DeadLetters.QueueName}"],
               ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${FailedEvents.QueueName}"]]}}
         ]}

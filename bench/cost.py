@@ -164,6 +164,8 @@ def _billed(call: AwsCall, response: HttpResponse) -> tuple[str, int]:
     match call.service, request.headers.get("x-amz-target", "").rpartition(".")[2]:
         case "dynamodb", "GetItem" | "Query":
             return "DynamoDB read units", ceil(len(response.body) / 4096)
+        case "dynamodb", "BatchGetItem":  # each key costs a unit, whether or not it has an item
+            return "DynamoDB read units", request.body.count(b'"pk"')
         case "dynamodb", _:
             return "DynamoDB write units", ceil(len(request.body) / 1024)
         case "s3", _:

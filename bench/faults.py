@@ -5,11 +5,13 @@ service acts or after, and whether the call gives an error or its function is ab
 texts are delivered twice by SNS, and some by SQS. Retries wait as long as they would on AWS.
 """
 
+import gc
 import json
 import random
 import re
 import sys
 from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle, product
@@ -25,9 +27,10 @@ from infra.local.stack import LOCAL_DEFAULTS
 from trailtext.wording import fixed
 
 TEXTS, SENDERS = 10_000, 50
-TEXTS_PER_STACK = 200  # moto reads its whole table for every query
+TEXTS_PER_STACK = 200  # each stack has a process, and a seed, of its own
 # About how many calls of each kind a text makes.
 CALLS = {"dynamodb": 25, "s3": 4, "sqs": 2, "lambda": 2, "model": 2, "sms-voice": 2}
+WRONG = ("unanswered", "dead letters", "out of order", "doubles, other")
 DUPLICATED = 0.2
 TEXT_ID = re.compile(rb"\btext-\d+")  # and not the end of a stack's name, "trailtext-7c01fb"
 EMERGENCY = "my partner fell and is not breathing"
@@ -54,16 +57,6 @@ class Text:
     failed: bool = False
     failed_unrecorded: bool = False
     replies: list = field(default_factory=list)
-
-
-@dataclass
-class Audit:
-    faults: Counter = field(default_factory=Counter)
-    unanswered: int = 0
-    out_of_order: int = 0
-    doubles_unrecorded: int = 0
-    doubles_otherwise: int = 0
-    dead_letters: int = 0
 
 
 class Run:
@@ -135,29 +128,28 @@ def model_turn(request):
 def deal(count, senders, chance):
     faults = cycle(Fault(*one) for one in product(CALLS, (False, True), (False, True)))
     for number, fault in zip(range(count), faults, strict=False):
-        bodies = ["draw the trail", "which mile is this"]
+        bodies = ["draw the trail", "which mile is this", "which mile is this"]
         if fault.kind not in ("s3", "lambda"):
-            bodies += [BLISTER, BLISTER, EMERGENCY]
+            bodies += [BLISTER] * 5 + [EMERGENCY] * 2
         body = f"{chance.choice(bodies)}, question {number}"
         sender = f"+1206555{number % senders:04}"
         yield Text(f"text-{number}", sender, body, fault, chance.randint(1, CALLS[fault.kind]))
 
 
 def measure(count, senders, seed=1):
-    chance, audit = random.Random(seed), Audit()
+    """Counts of each fault that was reached, and of each thing that went wrong."""
+    chance = random.Random(seed)
     texts = list(deal(count, senders, chance))
-    for start in range(0, count, TEXTS_PER_STACK):
-        send(texts[start : start + TEXTS_PER_STACK], 2 * senders, chance, audit)
-        print(f"{min(count, start + TEXTS_PER_STACK):,} texts sent", end="\r", file=sys.stderr)
-    doubled = [text for text in texts if len(set(text.replies)) < len(text.replies)]
-    audit.faults.update(text.fault for text in texts if text.failed)
-    audit.unanswered = sum(not answered(text) for text in texts)
-    audit.doubles_unrecorded = sum(text.failed_unrecorded for text in doubled)
-    audit.doubles_otherwise = len(doubled) - audit.doubles_unrecorded
+    audit = send(texts, 2 * senders, chance)
+    audit.update(text.fault for text in texts if text.failed)
+    for text in texts:
+        audit["unanswered"] += not answered(text)
+        if len(set(text.replies)) < len(text.replies):
+            audit["doubles, unrecorded" if text.failed_unrecorded else "doubles, other"] += 1
     return audit
 
 
-def send(texts, at_once, chance, audit):
+def send(texts, at_once, chance):
     """In waves, so that each sender has two texts waiting."""
     scene, model = demo_scene(), ScriptedClaude(otherwise=model_turn)
     with serving(lambda request: run.call("model", request, partial(model, request))) as url:
@@ -176,8 +168,8 @@ def send(texts, at_once, chance, audit):
                     message = events.inbound_text(text.sender, text.body, text.id)
                     stack.aws.publish(stack.known["InboundTopic"], message)
                 simulation.run()
-            audit.out_of_order += run.out_of_order()
-            audit.dead_letters += sum(held(stack, one) for one in ("DeadLetters", "FailedEvents"))
+            dead = sum(held(stack, queue) for queue in ("DeadLetters", "FailedEvents"))
+    return Counter({"out of order": run.out_of_order(), "dead letters": dead})
 
 
 def held(stack, queue):
@@ -198,20 +190,34 @@ def answered(text):
     return bool(words) and whole and urgent and not any(str(fixed.APOLOGY) in one for one in words)
 
 
-def main():
-    audit = measure(TEXTS, SENDERS)
-    print(f"{TEXTS:,} texts from {SENDERS} senders, {audit.faults.total():,} faults")
+def measure_one_stack(seed):
+    gc.set_threshold(200_000, 50, 1000)  # or walks over moto's table take much of the time
+    return measure(TEXTS_PER_STACK, SENDERS, seed)
+
+
+def main(workers=None):
+    audit = Counter()
+    with ProcessPoolExecutor(workers) as pool:
+        for done, part in enumerate(
+            pool.map(measure_one_stack, range(TEXTS // TEXTS_PER_STACK)), 1
+        ):
+            audit += part
+            wrong = sum(audit[one] for one in WRONG)
+            print(f"{done * TEXTS_PER_STACK:,} texts, {wrong} wrong", file=sys.stderr)
+    reached = sum(count for fault, count in audit.items() if isinstance(fault, Fault))
+    print(f"{TEXTS:,} texts; the fault was reached in {reached:,}")
     print(f"{'':12}{'an error':>16}{'abandoned':>16}\n{'':12}" + 2 * f"{'before':>8}{'after':>8}")
     for kind in CALLS:
         ways = (
             Fault(kind, after, abandons) for abandons, after in product((False, True), repeat=2)
         )
-        print(f"  {kind:10}" + "".join(f"{audit.faults[one]:8}" for one in ways))
-    print(f"unanswered: {audit.unanswered}; dead letters: {audit.dead_letters}")
-    print(f"senders answered out of order: {audit.out_of_order}")
-    print(f"doubles from a fault between the carrier and our record: {audit.doubles_unrecorded}")
-    print(f"other doubles: {audit.doubles_otherwise}")
-    sys.exit(bool(audit.unanswered or audit.out_of_order or audit.doubles_otherwise))
+        print(f"  {kind:10}" + "".join(f"{audit[one]:8}" for one in ways))
+    for outcome in WRONG:
+        print(f"{outcome}: {audit[outcome]}")
+    print(
+        f"doubles from a fault between the carrier and our record: {audit['doubles, unrecorded']}"
+    )
+    sys.exit(any(audit[one] for one in WRONG))
 
 
 if __name__ == "__main__":

@@ -4,17 +4,20 @@ The real handlers run side by side on simulated time, at the deployed pace and d
 Everything is judged by what the carrier was given. The rule brain answers.
 """
 
+import gc
 import json
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 from math import cos, radians, sin, tau
 from statistics import median
 from typing import NamedTuple
+from unittest.mock import patch
 
 from bench._alarms import kept_metrics
 from functions import _watches
@@ -26,10 +29,12 @@ from infra.local.scenes.demo import demo_scene
 from infra.local.server import HttpResponse
 from infra.local.simulation import NoAnswer, Simulation, simulated
 from trailtext.state.watches import Recipient, WatchStore
+from trailtext.watches.changes import Comparison
+from trailtext.watches.fires import FireCheck
 
 FIRE, FIRE_AT = "Dogwood Fire", (47.640, -121.205)
 FIRE_REPORTED_AFTER = timedelta(hours=6)  # the demo's own time
-CALM_S = 300  # before that, in which the watches are set
+CALM_S = 600  # between the setting of the watches and that, so that the feed is due again
 WATCHED_MILES = 18  # the furthest watch from the fire; each reaches 20
 SCHEDULES = {"refresh_feeds": (30, 300), "check_watches": (60, 600)}  # first, and every, in seconds
 QUESTIONS = {  # each with what its answer must hold
@@ -56,14 +61,13 @@ class Span:
 
 class Storm(NamedTuple):
     watches: int = 5000
-    places: int = 100  # each is set through the real tool, and then copied
+    places: int = 50  # each is set through the real tool, and then copied
     questions: int = 200
     emergencies: int = 50
     arriving: Span = Span(60, 5400)
     carrier_down: Span = Span(900, 1500)
     table_down: Span = Span(2400, 2700)  # it hangs for the first half, and then throttles
     longest_s: float = 4 * 3600
-    settings: Mapping[str, str] = {}
 
 
 class Text(NamedTuple):
@@ -157,6 +161,7 @@ class Day:
 
     def _schedule(self, function: str, every_s: float) -> None:
         if not self._is_over():
+            print(f"{self.now_s / 60:.0f} min: {len(self._untold):,} to tell", file=sys.stderr)
             self.simulation.time.start(partial(self._schedule, function, every_s), every_s)
             try:
                 self.simulation.stack.router.invoke(function, {})
@@ -186,12 +191,35 @@ class Day:
         return f"{latitude + miles * cos(angle) / 69.1:.4f},{longitude + east:.4f}"
 
 
+@contextmanager
+def geometry_once_per_place() -> Iterator[None]:
+    """Copies of a watch, against the same feeds, would each work out the same comparison.
+
+    Computing takes no simulated time, so sparing them changes only how long this runs.
+    """
+    work_out, known = FireCheck._found.func, {}
+
+    def found(check: FireCheck) -> Comparison:
+        fetched = tuple(one.fetched_at for one in check.feeds_now.readings.snapshots.values())
+        key = (check.watch.id, check.watch.progress.told.model_dump_json(), fetched)
+        if key not in known:
+            known[key] = work_out(check)
+        return known[key]
+
+    with patch.object(FireCheck._found, "func", found):
+        yield
+
+
 def measure(storm: Storm, seed: int = 1) -> Report:
     scene = demo_scene()
     reported = scene.now + FIRE_REPORTED_AFTER
-    settings = {"POWERTOOLS_LOG_LEVEL": "CRITICAL", **storm.settings}
+    settings = {"POWERTOOLS_LOG_LEVEL": "CRITICAL"}
     before = reported - timedelta(seconds=CALM_S + storm.places * 2 + storm.watches * 0.03)
-    with kept_metrics() as metrics, simulated(scene, before, settings) as simulation:
+    with (
+        kept_metrics() as metrics,
+        geometry_once_per_place(),
+        simulated(scene, before, settings) as simulation,
+    ):
         day = Day(storm, simulation, reported.timestamp(), random.Random(seed))
         day.set_watches()
         assert day.now_s < 0, "the watches must be set before the fire is reported"
@@ -249,6 +277,7 @@ def print_report(report: Report) -> None:
 def main() -> None:
     from bench.peak_season import peak_memory_share  # which needs the real data
 
+    gc.set_threshold(200_000, 50, 1000)  # or walks over moto's table take much of the time
     report = measure(Storm())
     print_report(report)
     share = peak_memory_share()

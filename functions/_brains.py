@@ -1,9 +1,10 @@
 """Builds the brains, and the toolbox for one attempt at a turn."""
 
 from dataclasses import dataclass
+from functools import partial
 from uuid import uuid4
 
-from functions import _aws, _code
+from functions import _aws, _budgets, _code
 from functions._claude import claude
 from functions._toolbox import toolbox_of
 from trailtext.brains.answer import Answer, answer
@@ -41,7 +42,8 @@ class DeployedBrains:
             language=question.sender.language,
             variables=_code.notes(context, self.deadline) if use_model else "",
         )
-        model = claude() if use_model else None
+        spend = partial(_budgets.spend_tokens, question.conversation_id)
+        model = claude(spend) if use_model else None
         return answer(question.reading, question.conversation, toolbox, model, situation)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
@@ -22,7 +23,7 @@ class BrainSettings(Settings):
     brain: Literal["claude", "rules"] = "claude"
 
 
-def claude() -> Claude | None:
+def claude(spend: Callable[[int], None] = lambda tokens: None) -> Claude | None:
     """None when the rule brain is to answer, which then starts without importing the SDK."""
     if BrainSettings.from_environment().brain == "rules":
         return None
@@ -36,7 +37,7 @@ def claude() -> Claude | None:
     from trailtext.brains.claude.brain import Claude
     from trailtext.brains.claude.model import Model, ModelSettings
 
-    return Claude(Model(client, ModelSettings.from_environment()))
+    return Claude(Model(client, ModelSettings.from_environment(), spend))
 
 
 def anthropic_client() -> Anthropic | None:

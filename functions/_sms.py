@@ -8,13 +8,14 @@ from functions import _aws
 from functions._budgets import budgets
 from functions._secrets import required_secret
 from functions._telemetry import count
-from trailtext.clock import Deadline, real_now
+from trailtext.clock import Deadline
 from trailtext.settings import ReplaySettings, Settings, StackSettings
 from trailtext.sms.carriers.aws import EndUserMessaging, SnsPublish
 from trailtext.sms.carriers.carrier import Carrier
 from trailtext.sms.carriers.twilio import Twilio
 from trailtext.sms.numbers import PHONE_NUMBER
-from trailtext.sms.outbound.courier import Courier, PaceSettings
+from trailtext.sms.outbound.courier import Courier
+from trailtext.sms.outbound.pace import Pace, PaceSettings
 from trailtext.sms.service import SmsService
 
 
@@ -26,16 +27,14 @@ class CarrierSettings(Settings):
     twilio_url: str = "https://api.twilio.com"
 
 
-def service(deadline: Deadline) -> SmsService:
-    real_time, settings = _aws.table(real_now), CarrierSettings.from_environment()
+def service(deadline: Deadline, *, is_hasty: bool = False) -> SmsService:
+    table, settings = _aws.table(is_hasty=is_hasty), CarrierSettings.from_environment()
+    pace = Pace(table.in_real_time, PaceSettings.from_environment())
     return SmsService(
-        table=_aws.table(),
+        table=table,
         bucket=_aws.bucket(),
-        leases=real_time,
-        courier=Courier(
-            _carrier(settings), real_time, PaceSettings.from_environment(), deadline, count
-        ),
-        budgets=budgets(),
+        courier=Courier(_carrier(settings), pace, deadline, count),
+        budgets=budgets(table),
         keep_for=StackSettings.from_environment().keep_for,
         label=ReplaySettings.from_environment().label,
         public_url=settings.public_url,

@@ -41,7 +41,8 @@ def tool_function(tool: Tool[A, Any]) -> Callable[[Answer[A]], Handler]:
             outcome = run(request, deadline.leaving(WRAP_UP_S))
             outcome = outcome.model_copy(update={"resolved": request.context.resolved})
             if request.context.max_rows > ROWS_FOR_THE_MODEL:  # code asked, and may get a lot
-                result = wrap(outcome.result, _aws.bucket(), request.context.conversation_id)
+                bucket = _aws.bucket_of(request.context)
+                result = wrap(outcome.result, bucket, request.context.conversation_id)
                 outcome = outcome.model_copy(update={"result": result})
             logger.info("Tool finished", tool=tool.name, status=outcome.status)
             return outcome.model_dump(mode="json")

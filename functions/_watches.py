@@ -1,13 +1,27 @@
 """Builds the watches' storage from the function's environment."""
 
 from functions import _aws
+from trailtext.queues import Queue
 from trailtext.settings import Settings
 from trailtext.state.sealed_numbers import NumberSeal
 from trailtext.state.watches import WatchStore
+from trailtext.watches.batches import Batch
 
 
 class SealSettings(Settings):
     numbers_key: str
+
+
+class QueueSettings(Settings):
+    watch_queue_url: str
+
+
+def queue() -> Queue:
+    return _aws.queue(QueueSettings.from_environment().watch_queue_url)
+
+
+def enqueue(batch: Batch) -> None:
+    queue().add(batch, batch.group)
 
 
 def store() -> WatchStore:

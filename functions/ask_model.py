@@ -1,7 +1,8 @@
 """Lets code have text read by a small model, without the model's key coming near the code."""
 
-from functions import _budgets, _claude
-from functions._telemetry import count
+from functools import partial
+
+from functions import _aws, _budgets, _claude
 from functions._tool import tool_function
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
@@ -21,12 +22,7 @@ def handler(question: ModelPrompt, context: Context, deadline: Deadline) -> Outc
     if client is None:
         raise Unavailable(NAME, "no key is set")
     name = SmallModelSettings.from_environment().small_model
-    model = SmallModel(
-        client,
-        name,
-        _budgets.budgets(),
-        context.conversation_id,
-        deadline,
-        lambda tokens: count("Tokens", tokens),
-    )
+    budgets, sender = _budgets.budgets(_aws.table()), context.conversation_id
+    spend = partial(_budgets.spend_tokens, sender)
+    model = SmallModel(client, name, deadline, lambda: budgets.left(sender).has_tokens, spend)
     return Outcome.of(DataResult(status="ok", data=model.ask(question)))

@@ -6,18 +6,16 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from functions import _aws, _watches
 from functions._telemetry import count, hiding_error_text
-from trailtext.settings import Settings
-from trailtext.watches.batches import WatchQueue, due_batches
-
-
-class QueueSettings(Settings):
-    watch_queue_url: str
+from trailtext.state.watches import Fires
+from trailtext.watches.batches import batches_of, due_watches
 
 
 @hiding_error_text
 def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
-    batches = due_batches(_watches.store(), _aws.now())
-    WatchQueue(_aws.client("sqs"), QueueSettings.from_environment().watch_queue_url).add(batches)
-    due = sum(len(batch.addresses) for batch in batches)
-    count("WatchesDue", due)
-    return {"due": due, "batches": len(batches)}
+    shards = due_watches(_watches.store(), _aws.now())
+    batches, due = batches_of(shards), [watch for shard in shards for watch in shard]
+    for batch in batches:
+        _watches.enqueue(batch)
+    count("WatchesDue", len(due))
+    count("AlertsOwed", sum(watch.held and isinstance(watch.task, Fires) for watch in due))
+    return {"due": len(due), "batches": len(batches)}

@@ -35,7 +35,7 @@ def handler(arguments: Code, context: Context, deadline: Deadline) -> Outcome:
     deadline = deadline.leaving(SAVING_S)
     variables = VariableStore(
         _aws.table(),
-        _aws.bucket(),
+        _aws.bucket_of(context),
         Signer(_aws.client("kms"), CodeSettings.from_environment().variables_key),
         context.conversation_id,
         context.variables_scope,
@@ -43,7 +43,7 @@ def handler(arguments: Code, context: Context, deadline: Deadline) -> Outcome:
     )
     host = _host(context.model_copy(update={"max_rows": LIMITS.table_rows}), deadline)
     run = Run(Source(arguments.code), host, variables, LIMITS, deadline, _aws.now())
-    return once(run.outcome, context, _aws.table(), _aws.bucket())
+    return once(run.outcome, context, _aws.table(), _aws.bucket_of(context))
 
 
 def _host(context: Context, deadline: Deadline) -> ToolHost:

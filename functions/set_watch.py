@@ -13,5 +13,6 @@ from trailtext.watches.setup import WatchSetup
 @tool_function(SET_WATCH)
 def handler(arguments: NewWatch, context: Context, deadline: Deadline) -> Outcome:
     sources = _sources.sources(deadline)
-    resolve, places = locator(sources, context).resolve, Places(_aws.bucket(), sources.snapshots)
+    resolve = locator(sources, context).resolve
+    places = Places(_aws.bucket_of(context), sources.snapshots)
     return WatchSetup(arguments, context, resolve, sources, places, _watches.store()).outcome()

@@ -104,7 +104,7 @@ class LayerStore:
 
     def remove_links(self) -> None:
         """Links are the only items kept outside the conversation's partition."""
-        for saved in self.table.query(*self._key("map#"), SavedMap):
+        for saved in self.table.forgiving.query(*self._key("map#"), SavedMap):
             self.table.delete(_link_key(saved.id))
 
     def erase(self, is_unwanted: Callable[[Layer], bool]) -> None:

@@ -162,7 +162,7 @@ class Recorder:
         self.hold_messages()
 
         self.queue("unsent", "text me if a fire starts within 10 miles of 47.428,-121.4135")
-        with self.failing("dynamodb", b'"sk": {"S": "conversation"}', "PutItem"):
+        with self.failing("sms-voice", b"", "SendTextMessage"):
             aws.deliver_message()
         self.hold_messages()
 

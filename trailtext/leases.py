@@ -10,6 +10,10 @@ from trailtext.errors import Unavailable
 from trailtext.storage import Key, Record, Table
 
 
+class Busy(Exception):
+    """Another function holds the lease, so this work has to be tried again."""
+
+
 class Lease(Record):
     failure: str | None = None  # None while its holder is at work
 

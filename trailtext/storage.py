@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeVar
 
-from botocore.exceptions import ClientError
-from pydantic import BaseModel, ConfigDict
+from botocore.exceptions import BotoCoreError, ClientError
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from trailtext.clock import pause, real_now
 
 if TYPE_CHECKING:
     from types_boto3_dynamodb import DynamoDBClient
     from types_boto3_s3 import S3Client
+
+AWS_ERRORS = (BotoCoreError, ClientError)
+SHORT_LIFE = timedelta(days=1)  # the least that a lifecycle rule can give an object
+SHORT_LIVED = "life=short"  # the tag that the rule looks for
 
 
 class Record(BaseModel):
@@ -40,26 +46,33 @@ class Table:
     client: DynamoDBClient
     name: str
     clock: Callable[[], datetime]
+    note_unreadable: Callable[[Exception], None] = lambda error: None
+    forgives: bool = False
+
+    @property
+    def forgiving(self) -> Self:
+        """Takes a record that cannot be read to be absent. Only for where that cannot mislead."""
+        return replace(self, forgives=True)
+
+    @property
+    def in_real_time(self) -> Self:
+        return replace(self, clock=real_now)
 
     def get(self, key: Key, kind: type[R]) -> R | None:
         item = self._get(key)
-        return kind.model_validate_json(item["body"]["S"]) if item else None
+        return next(self._opened([item], kind), None) if item else None
 
     def get_many(self, keys: Sequence[Key], kind: type[R]) -> list[R]:
         """Those of up to 100 keys that have a record, in no order."""
-        items: list[Item] = []
-        wanted: Item = {self.name: {"Keys": [*map(_key, keys)], "ConsistentRead": True}}
-        while wanted:
-            response = self.client.batch_get_item(RequestItems=wanted)
-            items += response["Responses"].get(self.name, [])
-            if wanted := response.get("UnprocessedKeys", {}):
-                time.sleep(0.1)  # the table is being throttled; if it yields nothing, it raises
-        return [kind.model_validate_json(item["body"]["S"]) for item in filter(self._alive, items)]
+        return list(self._opened(self._get_many(keys), kind))
 
     def query(self, partition: str, prefix: str, kind: type[R]) -> list[R]:
         """The records whose sort key starts with `prefix`, in key order."""
-        items = filter(self._alive, self._items(partition, prefix))
-        return [kind.model_validate_json(item["body"]["S"]) for item in items]
+        return list(self._opened(filter(self._alive, self._items(partition, prefix)), kind))
+
+    def first_keys(self, partition: str, count: int) -> list[str]:
+        items = filter(self._alive, self._items(partition, "", Limit=count))
+        return [item["sk"]["S"] for item in islice(items, count)]
 
     def put(self, key: Key, record: Record, keep_for: timedelta) -> None:
         self.client.put_item(TableName=self.name, Item=self._item(key, record, keep_for))
@@ -90,9 +103,19 @@ class Table:
         )
         return int(response["Attributes"]["tally"]["N"])
 
-    def total(self, key: Key) -> int:
-        item = self._get(key)
-        return int(item["tally"]["N"]) if item else 0
+    def raise_to(self, key: Key, total: int, keep_for: timedelta) -> None:
+        """Set a counter, unless it is higher already."""
+        item = {**_key(key), "expiresAt": self._expiry(keep_for), "tally": {"N": str(total)}}
+        self._put_if(
+            item, "attribute_not_exists(tally) OR tally < :total", {":total": item["tally"]}
+        )
+
+    def totals(self, keys: Sequence[Key]) -> dict[Key, int]:
+        """Of those of up to 100 keys that have an item. One that is no counter stands at zero."""
+        return {
+            Key(item["pk"]["S"], item["sk"]["S"]): int(item.get("tally", {}).get("N", 0))
+            for item in self._get_many(keys)
+        }
 
     def delete(self, key: Key) -> None:
         self.client.delete_item(TableName=self.name, Key=_key(key))
@@ -106,7 +129,25 @@ class Table:
         item = response.get("Item")
         return item if item and self._alive(item) else None
 
-    def _items(self, partition: str, prefix: str) -> Iterator[Item]:
+    def _get_many(self, keys: Sequence[Key]) -> Iterator[Item]:
+        asked = [*map(_key, dict.fromkeys(keys))]  # DynamoDB refuses a repeat
+        wanted: Item = {self.name: {"Keys": asked, "ConsistentRead": True}}
+        while wanted:
+            response = self.client.batch_get_item(RequestItems=wanted)
+            yield from filter(self._alive, response["Responses"].get(self.name, []))
+            if wanted := response.get("UnprocessedKeys", {}):
+                pause(0.1)  # the table is being throttled; if it yields nothing, it raises
+
+    def _opened(self, items: Iterable[Item], kind: type[R]) -> Iterator[R]:
+        for item in items:
+            try:
+                yield kind.model_validate_json(item["body"]["S"])
+            except (KeyError, ValidationError) as error:
+                self.note_unreadable(error)
+                if not self.forgives:
+                    raise
+
+    def _items(self, partition: str, prefix: str, **paging: Any) -> Iterator[Item]:
         condition, values = "pk = :pk", {":pk": {"S": partition}}
         if prefix:
             condition += " AND begins_with(sk, :prefix)"
@@ -116,6 +157,7 @@ class Table:
             KeyConditionExpression=condition,
             ExpressionAttributeValues=values,
             ConsistentRead=True,
+            **paging,
         ):
             yield from page["Items"]
 
@@ -139,7 +181,7 @@ class Table:
         return {"N": str(self._now_s() + int(keep_for.total_seconds()))}
 
     def _alive(self, item: Item) -> bool:
-        return int(item["expiresAt"]["N"]) > self._now_s()
+        return int(item.get("expiresAt", {}).get("N", 0)) > self._now_s()
 
     def _now_s(self) -> int:
         return int(self.clock().timestamp())
@@ -161,6 +203,11 @@ class Bucket:
 
     client: S3Client
     name: str
+    is_short_lived: bool = False
+
+    def keeping(self, keep_for: timedelta) -> Self:
+        """For objects whose records last so long. An inReach's then leave with the next sweep."""
+        return replace(self, is_short_lived=keep_for < SHORT_LIFE)
 
     def get(self, key: str, held: Blob | None = None) -> Blob | None:
         """The object, or None. If `held` is still current it is returned, with no download."""
@@ -183,8 +230,14 @@ class Bucket:
         content_type: str = "application/octet-stream",
         metadata: Mapping[str, str] | None = None,
     ) -> Blob:
+        tags: Item = {"Tagging": SHORT_LIVED} if self.is_short_lived else {}
         response = self.client.put_object(
-            Bucket=self.name, Key=key, Body=body, ContentType=content_type, Metadata=metadata or {}
+            Bucket=self.name,
+            Key=key,
+            Body=body,
+            ContentType=content_type,
+            Metadata=metadata or {},
+            **tags,
         )
         return Blob(body, metadata or {}, response["ETag"])
 

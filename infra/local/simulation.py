@@ -6,6 +6,7 @@ It runs on simulated time, in which each AWS call takes a moment and computing t
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, partial
@@ -17,6 +18,7 @@ from urllib.parse import urlsplit
 from botocore.awsrequest import AWSPreparedRequest, AWSResponse, HTTPHeaders
 from botocore.exceptions import ReadTimeoutError
 from moto.core.botocore_stubber import MockRawResponse
+from moto.dynamodb.models.table import Table as MotoTable
 
 from functions import _aws
 from infra.aws.template import Function
@@ -30,6 +32,7 @@ from infra.local.triggers import Invocation, Reader
 POLL_S = 0.2  # the longest that a topic or a queue takes to reach a function that is free
 CALL_S = {"dynamodb": 0.01, "sqs": 0.02, "kms": 0.02, "s3": 0.03, "lambda": 1.0}
 CALL_S["pinpoint-sms-voice-v2"] = 0.1
+_query = MotoTable.query
 
 
 class NoAnswer(Exception):
@@ -143,10 +146,11 @@ def simulated(
     with ExitStack() as running:
         stack = running.enter_context(LocalStack(scene, {**unset, **(settings or {})}, time=time))
         running.enter_context(patch.object(cached_property, "__get__", _without_a_lock))
+        running.enter_context(patch.object(MotoTable, "query", _query_one_partition))
         simulation = Simulation(stack, time)
         stack.router.run = simulation.run_function
-        for service in CALL_S:
-            client = _aws.client(service)
+        clients = [(service, _aws.client(service)) for service in CALL_S]
+        for service, client in [*clients, ("dynamodb", _aws.hasty_dynamodb())]:
             send = partial(simulation.send, service, client)
             client.meta.events.register("before-send", send)
             running.callback(client.meta.events.unregister, "before-send", send)
@@ -158,6 +162,13 @@ def _without_a_lock(self: Any, instance: Any, owner: Any = None) -> Any:
     if instance is None:
         return self
     return vars(instance).setdefault(self.attrname, self.func(instance))
+
+
+def _query_one_partition(table: Any, hash_key: Any, *given: Any, **named: Any) -> Any:
+    """moto would compare the key of every item in the table."""
+    partition = copy(table)
+    partition.items = {hash_key: table.items.get(hash_key, {})}
+    return _query(partition, hash_key, *given, **named)
 
 
 def _as_served(request: AWSPreparedRequest) -> HttpRequest:

@@ -29,7 +29,7 @@ from infra.local.server import HttpRequest, HttpResponse, serving
 from trailtext.clock import Deadline
 from trailtext.settings import StackSettings
 from trailtext.sms.numbers import conversation_id_of
-from trailtext.sms.outbound.courier import PaceSettings
+from trailtext.sms.outbound.pace import PaceSettings
 from trailtext.state.outbox import Outbox
 from trailtext.state.routes import RouteStore
 from trailtext.storage import Bucket, Table
@@ -49,6 +49,7 @@ LOCAL_DEFAULTS = {
     "TRAILTEXT_SPLIT_WAIT_S": "0",
     "TRAILTEXT_SENDER_TEXTS_PER_DAY": "100000",
     "TRAILTEXT_SERVICE_TEXTS_PER_DAY": "100000",
+    "TRAILTEXT_EMERGENCY_WAIT_S": "10",  # moto is slow to start
     "POWERTOOLS_METRICS_DISABLED": "true",
     "POWERTOOLS_LOG_LEVEL": "ERROR",
 }

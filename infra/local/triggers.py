@@ -40,6 +40,7 @@ class Triggers:
     sqs: Callable[[], Any]
     _published: list[tuple[str, str]] = field(default_factory=list)
     _retries: list[_Retry] = field(default_factory=list)
+    _in_hand: list[str] = field(default_factory=list)  # the ids of messages that a function has
 
     def readers(self) -> list[Reader]:
         return [
@@ -67,19 +68,23 @@ class Triggers:
 
     def next_batch(self, reader: Reader) -> Invocation | None:
         """What fails stays hidden until its visibility time is up."""
-        while any(at_s < _now_s() for at_s in self._visible_at_s(reader)):
-            messages = self.sqs().receive_message(
+        if not any(at_s <= _now_s() for at_s in self._visible_at_s(reader).values()):
+            return None
+        messages = (
+            self.sqs()
+            .receive_message(
                 QueueUrl=self.known[reader.queue],
                 MaxNumberOfMessages=reader.batch_size,
                 AttributeNames=["All"],
             )
-            if "Messages" in messages:  # or the receive moved one to the dead letters
-                return partial(self._read, reader, messages["Messages"])
-        return None
+            .get("Messages")
+        )  # none if the receive moved it to the dead letters
+        return partial(self._read, reader, messages) if messages else None
 
     def idle_for_s(self) -> float | None:
-        """Until something is due, or None if nothing ever will be."""
-        due_s = [at_s for reader in self.readers() for at_s in self._visible_at_s(reader)]
+        """Until something is due, or None if nothing is left but what a function has in hand."""
+        firsts = (one for reader in self.readers() for one in self._visible_at_s(reader).items())
+        due_s = [at_s for message_id, at_s in firsts if message_id not in self._in_hand]
         due_s += [one.due_s for one in self._retries] + [0] * len(self._published)
         return max(0.001, min(due_s) - _now_s()) if due_s else None
 
@@ -102,7 +107,12 @@ class Triggers:
 
     def _read(self, reader: Reader, messages: list[Any]) -> None:
         event = events.sqs_event(self.known[f"{reader.queue}.Arn"], messages)
-        if (reply := self._try(reader.function, event)) is None:
+        ids = [message["MessageId"] for message in messages]
+        self._in_hand += ids
+        reply = self._try(reader.function, event)
+        for message_id in ids:
+            self._in_hand.remove(message_id)
+        if reply is None:
             return
         failed = [one["itemIdentifier"] for one in reply.get("batchItemFailures", [])]
         for message in messages:
@@ -117,18 +127,19 @@ class Triggers:
         except InvocationFailed:
             return None
 
-    def _visible_at_s(self, reader: Reader) -> list[float]:
-        """Of each message that is first in its group. No API gives this, so it is moto's own."""
+    def _visible_at_s(self, reader: Reader) -> dict[str, float]:
+        """By id, of each message that is first in its group. No API gives this, so moto is read."""
         name = self.known[f"{reader.queue}.QueueName"]
         queue: Any = sqs_backends[ACCOUNT][REGION].queues.get(name)
-        firsts: dict[str, float] = {}
+        firsts: dict[str, Any] = {}
         for message in list(queue._messages) if queue else ():
-            if message.sent_timestamp / 1000 + queue.message_retention_period > _now_s() + 1:
-                firsts.setdefault(message.group_id or message.id, message.visible_at / 1000)
-            elif message.visible:  # moto would keep it for ever, and hold up its group
+            ends_s = message.sent_timestamp / 1000 + queue.message_retention_period
+            if ends_s <= _now_s() + 1 and message.visible:  # moto would let it hold up its group
                 queue._messages.remove(message)
                 queue.pending_messages.discard(message)
-        return list(firsts.values())
+            else:
+                firsts.setdefault(message.group_id or message.id, message)
+        return {one.id: (one.visible_at + 1) / 1000 for one in firsts.values()}
 
 
 def _now_s() -> float:

@@ -89,7 +89,7 @@ def test_a_renewed_layer_and_its_number_outlive_the_first_keeping(store, bucket,
     store.renew(layer(0), b"geometry")
     clock.now += timedelta(days=29)
     assert store.packed_geometry(store.layer("wildfires-0")) == b"geometry"
-    assert store.table.total(store._key("counter#layers")) == 1
+    assert [*store.table.totals([store._key("counter#layers")]).values()] == [1]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from functions import _aws
 from functions._budgets import budgets
 from infra.local.scripted_claude import API_KEY, ScriptedClaude, environment, fail, say
 from infra.local.server import HttpResponse, serving
@@ -41,7 +42,7 @@ def test_it_spends_the_senders_budget_and_stops_when_that_is_gone(coder, script,
     model = script(say('{"mile": 2402}'), say('{"mile": 2402}'))
     setenv({"TRAILTEXT_SENDER_TOKENS_PER_DAY": "10"})
     coder.value(ASK)
-    assert not budgets().has_tokens(coder.conversation_id)
+    assert not budgets(_aws.table()).left(coder.conversation_id).has_tokens
     assert "budget is spent" in coder.failure(ASK)
     assert len(model.requests) == 1
 

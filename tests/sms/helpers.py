@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta
 
 from infra.local import events
 from infra.local.scripted_claude import ScriptedClaude, reply, say
@@ -49,22 +50,25 @@ def fail_calls(stack, matches, times=1000):
     stack.aws.intercept = intercept
 
 
-def take_again(stack, tries, since_first_try_s):
-    """Give `converse` the next text as SQS would after earlier tries. True if it is done with."""
-    while stack.aws.deliver_notification():
-        pass
-    sqs = stack.aws.own_client("sqs")
-    (message,) = sqs.receive_message(QueueUrl=stack.known["Queue"], AttributeNames=["All"])[
-        "Messages"
-    ]
-    message["Attributes"] |= {
-        "ApproximateReceiveCount": str(tries),
-        "ApproximateFirstReceiveTimestamp": str(
-            int((real_now().timestamp() - since_first_try_s) * 1000)
-        ),
-    }
-    event = events.sqs_event(stack.known["Queue.Arn"], [message])
-    return not stack.router.invoke("converse", event)["batchItemFailures"]
+def take_down(stack, service, seconds):
+    until = real_now() + timedelta(seconds=seconds)
+    stack.aws.intercept = lambda call, proceed: (
+        HttpResponse.json({"__type": "InternalServerError"}, 500)
+        if call.service == service and real_now() < until
+        else proceed()
+    )
+
+
+def spoil(table, key):
+    """As a later release might have written it."""
+    item = {"pk": {"S": key.partition}, "sk": {"S": key.sort}, "body": {"S": '{"version": 2}'}}
+    table.client.put_item(TableName=table.name, Item=item | {"expiresAt": {"N": "4000000000"}})
+
+
+def remembered(stack):
+    """The sort keys of the hiker's conversation."""
+    partition = f"conversation#{stack.conversation_id()}"
+    return {item["sk"]["S"] for item in items(stack) if item["pk"]["S"] == partition}
 
 
 def dead_letters(stack):

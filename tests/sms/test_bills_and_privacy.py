@@ -45,7 +45,8 @@ def test_nothing_stored_holds_the_number_and_all_of_it_expires(sms_stack):
     stack.text("draw it")
     assert HIKER[2:] not in str(items(stack)) + str(stack.bucket.keys(""))
     latest = (stack.scene.now + timedelta(days=30)).timestamp()
-    own = [item for item in items(stack) if item["pk"]["S"] != "pace"]  # those are in real time
+    in_real_time = ("second#", "tries#")
+    own = [item for item in items(stack) if not item["sk"]["S"].startswith(in_real_time)]
     assert all(int(item["expiresAt"]["N"]) <= latest for item in own)
 
 

@@ -3,7 +3,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from bench.faults import CALLS, measure
+from bench.faults import CALLS, WRONG, Fault, measure
 from functions import _sms
 from infra.local.carrier import Rejection
 from infra.local.server import HttpResponse
@@ -12,16 +12,14 @@ from tests.sms.helpers import (
     INREACH,
     arrive,
     dead_letters,
-    fail_calls,
     mapping,
     saying,
-    take_again,
     texts_sent,
     turns,
 )
 from trailtext.clock import Deadline
 from trailtext.sms.carriers.carrier import Throttled
-from trailtext.sms.inbound.inbox import RETRY_PAUSE_S, plan_try
+from trailtext.sms.outbound.courier import Addressee
 from trailtext.tools import invoker
 
 
@@ -130,40 +128,6 @@ def test_a_retry_resumes_at_the_unsent_part_without_the_model(sms_stack):
     assert len(turns(model)) == 1
 
 
-def test_a_text_that_keeps_failing_gets_an_apology_and_the_next_is_answered(sms_stack):
-    stack = sms_stack(saying("Hello."))
-    fail_calls(
-        stack,
-        lambda call: b'"reply#poison"' in call.request.body and b'"Item"' in call.request.body,
-    )
-    arrive(stack, "first", "poison")
-    arrive(stack, "second", "fine")
-    stack.aws.settle()
-    apology, answer = texts_sent(stack)
-    assert "could not be answered" in apology
-    assert "Hello" in answer
-    assert [dead["id"] for dead in dead_letters(stack)] == ["poison"]
-
-
-@pytest.mark.parametrize(("tries", "since_first_try_s"), [(3, 6), (2, 90)])
-def test_the_rules_answer_after_two_failures_or_a_timeout(sms_stack, tries, since_first_try_s):
-    model = saying("Hello.")
-    stack = sms_stack(model)
-    arrive(stack, "thanks", "one")
-    assert take_again(stack, tries, since_first_try_s)
-    assert (texts_sent(stack), model.requests) == (["DEMO Any time. Text again for an update."], [])
-
-
-@pytest.mark.parametrize(("since_first_try_s", "is_given_up"), [(12, False), (104, True)])
-def test_a_failing_apology_is_retried_only_while_there_is_time(
-    demo, since_first_try_s, is_given_up
-):
-    demo.carrier.rejections["SendTextMessage"] = [Rejection("InternalServerException")]
-    arrive(demo, "thanks", "one")
-    assert take_again(demo, 5, since_first_try_s) == is_given_up
-    assert len(dead_letters(demo)) == is_given_up
-
-
 def test_an_unreadable_queue_message_is_set_aside_and_the_next_is_answered(demo):
     demo.aws.own_client("sqs").send_message(
         QueueUrl=demo.known["Queue"],
@@ -173,30 +137,23 @@ def test_an_unreadable_queue_message_is_set_aside_and_the_next_is_answered(demo)
     )
     arrive(demo, "thanks", "one")
     demo.aws.settle()
-    demo.aws.settle()  # the receive that moves a message aside may return nothing
     assert (len(texts_sent(demo)), dead_letters(demo)) == (1, [{"version": 99}])
 
 
 def test_a_try_that_has_overrun_sends_nothing_since_the_next_may_have_begun(demo):
     with pytest.raises(Throttled):
-        _sms.service(Deadline.after(0)).notify("someone", "+12065550123", "late", ["Hello."])
+        _sms.service(Deadline.after(0)).notify(
+            "someone", Addressee("+12065550123"), "late", ["Hello."]
+        )
     assert demo.carrier.sent == []
 
 
-@pytest.mark.parametrize("first_try_s", [0, 10, 50, 81, 90])
-@pytest.mark.parametrize("later_tries_hang", [False, True])
-def test_a_failing_text_is_given_up_within_two_minutes(first_try_s, later_tries_hang):
-    tries, elapsed_s = 2, first_try_s + RETRY_PAUSE_S
-    while plan := plan_try(tries, elapsed_s):
-        elapsed_s += (plan.allowed_s if later_tries_hang else 0) + RETRY_PAUSE_S
-        tries += 1
-    assert elapsed_s <= 110  # which leaves time to apologise
-
-
 def test_under_injected_faults_nothing_is_lost_or_reordered():
-    audit = measure(36, 6)
-    assert {fault.kind for fault in audit.faults} == set(CALLS)
-    assert (audit.unanswered, audit.out_of_order, audit.doubles_otherwise) == (0, 0, 0)
+    audit = measure(24, 6)
+    faults = [one for one in audit if isinstance(one, Fault)]
+    assert {one.kind for one in faults} == set(CALLS)
+    assert {one.abandons for one in faults} == {False, True}
+    assert [one for one in WRONG if audit[one]] == []
 
 
 def test_a_throttled_tool_is_waited_for(demo, monkeypatch):

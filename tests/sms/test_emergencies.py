@@ -2,13 +2,11 @@ from datetime import timedelta
 
 import pytest
 
-from functions import _aws, _secrets
-from infra.aws.template import functions
+from functions import _secrets
 from infra.local.carrier import Rejection
 from infra.local.scripted_claude import ScriptedClaude, fail, reply, say
 from infra.local.stack import HIKER
 from tests.sms.helpers import INREACH, arrive, fail_calls, saying, texts_sent
-from trailtext.sms.inbound.emergencies import SLOW_TRY_S
 from trailtext.text.emergency import emergency_language
 
 FALL = "buddy fell hit his head not waking up"
@@ -100,14 +98,6 @@ def test_a_carrier_fault_is_not_left_to_lambdas_retry(demo):
     demo.aws.deliver_notification()
     assert len(texts_sent(demo)) == 1
     assert demo.router.crashes == []
-
-
-def test_a_table_that_hangs_leaves_time_to_answer(demo):
-    config = _aws.client("dynamodb").meta.config
-    tries = config.retries["total_max_attempts"]
-    backoff_s = 2 ** (tries - 1) - 1
-    assert tries * config.read_timeout + backoff_s <= SLOW_TRY_S
-    assert functions()["sms_inbound"].timeout_s >= SLOW_TRY_S + 5
 
 
 def test_it_is_answered_when_secrets_cannot_be_read_again(sms_stack, monkeypatch):

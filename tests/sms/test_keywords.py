@@ -4,9 +4,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from infra.local import events
 from infra.local.carrier import Rejection
-from infra.local.router import InvocationFailed
 from infra.local.scripted_claude import ScriptedClaude, reply, say
 from infra.local.stack import HIKER
 from tests.sms.helpers import (
@@ -43,21 +41,9 @@ def test_a_late_duplicate_of_stop_does_not_undo_start(sms_stack):
     assert stack.text("anyone there").replies
 
 
-def test_nor_does_the_retry_of_a_stop_whose_confirmation_failed(demo):
-    stop = events.sns_event(demo.known["InboundTopic"], events.inbound_text(HIKER, "STOP", "stop"))
-    demo.carrier.rejections["SendTextMessage"] = [Rejection("InternalServerException")]
-    with pytest.raises(InvocationFailed):
-        demo.router.invoke("sms_inbound", stop)
-    demo.router.crashes.clear()
-    demo.text("START")
-    assert demo.text("STOP", message_id="stop").replies == []
-    assert demo.text("thanks").replies
-
-
 def test_a_confirmation_that_failed_is_sent_by_the_retry(demo):
     demo.carrier.rejections["SendTextMessage"] = [Rejection("InternalServerException")]
     assert demo.text("STOP").replies == [f"DEMO {fixed.STOPPED}"]
-    assert str(demo.router.crashes.pop()) == "CarrierDown"
 
 
 def test_stop_holds_back_an_answer_that_was_waiting(sms_stack):

@@ -11,7 +11,7 @@ from infra.local.carrier import Rejection
 from infra.local.server import HttpResponse
 from infra.local.stack import HIKER
 from tests.hazards.made import incident, point
-from tests.sms.helpers import fail_calls, items
+from tests.sms.helpers import items, take_down
 from trailtext.state.watches import WatchStore
 
 WATCH = "watch PCT mile 2330"
@@ -40,11 +40,9 @@ def test_a_run_that_is_repeated_or_crashes_alerts_once(open_country, failures):
     country.text(WATCH)
     stack, country.incidents = country.stack, [ELM]
     break_the_carrier_once(stack)
-    assert country.check(1) == ""
-    fail_calls(stack, is_a_watch_write, times=1)  # after the text has gone
-    assert country.check(1.2).startswith("New: Elm Fire 6mi E of PCT mile 2330")
+    assert country.check(1).count("New: Elm Fire 6mi E of PCT mile 2330") == 1
     assert country.check(3) == ""
-    assert len(failures) == 2
+    assert len(failures) == 1
     failures.clear()
 
     country.incidents = [ELM, FIR]
@@ -53,13 +51,14 @@ def test_a_run_that_is_repeated_or_crashes_alerts_once(open_country, failures):
     assert country.check(5) == ""
 
 
-def test_an_alert_that_could_not_go_for_hours_is_worded_afresh(open_country, failures):
+def test_an_alert_that_could_not_go_is_worded_afresh(open_country, failures):
     country = open_country()
     country.text(WATCH)
     country.incidents = [ELM]
-    break_the_carrier_once(country.stack)
+    take_down(country.stack, "sms-voice", seconds=3600)  # longer than the queue keeps its message
     assert country.check(1) == ""
     failures.clear()
+    country.stack.time.skip(3600)
     country.incidents = [incident("Elm", point(5, 30))]
     assert country.check(4).startswith("New: Elm Fire 5mi E")
 
@@ -91,7 +90,9 @@ def test_an_alert_to_a_number_that_opted_out_at_the_carrier_is_dropped(open_coun
 def test_an_alert_over_the_budget_waits_for_the_next_day_even_past_the_end(open_country):
     country = open_country({"TRAILTEXT_SENDER_TEXTS_PER_DAY": "1"})
     country.text(f"{WATCH} for 2 hours")  # at 22:00 UTC
-    country.incidents = [ELM]
+    country.incidents = [FIR]
+    assert "Fir Fire" in country.check(0.5)
+    country.incidents = [FIR, ELM]
     assert country.check(1) == country.check(1.5) == ""
     assert country.check(2.5).startswith("New: Elm Fire")
     assert WatchStore(country.stack.table).at([watches_in(country.stack)[0]["sk"]["S"]]) == []

@@ -37,7 +37,6 @@ class Answer:
     is_unplaced: bool = False  # they have left their last position for one that cannot be read
     steps: Sequence[Step] = ()  # the brain's calls
     own_steps: Sequence[Step] = field(default=())  # and the service's
-    tokens: int = 0
     model_fault: str = ""  # why the model could not be used, in words fit for a log
 
 
@@ -90,7 +89,6 @@ def answer(
         is_unplaced=heard.update.is_unplaced,
         steps=toolbox.steps,
         own_steps=[*(turn.located if turn else ()), *own.steps[len(toolbox.steps) :]],
-        tokens=turn.tokens if turn else 0,
         model_fault=turn.fault if turn else "",
     )
 

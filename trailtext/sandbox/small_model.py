@@ -15,7 +15,7 @@ from referencing.exceptions import Unresolvable
 
 from trailtext.clock import Deadline
 from trailtext.errors import Invalid, Unavailable
-from trailtext.state.budgets import Budgets
+from trailtext.state.tokens import tokens_of
 from trailtext.tools.code import ModelPrompt
 
 NAME = "the small model"
@@ -35,10 +35,9 @@ _INSTRUCTIONS = (
 class SmallModel:
     client: Anthropic
     model: str
-    budgets: Budgets
-    conversation_id: str
     deadline: Deadline
-    count_tokens: Callable[[int], None]
+    has_tokens: Callable[[], bool]
+    spend: Callable[[int], None]
 
     def ask(self, question: ModelPrompt) -> Any:
         validator = _validator(question.answer_schema)
@@ -53,7 +52,7 @@ class SmallModel:
         raise Invalid(f"The answer did not fit the schema: {fault}. Loosen it, or allow null.")
 
     def _complete(self, system: str, prompt: str) -> str:
-        if not self.budgets.has_tokens(self.conversation_id):
+        if not self.has_tokens():
             raise Unavailable(NAME, "today's budget is spent")
         if self.deadline.passed:
             raise Unavailable(NAME, "timed out")
@@ -66,14 +65,13 @@ class SmallModel:
                 messages=[message],
                 timeout=self.deadline.within(TIMEOUT_S).remaining_s,
             )
-            tokens = response.usage.input_tokens + response.usage.output_tokens
+            tokens = tokens_of(response.usage)
             text = "".join(block.text for block in response.content if block.type == "text")
         except APIError as error:  # whose text may quote the request
             raise Unavailable(NAME, type(error).__name__) from None
         except (AttributeError, TypeError, ValueError):  # the SDK passes on any 200
             raise Unavailable(NAME, "unreadable answer") from None
-        self.budgets.spend_tokens(self.conversation_id, tokens)
-        self.count_tokens(tokens)
+        self.spend(tokens)
         if response.stop_reason != "end_turn":
             raise Invalid(f"The model stopped early ({response.stop_reason}). Ask for less.")
         return text

@@ -1,30 +1,28 @@
 """What every step of receiving and sending a text works with."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
 from trailtext.domain.phrase import Language, Phrase
-from trailtext.leases import leased
-from trailtext.sms.outbound.courier import Count, Courier
-from trailtext.state.budgets import Budgets
+from trailtext.leases import Busy, leased
+from trailtext.sms.outbound.courier import Addressee, Count, Courier, Unwanted
+from trailtext.sms.outbound.pace import Priority
+from trailtext.state.budgets import Allowance, Budgets
 from trailtext.state.outbox import Outbox, Reply
 from trailtext.state.senders import Senders
-from trailtext.storage import Bucket, Key, Table
+from trailtext.storage import AWS_ERRORS, Bucket, Key, Table
 from trailtext.text.shaping import shape
 from trailtext.wording.voice import Voice
 
 LEASE = timedelta(seconds=30)  # longer than `sms_inbound` runs, shorter than Lambda's retry delay
-
-
-class Busy(Exception):
-    """Another delivery of the same event is being handled. Lambda will bring this one back."""
+NOTICES = Allowance("notices", 20)
 
 
 @dataclass(frozen=True)
 class SmsService:
     table: Table
     bucket: Bucket
-    leases: Table  # on the real clock
     courier: Courier
     budgets: Budgets
     keep_for: timedelta
@@ -42,19 +40,37 @@ class SmsService:
     def texts(self, text: Phrase, language: Language) -> list[str]:
         return shape(self.voice(language).say(text), self.label).parts
 
-    def notify(self, conversation_id: str, number: str, notice_id: str, texts: list[str]) -> None:
-        """Send a fixed text, once per `notice_id`."""
-        outbox = Outbox.of_notices(self.table, conversation_id)
-        self.send_once(outbox, notice_id, texts, number)
-
-    def send_once(
-        self, outbox: Outbox, reply_id: str, texts: list[str], number: str, *, is_owed: bool = False
+    def notify(
+        self,
+        conversation_id: str,
+        to: Addressee,
+        notice_id: str,
+        texts: list[str],
+        allowance: Allowance | None = NOTICES,
+        priority: Priority = Priority.ANSWER,
     ) -> None:
-        """For callers that no queue holds to one at a time: a lease keeps a twin out."""
-        if (done := outbox.get(reply_id)) and done.finished:
+        """Send a fixed text, once per `notice_id`. Only that it went is kept, and not its words.
+
+        No queue holds its callers to one at a time, so a lease keeps a twin out. An error from the
+        table means that the text has not gone.
+        """
+        notices, sent = Outbox.of_notices(self.table, conversation_id), list[Reply]()
+        if notices.is_finished(notice_id):
             return
-        with leased(self.leases, Key(outbox.partition, f"sending#{reply_id}"), LEASE) as ours:
-            if not ours:
-                raise Busy
-            reply = outbox.get(reply_id) or Reply(texts=texts)
-            self.courier.deliver(outbox, reply_id, reply, number, is_owed=is_owed)
+        lease = Key(notices.partition, f"sending#{notice_id}")
+        try:
+            with suppress(Unwanted), leased(self.table.in_real_time, lease, LEASE) as ours:
+                if not ours:
+                    raise Busy
+                if notices.is_finished(notice_id):  # by a twin, just now
+                    return
+                if allowance and not self.budgets.allows(allowance, conversation_id):
+                    self.count("TextsIgnored", cause="allowance")
+                    return
+                self.courier.deliver(Reply(texts=texts), to, priority, sent.append)
+                notices.put(notice_id, Reply())
+                if allowance:
+                    self.budgets.spend(allowance.counter, conversation_id)
+        except AWS_ERRORS:
+            if not sent:
+                raise

@@ -1,62 +1,133 @@
-"""Daily limits on what costs money, per sender and for the whole service. A day is UTC."""
+"""Daily limits on what costs money, per sender and for the whole service. A day is UTC.
 
+Answers, alerts and fixed texts each have their own, so that none can silence another. A budget is
+checked before a message and spent after it, so the last reply of a day is never cut short, and a
+try that sent nothing costs nothing.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from enum import Enum, auto
+from typing import Literal, NamedTuple
 
 from pydantic import NonNegativeInt
 
 from trailtext.settings import Settings
-from trailtext.state.senders import standing_partition
+from trailtext.state.senders import Senders, standing_partition
 from trailtext.storage import Key, Table
 
 KEPT_FOR = timedelta(days=2)
 SERVICE = "service"
+BUSY_FROM = 1 / 2  # of the service's limit; from here on a sender has only a fair share
+FAIR_SHARE = 1 / 5  # of a sender's own limit
+RESERVE_FROM = 4 / 5  # of the service's texts; the rest is for short answers
+SHORT_ANSWERS_PER_DAY = 5
+REPORTS_SHARE = 1 / 2  # of the alerts, so that forecasts and code leave room for fires
+
+Counter = Literal["texts", "short", "tokens", "alerts", "emergencies", "notices"]
 
 
 class BudgetSettings(Settings):
     sender_texts_per_day: NonNegativeInt = 60
     service_texts_per_day: NonNegativeInt = 1000
+    service_alerts_per_day: NonNegativeInt = 10_000
+    stranger_texts_per_day: NonNegativeInt = 500
     sender_tokens_per_day: NonNegativeInt = 500_000
     service_tokens_per_day: NonNegativeInt = 10_000_000
 
 
+class Ration(Enum):
+    """The answer that a sender may have."""
+
+    FULL = auto()
+    SHORT = auto()  # by the rules, with no map
+    NONE = auto()
+
+
+class Left(NamedTuple):
+    ration: Ration
+    has_tokens: bool
+
+
+class Allowance(NamedTuple):
+    """Of one kind of fixed text, for one sender."""
+
+    counter: Literal["emergencies", "notices"]
+    per_day: int
+
+
+class _Spent(NamedTuple):
+    by_sender: int
+    in_all: int
+
+    def leaves_a_share(self, sender_limit: int, service_limit: int) -> bool:
+        """So that a few numbers cannot spend everyone's day."""
+        share = FAIR_SHARE if self.in_all >= service_limit * BUSY_FROM else 1
+        return self.is_under(sender_limit * share, service_limit)
+
+    def is_under(self, sender_limit: float, service_limit: float) -> bool:
+        return self.by_sender < sender_limit and self.in_all < service_limit
+
+
 @dataclass(frozen=True)
 class Budgets:
-    """Checked before a reply and spent after it, so the last reply of a day is never cut short."""
-
     table: Table
     limits: BudgetSettings
+    report: Callable[[str, float], None]  # given a budget of the service's, and the percent spent
 
     @property
     def today(self) -> str:
         return f"{self.table.clock():%Y-%m-%d}"
 
-    def has_texts(self, conversation_id: str) -> bool:
-        limits = self.limits.sender_texts_per_day, self.limits.service_texts_per_day
-        return self._has("texts", conversation_id, limits)
-
-    def has_tokens(self, conversation_id: str) -> bool:
+    def left(self, conversation_id: str) -> Left:
+        texts, short, tokens = self._spent(conversation_id, "texts", "short", "tokens")
+        own, everyones = self.limits.sender_texts_per_day, self.limits.service_texts_per_day
+        if texts.leaves_a_share(own, everyones) and texts.in_all < everyones * RESERVE_FROM:
+            ration = Ration.FULL
+        elif texts.is_under(own, everyones) and short.by_sender < SHORT_ANSWERS_PER_DAY:
+            ration = Ration.SHORT
+        else:
+            ration = Ration.NONE
         limits = self.limits.sender_tokens_per_day, self.limits.service_tokens_per_day
-        return self._has("tokens", conversation_id, limits)
+        return Left(ration, tokens.leaves_a_share(*limits))
 
-    def spend_texts(self, conversation_id: str, count: int) -> None:
-        self._spend("texts", conversation_id, count)
+    def has_alerts(self, conversation_id: str, *, is_of_fires: bool) -> bool:
+        (alerts,) = self._spent(conversation_id, "alerts")
+        share, limits = 1 if is_of_fires else REPORTS_SHARE, self.limits
+        return alerts.is_under(
+            limits.sender_texts_per_day * share, limits.service_alerts_per_day * share
+        )
 
-    def spend_tokens(self, conversation_id: str, count: int) -> None:
-        self._spend("tokens", conversation_id, count)
+    def allows(self, allowance: Allowance, conversation_id: str) -> bool:
+        """Past the service's total, only a number that has had an answer gets one."""
+        (spent,) = self._spent(conversation_id, allowance.counter)
+        return spent.by_sender < allowance.per_day and (
+            spent.in_all < self.limits.stranger_texts_per_day
+            or Senders(self.table).is_known(conversation_id)
+        )
 
-    def take(self, allowance: str, conversation_id: str, per_day: int) -> bool:
-        """Use one of a sender's own small allowance, which no other budget affects."""
-        return self.table.add(self._keys(allowance, conversation_id)[0], 1, KEPT_FOR) <= per_day
+    def spend(self, counter: Counter, conversation_id: str, count: int = 1) -> None:
+        if not count:
+            return
+        _, in_all = (
+            self.table.add(key, count, KEPT_FOR) for key in self._keys(counter, conversation_id)
+        )
+        alarmed = {
+            "texts": ("answers", self.limits.service_texts_per_day),
+            "alerts": ("alerts", self.limits.service_alerts_per_day),
+            "emergencies": ("strangers", self.limits.stranger_texts_per_day),
+            "notices": ("strangers", self.limits.stranger_texts_per_day),
+        }
+        if counter in alarmed:
+            budget, limit = alarmed[counter]
+            self.report(budget, 100 * in_all / max(limit, 1))
 
-    def _has(self, what: str, conversation_id: str, limits: tuple[int, int]) -> bool:
-        keys = self._keys(what, conversation_id)
-        return all(self.table.total(key) < limit for key, limit in zip(keys, limits, strict=True))
+    def _spent(self, conversation_id: str, *counters: Counter) -> list[_Spent]:
+        pairs = [self._keys(counter, conversation_id) for counter in counters]
+        totals = self.table.totals([key for pair in pairs for key in pair])
+        return [_Spent(*(totals.get(key, 0) for key in pair)) for pair in pairs]
 
-    def _spend(self, what: str, conversation_id: str, count: int) -> None:
-        for key in self._keys(what, conversation_id) if count else ():
-            self.table.add(key, count, KEPT_FOR)
-
-    def _keys(self, what: str, conversation_id: str) -> tuple[Key, Key]:
-        sort = f"spent#{what}#{self.today}"
+    def _keys(self, counter: Counter, conversation_id: str) -> tuple[Key, Key]:
+        sort = f"spent#{counter}#{self.today}"
         return Key(standing_partition(conversation_id), sort), Key(SERVICE, sort)

@@ -8,6 +8,7 @@ from typing import Literal, Self
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from trailtext.domain.must_tell import MustTell
+from trailtext.state.senders import standing_partition
 from trailtext.storage import Key, Record, Table, conversation_partition
 from trailtext.tools.call import Hiker
 from trailtext.tools.reply import Day, Sky
@@ -128,8 +129,10 @@ def note_undelivered(table: Table, conversation_id: str) -> None:
 
 def load_conversation(table: Table, conversation_id: str) -> Conversation:
     """What was told before a text was lost may not have arrived, so it does not count as told."""
-    conversation = table.get(_key(conversation_id), Conversation) or Conversation()
-    if conversation.told and (lost := table.get(_undelivered_key(conversation_id), Undelivered)):
+    conversation = table.forgiving.get(_key(conversation_id), Conversation) or Conversation()
+    if conversation.told and (
+        lost := table.forgiving.get(_undelivered_key(conversation_id), Undelivered)
+    ):
         told = [one for one in conversation.told if one.at > lost.at]
         return conversation.model_copy(update={"told": told})
     return conversation
@@ -146,4 +149,4 @@ def _key(conversation_id: str) -> Key:
 
 
 def _undelivered_key(conversation_id: str) -> Key:
-    return Key(conversation_partition(conversation_id), "undelivered")
+    return Key(standing_partition(conversation_id), "undelivered")  # it may come after FORGET

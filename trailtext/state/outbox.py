@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from trailtext.domain.phrase import Language
-from trailtext.state.conversations import Conversation
+from trailtext.state.conversations import Conversation, RecordPart
 from trailtext.state.map_answers import MapAnswer
 from trailtext.state.senders import Sender, standing_partition
 from trailtext.storage import Key, Record, Table, conversation_partition
@@ -17,13 +17,23 @@ KEPT_FOR = timedelta(days=4)  # a delivery event may take three
 MAX_RECORD_BYTES = 300_000  # DynamoDB's limit is 400 KB
 
 
+class RestGiven(RecordPart):
+    """MORE has given some of what a watch's alert left over."""
+
+    address: str
+    at: AwareDatetime  # of that alert
+    left: str
+
+
 class Effects(Record):
-    """What a turn changes. It is stored with the reply, so that both happen or neither does."""
+    """What a turn changes. It is stored with the reply, and applied once that has gone."""
 
     conversation: Conversation | None = None
     sender: Sender | None = None
     map_answer: MapAnswer | None = None
-    tokens: int = 0
+    tokens: int = 0  # only the first release left them to be counted here
+    is_short: bool = False  # it is one of the sender's few short answers
+    rest_given: RestGiven | None = None
     confirms_watches: bool = False
     joined: list[str] = Field(default=[])  # the ids of the parts that this reply answers
 
@@ -32,6 +42,8 @@ class Reply(Record):
     texts: list[str] = Field(default=[])
     picture: Picture | None = None  # sent after the texts
     language: Language = "en"  # of the link that goes if the picture is refused
+    emergency_texts: int = 0  # how many of the first are the emergency reply
+    stale_at: AwareDatetime | None = None  # in real time; unless sent by then, it is worded afresh
     sent: int = 0  # of the texts and then the picture
     brain: Literal["claude", "rules", "none"] = "none"
     steps: list[Step] = Field(default=[])  # so that an answer can be examined later
@@ -61,20 +73,20 @@ class Outbox:
 
     @classmethod
     def of_notices(cls, table: Table, conversation_id: str) -> Self:
-        """For fixed texts that say nothing of the sender. FORGET leaves these, so once is once."""
+        """Which fixed texts have gone. FORGET leaves these, so once is once."""
         return cls(table, standing_partition(conversation_id))
 
     def get(self, reply_id: str) -> Reply | None:
-        return self.table.get(self._key(reply_id), Reply)
+        return self.table.forgiving.get(self._key(reply_id), Reply)
+
+    def is_finished(self, reply_id: str) -> bool:
+        reply = self.get(reply_id)
+        return reply is not None and reply.finished
 
     def put(self, reply_id: str, reply: Reply) -> None:
         if len(reply.model_dump_json().encode()) > MAX_RECORD_BYTES:
             reply = reply.model_copy(update={"steps": [], "own_steps": []})
         self.table.put(self._key(reply_id), reply, self.keep_for)
-
-    def put_new(self, reply_id: str, reply: Reply) -> None:
-        """Unless a twin got there first, and may already have sent it."""
-        self.table.put_new(self._key(reply_id), reply, self.keep_for)
 
     def _key(self, reply_id: str) -> Key:
         return Key(self.partition, f"reply#{reply_id}")

@@ -43,7 +43,7 @@ class UploadLinks:
         return self.table.get(_token_key(_digest(token)), UploadLink)
 
     def revoke(self, conversation_id: str) -> None:
-        if link := self.table.get(_own_key(conversation_id), UploadLink):
+        if link := self.table.forgiving.get(_own_key(conversation_id), UploadLink):
             self.table.delete(_token_key(link.digest))
 
 
@@ -76,7 +76,7 @@ class RouteStore:
         return blob.body if blob else None
 
     def put(self, route: SavedRoute, packed_line: bytes, keep_for: timedelta) -> None:
-        self.bucket.put(self._line_key, packed_line)
+        self.bucket.keeping(keep_for).put(self._line_key, packed_line)
         self.table.put(self._key, route, keep_for)
 
     def delete(self) -> None:

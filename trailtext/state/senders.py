@@ -1,8 +1,8 @@
 """How a sender's texts reach them, and whether they want any."""
 
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import Literal, Self
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple, Self
 
 from pydantic import AwareDatetime
 
@@ -13,6 +13,7 @@ Device = Literal["inreach", "zoleo"]
 
 POOLED_KEPT_FOR = timedelta(hours=6)  # an inReach number passes from one person to another
 OPT_OUT_KEPT_FOR = timedelta(days=5 * 365)
+FORGET_KEPT_FOR = timedelta(days=2)  # longer than any queue holds a text
 ONE_TEXT = 160
 ONE_BUBBLE = 70  # an iPhone on satellite splits a text here, and does not join it again
 
@@ -60,30 +61,64 @@ def standing_partition(conversation_id: str) -> str:
     return f"standing#{conversation_id}"
 
 
+class Standing(NamedTuple):
+    """When the latest STOP, START and FORGET were sent, so that a late retry undoes nothing."""
+
+    stopped_ms: int | None
+    started_ms: int | None
+    forgot_ms: int | None
+
+    @property
+    def opted_out(self) -> bool:
+        return self.stopped_ms is not None and self.stopped_ms >= (self.started_ms or 0)
+
+    def wants_reply_to(self, sent_at: datetime) -> bool:
+        is_stopped = self.opted_out or _ms(sent_at) < (self.stopped_ms or 0)
+        return not (is_stopped or self.has_forgotten(sent_at))
+
+    def has_forgotten(self, sent_at: datetime) -> bool:
+        return _ms(sent_at) < (self.forgot_ms or 0)
+
+
 @dataclass(frozen=True)
 class Senders:
     table: Table
 
     def get(self, conversation_id: str) -> Sender:
-        return self.table.get(_sender_key(conversation_id), Sender) or Sender()
+        return self._stored(conversation_id) or Sender()
+
+    def is_known(self, conversation_id: str) -> bool:
+        return self._stored(conversation_id) is not None
 
     def put(self, conversation_id: str, sender: Sender, keep_for: timedelta) -> None:
         self.table.put(_sender_key(conversation_id), sender, keep_for)
 
-    def opted_out(self, conversation_id: str) -> bool:
-        return self.table.get(_opt_out_key(conversation_id), Record) is not None
+    def standing(self, conversation_id: str) -> Standing:
+        keys = [_standing_key(conversation_id, one) for one in ("opt-out", "opt-in", "forget")]
+        return Standing(*map(self.table.totals(keys).get, keys))
 
-    def opt_out(self, conversation_id: str, sender: Sender) -> None:
+    def opt_out(self, conversation_id: str, sender: Sender, at: datetime) -> None:
         """One person's STOP must not silence the next holder of a pooled number."""
-        self.table.put(_opt_out_key(conversation_id), Record(), sender.keep_for(OPT_OUT_KEPT_FOR))
+        key = _standing_key(conversation_id, "opt-out")
+        self.table.raise_to(key, _ms(at), sender.keep_for(OPT_OUT_KEPT_FOR))
 
-    def opt_in(self, conversation_id: str) -> None:
-        self.table.delete(_opt_out_key(conversation_id))
+    def opt_in(self, conversation_id: str, at: datetime) -> None:
+        self.table.raise_to(_standing_key(conversation_id, "opt-in"), _ms(at), OPT_OUT_KEPT_FOR)
+
+    def note_forget(self, conversation_id: str, at: datetime) -> None:
+        self.table.raise_to(_standing_key(conversation_id, "forget"), _ms(at), FORGET_KEPT_FOR)
+
+    def _stored(self, conversation_id: str) -> Sender | None:
+        return self.table.forgiving.get(_sender_key(conversation_id), Sender)
+
+
+def _ms(at: datetime) -> int:
+    return round(at.timestamp() * 1000)
 
 
 def _sender_key(conversation_id: str) -> Key:
     return Key(conversation_partition(conversation_id), "sender")
 
 
-def _opt_out_key(conversation_id: str) -> Key:
-    return Key(standing_partition(conversation_id), "opt-out")
+def _standing_key(conversation_id: str, sort: str) -> Key:
+    return Key(standing_partition(conversation_id), sort)

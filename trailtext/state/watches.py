@@ -4,7 +4,8 @@ They are kept apart from their conversations, in a few partitions of their own. 
 finds them without a scan, and the role that runs sandboxed code cannot reach them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import Literal, Self
@@ -15,13 +16,17 @@ from pydantic import AwareDatetime, ConfigDict, Field
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.phrase import Language
 from trailtext.domain.place import is_on_own_route
+from trailtext.leases import Lease, leased
 from trailtext.state.conversations import RecordPart
+from trailtext.state.outbox import Reply
+from trailtext.state.senders import standing_partition
 from trailtext.storage import Key, Record, Table, conversation_folder
 from trailtext.tools.call import Hiker, Picture
 from trailtext.tools.watches import Every, Listed, WatchScope
 
 SHARDS = 16  # changing this loses every watch
 HELD_PAST_THE_END = timedelta(days=1)  # by when a daily budget has been renewed
+WRITING_LEASE = timedelta(minutes=2)  # longer than a watch's code may run
 
 Span = tuple[float, float]
 Box = tuple[float, float, float, float]  # west, south, east, north
@@ -111,12 +116,26 @@ class WatchAlert(RecordPart):
     more: str = ""
     picture: Picture | None = None
     progress: Progress
+    told_with_more: Told | None = None  # once `more` has been sent as well
 
 
 class Outgoing(RecordPart):
     id: str
     at: AwareDatetime
     alert: WatchAlert
+    reply: Reply | None = None  # from when its first part has gone
+
+    @property
+    def has_begun(self) -> bool:
+        return self.reply is not None
+
+
+class Rest(RecordPart):
+    """What the last alert left for MORE. Its hazards are not yet told, so checks find them."""
+
+    text: str
+    at: AwareDatetime
+    told: Told | None = None  # once it has been sent
 
 
 class Recipient(RecordPart):
@@ -139,7 +158,8 @@ class Watch(Record):
     progress: Progress
     recipient: Recipient | None = None  # until the turn that set it has a reply to send
     outgoing: Outgoing | None = None
-    held: bool = False  # an alert is waiting for the text budget
+    held: bool = False  # an alert is waiting for its turn, or for the budget
+    rest: Rest | None = None
     location: str | None = None  # as it was given, if it is on the hiker's route
     route_line_id: str = ""  # of the route as it was when the place was last resolved
 
@@ -160,8 +180,8 @@ class Watch(Record):
     @property
     def kept_until(self) -> datetime:
         """An alert that is owed outlives its watch, unless the number may have changed hands."""
-        is_owed = (self.held or self.outgoing) and not self.pooled
-        return self.ends_at + HELD_PAST_THE_END if is_owed else self.ends_at
+        is_owed = self.held or self.outgoing or (self.rest and self.rest.told)
+        return self.ends_at + HELD_PAST_THE_END if is_owed and not self.pooled else self.ends_at
 
     def without_its_trail(self) -> Self:
         """For a spot that lay beside a route which has gone. The spot is still watched."""
@@ -172,6 +192,22 @@ class Watch(Record):
     def is_due(self, now: datetime) -> bool:
         due_at = self.progress.due_at
         return self.recipient is not None and (due_at is None or due_at <= now)
+
+    def after_sending(self, outgoing: Outgoing) -> Self:
+        alert = outgoing.alert
+        rest = (
+            Rest(text=alert.more, at=outgoing.at, told=alert.told_with_more) if alert.more else None
+        )
+        return self.model_copy(
+            update={"progress": alert.progress, "outgoing": None, "held": False, "rest": rest}
+        )
+
+    def after_more(self, left: str) -> Self:
+        assert self.rest
+        if left:
+            return self.model_copy(update={"rest": self.rest.model_copy(update={"text": left})})
+        progress = self.progress.model_copy(update={"told": self.rest.told or self.progress.told})
+        return self.model_copy(update={"progress": progress, "rest": None})
 
     def listed(self) -> Listed:
         title = self.task.title if isinstance(self.task, WatchedCode) else None
@@ -186,6 +222,8 @@ class Watch(Record):
 
 @dataclass(frozen=True)
 class WatchStore:
+    """A watch that cannot be read is passed over, so that it stops no other."""
+
     table: Table
 
     def of(self, conversation_id: str) -> list[Watch]:
@@ -196,13 +234,13 @@ class WatchStore:
 
     def kept_for(self, conversation_id: str) -> list[Watch]:
         """With those that have ended but still owe an alert."""
-        return self.table.query(_partition(conversation_id), f"{conversation_id}#", Watch)
+        return self.table.forgiving.query(_partition(conversation_id), f"{conversation_id}#", Watch)
 
     def in_shard(self, shard: int) -> list[Watch]:
-        return self.table.query(f"watches#{shard}", "", Watch)
+        return self.table.forgiving.query(f"watches#{shard}", "", Watch)
 
     def at(self, addresses: Sequence[str]) -> list[Watch]:
-        return self.table.get_many([_key(address) for address in addresses], Watch)
+        return self.table.forgiving.get_many([_key(address) for address in addresses], Watch)
 
     def add(self, watch: Watch) -> None:
         self.table.put(_key(watch.address), watch, watch.kept_until - self.table.clock())
@@ -211,6 +249,17 @@ class WatchStore:
         """False if it has been ended meanwhile, which a check must not undo."""
         keep_for = watch.kept_until - self.table.clock()
         return self.table.put_existing(_key(watch.address), watch, keep_for)
+
+    @contextmanager
+    def writing_for(self, watch: Watch) -> Iterator[bool]:
+        """Whether it may now write to its conversation. If so, FORGET waits for the block's end."""
+        key = _writing_key(watch.conversation_id)
+        with leased(self.table.in_real_time, key, WRITING_LEASE) as ours:
+            yield ours and bool(self.at([watch.address]))
+
+    def is_writing(self, conversation_id: str) -> bool:
+        key = _writing_key(conversation_id)
+        return self.table.in_real_time.forgiving.get(key, Lease) is not None
 
     def end(self, watch: Watch) -> None:
         self.table.delete(_key(watch.address))
@@ -221,6 +270,10 @@ class WatchStore:
 
 def geometry_folder(conversation_id: str) -> str:
     return f"{conversation_folder(conversation_id)}watches/v1/"
+
+
+def _writing_key(conversation_id: str) -> Key:
+    return Key(standing_partition(conversation_id), "watch-writing")
 
 
 def _partition(conversation_id: str) -> str:

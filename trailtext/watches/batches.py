@@ -1,18 +1,10 @@
-"""Finds the watches that are due, and queues them."""
+"""Finds the watches that are due, in batches."""
 
-from __future__ import annotations
-
-import secrets
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
-from trailtext.state.watches import SHARDS, Fires, WatchStore
+from trailtext.state.watches import SHARDS, Fires, Watch, WatchStore
 from trailtext.storage import Record
-
-if TYPE_CHECKING:
-    from types_boto3_sqs import SQSClient
 
 BATCH_SIZE = 100
 
@@ -22,12 +14,20 @@ class Batch(Record):
     addresses: list[str]
 
 
-def due_batches(store: WatchStore, now: datetime) -> list[Batch]:
+# In place of watches to check: send the alerts that are owed. One function at a time does that.
+SENDING = Batch(group="sending", addresses=[])
+
+
+def due_watches(store: WatchStore, now: datetime) -> list[list[Watch]]:
+    """By shard."""
+    return [[one for one in store.in_shard(shard) if one.is_due(now)] for shard in range(SHARDS)]
+
+
+def batches_of(shards: Sequence[Sequence[Watch]]) -> list[Batch]:
     """Fires go first. A report has a batch to itself, since it may wait on an upstream."""
     fires: list[Batch] = []
     reports: list[Batch] = []
-    for shard in range(SHARDS):
-        due = [watch for watch in store.in_shard(shard) if watch.is_due(now)]
+    for shard, due in enumerate(shards):
         addresses = [watch.address for watch in due if isinstance(watch.task, Fires)]
         fires += [Batch(group=f"fires-{shard}", addresses=some) for some in _chunks(addresses)]
         reports += [
@@ -40,18 +40,3 @@ def due_batches(store: WatchStore, now: datetime) -> list[Batch]:
 
 def _chunks(addresses: list[str]) -> Iterator[list[str]]:
     return (addresses[at : at + BATCH_SIZE] for at in range(0, len(addresses), BATCH_SIZE))
-
-
-@dataclass(frozen=True)
-class WatchQueue:
-    client: SQSClient
-    url: str
-
-    def add(self, batches: Sequence[Batch]) -> None:
-        for batch in batches:
-            self.client.send_message(
-                QueueUrl=self.url,
-                MessageBody=batch.model_dump_json(),
-                MessageGroupId=batch.group,
-                MessageDeduplicationId=secrets.token_hex(16),  # checking twice does no harm
-            )

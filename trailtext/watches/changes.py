@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 from functools import cached_property
-from itertools import product
+from itertools import product, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from layers_store.features import Features, GeometryKind, unproject
-from trailtext.domain.hazards import Hazard
+from trailtext.domain.hazards import Hazard, HotspotCluster
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.nearest import Target, joined
 from trailtext.hazards.rows import CLUSTER_LINK_MILES, Sighting, Survey
@@ -45,6 +45,7 @@ class Change(NamedTuple):
     news: News
     hazard: Hazard
     was_miles: float | None = None
+    marks: frozenset[str | int] = frozenset()  # the ids, cells and miles that telling it records
 
 
 class RedFlag(NamedTuple):
@@ -56,6 +57,29 @@ class Comparison(NamedTuple):
     changes: list[Change]
     red_flags: list[RedFlag]
     told: Told  # once the hiker has heard of these
+
+    def told_without(self, unsaid: Iterable[Change], before: Told) -> Told:
+        """Once they have heard of all but these, which are then found again."""
+        marks = {mark for change in unsaid for mark in change.marks}
+
+        def heard(now: Sequence[Known], earlier: Sequence[Known]) -> list[Known]:
+            """A ledger only grows at its end, so an entry keeps its place."""
+            each = (
+                new if marks.isdisjoint(new.ids) else old for new, old in zip_longest(now, earlier)
+            )
+            return [one for one in each if one]
+
+        told = self.told
+        heat = {cell: miles for cell, miles in told.heat.items() if cell not in marks}
+        return Told(
+            fires=heard(told.fires, before.fires),
+            closures=heard(told.closures, before.closures),
+            heat={cell: miles for cell, miles in before.heat.items() if cell in marks} | heat,
+            hot_miles=sorted(
+                {*before.hot_miles, *(at for at in told.hot_miles if at not in marks)}
+            ),
+            red_flags=told.red_flags,
+        )
 
 
 def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Comparison:
@@ -121,13 +145,15 @@ class _Ledger:
         )
         at = self._find(present)
         if at is None:
-            self.changes.append(Change(News.NEW, row_of(features.take(own))))
+            self.changes.append(Change(News.NEW, row_of(features.take(own)), None, frozenset(ids)))
             self.known.append(present)
             return present
         before = self.known[at]
         update = present.model_dump(include={"name", "box"}) | {"ids": sorted({*before.ids, *ids})}
         if news := _news(present, before):
-            self.changes.append(Change(news, row_of(features.take(own)), before.miles))
+            self.changes.append(
+                Change(news, row_of(features.take(own)), before.miles, frozenset(ids))
+            )
             update["miles"] = min(present.miles, before.miles)
             update["crossings"] = joined([*before.crossings, *present.crossings])
         self.known[at] = before.model_copy(update=update)
@@ -216,7 +242,11 @@ class _Heat:
             if news := self._news(miles, min(heard, default=None), hot):
                 rows = self.survey.hotspots(loose, loose.take([]))
                 told = [row for row in rows[1:] if row.distance_miles <= BESIDE_TRAIL_MILES]
-                self.changes += [Change(news, row) for row in (rows[0], *told)]
+                ground = frozenset[str | int]({*hot, *(f"{x},{y}" for x, y in cells)})
+                self.changes.append(Change(news, rows[0], None, ground))
+                others = (Change(news, row, None, _beside(row, hot)) for row in told)
+                heard_of = {*self.told.hot_miles}
+                self.changes += [one for one in others if not (one.marks and one.marks <= heard_of)]
                 self.hot_miles |= hot
                 heard.append(miles)
         self.cells |= {f"{x},{y}": min(heard) for x, y in sorted(cells)}
@@ -241,6 +271,11 @@ class _Heat:
         if any(_reaches_past((mile, mile), told) for mile in hot_miles):
             return News.ON_THE_TRAIL
         return News.CLOSER if is_markedly_closer(miles, was_miles) else None
+
+
+def _beside(row: HotspotCluster, hot_miles: set[int]) -> frozenset[int]:
+    start, end = row.from_mile or row.nearest_mile or 0, row.to_mile or row.nearest_mile or 0
+    return frozenset(mile for mile in hot_miles if round(start) <= mile <= round(end))
 
 
 def _trail_miles(seen: Iterable[Sighting]) -> set[int]:

@@ -1,13 +1,16 @@
-"""One batch of due watches, from the store to the carrier. Safe to run again at any point."""
+"""Finding what a batch of watches owes, and later sending it. Safe to run again at any point."""
 
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Protocol
 
 from trailtext.sources.sources import Sources
+from trailtext.state.map_answers import MapAnswer, save_map_answer
+from trailtext.state.outbox import Reply
+from trailtext.state.owed import REPORT_MILES, Debt
 from trailtext.state.watches import (
     Fires,
     Forecast,
@@ -18,6 +21,7 @@ from trailtext.state.watches import (
     WatchedCode,
     WatchStore,
 )
+from trailtext.text.shaping import sentences_of
 from trailtext.tools.call import Context
 from trailtext.tools.toolbox import Toolbox
 from trailtext.watches.feeds import FeedsNow
@@ -28,7 +32,7 @@ from trailtext.wording.fact import Fact
 from trailtext.wording.fitting import Texts, fit
 from trailtext.wording.voice import Voice
 
-WORDED_AFRESH_AFTER = timedelta(minutes=30)
+FRESH_FOR = {"fires": timedelta(minutes=5), "weather": timedelta(minutes=30)}  # code runs once
 
 
 class Messenger(Protocol):
@@ -38,10 +42,8 @@ class Messenger(Protocol):
     def may_text(self, watch: Watch) -> bool:
         """Whether the day's budgets allow it."""
 
-    def has_begun(self, watch: Watch, outgoing: Outgoing) -> bool: ...
-
-    def send(self, watch: Watch, outgoing: Outgoing) -> None:
-        """Whatever of it has not gone yet."""
+    def send(self, watch: Watch, outgoing: Outgoing, record: Callable[[Reply], None]) -> None:
+        """Whatever of it has not gone yet. `record` is called after each part."""
 
 
 @dataclass(frozen=True)
@@ -53,61 +55,95 @@ class Checker:
     messenger: Messenger
     toolbox_for: Callable[[Context], Toolbox]
 
-    def check(self, watch: Watch) -> None:
-        """An alert is stored before it is sent, and the watch moves on only once it has gone."""
+    def check(self, watch: Watch) -> Debt | None:
         if not watch.is_due(self._now):
-            return  # an earlier delivery of this batch has seen to it
-        if watch.outgoing and not self._is_overtaken(watch, watch.outgoing):
-            self._send(watch, watch.outgoing)
-        elif (alert := self._affordable(watch)) is None:
-            self._save(watch, held=True)  # and the same changes are found next time
-        elif not alert.text:
-            self._save(watch, progress=alert.progress, outgoing=None, held=False)
-        else:
-            outgoing = Outgoing(id=secrets.token_hex(8), at=self._now, alert=alert)
-            watch = watch.model_copy(update={"outgoing": outgoing})
-            if self.store.update(watch):
-                self._send(watch, outgoing)
+            return None  # an earlier delivery of this batch has seen to it
+        if not isinstance(watch.task, Fires):
+            has_report = self._has_report(watch, watch.task)
+            return Debt(REPORT_MILES, watch.address) if has_report else None
+        check = self._fire_check(watch, watch.task)
+        if check.miles is None and not watch.outgoing:
+            self._save(watch, progress=check.progress, held=False, rest=None)
+            return None
+        self._save(watch, held=True)
+        return Debt(check.miles or 0, watch.address)
 
-    def _affordable(self, watch: Watch) -> WatchAlert | None:
-        """Code remembers having run, so it runs only when what it says could be sent."""
-        if isinstance(watch.task, WatchedCode):
-            return self._look(watch) if self.messenger.may_text(watch) else None
-        alert = self._look(watch)
-        return alert if not alert.text or self.messenger.may_text(watch) else None
+    def send(self, watch: Watch) -> None:
+        """A fire alert is worded only now, and the watch moves on only once it has gone."""
+        outgoing = watch.outgoing
+        if not (watch.held or outgoing):
+            return  # it was in the order twice
+        if not ((outgoing and outgoing.has_begun) or self.messenger.may_text(watch)):
+            return  # and the next check finds the same
+        if not isinstance(watch.task, WatchedCode) and not self._is_fresh(watch):
+            outgoing = self._outgoing(watch, self._look(watch, watch.task))
+        if outgoing:
+            self.messenger.send(watch, outgoing, partial(self._record, watch, outgoing))
 
-    def _look(self, watch: Watch) -> WatchAlert:
-        voice = Voice(self._now, watch.metric, watch.language)
+    def _has_report(self, watch: Watch, task: Forecast | WatchedCode) -> bool:
+        """It is made here, as an upstream or code may be slow, and only if it could be sent."""
+        if watch.outgoing:
+            return True
+        if not self.messenger.may_text(watch):
+            self._save(watch, held=True)
+            return False
+        alert = self._run(watch, task) if isinstance(task, WatchedCode) else self._look(watch, task)
+        outgoing = alert and self._outgoing(watch, alert)
+        return bool(outgoing) and self.store.update(watch.model_copy(update={"outgoing": outgoing}))
 
-        def word(facts: Sequence[Fact], progress: Progress) -> WatchAlert:
-            fitted = fit(facts, voice, self.messenger.texts(watch))
-            return WatchAlert(text=fitted.text, more=fitted.more, progress=progress)
+    def _look(self, watch: Watch, task: Fires | Forecast) -> WatchAlert:
+        if isinstance(task, Fires):
+            return self._fire_check(watch, task).alert(self.messenger.texts(watch))
+        return forecast(watch, task, self.sources, self._voice(watch), partial(self._word, watch))
 
-        match task := watch.task:
-            case Fires():
-                return FireCheck(watch, task, self._feeds_now, self.places, voice).alert(word)
-            case Forecast():
-                return forecast(watch, task, self.sources, voice, word)
-            case WatchedCode():
-                return CodeRun(watch, task, self.toolbox_for, voice, word).alert()
+    def _run(self, watch: Watch, task: WatchedCode) -> WatchAlert | None:
+        table, word = self.store.table, partial(self._word, watch)
+        with self.store.writing_for(watch) as may_write:
+            if not may_write:
+                return None
+            alert = CodeRun(watch, task, self.toolbox_for, self._voice(watch), word).alert()
+            if alert.picture:
+                page = MapAnswer.of(alert.picture, sentences_of(alert.text), watch.language)
+                keep_for = timedelta(seconds=task.keep_for_s)
+                save_map_answer(table, watch.conversation_id, page, keep_for)
+            return alert
 
-    def _is_overtaken(self, watch: Watch, outgoing: Outgoing) -> bool:
-        """The carrier has been down so long that the text's distances and ages would be false."""
-        is_old = self._now - outgoing.at > WORDED_AFRESH_AFTER
-        can_reword = not isinstance(watch.task, WatchedCode)
-        return is_old and can_reword and not self.messenger.has_begun(watch, outgoing)
+    def _word(self, watch: Watch, facts: Sequence[Fact], progress: Progress) -> WatchAlert:
+        fitted = fit(facts, self._voice(watch), self.messenger.texts(watch))
+        return WatchAlert(text=fitted.text, more=fitted.more, progress=progress)
 
-    def _send(self, watch: Watch, outgoing: Outgoing) -> None:
-        self.messenger.send(watch, outgoing)
-        if outgoing.alert.progress.finished:
+    def _outgoing(self, watch: Watch, alert: WatchAlert) -> Outgoing | None:
+        """With nothing to say, the watch moves on at once."""
+        if alert.text:
+            return Outgoing(id=secrets.token_hex(8), at=self._now, alert=alert)
+        self._save(watch, progress=alert.progress, outgoing=None, held=False, rest=None)
+        return None
+
+    def _is_fresh(self, watch: Watch) -> bool:
+        """Or else its distances and ages may have become false. A farewell has none."""
+        if (outgoing := watch.outgoing) is None:
+            return False
+        is_farewell = outgoing.alert.progress.finished
+        return is_farewell or self._now - outgoing.at <= FRESH_FOR[watch.task.kind]
+
+    def _record(self, watch: Watch, outgoing: Outgoing, reply: Reply) -> None:
+        if not reply.finished:
+            self._save(watch, outgoing=outgoing.model_copy(update={"reply": reply}))
+        elif outgoing.alert.progress.finished:
             self.store.end(watch)
         else:
-            self._save(watch, progress=outgoing.alert.progress, outgoing=None, held=False)
+            self.store.update(watch.after_sending(outgoing))
 
     def _save(self, watch: Watch, **update: Any) -> None:
         """Most checks change nothing, and so write nothing."""
         if any(getattr(watch, name) != value for name, value in update.items()):
             self.store.update(watch.model_copy(update=update))
+
+    def _fire_check(self, watch: Watch, task: Fires) -> FireCheck:
+        return FireCheck(watch, task, self._feeds_now, self.places, self._voice(watch))
+
+    def _voice(self, watch: Watch) -> Voice:
+        return Voice(self._now, watch.metric, watch.language)
 
     @cached_property
     def _feeds_now(self) -> FeedsNow:

@@ -1,8 +1,9 @@
 """One fire watch against the feeds, and the text that comes of it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from trailtext.conditions.weather import alert_of
 from trailtext.domain.extent import Point
@@ -12,6 +13,7 @@ from trailtext.hazards.match import NO_MATCH, Match
 from trailtext.hazards.rows import Survey
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources import red_flags
+from trailtext.state.owed import NO_FIRE_MILES
 from trailtext.state.watches import Fires, Outage, Progress, Watch, WatchAlert
 from trailtext.tools import conditions
 from trailtext.watches.changes import Change, Comparison, News, RedFlag, compare
@@ -19,6 +21,7 @@ from trailtext.watches.feeds import FeedsNow
 from trailtext.watches.places import Places
 from trailtext.wording import watches as words
 from trailtext.wording.fact import Fact, Need
+from trailtext.wording.fitting import Texts, fit
 from trailtext.wording.gaps import gap_facts
 from trailtext.wording.hazard import HazardWording
 from trailtext.wording.hazards import rank
@@ -27,8 +30,6 @@ from trailtext.wording.voice import Voice
 from trailtext.wording.weather import warning_fact
 
 OUTAGE_AFTER = timedelta(hours=3)
-
-Word = Callable[[Sequence[Fact], Progress], WatchAlert]  # fits facts to the recipient's texts
 
 
 def survey_of(around: Surroundings, match: Match = NO_MATCH) -> Survey:
@@ -53,15 +54,50 @@ class FireCheck:
     places: Places
     voice: Voice
 
-    def alert(self, word: Word) -> WatchAlert:
-        found = self._compare()
-        outages, is_blind = self._outages()
-        progress = self.watch.progress.model_copy(update={"told": found.told, "outages": outages})
-        if not (found.changes or found.red_flags or is_blind):
-            return WatchAlert(progress=progress)
-        return word(self._facts(found, outages, is_blind), progress)
+    @property
+    def miles(self) -> float | None:
+        """To the nearest of what there is to tell, or None if there is nothing."""
+        if self._found.changes:
+            return min(change.hazard.distance_miles for change in self._found.changes)
+        return NO_FIRE_MILES if self._found.red_flags or self._is_blind else None
 
-    def _compare(self) -> Comparison:
+    @property
+    def progress(self) -> Progress:
+        """Once all of it has been told."""
+        update = {"told": self._found.told, "outages": self._outages}
+        return self.watch.progress.model_copy(update=update)
+
+    def alert(self, texts: Texts) -> WatchAlert:
+        """Only what fits in it counts as told."""
+        if self.miles is None:
+            return WatchAlert(progress=self.progress)
+        view = Viewpoint(self.places.area(self.task.place).place, self.voice)
+        changes = sorted(self._found.changes, key=lambda change: rank(change.hazard))
+        news = [self._fact(one, HazardWording(view, self.task.place.trail)) for one in changes]
+        warnings = red_flag_alerts(self._found.red_flags, self.task.place.point, self.voice.now)
+        flags, gaps = [warning_fact(one, view) for one in warnings], self._gap_facts()
+        signature = words.signature(self.watch.number, self.voice, view.name)
+        fitted = fit([*news, *flags, *gaps, signature], self.voice, texts)
+
+        def went(*facts: Fact) -> bool:
+            return all(any(fact is one for one in fitted.told) for fact in facts)
+
+        before = self.watch.progress
+        unsaid = [change for change, fact in zip(changes, news, strict=True) if not went(fact)]
+        told = self._found.told_without(unsaid, before.told)
+        if not went(*flags):
+            told = told.model_copy(update={"red_flags": before.told.red_flags})
+        outages = self._outages if not self._is_blind or went(gaps[-1]) else before.outages
+        return WatchAlert(
+            text=fitted.text,
+            more=fitted.more,
+            progress=before.model_copy(update={"told": told, "outages": outages}),
+            told_with_more=self._found.told if told != self._found.told else None,
+        )
+
+    @cached_property
+    def _found(self) -> Comparison:
+        """Never from the reader's own spot, since they will have moved on."""
         told, nearby = self.watch.progress.told, self.feeds_now.near(self.task.reach)
         if nearby is None:
             return Comparison([], [], told)
@@ -69,36 +105,28 @@ class FireCheck:
         survey = survey_of(around, self.feeds_now.readings.match)
         return compare(told, nearby, survey, self.feeds_now.now)
 
-    def _outages(self) -> tuple[dict[str, Outage], bool]:
-        """And whether one has now lasted long enough to tell. A feed that is back is forgotten."""
-        outages, is_news = {}, False
+    @cached_property
+    def _outages(self) -> dict[str, Outage]:
+        """One that has lasted long enough is told. A feed that is back is forgotten."""
+        outages = {}
         for name, last_good in self.feeds_now.down_for(self.task).items():
             outage = self.watch.progress.outages.get(name) or Outage(since=last_good)
-            if not outage.told and self.feeds_now.now - outage.since >= OUTAGE_AFTER:
-                outage, is_news = Outage(since=outage.since, told=True), True
-            outages[name] = outage
-        return outages, is_news
+            is_long = self.feeds_now.now - outage.since >= OUTAGE_AFTER
+            outages[name] = Outage(since=outage.since, told=outage.told or is_long)
+        return outages
 
-    def _facts(
-        self, found: Comparison, outages: Mapping[str, Outage], is_blind: bool
-    ) -> list[Fact]:
-        """Never from the reader's own spot, since they will have moved on."""
-        voice, stored = self.voice, self.task.place
-        view = Viewpoint(self.places.area(stored).place, voice)
-        changes = sorted(found.changes, key=lambda change: rank(change.hazard))
+    @property
+    def _is_blind(self) -> bool:
+        """And has not yet said so."""
+        said = {name for name, outage in self.watch.progress.outages.items() if outage.told}
+        return any(outage.told and name not in said for name, outage in self._outages.items())
+
+    def _gap_facts(self) -> list[Fact]:
         stale = [gap for gap in self.feeds_now.readings_for(self.task).gaps() if gap.as_of]
-        down = outages.keys() - {gap.provides for gap in stale}
+        down = self._outages.keys() - {gap.provides for gap in stale}
         gaps = [Gap(provides=kind, state="unavailable") for kind in DataKind if kind in down]
-        return [
-            *(self._fact(change, HazardWording(view, stored.trail)) for change in changes),
-            *(
-                warning_fact(one, view)
-                for one in red_flag_alerts(found.red_flags, stored.point, voice.now)
-            ),
-            *gap_facts([*gaps, *stale], voice),
-            *([Fact(voice.say(words.BLIND), Need.REQUIRED)] if is_blind else []),
-            words.signature(self.watch.number, voice, view.name),
-        ]
+        blind = [Fact(self.voice.say(words.BLIND), Need.REQUIRED)] if self._is_blind else []
+        return [*gap_facts([*gaps, *stale], self.voice), *blind]
 
     def _fact(self, change: Change, wording: HazardWording) -> Fact:
         fact = replace(wording.fact(change.hazard), need=Need.REQUIRED, series="changes")

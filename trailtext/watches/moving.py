@@ -5,7 +5,7 @@ The upload cannot do this: its function may not touch watches, and a check would
 
 import secrets
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NoReturn
 
 from trailtext.domain.place import OWN_ROUTE
@@ -49,11 +49,14 @@ class Mover:
         line_id = routes.line_id()
         if line_id in (None, watch.route_line_id):  # one that has expired is still being walked
             return watch
-        try:
-            moved = self._moved(watch, task, OwnRoute(routes))
-            moved = moved.model_copy(update={"route_line_id": line_id})
-        except (Ambiguous, Invalid, NotCovered):
-            moved = watch.model_copy(update={"outgoing": self._farewell(watch)})
+        with self.store.writing_for(watch) as may_write:
+            if not may_write:
+                return watch
+            try:
+                moved = self._moved(watch, task, OwnRoute(routes))
+                moved = moved.model_copy(update={"route_line_id": line_id, "rest": None})
+            except (Ambiguous, Invalid, NotCovered):
+                moved = watch.model_copy(update={"outgoing": self._farewell(watch)})
         self.store.update(moved)
         return moved
 
@@ -61,16 +64,17 @@ class Mover:
         if not watch.follows_route:
             return watch.without_its_trail()
         area = _same_part(route, watch.location or task.place.name)
-        progress = watch.progress
+        bucket = replace(self.places.bucket, is_short_lived=watch.pooled)
+        places, progress = replace(self.places, bucket=bucket), watch.progress
         if isinstance(task, Fires):
             around = Surroundings(area, task.radius_miles)
             first_look(around, self.sources)  # only to refuse what could not have been set
-            task = fires_around(around, self.places.keep(area, watch.conversation_id, watch.id))
+            task = fires_around(around, places.keep(area, watch.conversation_id, watch.id))
             # What was told was measured from the old line, so all near the new one is news.
             told = Told(red_flags=progress.told.red_flags)
             progress = progress.model_copy(update={"told": told})
         else:
-            place = self.places.keep(forecast_at(area), watch.conversation_id, watch.id)
+            place = places.keep(forecast_at(area), watch.conversation_id, watch.id)
             task = task.model_copy(update={"place": place})
         scope = watch.scope and watch.scope.model_copy(update={"place": task.place.name})
         return watch.model_copy(update={"task": task, "scope": scope, "progress": progress})

@@ -1,6 +1,6 @@
 """What is sent on a schedule: the forecast, or whatever saved code returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -15,7 +15,6 @@ from trailtext.tools.code import RUN_CODE, Ran
 from trailtext.tools.reply import Asked, Plan
 from trailtext.tools.searches import behind_layers
 from trailtext.tools.toolbox import Toolbox
-from trailtext.watches.fires import Word
 from trailtext.watches.times import next_due
 from trailtext.wording import watches as words
 from trailtext.wording.choosing import choose
@@ -29,6 +28,8 @@ from trailtext.wording.weather import weather_facts
 FORECAST_TRIES = 3  # one at each check, before the hiker is told that there is none
 MAX_FAILURES = 3
 RETRY_CODE_AFTER = timedelta(hours=1)
+
+Word = Callable[[Sequence[Fact], Progress], WatchAlert]  # fits facts to the recipient's texts
 
 
 def forecast(

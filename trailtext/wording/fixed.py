@@ -46,6 +46,10 @@ OUT_OF_TEXTS = Phrase(
     "Daily text limit reached. No answers until 00:00 UTC; silence does not mean no fires. "
     "In an emergency use SOS or call 911."
 )
+SHORT_ANSWERS_ONLY = Phrase(
+    "This line is very busy. Until 00:00 UTC you get a few answers on fires and weather, "
+    "with no maps. In an emergency use SOS or call 911."
+)
 OUT_OF_TOKENS = Phrase(
     "Daily AI limit reached. Until 00:00 UTC only fire, weather and map requests work."
 )

@@ -25,7 +25,6 @@ def test_calls_that_come_with_a_reply_take_one_model_call(ask, script):
     assert (answer.brain, len(script.requests)) == ("claude", 1)
     assert CROSSING in answer.text
     assert answer.picture
-    assert answer.tokens > len(json.dumps(script.requests[0])) // 4
 
 
 def test_without_a_reply_the_results_come_back_with_their_facts(ask, script):

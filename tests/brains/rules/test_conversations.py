@@ -297,7 +297,6 @@ def test_layers_that_claude_left_queued_are_not_drawn(chat, scripted):
     claude = scripted(use(("retrieve_smoke_layer", {"location": "Stevens Pass"})), fail(400))
     chat.say("map of fires near Stevens Pass", claude)
     assert chat.answer.brain == "rules"
-    assert chat.answer.tokens
     assert chat.answer.model_fault
     [seen] = chat.stack.call(("view_map", {"mapId": "last"}), sender=chat.sender)
     types = {layer.split("-")[0] for layer in seen.outcome.result["layerIds"]}

@@ -60,6 +60,8 @@ def _s3(call: AwsCall, response: HttpResponse) -> Iterator[Access]:
         raise ValueError("a sub-resource, which has actions of its own")
     else:
         yield Access(f"s3:{_S3_ACTIONS[call.request.method]}", f"{listing.resource}/{key}")
+        if "x-amz-tagging" in call.request.headers:
+            yield Access("s3:PutObjectTagging", f"{listing.resource}/{key}")
         if response.status == 404:  # S3 admits that only to those who may list
             yield listing
 

@@ -12,6 +12,7 @@ from scripts import feed_alarms
 from tests.infra.aws.permissions import Access, allows, listed, statements
 from trailtext.settings import Settings
 from trailtext.sources.catalogue import scheduled
+from trailtext.storage import SHORT_LIFE, SHORT_LIVED
 from trailtext.tools.code import CALLABLE_FROM_CODE
 from trailtext.tools.registry import TOOLS
 from trailtext.tools.searches import SEARCHES
@@ -115,7 +116,10 @@ def test_each_queues_reader_may_read_it_and_finishes_before_a_redelivery():
 def test_objects_outlast_their_records_by_one_day(days):
     lifecycle = resources("AWS::S3::Bucket")["Bucket"]["LifecycleConfiguration"]
     rules = resolve(lifecycle["Rules"], KNOWN | {"KeepDays": days})
-    expiry = {rule["Prefix"]: rule["ExpirationInDays"] for rule in rules}
+    (short,) = (rule for rule in rules if "TagFilters" in rule)
+    assert ["{Key}={Value}".format(**tag) for tag in short["TagFilters"]] == [SHORT_LIVED]
+    assert short["ExpirationInDays"] == SHORT_LIFE.days
+    expiry = {rule["Prefix"]: rule["ExpirationInDays"] for rule in rules if rule is not short}
     assert expiry.keys() == {"conversations/", "cache/"}
     assert expiry["conversations/"] == int(days) + 1
 

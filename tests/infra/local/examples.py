@@ -24,7 +24,7 @@ ANSWERS = {
     "web": lambda reply: reply["statusCode"] == 404 and "expired" in reply["body"],
     "refresh_feeds": lambda reply: {one["status"] for one in reply["feeds"].values()} == {"ok"},
     "check_watches": lambda reply: reply["due"] >= 0,
-    "check_watch_batch": lambda reply: reply == {},
+    "check_watch_batch": lambda reply: reply == {"batchItemFailures": []},
     "run_code": lambda reply: "Alder" in str(reply["result"]["value"]),
     "ask_model": lambda reply: reply["result"]["data"] == json.loads(MILE),
     "mcp_server": lambda reply: "generate_map" in reply["body"],

@@ -18,8 +18,7 @@ def test_every_handler_answers_its_event_file(open_stack):
     with serving(ScriptedClaude(say(MILE))) as url:
         stack = open_stack(demo_scene(), TRAILTEXT_BRAIN="rules", **environment(url), **SECRETS)
         assert wrong_answers(stack) == {}
-    link, *answer, picture = stack.carrier.sent
-    assert "ExampleMapId01" in link.text
+    *answer, picture = stack.carrier.sent  # and no link, as the failed MMS's map is not stored
     assert "Alder Fire" in answer[0].text
     assert picture.image
 

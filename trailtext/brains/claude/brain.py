@@ -10,7 +10,7 @@ from anthropic.types import Message, MessageParam, ToolResultBlockParam, ToolUse
 from trailtext.brains.answering import findings_of
 from trailtext.brains.claude import general
 from trailtext.brains.claude.messages import opening, prompt, tool_definitions, tool_result
-from trailtext.brains.claude.model import Model, tokens_of
+from trailtext.brains.claude.model import Model
 from trailtext.brains.claude.places import PlacesCalled
 from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
@@ -51,7 +51,6 @@ class ClaudeTurn:
     model: Model
     heard: Heard
     plan: Plan | None = None
-    tokens: int = 0
     fault: str = ""  # why the model could not be used, in words fit for a log
     _steps: list[Step] = field(default_factory=list)  # those that stand
 
@@ -196,9 +195,7 @@ class ClaudeTurn:
     def _respond(
         self, system: str, tools: Sequence[Any], messages: Sequence[MessageParam]
     ) -> Message:
-        response = self.model.respond(prompt(system), tools, messages, self._toolbox.deadline)
-        self.tokens += tokens_of(response)
-        return response
+        return self.model.respond(prompt(system), tools, messages, self._toolbox.deadline)
 
     def _use_tools(self, response: Message) -> list[ToolResultBlockParam]:
         """Nothing, if the turn is over."""

@@ -14,6 +14,7 @@ from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
 from trailtext.retries import retry
 from trailtext.settings import Settings
+from trailtext.state.tokens import tokens_of
 
 PAUSES_S = (0.3, 1.0)  # before the second try, and the third
 SHORTEST_TRY_S = 0.5
@@ -37,6 +38,7 @@ class ModelSettings(Settings):
 class Model:
     client: Anthropic  # with no retries of its own: it would obey any Retry-After, however long
     settings: ModelSettings
+    spend: Callable[[int], None] = lambda tokens: None  # told of each response's
 
     def respond(
         self,
@@ -64,7 +66,7 @@ class Model:
             )
 
         try:
-            return retry(
+            response = retry(
                 lambda: _well_formed(_by(deadline, create)),
                 _FAILURES,
                 PAUSES_S,
@@ -73,13 +75,8 @@ class Model:
             )
         except _FAILURES as error:
             raise Unavailable("Claude", type(error).__name__) from error
-
-
-def tokens_of(response: Message) -> int:
-    """Cached input is billed at a tenth, and counts against a budget as much."""
-    usage = response.usage
-    fresh = usage.input_tokens + (usage.cache_creation_input_tokens or 0)
-    return fresh + (usage.cache_read_input_tokens or 0) // 10 + usage.output_tokens
+        self.spend(tokens_of(response.usage))
+        return response
 
 
 def _by(deadline: Deadline, create: Callable[[], Message]) -> Message:
@@ -99,7 +96,7 @@ def _by(deadline: Deadline, create: Callable[[], Message]) -> Message:
 def _well_formed(response: Message) -> Message:
     """The SDK hands over whatever came with a 200, such as a proxy's error page."""
     try:
-        tokens_of(response)
+        tokens_of(response.usage)
         whole = response.role == "assistant" and all(
             isinstance(getattr(block, field), kind)
             for block in response.content

@@ -1,11 +1,10 @@
 """The keywords that wait their turn in the queue. STOP, START and HELP do not: see `intake`."""
 
-from datetime import timedelta
-
 from layers_store.store import LayerStore
+from trailtext.leases import Busy
 from trailtext.sms.inbound.keywords import Keyword
+from trailtext.sms.inbound.more import more
 from trailtext.sms.inbound.pairing import Pairings
-from trailtext.sms.outbound.replies import fit
 from trailtext.sms.service import SmsService
 from trailtext.state.conversations import load_conversation
 from trailtext.state.outbox import Effects, Reply
@@ -14,13 +13,7 @@ from trailtext.state.senders import Sender
 from trailtext.state.watches import WatchStore
 from trailtext.storage import conversation_folder, conversation_partition
 from trailtext.wording import fixed
-from trailtext.wording.ages import age_in_words
 
-# What MORE gives was worded when it was asked for, with "today" and "9h old".
-LEFTOVER_IS_DATED_AFTER = timedelta(minutes=10)
-LEFTOVER_KEEPS_FOR = timedelta(hours=1)
-
-_STATEMENTS = {Keyword.FORGET: fixed.FORGOTTEN, Keyword.PRIVACY: fixed.PRIVACY}
 _SWITCHES = {
     Keyword.TEXT_ONLY: ({"text_only": True}, fixed.TEXT_ONLY),
     Keyword.MAPS_ON: ({"text_only": False}, fixed.MAPS_ON),
@@ -29,34 +22,14 @@ _SWITCHES = {
 }
 
 
-def obey(keyword: Keyword, sender: Sender, service: SmsService) -> Reply:
-    if keyword in _STATEMENTS:
-        return Reply(texts=service.texts(_STATEMENTS[keyword], sender.language), effects=Effects())
+def obey(keyword: Keyword, conversation_id: str, sender: Sender, service: SmsService) -> Reply:
+    if keyword is Keyword.PRIVACY:
+        return Reply(texts=service.texts(fixed.PRIVACY, sender.language), effects=Effects())
     if keyword is Keyword.MORE:
-        texts, sender = _more(sender, service)
-    else:
-        change, confirmation = _SWITCHES[keyword]
-        texts, sender = (
-            service.texts(confirmation, sender.language),
-            sender.model_copy(update=change),
-        )
-    return Reply(texts=texts, effects=Effects(sender=sender))
-
-
-def _more(sender: Sender, service: SmsService) -> tuple[list[str], Sender]:
-    say = service.voice(sender.language).say
-    if not (sender.unsent and (written_at := sender.unsent_written_at)):
-        return fit(say(fixed.NO_MORE), sender, service)
-    age = service.table.clock() - written_at
-    if age > LEFTOVER_KEEPS_FOR:
-        return fit(say(fixed.MORE_IS_STALE), sender, service)
-    text = (
-        say(fixed.DATED(age=age_in_words(age), text=sender.unsent))
-        if age > LEFTOVER_IS_DATED_AFTER
-        else sender.unsent
-    )
-    texts, sender = fit(text, sender, service)
-    return texts, sender.model_copy(update={"unsent_written_at": written_at})
+        return more(conversation_id, sender, service)
+    change, confirmation = _SWITCHES[keyword]
+    effects = Effects(sender=sender.model_copy(update=change))
+    return Reply(texts=service.texts(confirmation, sender.language), effects=effects)
 
 
 def offer_upload(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
@@ -69,14 +42,18 @@ def offer_upload(conversation_id: str, sender: Sender, service: SmsService) -> R
     return Reply(texts=texts, effects=Effects(sender=sender))
 
 
-def forget(conversation_id: str, service: SmsService) -> None:
+def forget(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
     """What points into the conversation goes first, so that a retry can still find it."""
-    WatchStore(service.table).end_all(conversation_id)
+    watches = WatchStore(service.table)
+    watches.end_all(conversation_id)
+    if watches.is_writing(conversation_id):
+        raise Busy
     LayerStore(service.table, service.bucket, conversation_id, service.keep_for).remove_links()
     Pairings(service.table).revoke(conversation_id)
     UploadLinks(service.table).revoke(conversation_id)
     service.bucket.delete_all(conversation_folder(conversation_id))
     service.table.delete_all(conversation_partition(conversation_id))
+    return Reply(texts=service.texts(fixed.FORGOTTEN, sender.language), effects=Effects())
 
 
 def pair(code: str | None, conversation_id: str, sender: Sender, service: SmsService) -> Reply:

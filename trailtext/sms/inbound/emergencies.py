@@ -1,53 +1,54 @@
-"""The fixed answer to a text that sounds like an emergency. No budget or opt-out holds it back."""
+"""The fixed answer to a text that sounds like an emergency. No opt-out or outage holds it back."""
 
 from contextlib import suppress
 from datetime import datetime
 
-from botocore.exceptions import BotoCoreError, ClientError
-
 from trailtext.domain.extent import Point
 from trailtext.domain.phrase import Phrase
 from trailtext.errors import TrailTextError
-from trailtext.sms.carriers.carrier import NotSent
+from trailtext.retries import retry
+from trailtext.sms.carriers.carrier import CarrierDown, Throttled
 from trailtext.sms.inbound.incoming import Incoming
+from trailtext.sms.inbound.noise import is_auto_reply
+from trailtext.sms.outbound.courier import Addressee
+from trailtext.sms.outbound.pace import Priority
 from trailtext.sms.service import SmsService
+from trailtext.state.budgets import Allowance
 from trailtext.state.conversations import load_conversation
-from trailtext.state.outbox import Outbox
-from trailtext.state.senders import Sender
+from trailtext.storage import AWS_ERRORS
 from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
 from trailtext.text.reading import Reading
 from trailtext.tools.call import Hiker
 from trailtext.wording import fixed
 
-REPLIES_PER_DAY = 50  # beyond any person, and still a limit on two machines in a loop
-RECORDED_TRIES = 2
-SLOW_TRY_S = 18  # a table that hangs may take this long to fail one
+REPLIES = Allowance("emergencies", 50)  # beyond any person, but a limit on two machines in a loop
+REPLIES_TO_A_MACHINE = Allowance("emergencies", 1)  # in case a person wrote it after all
+PAUSES_S = (0.3,)
 
 
-def answer_emergency(text: Incoming, service: SmsService, per_day: int = REPLIES_PER_DAY) -> None:
-    heard_in = emergency_language(text.reading.text)
-    if heard_in is None:
-        return
-    language = language_of(text.reading.text) or heard_in
-    service.count("Emergencies")
-    hiker, allowed = Hiker(position=_position_in(text)), False
-    for _ in range(RECORDED_TRIES):
-        with suppress(BotoCoreError, ClientError, NotSent):  # Lambda's own retry is a minute away
-            if hiker.position is None and not _gives_a_new_position(text.reading):
-                hiker = load_conversation(service.table, text.conversation_id).hiker
-            allowed = allowed or service.budgets.take("emergencies", text.conversation_id, per_day)
-            if allowed:
-                keep_for = Sender(device=text.reading.device).keep_for(service.keep_for)
-                outbox = Outbox.of_conversation(service.table, text.conversation_id, keep_for)
-                texts = service.texts(emergency_text(hiker, service.table.clock()), language)
-                service.send_once(outbox, f"emergency#{text.id}", texts, text.number)
-            return
-        if service.courier.deadline.remaining_s < SLOW_TRY_S:
-            break
-    # Unpaced and unrecorded, since this reply is better sent twice than not at all.
-    for part in service.texts(emergency_text(hiker, service.table.clock()), language):
-        service.courier.carrier.send_text(text.number, part)
+def answer_emergency(text: Incoming, service: SmsService) -> None:
+    """`service` should be one that soon gives up on the table."""
+    retry(lambda: _answer(text, service), (CarrierDown, Throttled), PAUSES_S)
+
+
+def _answer(text: Incoming, service: SmsService) -> None:
+    words, hiker = text.reading.text, Hiker(position=_position_in(text))
+    language = language_of(words) or emergency_language(words) or "en"
+
+    def texts() -> list[str]:
+        return service.texts(emergency_text(hiker, service.table.clock()), language)
+
+    try:
+        if hiker.position is None and not _gives_a_new_position(text.reading):
+            hiker = load_conversation(service.table, text.conversation_id).hiker
+        allowance = REPLIES_TO_A_MACHINE if is_auto_reply(words) else REPLIES
+        to, notice_id = Addressee(text.number), f"emergency#{text.id}"
+        service.notify(text.conversation_id, to, notice_id, texts(), allowance, Priority.EMERGENCY)
+    except AWS_ERRORS:
+        # Unpaced and unrecorded, since this reply is better sent twice than not at all.
+        for part in texts():
+            service.courier.carrier.send_text(text.number, part)
 
 
 def emergency_text(hiker: Hiker, now: datetime) -> Phrase:

@@ -31,15 +31,15 @@ class Pairings:
 
     def renew(self, conversation_id: str, keep_for: timedelta) -> None:
         """A code that outlived a pooled number's conversation would open its next holder's."""
-        if pairing := self.table.get(_own_key(conversation_id), Pairing):
+        if pairing := self.table.forgiving.get(_own_key(conversation_id), Pairing):
             self._put(pairing, keep_for)
 
     def conversation_of(self, code: str) -> str | None:
-        pairing = self.table.get(_code_key(_digest(code)), Pairing)
+        pairing = self.table.forgiving.get(_code_key(_digest(code)), Pairing)
         return pairing.conversation_id if pairing else None
 
     def revoke(self, conversation_id: str) -> None:
-        if pairing := self.table.get(_own_key(conversation_id), Pairing):
+        if pairing := self.table.forgiving.get(_own_key(conversation_id), Pairing):
             self.table.delete(_code_key(pairing.digest))
 
     def admit(self, conversation_id: str, keep_for: timedelta) -> None:
@@ -47,7 +47,7 @@ class Pairings:
         self.table.put(_admitted_key(conversation_id), Record(), keep_for)
 
     def admitted(self, conversation_id: str) -> bool:
-        return self.table.get(_admitted_key(conversation_id), Record) is not None
+        return self.table.forgiving.get(_admitted_key(conversation_id), Record) is not None
 
     def _put(self, pairing: Pairing, keep_for: timedelta) -> None:
         self.table.put(_own_key(pairing.conversation_id), pairing, keep_for)

@@ -28,7 +28,7 @@ class Parts:
         self.table.put(self._key(f"{split.index:02}"), part, KEPT_FOR)
 
     def arrived(self) -> list[Part]:
-        return self.table.query(*self._key(""), Part)
+        return self.table.forgiving.query(*self._key(""), Part)
 
     def clear(self) -> None:
         self.table.delete_all(*self._key(""))

@@ -1,25 +1,29 @@
 """One queued text, from the queue to the last part of its reply. Safe to run again at any point."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 from typing import Protocol
 
 from trailtext.brains.answer import Answer
-from trailtext.clock import Deadline, pause
+from trailtext.clock import Deadline, pause, real_now
 from trailtext.domain.phrase import Language, Phrase
 from trailtext.sms.inbound import commands, pairing
 from trailtext.sms.inbound.echoes import is_echo, note_text
 from trailtext.sms.inbound.emergencies import emergency_text
-from trailtext.sms.inbound.incoming import Incoming
+from trailtext.sms.inbound.incoming import Incoming, sender_of
 from trailtext.sms.inbound.keywords import Keyword, keyword_of
+from trailtext.sms.inbound.more import note_given
 from trailtext.sms.inbound.noise import SplitPart, split_part
 from trailtext.sms.inbound.parts import Part, Parts, join
 from trailtext.sms.inbound.route_deletion import delete_route
 from trailtext.sms.inbound.wishes import wish_in
+from trailtext.sms.outbound.courier import Addressee, Unwanted
+from trailtext.sms.outbound.pace import Priority
 from trailtext.sms.outbound.replies import reply_of
 from trailtext.sms.service import SmsService
+from trailtext.state.budgets import Left, Ration
 from trailtext.state.conversations import (
     Conversation,
     load_conversation,
@@ -34,9 +38,15 @@ from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
 from trailtext.text.reading import Reading
 from trailtext.tools.call import Hiker
+from trailtext.tools.watches import END_WATCH
 from trailtext.wording import fixed
 
 POLL_S = 0.5
+FRESH_FOR = timedelta(minutes=3)
+_ERASERS: dict[Keyword | None, Callable[[str, Sender, SmsService], Reply]] = {
+    Keyword.FORGET: commands.forget,
+    Keyword.DELETE_ROUTE: delete_route,
+}
 
 
 @dataclass(frozen=True)
@@ -64,49 +74,65 @@ class Turn:
     seal_number: Callable[[str, str], str]  # given the number and its conversation's id
 
     def take(self) -> None:
+        """The turn takes effect only once its reply has gone, so an unsent one can be replaced."""
         reply = self._outbox.get(self.text.id)
-        if reply is None:
-            reply = self._compose()
-            self._outbox.put(self.text.id, reply)
+        if reply is None and (erase := _ERASERS.get(self._keyword)):  # whatever holds back a reply
+            confirmation = erase(self._id, self._sender, self.service)
+            self._record(reply := confirmation if self._may_reply() else Reply())
+        elif reply is None and not self._to.still_wants_it():
+            return
+        elif reply is None or _is_stale(reply):
+            self.service.budgets.spend("texts", self._id, reply.sent if reply else 0)
+            self._record(reply := self._compose() if self._may_reply() else Reply())
+        try:
+            self._deliver(reply)
+        except Unwanted:
+            if reply.effects and reply.effects.confirms_watches:
+                WatchStore(self.service.table).end_all(self._id)  # STOP came before they were set
+            self._record(Reply())
+            return
         if reply.effects:
             self._apply(reply.effects, reply.size)
-            reply = reply.model_copy(update={"effects": None})
-            self._outbox.put(self.text.id, reply)
-        deliver = self.service.courier.deliver
-        if not reply.finished and (
-            self._opted_out() or not deliver(self._outbox, self.text.id, reply, self.text.number)
-        ):
+            self._record(reply.model_copy(update={"sent": reply.size, "effects": None}))
+
+    def give_up(self) -> bool:
+        """With an apology, unless its words have gone. False if an earlier try finished it all."""
+        reply = self._outbox.get(self.text.id)
+        is_answered = reply and reply.sent >= len(reply.texts)
+        if not is_answered and self._left.ration is not Ration.NONE:
+            texts, notice_id = self._texts(fixed.APOLOGY), f"apology#{self.text.id}"
+            self.service.notify(self._id, self._to, notice_id, texts, allowance=None)
+            self.service.budgets.spend("texts", self._id)
+        return not (reply and reply.finished and not reply.effects)
+
+    def _deliver(self, reply: Reply) -> None:
+        if reply.effects and reply.effects.map_answer and not reply.sent:  # the link's page
+            save_map_answer(self.service.table, self._id, reply.effects.map_answer, self._keep_for)
+        if not self.service.courier.deliver(reply, self._to, Priority.ANSWER, self._record):
             note_undelivered(self.service.table, self._id)
 
-    def apologise(self) -> None:
-        reply = self._outbox.get(self.text.id)
-        answered = reply and reply.sent >= len(reply.texts)
-        if reply and not answered:
-            note_undelivered(self.service.table, self._id)
-        if not answered and not self._opted_out() and self.service.budgets.has_texts(self._id):
-            self.service.notify(
-                self._id, self.text.number, f"apology#{self.text.id}", self._texts(fixed.APOLOGY)
-            )
-            self.service.budgets.spend_texts(self._id, 1)
+    def _record(self, reply: Reply) -> None:
+        self._outbox.put(self.text.id, reply)
+
+    def _may_reply(self) -> bool:
+        if self._left.ration is Ration.NONE:
+            self._daily_notice("TextLimitReached", fixed.OUT_OF_TEXTS)
+        return self._left.ration is not Ration.NONE
 
     def _compose(self) -> Reply:
-        reading = self.text.reading
-        keyword = keyword_of(reading.text)
-        if keyword is Keyword.FORGET:
-            commands.forget(self._id, self.service)
-        if keyword is Keyword.DELETE_ROUTE:
-            deleted = delete_route(self._id, self._sender, self.service)
-        if self._opted_out():
-            return Reply()
-        if not self.service.budgets.has_texts(self._id):
-            self._daily_notice("TextLimitReached", fixed.OUT_OF_TEXTS)
-            return Reply()
-        if keyword is Keyword.DELETE_ROUTE:
-            return deleted
+        reply = self._reply()
+        # Asked again, this would answer that there was no such watch.
+        has_ended_a_watch = any(step.name == END_WATCH.name for step in reply.steps)
+        stale_at = None if has_ended_a_watch else real_now() + FRESH_FOR
+        effects = reply.effects and reply.effects.model_copy(update={"is_short": self._is_short})
+        return reply.model_copy(update={"stale_at": stale_at, "effects": effects})
+
+    def _reply(self) -> Reply:
+        reading, keyword = self.text.reading, self._keyword
         if keyword is Keyword.ROUTE:
             return commands.offer_upload(self._id, self._sender, self.service)
         if keyword:
-            return commands.obey(keyword, self._sender, self.service)
+            return commands.obey(keyword, self._id, self._sender, self.service)
         if request := pairing.REQUEST.fullmatch(reading.text):
             return commands.pair(request["code"], self._id, self._sender, self.service)
         if split := split_part(reading.text):
@@ -118,18 +144,15 @@ class Turn:
         if is_echo(sender):
             self.service.count("TextsIgnored", cause="echo")
             return Reply(effects=Effects(sender=sender))
-        use_model = self.brains.has_model
-        if use_model and not self.service.budgets.has_tokens(self._id):
-            self._daily_notice("TokenLimitReached", fixed.OUT_OF_TOKENS)
-            use_model = False
-        conversation = load_conversation(self.service.table, self._id)
-        question = HikerText(self._id, reading, conversation, self._keep_for, sender)
-        answer = self.brains.answer(question, use_model=use_model)
+        answer = (
+            self._ask_briefly(reading, sender) if self._is_short else self._ask(reading, sender)
+        )
+        if answer is None:
+            return Reply()
         self.service.count("Answers", brain=answer.brain)
         self.service.count("ModelFailures", bool(answer.model_fault))
         if answer.model_fault:
             self.service.count("ModelFallbacks", cause=answer.model_fault)
-        self.service.count("Tokens", answer.tokens)
         reply = reply_of(answer, sender, self.text.number, self.service)
         if answer.is_emergency and not answer.text:
             reply = reply.model_copy(update={"texts": []})  # or it would be an apology
@@ -141,9 +164,29 @@ class Turn:
         self.service.count("Emergencies")
         hiker = Hiker() if answer.is_unplaced else answer.conversation.hiker
         text = emergency_text(hiker, self.service.table.clock())
+        urgent = self.service.texts(text, answer.language)
         return reply.model_copy(
-            update={"texts": self.service.texts(text, answer.language) + reply.texts}
+            update={"texts": urgent + reply.texts, "emergency_texts": len(urgent)}
         )
+
+    def _ask(self, reading: Reading, sender: Sender) -> Answer:
+        use_model = self.brains.has_model
+        if use_model and not self._left.has_tokens:
+            self._daily_notice("TokenLimitReached", fixed.OUT_OF_TOKENS)
+            use_model = False
+        return self.brains.answer(self._question(reading, sender), use_model=use_model)
+
+    def _ask_briefly(self, reading: Reading, sender: Sender) -> Answer | None:
+        """The reserve is for looking something up, or for asking where."""
+        self._daily_notice("ShortAnswersOnly", fixed.SHORT_ANSWERS_ONLY)
+        question = self._question(reading, sender.model_copy(update={"text_only": True}))
+        answer = self.brains.answer(question, use_model=False)
+        is_needed = answer.steps or answer.own_steps or answer.conversation.question
+        return replace(answer, picture=None) if is_needed else None
+
+    def _question(self, reading: Reading, sender: Sender) -> HikerText:
+        conversation = load_conversation(self.service.table, self._id)
+        return HikerText(self._id, reading, conversation, self._keep_for, sender)
 
     def _answer_parts(self, split: SplitPart) -> Reply:
         parts = Parts(self.service.table, self._id, split.count)
@@ -177,22 +220,21 @@ class Turn:
             self.service.senders.put(self._id, effects.sender, self._keep_for)
         if self._sender.pooled:
             pairing.Pairings(self.service.table).renew(self._id, self._keep_for)
-        if effects.map_answer:
-            save_map_answer(self.service.table, self._id, effects.map_answer, self._keep_for)
+        if effects.rest_given:
+            note_given(effects.rest_given, WatchStore(self.service.table))
         if effects.confirms_watches:
             self._start_watches(effects.sender or self._sender)
         if effects.joined:
             for other in set(effects.joined) - {self.text.id}:
                 self._outbox.put(other, Reply())  # so that its own turn has nothing to do
             Parts(self.service.table, self._id, len(effects.joined)).clear()
-        self.service.budgets.spend_tokens(self._id, effects.tokens)
-        self.service.budgets.spend_texts(self._id, messages)
+        self.service.budgets.spend("tokens", self._id, effects.tokens)
+        self.service.budgets.spend("short", self._id, int(effects.is_short))
+        self.service.budgets.spend("texts", self._id, messages)
 
     def _start_watches(self, sender: Sender) -> None:
         """No tool is given the number, so a watch cannot text until it is added here."""
         store = WatchStore(self.service.table)
-        if self._opted_out():  # STOP overtook this turn
-            store.end_all(self._id)
         for watch in store.of(self._id):
             recipient = watch.recipient or Recipient(
                 sealed_number=self.seal_number(self.text.number, self._id), device=sender.device
@@ -204,14 +246,27 @@ class Turn:
     def _daily_notice(self, limit: str, text: Phrase) -> None:
         self.service.count(limit)
         self.service.notify(
-            self._id, self.text.number, f"{limit}#{self.service.budgets.today}", self._texts(text)
+            self._id, self._to, f"{limit}#{self.service.budgets.today}", self._texts(text)
         )
 
     def _texts(self, text: Phrase) -> list[str]:
         return self.service.texts(text, self._language)
 
-    def _opted_out(self) -> bool:
-        return self.service.senders.opted_out(self._id)
+    @property
+    def _to(self) -> Addressee:
+        return sender_of(self.text, self.service)
+
+    @property
+    def _keyword(self) -> Keyword | None:
+        return keyword_of(self.text.reading.text)
+
+    @cached_property
+    def _left(self) -> Left:
+        return self.service.budgets.left(self._id)
+
+    @property
+    def _is_short(self) -> bool:
+        return self._left.ration is Ration.SHORT
 
     @property
     def _id(self) -> str:
@@ -232,3 +287,9 @@ class Turn:
     @property
     def _outbox(self) -> Outbox:
         return Outbox.of_conversation(self.service.table, self._id, self._keep_for)
+
+
+def _is_stale(reply: Reply) -> bool:
+    """An outage has held back some of its words for so long that they may have become false."""
+    is_late = reply.stale_at is not None and reply.stale_at < real_now()
+    return is_late and reply.sent < len(reply.texts)

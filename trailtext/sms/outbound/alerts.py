@@ -1,77 +1,75 @@
-"""Sends what watches have to say, by the same outbox, courier and budgets as replies."""
+"""Sends what watches have to say, by the same courier as replies.
 
-from dataclasses import dataclass
+An alert writes only to its own watch, which STOP and FORGET delete, so it can bring nothing back.
+"""
 
-from trailtext.sms.outbound.replies import fit, with_picture
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from trailtext.sms.outbound.courier import Addressee, Unwanted
+from trailtext.sms.outbound.pace import Priority
+from trailtext.sms.outbound.replies import with_picture
 from trailtext.sms.service import SmsService
-from trailtext.state.map_answers import MapAnswer, save_map_answer
 from trailtext.state.outbox import Outbox, Reply
 from trailtext.state.sealed_numbers import NumberSeal
 from trailtext.state.senders import Sender
-from trailtext.state.watches import Outgoing, Watch, WatchAlert, WatchStore
-from trailtext.text.shaping import sentences_of
+from trailtext.state.watches import Fires, Outgoing, Watch, WatchStore
+from trailtext.text.shaping import shape
 from trailtext.wording.fitting import Texts
+
+MOST_TEXTS = 9  # an alert is fitted to three, but one sentence of a code watch's may overrun them
 
 
 @dataclass(frozen=True)
 class Alerts:
     service: SmsService
     seal: NumberSeal
+    _senders: dict[str, Sender] = field(default_factory=dict)
 
     def texts(self, watch: Watch) -> Texts:
         return Texts(self.service.label, self._sender(watch).text_length)
 
     def may_text(self, watch: Watch) -> bool:
-        allowed = self.service.budgets.has_texts(watch.conversation_id)
+        is_of_fires = isinstance(watch.task, Fires)
+        allowed = self.service.budgets.has_alerts(watch.conversation_id, is_of_fires=is_of_fires)
         self.service.count("AlertsHeld", not allowed)
         return allowed
 
-    def has_begun(self, watch: Watch, outgoing: Outgoing) -> bool:
-        reply = self._outbox(watch, self._sender(watch)).get(_reply_id(outgoing))
-        return reply is not None and reply.sent > 0
-
-    def send(self, watch: Watch, outgoing: Outgoing) -> None:
+    def send(self, watch: Watch, outgoing: Outgoing, record: Callable[[Reply], None]) -> None:
         assert watch.recipient
-        service, conversation_id = self.service, watch.conversation_id
-        if service.senders.opted_out(conversation_id):
-            WatchStore(service.table).end_all(conversation_id)
-            return
-        number = self.seal.open(watch.recipient.sealed_number, conversation_id)
-        sender = self._sender(watch)
-        outbox = self._outbox(watch, sender)
-        reply = outbox.get(_reply_id(outgoing))
-        if reply is None:
-            reply = self._reply(watch, outgoing.alert, sender, number)
-            outbox.put(_reply_id(outgoing), reply)
-        if reply.finished:
-            return
-        service.send_once(outbox, _reply_id(outgoing), reply.texts, number, is_owed=True)
-        # Only now, or the tries of a long outage would spend the day's texts.
-        service.budgets.spend_texts(conversation_id, reply.size)
-        service.count("AlertsSent", kind=watch.task.kind)
-
-    def _reply(self, watch: Watch, alert: WatchAlert, before: Sender, number: str) -> Reply:
         service = self.service
-        keep_for = before.keep_for(service.keep_for)
-        reader = before.model_copy(update={"language": watch.language})
-        texts, sender = fit(alert.text, reader, service, alert.more)
-        if sender != reader:
-            service.senders.put(watch.conversation_id, sender, keep_for)
-        if alert.picture:
-            answer = MapAnswer.of(alert.picture, sentences_of(alert.text), watch.language)
-            save_map_answer(service.table, watch.conversation_id, answer, keep_for)
-        texts, picture = with_picture(texts, alert.picture, sender, number, service)
+        number = self.seal.open(watch.recipient.sealed_number, watch.conversation_id)
+        reply = outgoing.reply or self._reply(watch, outgoing, number)
+        if reply.finished:
+            record(reply)
+            return
+        to = Addressee(number, lambda: self._is_on(watch))
+        with suppress(Unwanted):
+            service.courier.deliver(reply, to, Priority.ALERT, record)
+            service.budgets.spend("alerts", watch.conversation_id, reply.size)
+            service.count("AlertsSent", kind=watch.task.kind)
+
+    def _is_on(self, watch: Watch) -> bool:
+        store = WatchStore(self.service.table)
+        if self.service.senders.standing(watch.conversation_id).opted_out:
+            store.end_all(watch.conversation_id)  # STOP has yet to get this far
+        return bool(store.at([watch.address]))
+
+    def _reply(self, watch: Watch, outgoing: Outgoing, number: str) -> Reply:
+        service, sender, alert = self.service, self._sender(watch), outgoing.alert
+        outbox = Outbox.of_conversation(service.table, watch.conversation_id)
+        if watch.outgoing and (begun := outbox.get(f"alert#{outgoing.id}")):
+            return begun  # by the first release, which kept it there
+        shaped = shape(alert.text, service.label, limit=sender.text_length)
+        if shaped.rest:
+            shaped = shape(alert.text, service.label, MOST_TEXTS, sender.text_length)
+        texts, picture = with_picture(shaped.parts, alert.picture, sender, number, service)
         return Reply(texts=texts, picture=picture, language=watch.language)
 
     def _sender(self, watch: Watch) -> Sender:
-        sender = self.service.senders.get(watch.conversation_id)
-        device = sender.device or (watch.recipient.device if watch.recipient else None)
-        return sender.model_copy(update={"device": device})
-
-    def _outbox(self, watch: Watch, sender: Sender) -> Outbox:
-        keep_for = sender.keep_for(self.service.keep_for)
-        return Outbox.of_conversation(self.service.table, watch.conversation_id, keep_for)
-
-
-def _reply_id(outgoing: Outgoing) -> str:
-    return f"alert#{outgoing.id}"
+        if watch.address not in self._senders:
+            sender = self.service.senders.get(watch.conversation_id)
+            device = sender.device or (watch.recipient.device if watch.recipient else None)
+            self._senders[watch.address] = sender.model_copy(update={"device": device})
+        return self._senders[watch.address]

@@ -37,7 +37,6 @@ def reply_of(answer: Answer, sender: Sender, number: str, service: SmsService) -
             conversation=answer.conversation,
             sender=sender,
             map_answer=page,
-            tokens=answer.tokens,
             confirms_watches=any(step.name in _WATCH_TOOLS for step in steps),
         ),
     )

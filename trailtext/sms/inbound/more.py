@@ -1,0 +1,48 @@
+"""MORE: what did not fit in the last reply, or in an alert. The latest goes first."""
+
+from datetime import datetime, timedelta
+
+from trailtext.sms.outbound.replies import fit
+from trailtext.sms.service import SmsService
+from trailtext.state.outbox import Effects, Reply, RestGiven
+from trailtext.state.senders import Sender
+from trailtext.state.watches import WatchStore
+from trailtext.wording import fixed
+from trailtext.wording.ages import age_in_words
+
+# What MORE gives was worded when it was asked for, with "today" and "9h old".
+DATED_AFTER = timedelta(minutes=10)
+KEEPS_FOR = timedelta(hours=1)
+
+
+def more(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
+    now, written_at = service.table.clock(), sender.unsent_written_at if sender.unsent else None
+    rests = [
+        (watch.rest, watch.address)
+        for watch in WatchStore(service.table).of(conversation_id)
+        if watch.rest and now - watch.rest.at <= KEEPS_FOR
+    ]
+    rest, address = max(rests, key=lambda pair: pair[0].at, default=(None, ""))
+    if rest and not (written_at and written_at > rest.at):
+        texts, after = fit(_dated(rest.text, rest.at, sender, service), sender, service)
+        given = RestGiven(address=address, at=rest.at, left=after.unsent)
+        return Reply(texts=texts, effects=Effects(sender=sender, rest_given=given))
+    if written_at and now - written_at <= KEEPS_FOR:
+        texts, sender = fit(_dated(sender.unsent, written_at, sender, service), sender, service)
+        sender = sender.model_copy(update={"unsent_written_at": written_at})
+    else:
+        nothing = fixed.MORE_IS_STALE if written_at else fixed.NO_MORE
+        texts, sender = fit(service.voice(sender.language).say(nothing), sender, service)
+    return Reply(texts=texts, effects=Effects(sender=sender))
+
+
+def note_given(given: RestGiven, store: WatchStore) -> None:
+    """Unless a later alert has taken its place."""
+    for watch in store.at([given.address]):
+        if watch.rest and watch.rest.at == given.at:
+            store.update(watch.after_more(given.left))
+
+
+def _dated(text: str, written_at: datetime, sender: Sender, service: SmsService) -> str:
+    age, say = service.table.clock() - written_at, service.voice(sender.language).say
+    return say(fixed.DATED(age=age_in_words(age), text=text)) if age > DATED_AFTER else text
