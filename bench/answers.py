@@ -23,7 +23,8 @@ RUNS = 7
 
 def measure(scene_name: str) -> tuple[float, int, int]:
     """The median milliseconds, the fires in the feed and the fires found."""
-    with LocalStack(load_scene(SHARED_DATA / f"scenes/{scene_name}.json")):
+    with LocalStack(load_scene(SHARED_DATA / f"scenes/{scene_name}.json")) as stack:
+        stack.upstreams.load("perimeters")
         sources = _sources.sources(Deadline.after(300))
         context = Context(conversation_id="bench", attempt_id="bench", keep_for_s=60)
         area = locator(sources, context).trail("PCT")

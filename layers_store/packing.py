@@ -12,6 +12,7 @@ from layers_store.features import Features, offsets
 MAGIC = b"TTF"
 VERSION = 1
 _COUNTS = struct.Struct("<4I")  # vertices, rings, parts, features
+_VERTICES_AT_ONCE = 100_000  # a nation's outlines are 80 MB before any copy
 
 
 class UnreadableGeometry(ValueError):
@@ -19,16 +20,12 @@ class UnreadableGeometry(ValueError):
 
 
 def pack(features: Features) -> bytes:
-    # Neighbouring vertices are close, so the high bytes of their differences are runs of zeros.
-    planes = np.empty((4, 2, len(features.xy)), np.uint8)
-    for axis in (0, 1):  # one at a time, as a nation's outlines are 80 MB before any copy
-        planes[:, axis] = _zigzagged(features.xy[:, axis]).view(np.uint8).reshape(-1, 4).T
     levels = (features.ring_offsets, features.part_offsets, features.feature_offsets)
     sections: list[bytes | memoryview] = [
         _COUNTS.pack(len(features.xy), *(len(level) - 1 for level in levels)),
         *(np.diff(level).astype("<u4").tobytes() for level in levels),
         features.kinds.tobytes(),
-        planes.ravel().data,
+        _planes(features.xy).ravel().data,
         orjson.dumps(features.properties),
     ]
     compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
@@ -36,12 +33,17 @@ def pack(features: Features) -> bytes:
     return b"".join([MAGIC, bytes([VERSION]), *map(frame.compress, sections), frame.flush()])
 
 
-def _zigzagged(values: NDArray[np.uint32]) -> NDArray[np.int32]:
-    steps = np.diff(values, prepend=np.uint32(0)).view(np.int32)
-    signs = steps >> 31
-    steps <<= 1
-    steps ^= signs
-    return np.asarray(steps, "<i4")
+def _planes(xy: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    """Neighbouring vertices are close, so the high bytes of their differences are runs of zeros."""
+    planes = np.empty((4, 2, len(xy)), np.uint8)
+    for start in range(0, len(xy), _VERTICES_AT_ONCE):
+        block = slice(start, start + _VERTICES_AT_ONCE)
+        for axis in (0, 1):
+            before = xy[start - 1, axis] if start else np.uint32(0)
+            steps = np.diff(xy[block, axis], prepend=before).view(np.int32)
+            zigzag = np.asarray((steps << 1) ^ (steps >> 31), "<i4")
+            planes[:, axis, block] = zigzag.view(np.uint8).reshape(-1, 4).T
+    return planes
 
 
 def unpack(blob: bytes) -> Features:

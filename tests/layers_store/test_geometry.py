@@ -126,3 +126,8 @@ def test_a_collection_becomes_one_feature_for_each_member():
 def test_what_is_not_geojson_in_degrees_is_refused(bad):
     with pytest.raises(InvalidGeometry):
         from_geojson([bad])
+
+
+def test_a_line_longer_than_a_block_of_the_packer_comes_back_whole():
+    line = Features.lines([np.random.default_rng(1).uniform(-60, 60, (250_000, 2))], [{}])
+    assert np.array_equal(unpack(pack(line)).xy, line.xy)

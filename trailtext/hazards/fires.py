@@ -20,22 +20,30 @@ def known_fires(
     incidents: tuple[Features[FireProperties], ...],
 ) -> Features[FireProperties]:
     """Each outline with its latest report, and a point for each fire that has no outline."""
-    both, outline_count = gathered([*perimeters, *incidents]), sum(map(len, perimeters))
-    rows = list(both.properties)
+    outlines, reports = gathered(perimeters), gathered(incidents)
+    every = [*outlines.properties, *reports.properties]
+
+    def shape(index: int) -> Features:
+        in_reports = index - len(outlines)
+        return outlines.take([index]) if in_reports < 0 else reports.take([in_reports])
+
+    rows = list(every)
     with_id: dict[str, int] = {}
-    named: dict[str, list[int]] = defaultdict(list)
+    named: dict[tuple[str, str], list[int]] = defaultdict(list)
     kept = []
-    for index, row in enumerate(both.properties):
-        name = row["name"].casefold()
+    for index, row in enumerate(every):
+        namesakes = named[row["name"].casefold(), row["kind"]]
         same = next((with_id[key] for key in row["ids"] if key in with_id), None)
-        is_report = index >= outline_count
+        is_report = index >= len(outlines)
+        may_repeat = is_report and namesakes and row["name"] != UNNAMED
         if is_report and same is not None:
             rows[same] = _updated(rows[same], row)
-        elif not (is_report and _repeats(both, index, named[name])):
+        elif not (may_repeat and _is_beside(shape(index), [*map(shape, namesakes)])):
             kept.append(index)
             with_id |= dict.fromkeys(row["ids"], index)
-            named[name].append(index)
-    return replace(both, properties=rows).take(kept)
+            namesakes.append(index)
+    points = reports.take([index - len(outlines) for index in kept[len(outlines) :]])
+    return replace(gathered([outlines, points]), properties=[rows[index] for index in kept])
 
 
 def acres_of(fire: FireProperties) -> float | None:
@@ -51,11 +59,6 @@ def _updated(fire: FireProperties, report: FireProperties) -> FireProperties:
     return facts | fire
 
 
-def _repeats(fires: Features[FireProperties], report: int, namesakes: list[int]) -> bool:
-    """Whether a report with an id of its own is of a fire that is already listed."""
-    row = fires.properties[report]
-    alike = [index for index in namesakes if fires.properties[index]["kind"] == row["kind"]]
-    if row["name"] == UNNAMED or not alike:
-        return False
-    place = Target.of_features(fires.take([report]))
-    return bool(place.contacts(fires.take(alike), SAME_FIRE_MILES))
+def _is_beside(report: Features, namesakes: list[Features]) -> bool:
+    """If so, a report with an id of its own is of a fire that is already listed."""
+    return bool(Target.of_features(report).contacts(gathered(namesakes), SAME_FIRE_MILES))
