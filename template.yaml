@@ -127,6 +127,7 @@ Globals:
     Environment:
       Variables:
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName  # keeps two stacks' metrics apart
+        MALLOC_ARENA_MAX: "1"  # or each thread keeps the memory that parsing a feed has freed
         TRAILTEXT_TABLE: !Ref Table
         TRAILTEXT_BUCKET: !Ref Bucket
         TRAILTEXT_FUNCTION_PREFIX: !Sub ${AWS::StackName}-
