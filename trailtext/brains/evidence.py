@@ -12,7 +12,7 @@ from trailtext.brains.rules.mentions import is_only_amounts
 from trailtext.brains.rules.request import Note, Request
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Place, Spot, Stretch
-from trailtext.domain.thresholds import MILES_A_DAY, REACH_MILES
+from trailtext.domain.thresholds import CLOSE_MILES, MILES_A_DAY, REACH_MILES
 from trailtext.errors import Ambiguous, Invalid
 from trailtext.locate.positions import find_position, find_short_plus_code
 from trailtext.state.conversations import Mention
@@ -30,6 +30,7 @@ class Weighed:
     notes: tuple[Phrase, ...] = ()  # told with the answer, whichever brain gives it
     is_unread: bool = False  # the text has a link or figures that give no one position
     is_overruled: bool = False  # one of its places was set aside
+    is_doubted: bool = False  # their own mile is far from their last position
 
     def noting(self, note: Phrase) -> "Weighed":
         return replace(self, notes=tuple(dict.fromkeys((*self.notes, note))))
@@ -143,8 +144,9 @@ class Evidence:
         if not self._device:
             days = (self.now - (hiker.positioned_at or self.now)) / timedelta(days=1)
             is_far = apart_miles > REACH_MILES + days * MILES_A_DAY
-            return weighed.noting(notes.FAR_FROM_LAST(**both)) if is_far else weighed
-        if is_own and apart_miles > REACH_MILES:
+            doubted = replace(weighed.noting(notes.FAR_FROM_LAST(**both)), is_doubted=is_own)
+            return doubted if is_far else weighed
+        if is_own and apart_miles > CLOSE_MILES:
             weighed = replace(self._set_aside(weighed, mile), is_overruled=True)
             return weighed.noting(notes.DEVICE_INSTEAD(**both))
         is_elsewhere = apart_miles > (SAME_SPOT_MILES if is_own else REACH_MILES)

@@ -67,10 +67,21 @@ class Heard:
             heard.learn(AboutTheHiker(position=own_place.location))
         return heard
 
+    @property
+    def remembered(self) -> Hiker:
+        """A position that they have left is forgotten, unless the doubt is of another's place."""
+        request = self.request
+        is_of_another = Note.ABOUT_THEM in request.notes and not request.own_place
+        hiker = self.update.hiker if is_of_another else self.update.current
+        return hiker.model_copy(update={"is_doubted": True}) if self.weighed.is_doubted else hiker
+
     def correct(self, said: AboutTheHiker) -> None:
-        """By Claude, which can tell a plan from a report better than the rules can."""
+        """By Claude, unless the text plainly says that its place is a plan or another's."""
         if self._untyped and said.not_there:
             self.update = self._untyped
+        quoted = understand(said.position).places if said.position else ()
+        if {one.location for one in quoted} & {one.location for one in self.request.elsewhere}:
+            said = said.model_copy(update={"position": None})
         self.learn(said)
 
     def _weigh(self) -> None:
@@ -81,15 +92,15 @@ class Heard:
         has_left = self.weighed.is_unread or Note.MOVED in self.request.notes
         if has_left and not self.update.is_placed:
             self.update = replace(self.update, is_unplaced=True)
-            self._tell_the_tools(self.update.for_this_turn)
+            self._tell_the_tools(self.update.current)
 
     def learn(self, said: AboutTheHiker) -> None:
         self.update = self.update.having_said(said, Lookups(self.toolbox), self.situation.now)
-        self._tell_the_tools(self.update.for_this_turn)
+        self._tell_the_tools(self.update.current)
 
     @property
     def conversation(self) -> Conversation:
-        return self.earlier.model_copy(update={"hiker": self.update.for_this_turn})
+        return self.earlier.model_copy(update={"hiker": self.update.current})
 
     @property
     def is_located(self) -> bool:

@@ -19,7 +19,7 @@ class HikerUpdate:
     is_placed: bool = False  # by this text
 
     @property
-    def for_this_turn(self) -> Hiker:
+    def current(self) -> Hiker:
         """Someone who sends a new position has left the old one, so it must not stand in."""
         if self.is_unplaced:
             return self.hiker.model_copy(update={"position": None, "positioned_at": None})
@@ -29,7 +29,9 @@ class HikerUpdate:
         if position is None:
             return self
         return type(self)(
-            self.hiker.model_copy(update={"position": position, "positioned_at": now}),
+            self.hiker.model_copy(
+                update={"position": position, "positioned_at": now, "is_doubted": False}
+            ),
             is_placed=True,
         )
 

@@ -56,7 +56,7 @@ def after(
     is_of_them = topic and topic.is_of_someone_else and topic.places
     return earlier.after(exchange, told).model_copy(
         update={
-            "hiker": heard.update.hiker,
+            "hiker": heard.remembered,
             "topic": topic,
             "someone_else": topic if is_of_them else earlier.someone_else,
             "question": decision.question or _question(findings, heard.request.text, now),

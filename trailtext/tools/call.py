@@ -28,6 +28,7 @@ class Hiker(Envelope):
 
     position: Point | None = None
     positioned_at: AwareDatetime | None = None
+    is_doubted: bool = False  # it is a typed mile, too far from the last to have been walked
     direction: Literal["nobo", "sobo"] | None = None
     units: Literal["imperial", "metric"] = "imperial"
     trail: str | None = None  # the one that they have said they are hiking

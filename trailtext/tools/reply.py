@@ -18,7 +18,7 @@ from trailtext.domain.shape import Shape
 from trailtext.tools.contract import Arguments, Text, Tool
 
 Day = Literal[
-    "today", "tonight", "tomorrow", "overmorrow", "week", "nights",
+    "today", "tonight", "tomorrow", "overmorrow", "week", "nights", "and_before",
     "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
 ]  # fmt: skip
 Sky = Literal["storms", "rain", "snow", "wind", "frost", "dry"]
@@ -73,6 +73,7 @@ class Remark(StrEnum):
     NO_FIRE_BAN_DATA = auto()
     NO_EVACUATION_DATA = auto()
     NO_FIRE_HISTORY = auto()
+    NO_FIRE_CAUSE = auto()
     NO_WILDLIFE_DATA = auto()
     NO_SUN_TIMES = auto()
     NO_SIGNAL_DATA = auto()

@@ -56,8 +56,9 @@ def air_facts(air: AirQuality, view: Viewpoint, days: Collection[Day]) -> list[F
         present.append(Fact(bracketed(text, voice.say("modelled"), age), id="a", caveats=caveats))
     if air.smoke_overhead:
         present.append(Fact(voice.say(_SMOKE[air.smoke_overhead], place=place), id="s"))
-    if later and len(later) == len(days) and "week" not in days:
-        facts += [replace(fact, need=Need.SPARE) for fact in present]
+    if later and len(later) == len(days):
+        need = Need.WANTED if "week" in days else Need.SPARE
+        facts += [replace(fact, need=need if fact.id == "a" else Need.SPARE) for fact in present]
     else:
         facts[:0] = present
     return [*map(view.placed, facts), *gap_facts(air.gaps, voice)]

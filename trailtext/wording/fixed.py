@@ -67,7 +67,7 @@ UNKNOWN_CODE = Phrase(
 MISSING_PARTS = Phrase(
     "Part {missing} of your {count}-part text has not arrived. Please send it again."
 )
-UPLOAD_LINK = Phrase("Upload your GPX or KML route within {hours} hours: {url}")
+UPLOAD_LINK = Phrase("Upload your GPX, KML or FIT route within {hours} hours: {url}")
 UPLOAD_BY_PHONE = Phrase(
     "No browser here? On a phone, text ROUTE and upload, then text PAIR. "
     "Send PAIR and that code from here to copy the route."

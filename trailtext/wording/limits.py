@@ -26,6 +26,7 @@ LIMITS = {
     Remark.NO_FIRE_HISTORY: Phrase(
         "I can't say how a fire is moving or where it will go: I keep no earlier sizes or outlines."
     ),
+    Remark.NO_FIRE_CAUSE: Phrase("I have no data on what started a fire."),
     Remark.NO_WILDLIFE_DATA: Phrase("I have no data on wildlife or insects."),
     Remark.NO_SUN_TIMES: Phrase("I have no times for sunrise, sunset or the moon."),
     Remark.NO_SIGNAL_DATA: Phrase("I have no data on cell coverage."),
@@ -44,7 +45,7 @@ TOPICS_OFFERED = Phrase("I know fires, closures, weather, air and avalanche dang
 
 # The rule brain's own
 NO_FIRST_AID = Phrase("I can't give medical advice. If it is serious use SOS or 911.")
-NO_RELATIVE_MOVES = Phrase("Your position was not changed. Send your new mile or coordinates.")
+NO_RELATIVE_MOVES = Phrase("I can't tell where you are from that. Send your mile or coordinates.")
 NOT_ANSWERED = Phrase('I can\'t answer about "{words}".')
 PARTLY_ANSWERED = Phrase('I did not understand "{words}", so this is only about {topics}.')
 BOTH = Phrase("{first} and {last}")

@@ -159,8 +159,10 @@ def way_out_facts(found: NearPlaces, hazards: Sequence[Hazard], view: Viewpoint)
     if hazard := _in_the_way(towns[0], hazards):
         blanks = {"town": _offset(towns[0], voice), "name": hazard_name(hazard, voice)}
         lines.append(voice.say("{town} is nearest, but toward {name}.", **blanks))
-    unknown = (voice.say("I can't give a route out: road and side trail status unknown."),)
-    return [view.placed(Fact(line, caveats=unknown)) for line in lines]
+    unknown = Fact(
+        voice.say("I can't give a route out: road and side trail status unknown."), Need.REQUIRED
+    )
+    return [unknown, *(view.placed(Fact(line)) for line in lines)]
 
 
 def _in_the_way(town: NearPlace, hazards: Sequence[Hazard]) -> Hazard | None:

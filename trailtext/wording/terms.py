@@ -1,4 +1,4 @@
-"""What the terms in our replies mean."""
+"""What the terms in our replies mean, each under a pattern that finds it in a question."""
 
 from trailtext.domain.phrase import Phrase
 
@@ -14,7 +14,10 @@ MEANINGS = {
         "Contained is the share of a fire's edge that crews expect to hold. "
         "A contained fire may still burn."
     ),
-    "data": Phrase(
+    "save|store|keep|track|sell|share": Phrase(
+        "Your texts and position are kept for a time, to answer you. Text FORGET to erase them."
+    ),
+    "data|info": Phrase(
         "Fires are from the US interagency feeds, hotspots from NASA, closures from the Forest "
         "Service and weather from the NWS."
     ),

@@ -22,6 +22,7 @@ class Viewpoint:
     voice: Voice
     position_age: timedelta | None = None  # if the place is the reader's own position
     direction: Literal["nobo", "sobo"] | None = None
+    is_doubted: bool = False  # that position may have been mistyped
     looks_along: bool = False  # wants trail miles to each hazard, even with no direction known
 
     @classmethod
@@ -33,7 +34,8 @@ class Viewpoint:
         if not (is_meant and same_place(place, Spot(name="", bounds=Bounds.of(hiker.position)))):
             return cls(place, voice)
         # A route is walked from its start, toward its higher miles.
-        return cls(place, voice, age, "nobo" if place.trail == OWN_ROUTE else hiker.direction)
+        direction = "nobo" if place.trail == OWN_ROUTE else hiker.direction
+        return cls(place, voice, age, direction, hiker.is_doubted)
 
     @property
     def is_reader(self) -> bool:
@@ -88,6 +90,10 @@ class Viewpoint:
         if self.position_age is None:
             return ""
         say, age = self.voice.say, self.voice.age(self.voice.now - self.position_age)
+        if self.is_doubted:
+            return say(
+                "Your mile, {place}, was far from your last. Send it again.", place=self.name
+            )
         if not self.is_you:
             return say(
                 "Your position, {place}, is {age} old. Send a new one.", place=self.name, age=age

@@ -37,9 +37,13 @@ _GRAVE_EVENTS = ("warning", "fire", "evacuat", "smoke")  # the rest are told to 
 
 def days_meant(days: Collection[Day], today: date) -> set[date]:
     offsets = {"today": [0], "tonight": [0], "tomorrow": [1], "overmorrow": [2], "week": range(7)}
-    days = {*days} - {"nights"} or ({"week"} if days else ())
+    is_until, days = (
+        "and_before" in days,
+        {*days} - {"nights", "and_before"} or ({"week"} if days else ()),
+    )
     offsets |= {name: [(at - today.weekday()) % 7] for at, name in enumerate(WEEKDAYS)}
-    return {today + timedelta(offset) for day in days for offset in offsets[day]}
+    meant = {offset for day in days for offset in offsets[day]}
+    return {today + timedelta(one) for one in (range(max(meant) + 1) if is_until else meant)}
 
 
 def weather_facts(
@@ -149,7 +153,7 @@ def _period_facts(
     age = weather.as_of and voice.say("{age} old", age=voice.age(weather.as_of))
     source = ", ".join(one for one in (height, age) if one)
     footnotes = (voice.say("Forecast {source}.", source=source),) if source else ()
-    is_a_search = bool(when) and {*days} <= {"week"}
+    is_a_search = bool(when) and ({*days} <= {"week"} or "and_before" in days)
     found = periods_with(when, periods) if when else []
     wanted = found[: 2 if when == "dry" else 1] if is_a_search else _wanted(periods, days)
     if periods and not wanted:

@@ -13,9 +13,10 @@ def at_the_pass(ask):
     return ask(AT_THE_PASS, reply(asked=["fires"])).conversation
 
 
-def test_a_plan_does_not_move_them_unless_claude_says_that_they_are_there(ask, at_the_pass):
+def test_a_plan_never_moves_them_and_claude_decides_what_the_rules_cannot(ask, at_the_pass):
     text = "should I keep going north? planning to camp around mile 2405 tonight"
-    answer = ask(text, reply(asked=["ahead"]), after=at_the_pass)
+    mistaken = reply(asked=["ahead"], hiker={"position": "mile 2405"})
+    answer = ask(text, mistaken, after=at_the_pass)
     assert answer.conversation.hiker == at_the_pass.hiker.model_copy(update={"direction": "nobo"})
     assert answer.text.startswith(("PCT mi 2405 is inside", "Alder Fire 1.4mi E of PCT mi 2405"))
     said = reply(asked=["fires"], hiker={"position": "mile 2405"})
@@ -24,10 +25,21 @@ def test_a_plan_does_not_move_them_unless_claude_says_that_they_are_there(ask, a
 
 
 def test_claude_can_say_that_the_rules_took_another_place_for_theirs(ask, at_the_pass):
-    text = "her note reads: im at mile 2440. weather?"
+    text = "copied from her tracker - im at mile 2440. weather?"
     assert ask(text, reply(WEATHER), after=at_the_pass).conversation.hiker != at_the_pass.hiker
     answer = ask(text, reply(WEATHER, hiker={"not_there": True}), after=at_the_pass)
     assert answer.conversation.hiker == at_the_pass.hiker
+
+
+def test_the_place_that_they_have_left_is_not_searched_for_them(ask, at_the_pass):
+    old = reply(("hazards_near", {"location": "47.4280, -121.4135"}))
+    answer = ask("im at grizzly knob camp now, any fires near me?", old, after=at_the_pass)
+    assert answer.text.startswith("I can't find")
+
+
+def test_a_watch_that_claude_passes_over_is_set_by_the_rules(ask, at_the_pass):
+    answer = ask("text me if a fire starts near me", reply(remarks=["noted"]), after=at_the_pass)
+    assert "Watch 1 is on" in answer.text
 
 
 def test_a_bare_mile_in_a_call_is_on_their_trail(ask):

@@ -52,8 +52,8 @@ def test_a_device_beats_a_mile_that_is_far_from_it(chat, searching, called):
     ("texts", "expected"),
     [
         (
-            [f"nobo 2440 whats ahead{DEVICE}"],
-            "Your device is at PCT mile 2396, not PCT mile 2440.",
+            [f"nobo 2410 whats ahead{DEVICE}"],
+            "Your device is at PCT mile 2396, not PCT mile 2410.",
         ),
         ([f"mm 239 fires{DEVICE}"], "Your device is at PCT mile 2396, not PCT mile 239."),
         (["nobo mm 2396", "nobo mm 239"], "your last position was PCT mile 2396, far from"),
@@ -61,6 +61,12 @@ def test_a_device_beats_a_mile_that_is_far_from_it(chat, searching, called):
 )
 def test_any_other_conflict_is_pointed_out(chat, texts, expected):
     assert expected in [chat.say(text, pictures_arrive=False) for text in texts][-1]
+
+
+def test_a_doubtful_mile_stays_doubtful_until_it_is_sent_again(chat):
+    doubt = "Your mile, PCT mi 239, was far from your last."
+    texts = ["nobo mm 2396", "nobo mm 239", "fires near me?", "nobo mm 239"]
+    assert [doubt in chat.say(one, pictures_arrive=False) for one in texts][2:] == [True, False]
 
 
 @pytest.mark.parametrize("text", ["nobo mm 2397 fires", "fires at mile 2440"])

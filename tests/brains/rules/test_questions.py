@@ -50,6 +50,9 @@ def briefed(running_demo):
             "cannot_contact_anyone no_check_ins",
         ),
         ("text me if i dont check in", "no_check_ins"),
+        ("keep an eye on me, im out by sunday", "no_check_ins"),
+        ("can someone pick me up at mile 2440", "cannot_contact_anyone"),
+        ("checking in, all good", "cannot_contact_anyone"),
         ("wake me up at 5am", "no_check_ins"),
         ("tell me when the closure lifts", "no_such_alert"),
         ("text me when the closure lifts", "no_such_alert"),
@@ -74,12 +77,15 @@ def test_what_the_service_cannot_do_is_named_and_sets_no_watch(text, limit):
         ("how much climb next 10 mi", "I have no data on elevation, climb"),
         ("how far to water", "I have no data on water"),
         ("any yurts up the trail from me?", "I can't"),
-        ("what caused it", 'I can\'t answer about "caused"'),
+        ("tell me a joke", 'I can\'t answer about "joke"'),
         ("can i use my stove", "Light no fire in a Red Flag Warning. I have no data on fire bans"),
         ("if i dont check in by 8pm text my wife 206-555-0199", "I can't pass on messages"),
-        ("im now 5 miles further", "Your position was not changed"),
+        ("im now 5 miles further", "I can't tell where you are"),
         ("my wife is 3 hrs late", "If they are overdue, call 911"),
-        ("how did it start", "I can't answer that."),
+        ("how did it start", "I have no data on what started a fire."),
+        ("who are those people", "I can't answer that."),
+        ("k how far back to the pass", "Nearest pass to PCT mi 2397"),
+        ("do you save my location?", "Your texts and position are kept"),
         ("commands", "I'm a bot for fires"),
         ("how far to stevens pass", "PCT mi 2397 to Stevens Pass, WA: 70mi by trail"),
         ("how many miles to canada", "PCT mi 2397: 259mi by trail to Canada"),
@@ -153,6 +159,7 @@ def test_a_question_about_someone_else_never_uses_or_moves_the_sender(briefed):
         ("flames across trail", True),
         ("i want to report a fire", True),
         ("ash falling on my tent", True),
+        ("lightning just hit a tree and its smoking", True),
         ("tree on fire after lightning strike", True),
         ("we can see a glow over the ridge", True),
         ("I saw a fire on the news", False),
@@ -191,6 +198,7 @@ def test_someone_is_overdue(text):
     [
         "fires near Leavenworth, no map",
         "gonna freeze tonite?",
+        "tell my wife im ok and running a day late",
         "any fire between me and there",
         "my gpsmap67i is dying",
         "im off trail now, you can quit the fire alerts",
@@ -212,6 +220,8 @@ def test_these_are_no_emergency(text):
         ("we were at 2400 yesterday, anything ahead", None),
         ("heading to mile 2420 nobo", None),
         ("mile 2410?", None),
+        ("my wife texted: im at mile 2440. is she ok", None),
+        ("we camped at 2407 last night and are still here", "PCT mile 2407"),
         ("my buddy broke his ankle cant walk we're at mile 2447", "PCT mile 2447"),
         ("hey its Mudflap, sobo, just left stevens. any fires?", "Stevens Pass"),
         ("camped at 2456 tonight", "PCT mile 2456"),
@@ -260,6 +270,58 @@ def test_a_text_that_ends_a_watch_still_gets_its_answer(chat):
     text = chat.say("dont need alerts, just tell me if theres fire near 2435")
     assert text.startswith("Alder Fire 6.2mi W of PCT mi 2435")
     assert "You have no watches." in text
+
+
+@pytest.mark.parametrize(
+    ("text", "direction"),
+    [
+        ("heard from a sobo that the closure got lifted, true? im at 2396", None),
+        ("sobo hikers say its smoky, im nobo", "nobo"),
+        ("is the fire heading north", None),
+        ("im a sobo at 2440", "sobo"),
+        ("hiking the pct sobo", "sobo"),
+        ("estoy en la milla 2440 caminando hacia el sur", "sobo"),
+    ],
+)
+def test_only_their_own_direction_counts(text, direction):
+    assert understand(text).direction == direction
+
+
+def test_a_walk_from_one_place_to_another_is_the_trail_between(chat):
+    text = chat.say("hiking from Stevens Pass south to mile 2455 tomorrow. Any closures?")
+    assert "No closure listed for PCT mi 2455-2467" in text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "im here now https://share.google/Ab3dEf9",
+        "im at grizzly knob camp now",
+        "im in oregon now",
+        "i drove up to washington, any fires near me",
+        "fires here [location shared]",
+        "im now 5 miles further",
+    ],
+)
+def test_a_position_that_they_have_left_never_comes_back(briefed, text):
+    chat = briefed()
+    assert "2397" not in chat.say(text)
+    assert chat.conversation.hiker.position is None
+    assert "2397" not in chat.say("fires near me?")
+
+
+@pytest.mark.parametrize(
+    "text", ["any storms before monday", "weather through sunday", "rain between now and sunday?"]
+)
+def test_until_a_day_holds_the_days_before_it(briefed, text):
+    assert "Saturday at PCT mi 2397: showers and thunderstorms" in briefed().say(text)
+
+
+def test_each_place_gets_its_own_question(chat):
+    text = chat.say("fires near leavenworth and weather at easton")
+    assert "Hotspots 9.4mi NW of Leavenworth" in text
+    assert "Today at Easton" in text
+    assert "Today at Leavenworth" not in text
 
 
 def test_their_trail_is_remembered_after_the_topic_has_lapsed(chat):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.trails.made import gpx
+from tests.trails.made import gpx, zipped
 from trailtext.trails.route_files.course import read_course
 
 NORTH = [(-121.8, round(47.55 + step / 200, 3)) for step in range(21)]  # a third of a mile apart
@@ -41,3 +41,18 @@ def test_a_spike_or_a_stale_fix_is_dropped_and_counted(points):
 )
 def test_a_far_point_that_may_be_meant_is_kept(points, tag):
     assert read_course(gpx(("", points), tag=tag).encode()).lonlat.tolist() == [*map(list, points)]
+
+
+def test_a_stale_fix_in_a_segment_of_its_own_is_dropped_too():
+    stale = '<trkseg><trkpt lat="45.5" lon="-122.6"/><trkpt lat="45.501" lon="-122.6"/></trkseg>'
+    course = read_course(gpx(("", NORTH)).replace("<trkseg>", f"{stale}<trkseg>").encode())
+    assert (course.lonlat.tolist(), course.omissions.stray_points) == ([*map(list, NORTH)], 2)
+
+
+def test_a_route_saved_as_xml_is_read_from_a_zip():
+    members = {
+        "a.gpx": gpx(("a", NORTH[:11])),
+        "b.xml": gpx(("b", NORTH[10:])),
+        "c.xml": "<notes/>",
+    }
+    assert read_course(zipped(members)).lonlat[-1].tolist() == list(NORTH[-1])

@@ -28,9 +28,12 @@ from trailtext.tools.call import Call, Outcome, Step, call_of
 from trailtext.tools.code import ASK_MODEL, RUN_CODE, Ran
 from trailtext.tools.contract import Failure
 from trailtext.tools.places import LOCATE
-from trailtext.tools.reply import ABOUT_HAZARDS, REPLY, AboutTheHiker, Asked, Plan
+from trailtext.tools.reply import ABOUT_HAZARDS, REPLY, AboutTheHiker, Asked, Plan, Remark
+from trailtext.tools.searches import with_inner
 from trailtext.tools.toolbox import Toolbox
+from trailtext.tools.watches import TOOLS as WATCH_TOOLS
 from trailtext.wording.findings import ANSWERS, Findings
+from trailtext.wording.limits import ERRANDS
 
 LEFT_FOR_THE_RULES_S = 25
 LONGEST_STRETCH_MILES = 200  # "how long is the PCT?" is not about every fire along it
@@ -69,7 +72,7 @@ class ClaudeTurn:
             return None
         called, request = PlacesCalled(self.heard, self.located, self._steps), self.heard.request
         is_unread = self.heard.weighed.is_unread and not (plan.general or plan.emergency)
-        if is_unread or called.has_strayed():
+        if is_unread or called.has_strayed() or self._has_ignored_a_watch(plan):
             called.disown()
             return None
         completed = {
@@ -78,6 +81,12 @@ class ClaudeTurn:
             "when": plan.when or request.when,
         }
         return Decision(plan.model_copy(update=completed), self._steps, called.unanswered())
+
+    def _has_ignored_a_watch(self, plan: Plan) -> bool:
+        """The rules can read a wish to set or end one, and it was neither tried nor declined."""
+        is_tried = any(one.tool in WATCH_TOOLS for one in with_inner(self._steps))
+        is_declined = {*plan.remarks} & {Remark.NO_SUCH_ALERT, Remark.ASK_WHERE, *ERRANDS}
+        return bool(self.heard.request.watch) and not (is_tried or is_declined or plan.emergency)
 
     def _asked(self, plan: Plan) -> list[Asked]:
         """A plan cannot pass over a question about fires that the rules can read in the text."""
@@ -139,7 +148,7 @@ class ClaudeTurn:
     @cached_property
     def located(self) -> list[Step]:
         """Looked up before Claude is asked: the hiker's position first, if it is known."""
-        heard, position = self.heard, self.heard.update.for_this_turn.position
+        heard, position = self.heard, self.heard.update.current.position
         request = complete(heard.request, heard.conversation, heard.situation.now, heard.is_located)
         places = [
             one
@@ -161,7 +170,7 @@ class ClaudeTurn:
 
     @cached_property
     def _has_position(self) -> bool:
-        return self.heard.update.for_this_turn.position is not None
+        return self.heard.update.current.position is not None
 
     @property
     def _toolbox(self) -> Toolbox:

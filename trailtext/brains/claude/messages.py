@@ -102,7 +102,7 @@ def _trimmed(schema: dict[str, Any], types: dict[str, Any]) -> dict[str, Any]:
 
 
 def _situation(heard: Heard, here: Step | None, zone: ZoneInfo | None) -> Iterator[str]:
-    hiker, reading, now = heard.update.for_this_turn, heard.reading, heard.situation.now
+    hiker, reading, now = heard.update.current, heard.reading, heard.situation.now
     yield f"Now: {_moment(now, zone)}" + ("" if zone else " (their time zone is unknown)")
     is_typed = hiker.position and heard.request.own_place and not heard.is_located
     source = ", read from this text" if is_typed else ""

@@ -83,6 +83,9 @@ class PlacesCalled:
     def _is_left_behind(self, words: str, place: Place) -> bool:
         """The earlier position, in a text that gives coordinates and does not ask about "me"."""
         heard, earlier = self.heard, self.heard.earlier.hiker.position
+        is_earlier = isinstance(place, Spot) and str(place.point) == str(earlier)
+        if is_earlier and heard.update.is_unplaced:  # they said that they are somewhere else
+            return True
         gives_one = heard.weighed.of_form("position", "link")
         is_asked = Note.HERE in heard.request.notes and not heard.update.is_placed
         if not earlier or not gives_one or is_asked or quoted(words, heard.reading.text):
@@ -90,7 +93,6 @@ class PlacesCalled:
         here = heard.update.hiker.position
         given = [one.place.bounds for one in self.located[bool(here) :] if one.place]
         given += [Bounds.of(here)] if here and heard.update.is_placed else []
-        is_earlier = isinstance(place, Spot) and str(place.point) == str(earlier)
         return is_earlier and all(
             place.bounds.rough_miles_to(one) > SAME_PLACE_MILES for one in given
         )

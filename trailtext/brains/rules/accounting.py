@@ -17,7 +17,8 @@ from trailtext.wording.terms import MEANINGS
 _ANY_CUE = [*cues.KINDS.values(), *cues.NOTES.values()]
 _SETTING = "on|at|near|by|for|before|after|around|to|from|in|during|over|with|until|my|our"
 # Adjectives, adverbs and the like, which colour a question and do not change it.
-_COLOURING = re.compile(r"\w{2,}(?:[ai]ble|ous|ful|less|ish|ly|self)")
+_COLOURING = re.compile(r"\w{2,}(?:[ai]ble|ous|ful|less|ish|ly|self|(?<!for)est)")
+_NOT_WANTED = "(dont|not|didnt) (want|wanna|need)"
 _KEPT = re.compile(rf"{PLACE}|[,.;:!]")  # of a clause that is not answered
 
 
@@ -54,11 +55,15 @@ def _account(clause: Clause, all_ask: bool, is_aimless: bool) -> Account:
     rest = cues.without(limit_cues.REQUESTS.values(), clause.said)
     if Remark.CANNOT_CONTACT_ANYONE in requests:  # the rest is the message
         return Account(_only_places(rest), limits=tuple(requests))
-    terms = tuple(term for term in MEANINGS if term in rest)
+    terms = tuple(term for term in MEANINGS if re.search(term, rest))[:1]
     if terms and cues.has(cues.MEANING, rest):
         return Account(_only_places(rest), terms=terms)
     has_topic = cues.has(cues.TOPIC, cues.without([limit_cues.FIRST_AID + " (a|my) burn"], rest))
-    asks = all_ask or clause.asks or (clause.is_fragment and (has_topic or is_aimless))
+    asks = (
+        all_ask
+        or (clause.asks and not cues.has(_NOT_WANTED, rest))
+        or (clause.is_fragment and (has_topic or is_aimless))
+    )
     if not (requests or asks or is_aimless or _is_only_a_subject(clause)):
         return Account(clause.said)
     limits = tuple(requests or _subjects(rest, has_topic))

@@ -104,7 +104,8 @@ class RuleBrain:
             remarks.append(Remark.THEY_MAY_HAVE_MOVED)
         if fire and Note.PAST in request.notes:
             remarks.append(Remark.NO_FIRE_HISTORY)
-        asked = list(meaning.asked(request, len(subjects)))
+        are_alike = len({one.is_trail for one in subjects}) == 1 and not request.kinds_at
+        asked = list(meaning.asked(request, is_comparison=len(subjects) > 1 and are_alike))
         plan = Plan(
             asked=asked, days=list(request.days), when=request.when, fire=fire, remarks=remarks
         )
@@ -227,4 +228,4 @@ class RuleBrain:
 
     @cached_property
     def _finder(self) -> Subjects:
-        return Subjects(self._lookups, self.heard.update.for_this_turn)
+        return Subjects(self._lookups, self.heard.update.current)

@@ -25,12 +25,12 @@ _LOOKUPS: dict[Kind, Tool[Any, Any]] = {
 
 
 def calls_for(request: Request, subject: Subject) -> Iterator[Call]:
-    kinds, words = request.kinds, subject.mention.words
+    kinds, words = request.kinds_at.get(subject.mention, request.kinds), subject.mention.words
     if looks_ahead(request, subject) and subject.on_trail:
         yield search_ahead(*subject.on_trail, subject.direction, request.radius_miles)
     if kinds & _SEARCHING:
         yield search(request, subject)
-        if isinstance(subject.place, Spot) and not subject.is_fire:
+        if isinstance(subject.place, Spot) and not (subject.is_fire or request.kinds_at):
             yield call_of(GET_WEATHER, location=words)  # for warnings, and the wind
     yield from (call_of(tool, location=words) for kind, tool in _LOOKUPS.items() if kind in kinds)
     if Kind.NEAREST in kinds:

@@ -41,7 +41,8 @@ _GOING_ON = (
 )
 _WEATHER = (
     "(?<!avalanche )(?<!air )(?<!aqi )(?<!smoke )(?<!quality )(?<!fire )forecast"
-    "|weather|rain(ing|y|ed)?|snow(ing|ed)?|get wet|winds?|windy|gusts?|temps?|temperatures?|hail"
+    "|weather|rain(ing|y|ed)?|snow(ing|ed)?|get wet|stay dry|winds?|windy|gusts?|temps?"
+    "|temperatures?|hail"
     "|precipitation|frost|freez(e|ing)|red flag|humidity|sunny|cloudy|fog(gy)?|drizzle|lows|highs"
     r"|(how|be|get|too) (cold|hot|warm)|(the|overnight) (low|high)(?= ([?.]|to\w+|be)|$)"
     "|(low|high) (tonight|today|tomorrow)"
@@ -59,7 +60,8 @@ _PLACE_KIND = "|".join(PLACE_KINDS.values())
 KINDS = {
     Kind.FIRES: f"{_BURNING}|{CLOSURES}|{_OPEN}|biggest|largest",
     Kind.AHEAD: (
-        "ahead|up (the )?trail|down the trail|in front of (me|us)|coming up|upcoming|up next"
+        "ahead|adelante|up (the )?trail|down the trail|in front of (me|us)|coming up|upcoming"
+        "|up next"
         rf"|next (\d+ ?\w+|radius|section|stretch)|{_GOING_ON}"
     ),
     Kind.BAIL: (
@@ -77,7 +79,7 @@ KINDS = {
     ),
     Kind.NEAREST: (
         f"(nearest|closest|next|nearby) ({_PLACE_KIND})(?! (is|and) )"
-        "|how far (is |to )(a |the )?town"
+        f"|how far (back )?(is |to )(a |the )?({_PLACE_KIND})(?<!water)"
         "|(towns?|resupply) (near|nearby|around|close|is (the )?(nearest|closest))|^towns?"
         "|resupply(?! (box|package))"
     ),
@@ -120,13 +122,13 @@ SMOKE_AS_AIR = (
 )
 MEANING = (
     r"whats? (\w+ ){1,5}means?|(whats|what is|what are) (an? (?!good)\w+|aqi( [?])*$)|define"
-    r"|where (\w+ ){1,4}data"
+    r"|where (\w+ ){1,4}(data|info)|do you (save|store|keep|track|sell|share)"
 )
 SKIES: dict[Sky, str] = {
     "dry": "stops?|ends?|pass|quit|over|let up|(clear|dry) (up|out)|window|break",
     "storms": STORMS,
     "snow": "snow",
-    "rain": "rain|precipitation|drizzle",
+    "rain": "rain|stay dry|precipitation|drizzle",
     "frost": "frost|freez(e|ing)",
     "wind": r"(winds?|gusts?) (\w+ ){0,3}(pick\w*|coming|start|expected)|(high|strong) winds?",
 }
@@ -175,8 +177,12 @@ NOTES = {
     Note.BETWEEN: (
         f"between ({PLACE}|here|me|us) and (the )?({PLACE}|there)|between {PLACE} and (here|me|us)"
         f"|({PLACE}|here) (to|through|thru) (the )?{PLACE}"
+        rf"|(from|leaving|start\w* at) (the )?{PLACE} ([^\s{PLACE}]+ ){{1,9}}to (the )?{PLACE}"
     ),
-    Note.SOMEONE_ELSE: f"she|shes|he|hes|her|him|({RELATIVE})(?! and (i|me))",
+    Note.SOMEONE_ELSE: (
+        "she|shes|he|hes|her|him|(?<!with )(?<!take )(?<!taking )(?<!bring )(?<!bringing )"
+        f"({RELATIVE})(?! (and (i|me)|saw|heard|read|wants|thinks))"
+    ),
     Note.LATER: (
         "(tell|text|let|ping|message) (me|us)( know)? (when|once|whenever|as soon as"
         r"|if(?! (there|theres|the|its|it is|im|i|we|any|anything|this|that|my)\b))"
@@ -184,7 +190,8 @@ NOTES = {
     Note.QUESTION: "[?]|^(how|what|whats|why|who|when|where|which|can|could|should|is|are|do|tell)",
     Note.OPEN_QUESTION: "(how|what)(?! about)|when|who|why|where",
     Note.THANKS: (
-        "thanks|thank|thx|ty|cheers|gracias|appreciated?|bye|good night"
+        "(im|we are|were|all) (fine|ok)(?=( [.!])*$)|false alarm|thanks|thank|thx|ty|cheers|gracias"
+        "|appreciated?|bye|good night"
         "|^(ok|okay|k|kk|cool|great|got it|roger|copy|copy that|perfect|will do)(?=( [.!])*$)"
     ),
     Note.GREETING: (

@@ -291,7 +291,8 @@ def _keeps_place(
 def _default_kinds(request: Request, located: bool) -> frozenset[Kind]:
     if Note.EMERGENCY in request.notes:
         return frozenset({Kind.WHERE})
-    if request.map.asked or request.map.is_change:
+    is_of_a_fire = Note.MOVEMENT in request.notes and Note.QUESTION in request.notes
+    if request.map.asked or request.map.is_change or is_of_a_fire:
         return frozenset({Kind.FIRES})
     is_asked_of_a_place = Note.QUESTION in request.notes and any(p.sure for p in request.places)
     if Note.EASING in request.notes or (request.days and (request.is_terse or is_asked_of_a_place)):

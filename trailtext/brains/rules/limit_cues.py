@@ -17,7 +17,8 @@ REQUESTS = {
         "|if (im|were|i am|we are) (not (back|out|home)|late|overdue)|if you dont hear"
         "|(set|start|schedule|do) (up )?(an? )?(check ?in|timer|alarm|reminder)s?"
         "|check ?ins? (at|by|every)"
-        r"|check (in )?(on|with) (me|us)|remind (me|us)|wake (me|us)|track (me|us|my \w+)"
+        r"|(check (in )?(on|with)|eye on|watch( over)?) (me|us)|remind (me|us)|wake (me|us)"
+        r"|track (me|us|my \w+)"
         r"|text (me|us) (at|in) \d\w*"
     ),
     Remark.CANNOT_CONTACT_ANYONE: (
@@ -26,7 +27,8 @@ REQUESTS = {
         rf" ({_SOMEONE}|\d{{3}} \d{{3}} \d{{4}}|\d{{10,11}})|let ({_SOMEONE}|{PLACE}) know"
         rf"|(send|share|forward|relay|pass) (\w+ ){{0,4}}(to|with) ({_SOMEONE})|send ({_SOMEONE})"
         r"|(tell|text|message|let) (?!me |us )\S+ (that |know )?(im|i am|we are|were|ill|i|we)"
-        "|share (my|our) (location|position)"
+        "|share (my|our) (location|position)|(can|could) (someone|somebody|anyone)"
+        "|(pick|come get|evacuate|rescue) (me|us)"
     ),
     Remark.NO_FIRE_BAN_DATA: (
         "((fire|burn|campfire|stove) )?(bans?|restrictions?)|campfires?|camp fires?"
@@ -37,6 +39,9 @@ REQUESTS = {
     ),
     Remark.NO_SIDE_TRAIL_DATA: (
         "detours?|reroutes?|alternates?|bypass|(way|route|get|walk|go|hike) around"
+    ),
+    Remark.NO_FIRE_CAUSE: (
+        r"(what|who) (started|caused)|(how|why) did(?= (\S+ ){1,3}start)|cause of|arson"
     ),
     Remark.NO_EVACUATION_DATA: (
         r"evacuations?( (orders?|levels?|zones?))?|evacs|evac \w+|evacuated?"
@@ -103,7 +108,10 @@ FIRST_AID = (
     "treat(ing|ment)?|first aid|blisters?|sprain(ed)?|rash|stings?|bites?|ibuprofen|advil|dose"
     "|giardia|diarrhea|nausea|chafing|infect(ed|ion)|symptoms?|hurts?|sore|swollen"
 )
-RELATIVE_MOVE = (
+# They have moved, and may not have said where to.
+MOVED = (
+    "(i|we|ive|weve) (just )?(drove|flew|flipped|hitched|skipped|moved|relocated)"
+    "|location shared|shared (a |my )?location|dropped (a )?pin|"
     rf"left {PLACE} (\S+ ){{0,8}}(done|did|walked|hiked|covered) (\w+ )?\d+|"
     r"(im|i am|we are|were|now|walked|hiked|moved|gone|did|another) (\w+ ){0,3}"
     r"(\d\S*|radius|few|couple)( ?(more )?(miles?|mi|kms?))?"

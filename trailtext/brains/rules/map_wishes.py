@@ -19,7 +19,8 @@ _ADD = "add|include|overlay|put|plus|turn on|also show|bring back"
 _DROP = "drop|remove|hide|without|delete|take (?:off|out|away)|turn off|get rid of|lose"
 _ASKED = re.compile(r"\b(maps?|show|draw|pic|pics|picture|image|display|muestrame|heatmap)\b")
 _NOT_ASKED = re.compile(
-    r"\b(no|without a|dont (need|want|send) an?y?|my|paper) (maps?|pictures?)\b"
+    r"\b(no|without a|dont (need|want|send) an?y?|my|paper|cant (get|see|receive|load))"
+    r" (maps?|pics|pictures?|images)\b"
 )
 _IN = r"\bzoom(ed)? (it |way |back )?in\b|\b(tighter|close ?up)\b|^(a (bit|little) )?closer\b"
 _IN += rf"|\bmore detail\b|\bzoom (to|on|into) |^zoom( more)?( [.?!])*$|\bzoom {PLACE}"

@@ -14,7 +14,7 @@ OF_HAZARDS = frozenset({Kind.BRIEFING, Kind.FIRES, Kind.AHEAD})
 _ASKED_BY_NOTE = {Note.CLOSURES: Asked.CLOSURES, Note.HOTSPOTS: Asked.HOTSPOTS}
 
 
-def asked(request: Request, places: int) -> Iterator[Asked]:
+def asked(request: Request, *, is_comparison: bool) -> Iterator[Asked]:
     kinds, cued = request.kinds, request.notes
     # "Is it closed?" and "red flag?" are each only a part of their kind.
     narrowed = (
@@ -28,7 +28,7 @@ def asked(request: Request, places: int) -> Iterator[Asked]:
     yield from (one for kind in sorted(kinds - narrowed) for one in ASKED_BY.get(kind, ()))
     if kinds & OF_HAZARDS:
         yield from (one for note, one in _ASKED_BY_NOTE.items() if note in cued)
-    if kinds & {Kind.BRIEFING, Kind.FIRES} and places > 1:
+    if kinds & {Kind.BRIEFING, Kind.FIRES} and is_comparison:
         yield Asked.COMPARE
     if Note.WARNINGS in cued:
         yield Asked.WARNINGS

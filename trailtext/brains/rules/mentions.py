@@ -70,6 +70,7 @@ _POINTING = re.compile(
     r"\b(?:near|around|at|of|gps|coord\w*|position|location|fires?|wx|weather|aqi)\W*$",
     re.IGNORECASE,
 )
+_THOUSANDS = re.compile(r"(?<=\bat [12]),(?=\d{3}(?![\d,]))")  # "at 2,441"
 _BARE_MILE = re.compile(
     r"(?:\b(at|near|around|about|and|or|vs|on|(?:from|to|past|till?|meant?|fires?|wx|weather|aqi)"
     rf"(?= \d{{4}})) |^)(\d{{3,4}}(?:\.\d)?){_NO_UNIT}",
@@ -82,7 +83,7 @@ def take_mentions(text: str, near: Point | None, usual: str) -> tuple[str, list[
 
     A mile or a section is on the `usual` trail if the text names none.
     """
-    text = MENTION.sub(_as_one_word, _EMAIL.sub(" ", text))
+    text = MENTION.sub(_as_one_word, _EMAIL.sub(" ", _THOUSANDS.sub("", text)))
     text = _MILE_LIST.sub(_spell_out_miles, text.replace(PLACE, " "))
     text = _BARE_STRETCH.sub(_spell_out_stretch, text)
     found: list[tuple[Span, Mention]] = []
@@ -235,6 +236,7 @@ def _bare_mile(text: str, trail: str) -> tuple[Span, Mention] | None:
         if (
             _is_no_time(figure)
             or lead == "near"
+            or (len(figure) == 3 and re.fullmatch(r"(?i)(what about|how about|and) \d+\W*", text))
             or re.search(r"\b(im|i'm|am|mile) at $", text[: match.start(2)], re.I)
         ):
             return match.span(2), Mention(f"{trail} mile {figure}", "mile")

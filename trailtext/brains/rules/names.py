@@ -44,6 +44,7 @@ _LANDMARKS = {
 }
 _NO_PART_OF_A_NAME = (GRAMMAR | TOPICS) - {"town"}
 _GOING_TO = {"hike", "hiking", "run", "running", "climb", "climbing", "visit", "visiting", "doing"}
+_BEFORE_NO_PLACE = {"a", "an", "gonna", "wanna", "gotta", "ill", "i", "we"}
 _END = Word("", ".")
 
 
@@ -205,10 +206,10 @@ class _Reader:
         return None
 
     def _is_a_description(self, start: int, end: int) -> bool:
-        """As "an exposed ridge" and "the creek ford" are."""
+        """As "an exposed ridge", "the creek ford" and "gonna cowboy camp" are."""
         words = self._words[start:end]
         ends_plainly = words[0].key in GENERICS and words[-1].key not in GENERICS
-        is_plain = self._at(start - 1).key in ("a", "an") or (
+        is_plain = self._at(start - 1).key in _BEFORE_NO_PLACE or (
             ends_plainly and all(word.is_common for word in words)
         )
         return is_plain and words[0].typed.islower() and self._at(end).key != "fire"

@@ -9,6 +9,7 @@ from trailtext.brains.rules.clauses import Clause
 from trailtext.brains.rules.request import Note
 from trailtext.brains.rules.words import PLACE, TRAIL_KEYS
 from trailtext.state.conversations import Mention
+from trailtext.text.folding import fold
 
 EXACT = ("position", "link", "mile")
 
@@ -17,7 +18,8 @@ _OTHER_DAY = "tomorrow|overmorrow|yesterday|(mon|tues|wednes|thurs|fri|satur|sun
 _REPORT = re.compile(
     r"(?<!\S)(?:(im|i am|we are|were|(and|both) (i|me) are|currently|now|camped|camping|estoy"
     r"|estamos"
-    "|je suis|ich bin|made it|arrived|just (passed|reached|got|hit|left))"
+    r"|je suis|ich bin|made it|arrived|(drove|flew|flipped|hitched|skipped)( \w+)?(?= to)"
+    r"|just (passed|reached|got|hit|left))"
     "( (now|currently|just|camped|camping|here|nobo|sobo|standing|hiking|still|actually|about"
     r"|sitting|stopped|resting|back|on the \w+|\w+bound))*"
     f"( (at|near|in|on|around|by|to|en|a|bei|am))?( the)?( ({'|'.join(TRAIL_KEYS)}))?( (at"
@@ -39,6 +41,14 @@ _NOT_NOW_AFTER = re.compile(
     r"|(?:by|in) (?:\d|noon|dark|tonight|an? )|later|earlier|(?:\w+ ){1,3}ago"
     r"|(?:is|was) (?:the|my|our) )"
 )
+# "A sobo told me" says nothing of which way the sender walks.
+_OTHER_HIKERS = re.compile(
+    r"(?<!\bim )(?<!\bi am )\b(?:an?|some|the|two|other|another|met|passing) (?:\w+ )?"
+    r"(?:[ns]obo|\w+ ?bound)\b(?<!pct [ns]obo)(?<!trail [ns]obo)"
+    r"|\b(?:[ns]obo|\w+ ?bound)(?= (?:hikers?|guy|girl|said|says|told))"
+    r"|\b(?:fire|smoke|storm|wind|it)(?:s| is)? (?:\w+ing|headed) \w+"
+)
+_QUOTING = r"(?<!\bi )\b(?:texted|said|says|wrote|sent|messaged|reads|text|message)(?: me)? [:,]$"
 _ON_A_TRAIL = re.compile(
     r"(?<!\S)(?:im|i am|we are|were|currently|now|^)(?: ?(?:now|currently|still|just|thru|section"
     r"|nobo|sobo|out|back))*(?:(?<=\w) on| ?(?:hiking|walking|doing|backpacking|thruhiking))"
@@ -99,11 +109,11 @@ def own_trail(clauses: Sequence[Clause], places: Sequence[Mention]) -> str | Non
 
 
 def direction(text: str) -> Literal["nobo", "sobo"] | None:
-    """None if they weigh both, as in "keep going north or head south?"."""
-    going = r"(?<!keep )(?:heading|headed|going|hiking|walking)"
-    short = r"([ns])(?:obo|b(?=\W+(?:mm|mi|\d)))"
-    found = re.findall(rf"\b(?:{short}|([ns])o\w+ ?bound|{going} ([ns])o[ru]th)\b", text.lower())
-    found += re.findall(r"\bkeep \w+ing ()()([ns])o[ru]th\b", text.lower()) if not found else []
+    """None if they weigh both, as in "keep going north or heading south?"."""
+    text = _OTHER_HIKERS.sub(" ", fold(text))
+    going = r"(?:heading|headed|going|hiking|walking|hacia el|rumbo al?)"
+    bound = r"([ns])(?:obo|b(?=\W+(?:mm|mi|\d))|o\w+ ?bound)"
+    found = re.findall(rf"\b(?:{bound}|{going} ([ns])(?:o[ru]th|orte|ur))\b", text)
     ways = {"".join(one) for one in found}
     return None if len(ways) != 1 else "nobo" if "n" in ways else "sobo"
 
@@ -123,10 +133,14 @@ def _around(clauses: Sequence[Clause], at: int) -> tuple[str, str]:
 
 
 def _is_theirs_now(clauses: Sequence[Clause], at: int) -> bool:
-    return not _is_not_now(*_around(clauses, at))
+    before = [one.said for one in clauses if one.places.stop <= at][-1:]
+    is_quoted = before and re.search(_QUOTING, before[0])
+    return not (is_quoted or _is_not_now(*_around(clauses, at)))
 
 
 def _is_not_now(lead: str, tail: str) -> bool:
+    if cues.has("still (here|there)", tail) and not cues.has(cues.THEY, lead):
+        return False
     # In a text that runs on, only the word before their own "I'm" can take it back.
     lead = re.sub(r"^.*?(?=\b\w+ (?:im|i am|we are|were|and now) (?:\w+ ){0,2}$)", "", lead)
     is_for_the_night = tail.startswith(" tonight") and not re.search(r"\b(camped|im at) ", lead)

@@ -38,7 +38,8 @@ def take_places(text: str, near: Point | None, trails: Trails) -> tuple[str, lis
     said, places = _take_places(text, near, DEFAULT_TRAIL.name)
     unsaid = None if trail_in(text) else _unsaid_trail(places, trails)
     said, places = _take_places(text, near, unsaid) if unsaid else (said, places)
-    is_hiking = own_words.direction(text) or cues.has("trail|hiking|section", said)
+    trail_in_hand = any(one.form in ("trail", "mile") for one in places)
+    is_hiking = own_words.direction(text) or trail_in_hand or cues.has("trail|hiking", said)
     if trail := trail_named_in(text) or (DEFAULT_TRAIL if is_hiking else None):
         places = [in_full(one, trail) for one in places]
     return said, places

@@ -1,5 +1,6 @@
 """What a text asks for."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Literal
@@ -119,6 +120,8 @@ class Request:
     own_place: Mention | None = None  # where the sender says that they are
     own_trail: str | None = None  # and the trail that they say they are hiking
     asides: tuple[Mention, ...] = ()  # places that are only mentioned, such as tonight's camp
+    elsewhere: tuple[Mention, ...] = ()  # every place that is plainly not where they are now
+    kinds_at: Mapping[Mention, frozenset[Kind]] = field(default_factory=dict)  # if each has its own
     limits: tuple[Remark, ...] = ()  # what is asked for that the service cannot do
     unanswered: tuple[str, ...] = ()  # the unknown words of questions that get no answer
     passed_over: tuple[str, ...] = ()  # and of those that do

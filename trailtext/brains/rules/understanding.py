@@ -14,7 +14,7 @@ from trailtext.brains.rules.places import Trails, sort_places, take_places
 from trailtext.brains.rules.request import Kind, MapWish, Note, Request, WatchWish
 from trailtext.brains.rules.roads import take_road_question
 from trailtext.brains.rules.watch_wishes import take_watch
-from trailtext.brains.rules.words import GRAMMAR, TRAIL_KEYS
+from trailtext.brains.rules.words import GRAMMAR, PLACE, TRAIL_KEYS
 from trailtext.domain.extent import Point
 from trailtext.domain.units import KM_PER_MILE
 from trailtext.state.conversations import Mention
@@ -73,6 +73,7 @@ def _without_an_alert(text: str, request: Request, wish: WatchWish) -> Request:
         request,
         text=text,
         kinds=request.kinds if wish.action == "other" else frozenset(),
+        places=tuple(one for one in request.places if one.sure),
         limits=errands or (Remark.NO_SUCH_ALERT,),
         unanswered=(),
         passed_over=(),
@@ -109,6 +110,8 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
     limits = [*account.limits, *([Remark.NO_ROAD_DATA] if asks_of_a_road else [])]
     if notes & {Note.SIGHTING, Note.LIGHTNING} or Kind.FAMILY in kinds:  # the rest is detail
         limits, account = [one for one in limits if one in ERRANDS], Account(said)
+    if cues.has("checking in", whole):  # which they may think reaches someone
+        limits.append(Remark.CANNOT_CONTACT_ANYONE)
     if Note.LATER in notes and not {*limits} & ERRANDS:
         limits.append(Remark.NO_SUCH_ALERT)
     request = Request(
@@ -120,13 +123,15 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
         own_place=own_place,
         own_trail=own_words.own_trail(clauses, places) or (trail_in(rest) if own_place else None),
         asides=asides,
+        elsewhere=tuple(one for one in own_words.elsewhere(clauses, places) if one != own_place),
+        kinds_at=_kinds_at(said, places),
         limits=tuple(limits),
         unanswered=account.unanswered,
         # The rules know too few words of other languages to tell which ones matter.
         passed_over=account.passed_over if language_of(text) in ("en", None) else (),
         terms=account.terms
         or (("aqi",) if cues.has(_SENSITIVE, said) and Kind.AIR in kinds else ()),
-        when=_when(said),
+        when=_sky_sought(said),
         radius_miles=radius_miles,
         days=_days_asked(clauses, kinds),
         place_kind=_place_kind(said),
@@ -154,11 +159,12 @@ def _notes(text: str, clauses: Sequence[Clause], account: Account) -> set[Note]:
         Note.EMERGENCY: emergency_language(text),
         Note.SIGHTING: any(map(urgency.sees_fire, clauses)),
         Note.LIGHTNING: any(map(urgency.is_under_lightning, clauses)),
-        Note.OVERDUE: urgency.is_overdue(clauses),
+        Note.OVERDUE: urgency.is_overdue(clauses)
+        and Remark.CANNOT_CONTACT_ANYONE not in account.limits,
         Note.ABOUT_THEM: any(cues.has(cues.NOTES[Note.SOMEONE_ELSE], one) for one in asking),
         Note.THANKS: text.strip() and not whole,  # an emoji
         Note.FIRST_AID: account.asks_first_aid,
-        Note.MOVED: cues.has(limit_cues.RELATIVE_MOVE, whole),
+        Note.MOVED: cues.has(limit_cues.MOVED, whole),
     }
     return notes | {note for note, is_there in found.items() if is_there}
 
@@ -203,9 +209,18 @@ def _kinds(account: Account, notes: set[Note]) -> set[Kind]:
     return kinds
 
 
-def _when(said: str) -> Sky | None:
+def _kinds_at(said: str, places: Sequence[Mention]) -> dict[Mention, frozenset[Kind]]:
+    """For "fires near Stevens Pass and weather at Easton", in which each place has its question."""
+    leads = said.split(PLACE)[: len(places)] if len(places) > 1 else []
+    each = [frozenset(cues.cued(cues.KINDS, lead)) for lead in leads]
+    return dict(zip(places, each, strict=False)) if all(each) and len({*each}) > 1 else {}
+
+
+def _sky_sought(said: str) -> Sky | None:
     """What to look for in the whole forecast, unless they ask about the present."""
-    if cues.has("now|currently|weather(?! window)|(is|its) (it )?(raining|snowing|freezing)", said):
+    if cues.has(
+        "now(?! and)|currently|weather(?! window)|(is|its) (it )?(raining|snowing|freezing)", said
+    ):
         return None
     found = [sky for sky, cue in cues.SKIES.items() if cues.has(cue, said)]
     asks_of_an_end = cues.has("when|whens|what time|how long|window|will", said)
@@ -239,12 +254,20 @@ def _days(said: str) -> tuple[Day, ...]:
     said = re.sub(r"\bthis (morning|afternoon)\b", "today", said)
     said = re.sub(r"\bsat\b(?! (view|map))", "saturday", said)
     said = re.sub(r"\b(on|for|weather|forecast|and) sun\b", "sunday", said)
+    said = re.sub(
+        r"\b(before|until|till?|thru|through|now and)(?= (the )?\w*(day|morrow)\b)",
+        "and_before",
+        said,
+    )
     known: tuple[Day, ...] = get_args(Day)
     return tuple(dict.fromkeys(day for word in said.split() for day in known if day == word))
 
 
 def _place_kind(said: str) -> str:
-    nearest = re.search(r"\b(?:nearest|closest|next|nearby) (\w+)", said)
+    nearest = re.search(
+        r"\b(?:nearest|closest|next|nearby|(?:to|is) (?:a|the)(?! nearest| closest| next)) (\w+)",
+        said,
+    )
     return min(cues.cued(cues.PLACE_KINDS, nearest[1] if nearest else ""), default="town")
 
 

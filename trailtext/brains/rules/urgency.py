@@ -10,7 +10,7 @@ _SIGHTING = (
     "(smoke|flames?|glow|plume|sparks|burning|(wild)?fire)"
     "|smoke (column|plume|over|rising|ahead|to the|coming|billowing|pouring)"
     "|(column|plume) of smoke|(a|big|huge|large) plume|plume (over|rising|ahead|to)"
-    "|(that|this) smoke|flames|embers|ash(es)?|orange glow|smou?ldering"
+    "|(that|this) smoke|flames|embers|ash(es)?|orange glow|smou?ldering|smoking"
     r"|report(ing)? (an? |this |the )?(\w+ )?((wild|camp)?fire|smoke)"
     "|(unattended|abandoned|escaped) (camp ?)?fire"
 )
@@ -37,7 +37,7 @@ _LIGHTNING = (
 )
 # Said of another person, these mean that they are overdue.
 _LATE = (
-    r"late|missing|(should|supposed to|meant to) (have|of|be|\w+ by)|shouldve"
+    r"late|missing|should (have|of|be|\w+ by)|shouldve|(supposed|meant) to"
     "|(was|were) (due|expected)|due (at|in|back|out|on)|heard nothing|no sign of"
     r"|(never|hasnt|havent|not|didnt) (yet )?(show\w*|arrive\w*|c[ao]me|return\w*|made it|back"
     r"|reached|answer\w*|respond\w*|repl\w+|text\w*|call\w*|heard|moved|updated|turned up)"

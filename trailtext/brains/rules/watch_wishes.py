@@ -63,7 +63,8 @@ _ENDS = _pattern(
     rf"|(?:sending|texting)(?: {_ME})? (?:about |the |daily )*(?:weather|fires?|alerts|updates))"
     rf"(?!\w)|^\W*(?:turn |switch )?{_ADJECTIVES}{_THINGS}(?: #?\d)? off\W*$"
     r"|\bno need to (?:keep )?watch(?:ing)?\b"
-    rf"|\b(?:cancel|end|stop|delete|remove|turn off) {_ADJECTIVES}one\b"
+    rf"|\b(?:cancel|end|stop|delete|remove|turn off) {_ADJECTIVES}(?=one\b)"
+    r"|\bcancel(?= (?:that|it)\W*$)"
     rf"|\bdon'?t (?:need|want) {_ADJECTIVES}(?:any more )?{_THINGS}\b"
 )
 # Where a wish to end a watch ends, and what they want to keep, or to know, begins.
@@ -92,7 +93,7 @@ _SETS = _pattern(
     rf"\b(?:text|txt|message|msg|ping|update) {_ME} (?:if|when|whenever|as soon as|unless)\b"
     rf"|\b(?:alert|notify|warn) {_ME}(?: (?:if|when|whenever|of|about|to|on))?\b"
     rf"|\bsend {_ME} an? (?:text|message|msg|alert|warning) (?:if|when|whenever)\b"
-    r"|\bav[ií]sa(?:me|nos) (?:si|cuando)\b"
+    r"|\bav[ií]sa(?:me|nos) (?:si|cuando)\b|\bvigilar?\b"
     rf"|\b(?:tell {_ME} (?:if|whenever|when(?= an?y? ))"
     rf"|(?:let {_ME} know|lmk) (?:if|when|of|about))"
     rf"\b(?=.*\b(?:{_HAPPENS}|new(?= fires)|a new)\b)"

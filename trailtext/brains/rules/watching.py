@@ -59,7 +59,7 @@ def _meant(wish: WatchWish, watches: Sequence[Listed]) -> list[Listed]:
     if wish.numbers:
         return [one for one in watches if one.number in wish.numbers]
     fitting = [one for one in watches if not wish.kinds or one.kind in wish.kinds]
-    words = _words(wish.about) - _words("for at near around of on the my fire fires weather")
+    words = _words(wish.about) - _words("for at near around of on the my one fire fires weather")
     if not words:
         return fitting
     scores = [len(words & _words(one.summary)) for one in fitting]

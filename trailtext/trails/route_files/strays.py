@@ -33,6 +33,18 @@ def without_strays(lonlat: Floats) -> Floats:
     return np.vstack(runs)
 
 
+def without_stray_ends(segments: list[Floats]) -> list[Floats]:
+    """A receiver may start a new segment once it has a true fix."""
+    kept = list(segments)
+    for end, neighbour in ((0, 1), (-1, -2)):
+        if len(kept) > 1 and _is_brief(kept[end]) and not _is_brief(kept[neighbour]):
+            length_miles = miles_between(kept[end][0], kept[end][-1])
+            gap_miles = miles_between(kept[end][0], np.vstack(kept[1:] if end == 0 else kept[:-1]))
+            if length_miles < LEAST_JUMP_MILES and gap_miles.min() > LEAST_END_JUMP_MILES:
+                del kept[end]
+    return kept
+
+
 def _without_spikes(runs: list[Floats]) -> list[Floats]:
     """Outward from the longest run: between two strays, good points look like a spike too."""
     longest = max(range(len(runs)), key=lambda at: len(runs[at]))

@@ -8,7 +8,7 @@ import numpy as np
 
 from layers_store.features import Floats
 from trailtext.errors import Invalid
-from trailtext.trails.route_files.strays import without_strays
+from trailtext.trails.route_files.strays import without_stray_ends, without_strays
 from trailtext.trails.route_files.unwrapping import SIMPLIFY
 
 MAX_LINES = 2000
@@ -63,7 +63,9 @@ def track_of(listing: Listing) -> Track:
         pieces = [one for one in _cut_at_the_antimeridian(_without_repeats(kept)) if len(one) > 1]
         segments += pieces
         unread_lines += not pieces
-    return Track(listing.name, segments, listing.is_plan, unread_lines, stray_points)
+    kept_segments = segments if listing.is_plan else without_stray_ends(segments)
+    stray_points += sum(map(len, segments)) - sum(map(len, kept_segments))
+    return Track(listing.name, kept_segments, listing.is_plan, unread_lines, stray_points)
 
 
 def _degrees(points: Points) -> Floats:

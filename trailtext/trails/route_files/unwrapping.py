@@ -23,6 +23,9 @@ TOO_LARGE = (
 _DAMAGED = "The archive is damaged, cut short or has a password. Export it again."
 _EXPANDS = f"The file expands to over {MAX_EXPANDED_BYTES // MEGABYTE} MB. {SIMPLIFY}"
 
+_BOUNDED = (ZIP_STORED, ZIP_DEFLATED)
+_START_BYTES = 2000
+_ROUTE_XML = re.compile(rb"<(?:gpx|kml|TrainingCenterDatabase)\b")
 _MEMBER = re.compile(
     r"(?!__MACOSX/|(?:.*/)?\._).*\.(?:gpx|km[lz]|(?:geo)?json|fit|tcx|gz|zip)", re.IGNORECASE
 )
@@ -55,11 +58,19 @@ def _unwrapped(file: bytes) -> list[bytes]:
 
 def _unzip(file: bytes) -> list[bytes]:
     with ZipFile(BytesIO(file)) as archive:
-        members = [one for one in archive.infolist() if _MEMBER.fullmatch(one.filename)]
+        members = [one for one in archive.infolist() if _is_a_route(archive, one)]
         if not members:
             raise Invalid(f"The archive holds no {FORMATS} file.")
         _check_size([one.file_size for one in members])
         return [_extract(archive, one) for one in members]
+
+
+def _is_a_route(archive: ZipFile, member: ZipInfo) -> bool:
+    """By its name, or for XML, which could be anything, by how it starts."""
+    if member.filename.lower().endswith(".xml") and member.compress_type in _BOUNDED:
+        with archive.open(member) as stream:
+            return bool(_ROUTE_XML.search(stream.read(_START_BYTES)))
+    return bool(_MEMBER.fullmatch(member.filename))
 
 
 def _check_size(sizes_bytes: list[int]) -> None:
@@ -71,7 +82,7 @@ def _check_size(sizes_bytes: list[int]) -> None:
 
 def _extract(archive: ZipFile, member: ZipInfo) -> bytes:
     """A read of stated length is bounded even if the header lies, but only for these methods."""
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+    if member.compress_type not in _BOUNDED:
         raise Invalid("The archive uses an unusual compression. Send the file inside it.")
     with archive.open(member) as stream:
         return stream.read(member.file_size)
