@@ -986,10 +986,9 @@ Resources:
                   dynamodb:LeadingKeys: ["conversation#*", "link#*", "upstream#*", mcp]
             - Effect: Allow
               Action: s3:GetObject
-              Resource: !Sub ${Bucket.Arn}/feeds/*
-            - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject]
-              Resource: !Sub ${Bucket.Arn}/cache/*
+              Resource:
+                - !Sub ${Bucket.Arn}/feeds/*
+                - !Sub ${Bucket.Arn}/cache/*
             - Effect: Allow
               Action: [s3:PutObject, s3:PutObjectTagging]
               Resource: !Sub ${Bucket.Arn}/conversations/*

@@ -9,7 +9,7 @@ from trailtext.settings import Settings
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.cache import Cache
 from trailtext.sources.http import Http, new_client
-from trailtext.sources.snapshots import Snapshots
+from trailtext.sources.snapshots import ReadOnlySnapshots, Snapshots
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import Upstream
 
@@ -21,10 +21,12 @@ class SourceSettings(Settings):
 _client = cache(new_client)
 
 
-def sources(deadline: Deadline, snapshots_as: type[Snapshots] = Snapshots) -> Sources:
+def sources(deadline: Deadline, *, is_read_only: bool = False) -> Sources:
+    """Read-only for a function that is not trusted with what other hikers are told."""
     http = Http(_client(SourceSettings.from_environment().contact), deadline)
     bucket, now = _aws.bucket(), _aws.now()
-    answers = Cache(bucket, now)
+    answers = Cache(bucket, now, is_read_only)
     upstream = Upstream(http, Addresses.from_environment(), now, secret, answers)
+    snapshots_as = ReadOnlySnapshots if is_read_only else Snapshots
     snapshots = snapshots_as(upstream, bucket, leases=_aws.table(real_now))
     return Sources(upstream, snapshots, answers)

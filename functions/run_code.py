@@ -16,7 +16,6 @@ from trailtext.sandbox.run import Run
 from trailtext.sandbox.source import Source
 from trailtext.sandbox.tables import Tables
 from trailtext.settings import ReplaySettings, Settings
-from trailtext.sources.snapshots import ReadOnlySnapshots
 from trailtext.state.variables import Signer, VariableStore
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.code import CALLABLE_FROM_CODE, RUN_CODE, Code
@@ -50,7 +49,7 @@ def _host(context: Context, deadline: Deadline) -> ToolHost:
     store, provenance = _aws.layer_store(context), Provenance()
     numbers = LayerNumbers(store, context.attempt_id)
     public_url = LinkSettings.from_environment().public_url
-    sources = _sources.sources(deadline, ReadOnlySnapshots)
+    sources = _sources.sources(deadline, is_read_only=True)
     helpers = Helpers(
         Tables(store, provenance.add_layer),
         store,

@@ -42,6 +42,11 @@ def test_double_quotes_inside_text_and_comments_name_no_column():
     assert ask('SELECT name FROM f WHERE "two words" < 5', f=[]) == []
 
 
+@pytest.mark.parametrize("test", ['= "Alder"', 'LIKE "Ald%"', 'IN ("Elm", "Alder")'])
+def test_text_in_double_quotes_still_works_where_it_can_only_be_text(test):
+    assert ask(f"SELECT acres FROM f WHERE name {test}") == [{"acres": 1200}]
+
+
 def test_columns_of_one_name_are_all_kept():
     pairs = "SELECT a.name, b.name, 1 AS name_2 FROM f a JOIN f b ON a.name < b.name"
     assert ask(pairs) == [{"name": "Alder", "name_3": "O'Neil", "name_2": 1}]
@@ -63,7 +68,7 @@ def test_columns_of_one_name_are_all_kept():
         ("SELECT size FROM f", "f has name, acres"),
         ('SELECT name FROM f WHERE "distance" < 5', "no such column: distance. f has name"),
         ("SELECT 'it''s' FROM f /* ' */ ORDER BY \"a`b\"", "no such column: a`b"),
-        ('SELECT acres FROM f WHERE name = "Alder"', "single quotes"),
+        ('SELECT name FROM f WHERE acres >= "most"', "single quotes"),
         ("SELECT * FROM fires", "as a keyword"),
     ],
 )

@@ -42,6 +42,11 @@ _QUOTING = re.compile(
     r"""  "(?P<name>(?:[^"]|"")*)" | '[^']*' | `[^`]*` | \[[^]]*] | --[^\n]* | /\*.*?(?:\*/|$)  """,
     re.VERBOSE | re.DOTALL,
 )
+# Where a quoted word that names no column can only be meant as text: name = "Alder".
+_BEFORE_TEXT = re.compile(
+    r"""(?:(?<![<>])=|<>|\|\||\b(?:like|glob|then|else)|\bin\s*\((?:\s*"[^"]*"\s*,)*)\s*$""",
+    re.IGNORECASE,
+)
 
 
 def query(
@@ -70,7 +75,9 @@ def query(
 def _strictly_quoted(found: re.Match[str]) -> str:
     """SQLite takes an unknown name in double quotes for text, and refuses one in backticks."""
     name = _name_in(found)
-    return found[0] if name is None else " `" + name.replace("`", "``") + "` "
+    if name is None or _BEFORE_TEXT.search(found.string, 0, found.start()):
+        return found[0]
+    return " `" + name.replace("`", "``") + "` "
 
 
 def _name_in(found: re.Match[str]) -> str | None:

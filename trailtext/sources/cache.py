@@ -22,6 +22,7 @@ class Cached(NamedTuple):
 class Cache:
     bucket: Bucket
     now: datetime
+    is_read_only: bool = False
 
     def get(self, question: str, fresh_for: timedelta, fetch: Callable[[], bytes]) -> Cached:
         """`fetch` raises `Unavailable` for a bad answer, and then the last good one is served."""
@@ -38,5 +39,6 @@ class Cache:
             if stored:
                 return stored
             raise
-        self.bucket.put(key, body, metadata={"fetched-at": self.now.isoformat()})
+        if not self.is_read_only:
+            self.bucket.put(key, body, metadata={"fetched-at": self.now.isoformat()})
         return Cached(body, self.now, stale=False)

@@ -61,6 +61,7 @@ def test_run_code_can_read_a_feed_but_not_change_it_or_hold_its_lease():
     for access in (
         Access("s3:PutObject", snapshot),
         Access("s3:DeleteObject", snapshot),
+        Access("s3:PutObject", f"{KNOWN['Bucket.Arn']}/cache/v1/a-forecast"),
         Access("dynamodb:PutItem", KNOWN["Table.Arn"], ("feed#perimeters",)),
     ):
         assert "run_code" not in holders(access)
