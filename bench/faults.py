@@ -144,9 +144,17 @@ def measure(count, senders, seed=1):
     audit.update(text.fault for text in texts if text.failed)
     for text in texts:
         audit["unanswered"] += not answered(text)
-        if len(set(text.replies)) < len(text.replies):
-            audit["doubles, unrecorded" if text.failed_unrecorded else "doubles, other"] += 1
+        if doubled := {by for (by, _), times in Counter(text.replies).items() if times > 1}:
+            audit[cause_of_double(text, doubled)] += 1
     return audit
+
+
+def cause_of_double(text, functions):
+    if text.failed_unrecorded:
+        return "doubles, unrecorded"
+    is_without_the_table = text.failed and text.fault.kind == "dynamodb" and not text.fault.abandons
+    is_emergency_reply = functions == {"sms_inbound"}
+    return "doubles, emergency" if is_emergency_reply and is_without_the_table else "doubles, other"
 
 
 def send(texts, at_once, chance):
@@ -217,6 +225,7 @@ def main(workers=None):
     print(
         f"doubles from a fault between the carrier and our record: {audit['doubles, unrecorded']}"
     )
+    print(f"emergency replies doubled by going without the table: {audit['doubles, emergency']}")
     sys.exit(any(audit[one] for one in WRONG))
 
 
