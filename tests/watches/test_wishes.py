@@ -78,6 +78,7 @@ def read(text):
         ("please turn off my fire alerts", "end|fires"),
         ("stop the daily weather", "end|weather"),
         ("alerts off", "end"),
+        ("stop the weather but keep the fire alerts", "end|weather"),
         ("cancel the morning one but keep the fire alerts", "end|weather"),
         ("stop the fire alerts, keep the daily weather", "end|fires"),
         ("dont text me unless a fire starts", "set|fires"),

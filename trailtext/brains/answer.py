@@ -16,6 +16,7 @@ from trailtext.domain.phrase import Language
 from trailtext.state.conversations import Conversation
 from trailtext.text.reading import Reading
 from trailtext.tools.call import Picture, Step
+from trailtext.tools.reply import Remark
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import SET_WATCH
 from trailtext.wording.composing import compose
@@ -34,6 +35,7 @@ class Answer:
     sentences: Sequence[str] = ()  # all of both, for the map's page
     picture: Picture | None = None
     is_emergency: bool = False  # Claude heard one
+    is_small_talk: bool = False  # so nothing is lost if it is not sent
     is_unplaced: bool = False  # they have left their last position for one that cannot be read
     steps: Sequence[Step] = ()  # the brain's calls
     own_steps: Sequence[Step] = field(default=())  # and the service's
@@ -87,6 +89,7 @@ def answer(
         picture=pictures[-1] if pictures else None,
         is_emergency=bool(turn and turn.plan and turn.plan.emergency),
         is_unplaced=heard.update.is_unplaced,
+        is_small_talk=plan.remarks == [Remark.WELCOME] and len(reply.told) == 1,
         steps=toolbox.steps,
         own_steps=[*(turn.located if turn else ()), *own.steps[len(toolbox.steps) :]],
         model_fault=turn.fault if turn else "",

@@ -261,7 +261,8 @@ class Findings:
                 one.is_urgent for one in search.ranked
             )
             may_be_there = search.view.is_you or search.view.place.given_by == "position"
-            need = Need.ANSWER if is_answer and may_be_there else Need.SPARE
+            is_wanted = may_be_there or Asked.WEATHER in self.plan.asked
+            need = Need.ANSWER if is_answer and is_wanted else Need.SPARE
             for step, *_ in self.each if is_told and isinstance(search.view.place, Spot) else ():
                 if isinstance(step.result, Weather) and same_place(step.place, search.view.place):
                     yield from downwind_facts(search, step.result, need)

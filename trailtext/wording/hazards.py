@@ -268,7 +268,9 @@ class Search:
             yield Fact(say("No hotspots outside known fires {scope} in the last 48h.", scope=scope))
         # A closure somewhere else says nothing of this place or trail.
         is_closed = any(one.crossings or not one.distance_miles for one in found.closures)
-        if self._asks_of_closures and not (is_closed or (found.closures and self.start)):
+        if self._asks_of_closures and not (
+            is_closed or (found.closures and self.start and not self._only)
+        ):
             yield self.no_closure()
 
     def no_closure(self) -> Fact:

@@ -220,6 +220,7 @@ def test_these_are_no_emergency(text):
         ("we were at 2400 yesterday, anything ahead", None),
         ("heading to mile 2420 nobo", None),
         ("mile 2410?", None),
+        ("are stoves allowed right now near stevens pass", None),
         ("my wife texted: im at mile 2440. is she ok", None),
         ("we camped at 2407 last night and are still here", "PCT mile 2407"),
         ("my buddy broke his ankle cant walk we're at mile 2447", "PCT mile 2447"),
@@ -322,6 +323,17 @@ def test_each_place_gets_its_own_question(chat):
     assert "Hotspots 9.4mi NW of Leavenworth" in text
     assert "Today at Easton" in text
     assert "Today at Leavenworth" not in text
+
+
+def test_a_follow_up_to_an_open_question_keeps_that_question(chat):
+    question = chat.say("is it smoky at mirror lake")
+    assert chat.say("will it be better tomorrow") == question
+    assert "AQI" in chat.say("what about stevens pass instead")
+
+
+def test_a_stretch_with_no_closure_on_it_is_of_unknown_status(chat):
+    chat.say("2435 nobo")
+    assert chat.say("am i clear to stevens?").startswith("No closure listed for PCT mi 2435-2467")
 
 
 def test_their_trail_is_remembered_after_the_topic_has_lapsed(chat):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from trailtext.brains.rules import cues, limit_cues
 from trailtext.brains.rules.clauses import Clause
 from trailtext.brains.rules.request import Note
-from trailtext.brains.rules.words import GRAMMAR, PLACE, is_known
+from trailtext.brains.rules.words import GRAMMAR, PLACE, Word, is_known
 from trailtext.tools.reply import Remark
 from trailtext.wording.terms import MEANINGS
 
@@ -69,7 +69,7 @@ def _account(clause: Clause, all_ask: bool, is_aimless: bool) -> Account:
     limits = tuple(requests or _subjects(rest, has_topic))
     if limits and not requests:  # "is the ford passable?" is not about the trail's closures
         has_topic = cues.has(cues.TOPIC, cues.without([cues.CLOSURES], rest)) or _lists_more(rest)
-    unknown = _unknown(rest) if asks and not requests else ()
+    unknown = _unknown(rest, has_topic) if asks and not requests else ()
     if has_topic:
         return Account(rest, limits=limits, passed_over=unknown)
     if not limits and cues.has(limit_cues.FIRST_AID, rest):
@@ -92,7 +92,10 @@ def _lists_more(said: str) -> bool:
 
 
 def _may_ask(clause: Clause) -> bool:
-    return clause.asks or clause.is_fragment or cues.has(cues.TOPIC, clause.said)
+    is_denial = clause.said.startswith(("no ", "not "))  # "no fire here, what is the high?"
+    return (
+        clause.asks or clause.is_fragment or (cues.has(cues.TOPIC, clause.said) and not is_denial)
+    )
 
 
 def _is_only_a_subject(clause: Clause) -> bool:
@@ -106,7 +109,7 @@ def _is_only_a_subject(clause: Clause) -> bool:
     )
 
 
-def _unknown(said: str) -> tuple[str, ...]:
+def _unknown(said: str, has_topic: bool) -> tuple[str, ...]:
     words = [
         word
         for word in said.split()
@@ -115,7 +118,11 @@ def _unknown(said: str) -> tuple[str, ...]:
     if not words:  # as in most texts, which then need no more patterns
         return ()
     rest = cues.without([*limit_cues.SUBJECTS.values(), *_ANY_CUE], said).split()
-    return tuple(word for word in words if word in rest and len(word) > 2)
+    settings = (
+        " ".join(re.findall(rf"\b(?:{_SETTING}) (?:the |my |our )?\w+", said)) if has_topic else ""
+    )
+    passing = {word for word in settings.split() if Word(word, word).is_common}
+    return tuple(word for word in words if word in rest and word not in passing and len(word) > 2)
 
 
 def _only_places(said: str) -> str:

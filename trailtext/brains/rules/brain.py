@@ -21,6 +21,8 @@ from trailtext.tools.reply import AboutTheHiker, Plan, Remark
 from trailtext.trails.catalogue import DEFAULT_TRAIL
 from trailtext.wording import fixed, notes
 
+_OF_THEM = {Note.ABOUT_THEM, Note.THEIR_PLACE}
+
 
 @dataclass(frozen=True)
 class RuleBrain:
@@ -38,6 +40,10 @@ class RuleBrain:
         ):
             steps = drawing.redraw(request, last_map, heard.toolbox)
             return Decision(Plan(), steps, () if steps else [fixed.ASK_CENTER])
+        if request.map.is_change and not (
+            request.kinds or request.places or heard.situation.pictures_arrive
+        ):
+            return Decision(Plan(remarks=[Remark.NO_PICTURES]))
         completed = complete(request, heard.conversation, heard.situation.now, heard.is_located)
         if not completed.kinds - {Kind.FAMILY}:
             is_declined = completed.kinds or completed.is_declined
@@ -100,7 +106,7 @@ class RuleBrain:
         ) and not self.heard.situation.pictures_arrive:
             remarks.append(Remark.NO_PICTURES)
         is_with_them = request.own_place or Note.EMERGENCY in request.notes
-        if Note.SOMEONE_ELSE in request.notes and subjects[0].is_named and not is_with_them:
+        if request.notes & _OF_THEM and subjects[0].is_named and not is_with_them:
             remarks.append(Remark.THEY_MAY_HAVE_MOVED)
         if fire and Note.PAST in request.notes:
             remarks.append(Remark.NO_FIRE_HISTORY)
@@ -170,7 +176,7 @@ class RuleBrain:
             radius_miles=request.radius_miles,
             days=list(request.days),
             when=request.when,
-            is_of_someone_else=Note.SOMEONE_ELSE in request.notes and not request.own_place,
+            is_of_someone_else=bool(request.notes & _OF_THEM) and not request.own_place,
         )
 
     def _ask(self, doubt: Unsettled) -> Decision:

@@ -24,10 +24,10 @@ THEY = f"(she|shes|he|hes|they|theyre|her|him|his|{RELATIVE})"
 STORMS = "storms?|stormy|thunder|thunderstorms?|lightning"
 CLOSURES = "closures?|closed|shut|reopen(s|ed|ing)?|passable|blocked"
 _OPEN = (
-    "(?<!wide )(?<!the )opens?"
+    "(?<!wide )(?<!the )opens?|(am i|are we) clear"
     rf"|({A_TRAIL}|{PLACE}) (\w+ )?(clear|doable|hikeable)|({A_TRAIL}) (\w+ )?(ok|okay|good|fine)"
 )
-_HOTSPOTS = "hotspots?|heatmap|detections|heat (signatures?|spots?)"
+_HOTSPOTS = "hotspots?|heatmap|detections?|heat (signatures?|spots?)"
 _FLAMES = (
     "(?<!was )(wild)?fires?|blazes?|flames|burning|(prescribed|controlled|rx) burns?|perimeters?"
     "|smoke|plumes?|hazards?|contained|containment|acres"
@@ -45,7 +45,7 @@ _WEATHER = (
     "|temperatures?|hail"
     "|precipitation|frost|freez(e|ing)|red flag|humidity|sunny|cloudy|fog(gy)?|drizzle|lows|highs"
     r"|(how|be|get|too) (cold|hot|warm)|(the|overnight) (low|high)(?= ([?.]|to\w+|be)|$)"
-    "|(low|high) (tonight|today|tomorrow)"
+    "|(low|high) (tonight|today|tomorrow)|(tonight|today|tomorrow) (low|high)"
 )
 _AIR = "aqi|air|smoky|haze|hazy|pm ?2.5|pm25|asthma|masks?|n95"
 PLACE_KINDS = {
@@ -98,7 +98,7 @@ KINDS = {
     Kind.BRIEFING: (
         "brief(ing)?|conditions|status|updates?|sitrep|situation|report|news|summary|good idea"
         "|any (dangers?|problems?|issues?|alerts?|warnings?)|whats (up|happening|going on|new)"
-        "|anything (near|nearby|around|new|(i|we) (should|need))"
+        "|anything (near|nearby|around|new|(i|we) (should|need)(?! (to )?do))"
         "|how(s| is| does| are) (it|things) look(ing)?|all (good|clear)|checking in|check ?in"
         f"|(it|i|we|{PLACE}|{A_TRAIL}) (still )?(safe|in danger)|(es|esta) (safe|en danger)"
         "|(safe|ok|okay|good|fine) to (go|hike|camp|stay|sleep|cross)"
@@ -176,7 +176,7 @@ NOTES = {
     Note.AGAIN: "(say|send|try) (that |it )?again|repeat|resend|cut off|^what time( [?])*$",
     Note.BETWEEN: (
         f"between ({PLACE}|here|me|us) and (the )?({PLACE}|there)|between {PLACE} and (here|me|us)"
-        f"|({PLACE}|here) (to|through|thru) (the )?{PLACE}"
+        f"|({PLACE}|here|(am i|are we) clear) (to|through|thru) (the )?{PLACE}"
         rf"|(from|leaving|start\w* at) (the )?{PLACE} ([^\s{PLACE}]+ ){{1,9}}to (the )?{PLACE}"
     ),
     Note.SOMEONE_ELSE: (
@@ -188,7 +188,7 @@ NOTES = {
         r"|if(?! (there|theres|the|its|it is|im|i|we|any|anything|this|that|my)\b))"
     ),
     Note.QUESTION: "[?]|^(how|what|whats|why|who|when|where|which|can|could|should|is|are|do|tell)",
-    Note.OPEN_QUESTION: "(how|what)(?! about)|when|who|why|where",
+    Note.OPEN_QUESTION: "(how|what)(?! about)|when|who|why|where|anything",
     Note.THANKS: (
         "(im|we are|were|all) (fine|ok)(?=( [.!])*$)|false alarm|thanks|thank|thx|ty|cheers|gracias"
         "|appreciated?|bye|good night"

@@ -70,7 +70,8 @@ def resume(
     place = _answered_place(request, question)
     if place is None:
         is_only_a_position = located and request.is_terse and question.about is None
-        return waiting if is_only_a_position else request
+        goes_on = question.about and not located and (request.days or Note.EASING in request.notes)
+        return waiting if is_only_a_position or goes_on else request  # which is then asked again
     about = (question.about or "").removesuffix(" Fire")
     doubted = next((one for one in waiting.places if one.location == about), None)
     doubted = doubted or next(iter(waiting.places), None)

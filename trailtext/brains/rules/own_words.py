@@ -15,15 +15,19 @@ EXACT = ("position", "link", "mile")
 
 _OTHER_DAY = "tomorrow|overmorrow|yesterday|(mon|tues|wednes|thurs|fri|satur|sun)day|weekend"
 # Each ends at the place where the sender is.
+_SUBJECT = (
+    "im|i am|we are|were|(and|both) (i|me) are|camped|camping|estoy|estamos|je suis|ich bin"
+    "|(?:^|(?<=[,.;:] )|(?<=and )|(?<=but )|(?<=bo ))(currently|now)"
+    r"|made it|arrived|(drove|flew|flipped|hitched|skipped)( \w+)?(?= to)"
+    "|just (passed|reached|got|hit|left)"
+)
+_MANNER = (
+    "now|currently|just|camped|camping|here|nobo|sobo|standing|hiking|still|actually|about|sitting"
+    r"|stopped|resting|back|on the \w+|\w+bound"
+)
 _REPORT = re.compile(
-    r"(?<!\S)(?:(im|i am|we are|were|(and|both) (i|me) are|currently|now|camped|camping|estoy"
-    r"|estamos"
-    r"|je suis|ich bin|made it|arrived|(drove|flew|flipped|hitched|skipped)( \w+)?(?= to)"
-    r"|just (passed|reached|got|hit|left))"
-    "( (now|currently|just|camped|camping|here|nobo|sobo|standing|hiking|still|actually|about"
-    r"|sitting|stopped|resting|back|on the \w+|\w+bound))*"
-    f"( (at|near|in|on|around|by|to|en|a|bei|am))?( the)?( ({'|'.join(TRAIL_KEYS)}))?( (at"
-    f"|near))? {PLACE}"
+    rf"(?<!\S)(?:({_SUBJECT})( ({_MANNER}))*( (at|near|in|on|around|by|to|en|a|bei|am))?( the)?"
+    f"( ({'|'.join(TRAIL_KEYS)}))?( (at|near))? {PLACE}"
     rf"|(my|our|current) (location|position|coord\w+|gps)( is| are| :)? {PLACE}"
     f"|here( [?:,.])* {PLACE}|(near|around) (me|us)( [?:,.])*( at)? {PLACE}|^at {PLACE}(?= [,.]|$)"
     f"|where (am i|are we)( [?:,.])* {PLACE})"
@@ -81,6 +85,12 @@ def own_place(
 def elsewhere(clauses: Sequence[Clause], places: Sequence[Mention]) -> list[Mention]:
     """Where they will be or were, or where someone else is."""
     return [place for at, place in enumerate(places) if not _is_theirs_now(clauses, at)]
+
+
+def has_anothers_place(clauses: Sequence[Clause]) -> bool:
+    return any(
+        one.places and cues.has(cues.NOTES[Note.SOMEONE_ELSE] + "|his", one.said) for one in clauses
+    )
 
 
 def left_behind(clauses: Sequence[Clause], places: Sequence[Mention]) -> list[Mention]:

@@ -24,7 +24,9 @@ SPOTS = ("name", "position", "mile")
 Trails = Callable[[], Iterable[str]]  # those that a text may mean, the likeliest first
 
 
-_DENIED = re.compile(r"\b(not|no longer) ((at|in|near|by|around) )?(the )?$")
+_DENIED = re.compile(
+    r"\b((not|no longer)( (at|in|near|by|around))?|(driving|flying) (\w+ )?from) (the )?$"
+)
 
 
 _LEFT_BEHIND = re.compile(

@@ -68,6 +68,7 @@ class Note(StrEnum):
     BETWEEN = auto()
     SOMEONE_ELSE = auto()
     ABOUT_THEM = auto()  # the question itself is about that person
+    THEIR_PLACE = auto()  # a place is said to be that person's
     LATER = auto()  # "tell me when"
     FIRST_AID = auto()
     MOVED = auto()  # by a distance, from wherever they were

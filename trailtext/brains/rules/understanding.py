@@ -163,6 +163,7 @@ def _notes(text: str, clauses: Sequence[Clause], account: Account) -> set[Note]:
         and Remark.CANNOT_CONTACT_ANYONE not in account.limits,
         Note.ABOUT_THEM: any(cues.has(cues.NOTES[Note.SOMEONE_ELSE], one) for one in asking),
         Note.THANKS: text.strip() and not whole,  # an emoji
+        Note.THEIR_PLACE: own_words.has_anothers_place(clauses),
         Note.FIRST_AID: account.asks_first_aid,
         Note.MOVED: cues.has(limit_cues.MOVED, whole),
     }

@@ -177,12 +177,11 @@ class Turn:
         return self.brains.answer(self._question(reading, sender), use_model=use_model)
 
     def _ask_briefly(self, reading: Reading, sender: Sender) -> Answer | None:
-        """The reserve is for looking something up, or for asking where."""
+        """The reserve is not spent on a courtesy."""
         self._daily_notice("ShortAnswersOnly", fixed.SHORT_ANSWERS_ONLY)
         question = self._question(reading, sender.model_copy(update={"text_only": True}))
         answer = self.brains.answer(question, use_model=False)
-        is_needed = answer.steps or answer.own_steps or answer.conversation.question
-        return replace(answer, picture=None) if is_needed else None
+        return None if answer.is_small_talk else replace(answer, picture=None)
 
     def _question(self, reading: Reading, sender: Sender) -> HikerText:
         conversation = load_conversation(self.service.table, self._id)
