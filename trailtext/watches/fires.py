@@ -15,6 +15,7 @@ from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources import red_flags
 from trailtext.state.owed import NO_FIRE_MILES
 from trailtext.state.watches import Fires, Outage, Progress, Watch, WatchAlert
+from trailtext.text.shaping import sentences_of
 from trailtext.tools import conditions
 from trailtext.watches.changes import Change, Comparison, News, RedFlag, compare
 from trailtext.watches.feeds import FeedsNow
@@ -30,6 +31,9 @@ from trailtext.wording.voice import Voice
 from trailtext.wording.weather import warning_fact
 
 OUTAGE_AFTER = timedelta(hours=3)
+# The watch's item must hold what is left for MORE. Past these, only later checks count as telling.
+MAX_MORE_CHARACTERS = 4000
+MAX_TOLD_BYTES = 30_000
 
 
 def survey_of(around: Surroundings, match: Match = NO_MATCH) -> Survey:
@@ -88,11 +92,13 @@ class FireCheck:
         if not went(*flags):
             told = told.model_copy(update={"red_flags": before.told.red_flags})
         outages = self._outages if not self._is_blind or went(gaps[-1]) else before.outages
+        more = _shortened(fitted.more)
+        is_small = more == fitted.more and len(self._found.told.model_dump_json()) <= MAX_TOLD_BYTES
         return WatchAlert(
             text=fitted.text,
-            more=fitted.more,
+            more=more,
             progress=before.model_copy(update={"told": told, "outages": outages}),
-            told_with_more=self._found.told if told != self._found.told else None,
+            told_with_more=self._found.told if is_small and told != self._found.told else None,
         )
 
     @cached_property
@@ -136,6 +142,12 @@ class FireCheck:
         if change.news is News.NEW:
             news = "in_range" if _predates(change.hazard, self.watch.set_at) else "new"
         return words.as_news(fact, news, change.was_miles, self.voice)
+
+
+def _shortened(more: str) -> str:
+    if len(more) <= MAX_MORE_CHARACTERS:
+        return more
+    return " ".join(sentences_of(more[:MAX_MORE_CHARACTERS])[:-1])
 
 
 def _predates(hazard: Hazard, moment: datetime) -> bool:
