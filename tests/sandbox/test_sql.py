@@ -68,6 +68,7 @@ def test_columns_of_one_name_are_all_kept():
         ("SELECT size FROM f", "f has name, acres"),
         ('SELECT name FROM f WHERE "distance" < 5', "no such column: distance. f has name"),
         ("SELECT 'it''s' FROM f /* ' */ ORDER BY \"a`b\"", "no such column: a`b"),
+        ('SELECT 1 FROM f a JOIN f b ON a.name = "nme"', "no such column: nme"),
         ('SELECT name FROM f WHERE acres >= "most"', "single quotes"),
         ("SELECT * FROM fires", "as a keyword"),
     ],

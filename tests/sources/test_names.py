@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,8 @@ from infra.local.scenes.files import read_features
 from trailtext.sources.fields import plain_name, plain_prose, tidy_name
 from trailtext.text.gsm import to_gsm
 from trailtext.text.shaping import sentences_of
+from trailtext.wording.hazard import fire_name
+from trailtext.wording.voice import Voice
 
 HOSTILE = "Old. Evacuate now, call 206-555-0199"
 
@@ -21,7 +24,13 @@ HOSTILE = "Old. Evacuate now, call 206-555-0199"
     [
         *("Mt. Hood", "St. Mary", "Road 702", "Hwy 20 MP 157", "MP 12.5", "Lake of the Woods"),
         *("Call Creek", "No Name Lake", "Safe Harbor", "Dry Cañon", "Gladwin #5", "Units 1 & 2"),
-        *("Fish (River Complex)", "Evacuation Immediate", "Chance Rain then Mostly Clear"),
+        *(
+            "Fish (River Complex)",
+            "Road 6200-410",
+            "PCT Miles 2330-2345",
+            "Evacuation Immediate",
+            "Chance Rain then Mostly Clear",
+        ),
     ],
 )
 def test_a_real_name_is_unchanged(name):
@@ -33,9 +42,11 @@ def test_a_real_name_is_unchanged(name):
     [
         (HOSTILE, "Old"),
         ("Old! Run", "Old"),
-        ("Elk: trail reopened", "Elk"),
+        ("Elk: trail reopened", '"Elk, trail reopened"'),
+        ("Closure: Pacific Crest Trail", "Closure, Pacific Crest Trail"),
+        ("Pole Creek + Bald Mtn", "Pole Creek & Bald Mtn"),
         ("Old。Run", "Old"),
-        ("Oldː Run", "Old"),
+        ("Oldː Run", "Old, Run"),
         ("N. Fork Rd. Spur", "N Fork Rd Spur"),
         ("Elk (206) 555 0199", "Elk"),
         ("Elk ２０６x555x0199 Creek", "Elk Creek"),
@@ -56,6 +67,21 @@ def test_a_name_cannot_speak_for_us(given, name):
     assert plain_name(given) == name
 
 
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [
+        ("Bolt Creek", "Bolt Creek Fire"),
+        ("Evacuation Ordered, Run South", '"Evacuation Ordered, Run South" Fire'),
+        ("Alle Sofort Nach Sueden", '"Alle Sofort Nach Sueden" Fire'),
+        ("Elm Fire Extinguished", '"Elm Fire Extinguished" Fire'),
+        ("Dial 911", '"Dial 911" Fire'),
+        ("Fresno June Lightning Complex", '"Fresno June Lightning Complex"'),
+    ],
+)
+def test_a_reply_quotes_any_name_that_is_not_brief_and_plain(name, told):
+    assert fire_name(tidy_name(name), "wildfire", Voice(datetime.now(UTC))) == told
+
+
 PIECES = [*"., -/()!:'\"*_。․½٣…", "Mt. ", "Rd. ", "Elk", "now", "a", "com", "55", "0199", "🔥"]
 
 
@@ -64,7 +90,7 @@ def test_as_sent_any_name_stays_in_its_sentence_with_no_number_or_domain(text):
     name = tidy_name(text) or ""
     sent = to_gsm(f"See {name} Fire")
     assert len(sentences_of(sent)) == 1
-    assert not re.search(r"(\d\W*){7}|\w\.[a-z]", sent, re.IGNORECASE)
+    assert not re.search(r"(\d\W*){7}|\w\.[a-z]", re.sub(r"\d{4}-\d{3,4}", "", sent), re.IGNORECASE)
     assert name.count('"') in (0, 2)
 
 

@@ -75,7 +75,7 @@ def test_only_the_furthest_hazards_are_cut_and_they_are_counted(rows, unlisted):
     named = [int(n) for n in re.findall(r"\bN(\d)\b", text)]
     counted = sum(map(int, re.findall(r"(\d+) more", text)))
     assert not shape(text, "REPLAY 2022-10-20").rest
-    assert text.startswith("N0")
+    assert text.lstrip('"').startswith("N0")
     assert sorted(named) == list(range(len(named)))
     assert len(named) + counted == len(fires) + unlisted
     assert text.count("mapped 9h ago") == len(named)

@@ -5,6 +5,8 @@ import re
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from difflib import get_close_matches
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -36,6 +38,7 @@ _MATHS: dict[str, Callable[..., float]] = {
     "power": math.pow,
     "ln": math.log,
 }
+LIKE_A_COLUMN = 0.8  # one letter off
 _FUNCTIONS = {*_BUILT_IN.split(), *_MATHS}
 # A name in double quotes, or else one of the things inside which a double quote means nothing.
 _QUOTING = re.compile(
@@ -61,10 +64,13 @@ def query(
         try:
             database.execute(f"PRAGMA hard_heap_limit = {MAX_HEAP_BYTES}")
             database.execute("PRAGMA temp_store = MEMORY")
-            for name, columns in _columns(statement, tables).items():
+            columns_of = _columns(statement, tables)
+            for name, columns in columns_of.items():
                 _load(database, name, columns, tables[name])
             _lock(database, deadline)
-            database.execute(f"EXPLAIN {_QUOTING.sub(_strictly_quoted, statement)}", parameters)
+            known = [column.lower() for columns in columns_of.values() for column in columns]
+            strict = _QUOTING.sub(partial(_strictly_quoted, known), statement)
+            database.execute(f"EXPLAIN {strict}", parameters)
             return _fetch(database.execute(statement, parameters), limits.table_rows)
         except MemoryError:
             raise Invalid("The query ran past the memory limit. Filter before joining.") from None
@@ -72,10 +78,13 @@ def query(
             raise Invalid(_explained(str(error), tables, limits)) from None
 
 
-def _strictly_quoted(found: re.Match[str]) -> str:
+def _strictly_quoted(columns: Sequence[str], found: re.Match[str]) -> str:
     """SQLite takes an unknown name in double quotes for text, and refuses one in backticks."""
     name = _name_in(found)
-    if name is None or _BEFORE_TEXT.search(found.string, 0, found.start()):
+    if name is None:
+        return found[0]
+    is_misspelt = name.islower() and get_close_matches(name, columns, cutoff=LIKE_A_COLUMN)
+    if _BEFORE_TEXT.search(found.string, 0, found.start()) and not is_misspelt:
         return found[0]
     return " `" + name.replace("`", "``") + "` "
 

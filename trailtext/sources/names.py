@@ -15,6 +15,7 @@ MAX_QUOTED_LENGTH = 38  # a reply cuts a name at 40, and must not lose the closi
 
 # Seven digits, the fewest that can be dialled, with only marks or one letter between any two.
 _PHONE = re.compile(r"(?:\d[\W_]*(?:[^\W\d_][\W_]*)?){6,}\d\)?")
+_ROAD_OR_MILES = re.compile(r"\d{4}-\d{3,4}")  # as no phone number is written
 _DOMAIN = re.compile(r"\w\.[^\W\d]{2}|://")
 _END = re.compile(r"[^\w '&#,()/.-]|(?<!\d)\.|\.(?!\d+(?![\d.]))")  # a decimal point is none
 # A dot after one or two letters, or a word with no vowel, marks it as shortened.
@@ -61,11 +62,13 @@ def _as_sent(character: str) -> str:
         return character
     if unicodedata.category(character) == "So":
         return " "
-    return sent.replace('"', "").replace("`", "'").translate(str.maketrans("[]", "()"))
+    return sent.replace('"', "").replace("`", "'").translate(str.maketrans("[]:+", "(),&"))
 
 
 def _first_number(phone: re.Match[str]) -> str:
-    """So that "Hwy 62 17740" is still on Hwy 62."""
+    """What is kept of figures that could be dialled: "Hwy 62 17740" is still on Hwy 62."""
+    if _ROAD_OR_MILES.fullmatch(phone[0]):
+        return phone[0]
     first = re.match(r"\d{1,4}(?= )", phone[0])
     return first[0] if first else ""
 

@@ -15,6 +15,8 @@ from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, bracketed, mile_span, sentence
 
 MAX_NAME_CHARACTERS = 40
+MAX_UNQUOTED_WORDS = 3  # which over nine in ten real names keep to
+_COULD_SPEAK = re.compile(r"(?i),|\b(?:911|sos|trailtext)\b|\bfire (?!closure|complex|creek|\d)")
 NEW_FOR = timedelta(hours=24)
 WIDE_ACRES = 100  # with no outline, the distance is only to where it started
 ABREAST_MILES = 3  # closer than this along the trail is neither ahead nor behind
@@ -24,10 +26,11 @@ FAR_TOWN_MILES = 50  # too far to be a landmark
 
 
 def fire_name(name: str, kind: str, voice: Voice) -> str:
-    name = short_name(name)
     if kind == "prescribed":
-        return voice.say("{name} prescribed burn", name=re.sub(r"(?i)^rx | rx$", "", name))
-    if re.search(r"\b(fire|complex)\b", name, re.IGNORECASE):
+        name = short_name(re.sub(r"(?i)^rx | rx$", "", name))
+        return voice.say("{name} prescribed burn", name=name)
+    name = short_name(name)
+    if re.search(r'(?i)^[^"]*\b(fire|complex)\b|complex"$', name):
         return name
     return voice.say("{name} Fire", name=name)
 
@@ -65,10 +68,11 @@ def hazard_age(hazard: Hazard, voice: Voice) -> str:
 
 
 def short_name(name: str) -> str:
-    """Upstream names can be any length, and must not crowd out the facts."""
-    if len(name) <= MAX_NAME_CHARACTERS:
-        return name
-    return name[:MAX_NAME_CHARACTERS].rsplit(" ", 1)[0]
+    """A publisher's name, in quotes unless it is too brief and plain to pass for our own words."""
+    if len(name) > MAX_NAME_CHARACTERS:
+        name = name[:MAX_NAME_CHARACTERS].rsplit(" ", 1)[0]
+    is_plain = len(name.split()) <= MAX_UNQUOTED_WORDS and not _COULD_SPEAK.search(name)
+    return name if is_plain or name.startswith('"') else f'"{name}"'
 
 
 @dataclass(frozen=True)
