@@ -6,7 +6,7 @@ from typing import Self
 
 from trailtext.brains.evidence import Evidence, Weighed
 from trailtext.brains.hiker import HikerUpdate
-from trailtext.brains.rules.follow_ups import open_topic, resume, trails_in_hand
+from trailtext.brains.rules.follow_ups import open_topic, resume, retimed, trails_in_hand
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.places import SPOTS
 from trailtext.brains.rules.request import Kind, Note, Request
@@ -45,7 +45,9 @@ class Heard:
         )
         aside = Lookups(replace(toolbox, steps=[]))  # so that it is no clue to the text's places
         trails = partial(trails_in_hand, earlier, near, aside, situation.now)
-        request = understand(reading.text, near, trails)
+        request = retimed(reading.text, earlier, near, trails) or understand(
+            reading.text, near, trails
+        )
         if request.own_place and (own_trail := earlier.hiker.trail):
             request = understand(reading.text, near, lambda: [own_trail])  # not one asked about
         if is_located:

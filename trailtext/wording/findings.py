@@ -78,6 +78,13 @@ class Findings:
 
     def facts_of(self, finding: Finding) -> list[Fact]:
         facts = self._worded(finding)
+        is_one_of_several = self._asked(finding) - {Asked.WARNINGS} and ABOUT_HAZARDS & {
+            *self.plan.asked
+        }
+        if is_one_of_several and isinstance(finding.step.result, AirQuality | Avalanche | Weather):
+            # A far fire that does not fit is counted, but nothing would show that this is missing.
+            answer = next((fact for fact in facts if fact.need is Need.ANSWER), None)
+            facts = [replace(one, need=Need.REQUIRED) if one is answer else one for one in facts]
         return [
             replace(fact, id=finding.id + fact.id if finding.id and fact.id else "")
             for fact in facts
@@ -261,11 +268,11 @@ class Findings:
                 one.is_urgent for one in search.ranked
             )
             may_be_there = search.view.is_you or search.view.place.given_by == "position"
-            is_wanted = may_be_there or Asked.WEATHER in self.plan.asked
-            need = Need.ANSWER if is_answer and is_wanted else Need.SPARE
+            is_asked = {Asked.FIRES, Asked.WEATHER} == {*self.plan.asked} and search.is_near_fire
+            need = Need.ANSWER if is_answer and (may_be_there or is_asked) else Need.SPARE
             for step, *_ in self.each if is_told and isinstance(search.view.place, Spot) else ():
                 if isinstance(step.result, Weather) and same_place(step.place, search.view.place):
-                    yield from downwind_facts(search, step.result, need)
+                    yield from downwind_facts(search, step.result, need, is_asked=is_asked)
 
     def _map(self, drawing: Step) -> list[Fact]:
         steps = [one.step for one in self.each]

@@ -118,6 +118,10 @@ class Search:
         )
         return sorted(by_rank, key=lambda one: not isinstance(one.hazard, self._only or Hazard))
 
+    @property
+    def is_near_fire(self) -> bool:
+        return any(one.distance_miles <= CLOSE_MILES for one in self.found.fires)
+
     def lacks(self, kind: DataKind) -> bool:
         return any(gap.provides is kind and gap.is_absent for gap in self.found.gaps)
 
@@ -269,7 +273,7 @@ class Search:
         # A closure somewhere else says nothing of this place or trail.
         is_closed = any(one.crossings or not one.distance_miles for one in found.closures)
         if self._asks_of_closures and not (
-            is_closed or (found.closures and self.start and not self._only)
+            is_closed or (found.closures and self.start and Asked.CLOSURES not in self.asked)
         ):
             yield self.no_closure()
 

@@ -106,7 +106,9 @@ def warning_fact(alert: Alert, *views: Viewpoint, names_place: bool = True) -> F
     return Fact(text, Need.REQUIRED, tells=told, subject=Asked.WARNINGS)
 
 
-def downwind_facts(search: Search, weather: Weather, need: Need) -> list[Fact]:
+def downwind_facts(
+    search: Search, weather: Weather, need: Need, *, is_asked: bool = False
+) -> list[Fact]:
     """Wind the other way is no comfort, since it turns, and so is not told."""
     view, voice = search.view, search.view.voice
     if not weather.periods or not (now := weather.periods[0]).wind_mph:
@@ -123,7 +125,7 @@ def downwind_facts(search: Search, weather: Weather, need: Need) -> list[Fact]:
             wind = voice.say("gusts {speed}" if now.gust_mph else "wind {speed}", speed=speed)
             told = MustTell(about=f"{view.key} downwind of {identity(hazard)}")
             fact = Fact(
-                sentence(downwind), full=sentence(downwind, wind), tells=(told,), is_asked=False
+                sentence(downwind), full=sentence(downwind, wind), tells=(told,), is_asked=is_asked
             )
             return [view.placed(replace(fact, need=need), says_you=True)]
     return []

@@ -198,6 +198,7 @@ def test_someone_is_overdue(text):
     [
         "fires near Leavenworth, no map",
         "gonna freeze tonite?",
+        "if i dont text by 9pm call search and rescue",
         "tell my wife im ok and running a day late",
         "any fire between me and there",
         "my gpsmap67i is dying",
@@ -334,6 +335,23 @@ def test_a_follow_up_to_an_open_question_keeps_that_question(chat):
 def test_a_stretch_with_no_closure_on_it_is_of_unknown_status(chat):
     chat.say("2435 nobo")
     assert chat.say("am i clear to stevens?").startswith("No closure listed for PCT mi 2435-2467")
+
+
+def test_a_daily_forecast_can_be_moved(chat):
+    chat.say("weather for stevens pass every morning at 6")
+    assert "daily at 5:30am" in chat.say("actually make it 5:30")
+    assert chat.say("what am i signed up for").count("Watch ") == 1
+
+
+def test_none_of_three_questions_is_dropped_unseen(chat):
+    text = chat.say("fire and weather and aqi for mile 2465")
+    assert all(one in text for one in ("Alder Fire", "AQI 165", "high 84F"))
+
+
+def test_the_time_of_arrival_gets_the_distance_and_a_no(briefed):
+    text = briefed().say("doing 2.5 mph when will i get to 2400")
+    assert "3mi by trail" in text
+    assert "no data on elevation, climb or walking time" in text
 
 
 def test_their_trail_is_remembered_after_the_topic_has_lapsed(chat):

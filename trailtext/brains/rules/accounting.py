@@ -18,7 +18,7 @@ _ANY_CUE = [*cues.KINDS.values(), *cues.NOTES.values()]
 _SETTING = "on|at|near|by|for|before|after|around|to|from|in|during|over|with|until|my|our"
 # Adjectives, adverbs and the like, which colour a question and do not change it.
 _COLOURING = re.compile(r"\w{2,}(?:[ai]ble|ous|ful|less|ish|ly|self|(?<!for)est)")
-_NOT_WANTED = "(dont|not|didnt) (want|wanna|need)"
+_NOT_WANTED = "(dont|not|didnt) (want|wanna|need)|to know if (i|we)"
 _KEPT = re.compile(rf"{PLACE}|[,.;:!]")  # of a clause that is not answered
 
 

@@ -184,7 +184,9 @@ class RuleBrain:
         is_noise = doubt.is_not_found and not any(place.sure for place in request.places)
         is_request = request.kinds or request.map != MapWish() or Note.FOLLOW_UP in request.notes
         if Note.EMERGENCY in request.notes:
-            return Decision(Plan(remarks=[Remark.ASK_WHERE]), notes=[fixed.CANNOT_SEND_HELP])
+            return Decision(
+                Plan(remarks=meaning.placeless_remarks(request)), notes=[fixed.CANNOT_SEND_HELP]
+            )
         if is_noise and not is_request:
             return self._small_talk()
         said, remarks = list(doubt.notes), meaning.placeless_remarks(request)

@@ -21,6 +21,7 @@ RELATIVE = (
     r"|mi (hij|espos|herman|amig)[oa]|dad|mom|hubby"
 )
 THEY = f"(she|shes|he|hes|they|theyre|her|him|his|{RELATIVE})"
+ARRIVAL = rf"when (will|do|would) (i|we) (get|reach|arrive|hit)(?= (\w+ )?{PLACE})"
 STORMS = "storms?|stormy|thunder|thunderstorms?|lightning"
 CLOSURES = "closures?|closed|shut|reopen(s|ed|ing)?|passable|blocked"
 _OPEN = (
@@ -65,7 +66,8 @@ KINDS = {
         rf"|next (\d+ ?\w+|radius|section|stretch)|{_GOING_ON}"
     ),
     Kind.BAIL: (
-        "bail(out|ing)?|exits?|escape|(get|(?<!zoom )way|hike|walk) (out|off)|leave the trail"
+        "bail(out|ing)?|exits?|escape|(get|(?<!zoom )way|(?<!day )hike|walk) (out|off)(?! and back)"
+        "|leave the trail"
         "|(which way|where) (do|should|can) (i|we) (go|run|head)"
     ),
     Kind.WEATHER: f"{_WEATHER}|{STORMS}",
@@ -87,6 +89,7 @@ KINDS = {
         "(how (far|many (trail )?(miles|kms?)|much (further|farther))|distance"
         r"|(?<!\d )(miles|kms?)(?= (to|till?|until|left|from|between)))"
         rf"(?! (is|are) (it|that|those) (from|to) )(?= (\w+ ){{0,5}}{PLACE}(?! fire))"
+        f"|{ARRIVAL}"
         rf"|how far is it (from {PLACE} )?to(?= {PLACE})"
     ),
     Kind.FAMILY: (
@@ -154,7 +157,7 @@ NOTES = {
     ),
     Note.PAST: "yesterday|last (night|week)|grow(n|ing)?|spread(ing)?|earlier|changed|moving",
     Note.MOVEMENT: (
-        "grow(n|ing)?|spread(s|ing)?|moving"
+        "grow(n|ing)?|spread(s|ing)?|moving|(pushing|blowing) (it|the fire)"
         "|(getting|coming) (closer|bigger|worse|this way|towards?)"
         r"|(it|fire) (\w+ ){0,2}(heading|headed|reach|hit|get (to|here)|be (out|contained))"
     ),
@@ -188,7 +191,7 @@ NOTES = {
         r"|if(?! (there|theres|the|its|it is|im|i|we|any|anything|this|that|my)\b))"
     ),
     Note.QUESTION: "[?]|^(how|what|whats|why|who|when|where|which|can|could|should|is|are|do|tell)",
-    Note.OPEN_QUESTION: "(how|what)(?! about)|when|who|why|where|anything",
+    Note.OPEN_QUESTION: "(how|what)(?! about)|when|who|why|where|anything (i|we)",
     Note.THANKS: (
         "(im|we are|were|all) (fine|ok)(?=( [.!])*$)|false alarm|thanks|thank|thx|ty|cheers|gracias"
         "|appreciated?|bye|good night"
@@ -198,7 +201,7 @@ NOTES = {
         "^(hi|hey|hello|yo|hola|howdy|test|testing|good (morning|evening))|who (is this|are you)"
         "|what (can|do) (you|u) do|how does this work|what is this"
         "|(you|this) (a |an )?(real|human|bot|robot|person|ai|automated)( person)?"
-        "|commands|instructions"
+        "|bot|what all can you do|commands|instructions"
         "|menu|options|what (can|should) i (ask|text|say)|how (do i|to) use"
     ),
 }

@@ -10,6 +10,7 @@ from trailtext.brains.rules.mentions import trail_in
 from trailtext.brains.rules.places import Trails
 from trailtext.brains.rules.request import Kind, Note, Request
 from trailtext.brains.rules.understanding import CONDITIONS, understand
+from trailtext.brains.rules.watch_wishes import other_time
 from trailtext.brains.rules.words import GRAMMAR, TRAIL_KEYS, read_words, state_code
 from trailtext.domain.extent import Point
 from trailtext.domain.place import Spot
@@ -87,6 +88,18 @@ def resume(
         own_place=None if is_of_them else own_place,
         direction=request.direction or waiting.direction,
     )
+
+
+def retimed(
+    text: str, conversation: Conversation, near: Point | None, trails: Trails
+) -> Request | None:
+    """For "make it 5:30", straight after asking for a daily forecast."""
+    if not (conversation.history and (at := other_time(text))):
+        return None
+    last = understand(conversation.history[-1].asked, near, trails)
+    if not (last.watch and last.watch.action == "set" and last.watch.kinds == ("weather",)):
+        return None
+    return replace(last, watch=replace(last.watch, at=at))
 
 
 def _answered_place(request: Request, question: Question) -> Mention | None:
@@ -300,7 +313,7 @@ def _default_kinds(request: Request, located: bool) -> frozenset[Kind]:
         return frozenset({Kind.WEATHER})
     asks_something_else = Note.QUESTION in request.notes and not request.is_terse
     is_exact = any(one.form in ("position", "mile") for one in request.places)
-    if is_exact and (request.is_terse or Note.OPEN_QUESTION not in request.notes):
+    if is_exact and Note.OPEN_QUESTION not in request.notes:
         return frozenset({Kind.BRIEFING})  # "camp at 2400 or 2430?"
     if asks_something_else or Note.THANKS in request.notes:
         return frozenset()

@@ -42,9 +42,21 @@ _INTRODUCING = {("name", "is"), ("this", "is"), ("i", "am")}
 _LANDMARKS = {
     plain(one.name).split()[0] for trail in TRAIL_KEYS.values() for one in trail.landmarks
 }
-_NO_PART_OF_A_NAME = (GRAMMAR | TOPICS) - {"town"}
 _GOING_TO = {"hike", "hiking", "run", "running", "climb", "climbing", "visit", "visiting", "doing"}
+_NEVER_A_NAME = GRAMMAR | _GOING_TO | {"sat"}
+_NO_PART_OF_A_NAME = (GRAMMAR | TOPICS) - {"town"}
 _BEFORE_NO_PLACE = {"a", "an", "gonna", "wanna", "gotta", "ill", "i", "we"}
+_BEFORE_A_PERSON = {
+    "im",
+    "its",
+    "daughter",
+    "son",
+    "wife",
+    "husband",
+    "friend",
+    "sister",
+    "brother",
+}
 _END = Word("", ".")
 
 
@@ -83,7 +95,7 @@ class _Reader:
     def _is_proper(self, index: int) -> bool:
         """Whether this word could only be here as part of a name."""
         word, before, after = self._at(index), self._at(index - 1), self._at(index + 1)
-        if not word.key.isalpha() or word.key in GRAMMAR:
+        if not word.key.isalpha() or word.key in _NEVER_A_NAME:
             return False
         if word.is_unknown:  # but not "surrounding Etna", where the capital marks the start
             return not (word.typed.islower() and self._is_capitalised(index + 1))
@@ -167,7 +179,7 @@ class _Reader:
         keys = [word.key for word in self._words[start:end]]
         lead = [word.key for word in kept[-3:] if word.key != "the"]
         earlier, before = ["."] * (2 - len(lead[-2:])) + lead[-2:]
-        if (earlier, before) in _INTRODUCING or before in ("im", "its"):
+        if (earlier, before) in _INTRODUCING or before in _BEFORE_A_PERSON:
             return None
         if self._is_a_description(start, end):
             return None

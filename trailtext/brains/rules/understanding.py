@@ -107,13 +107,9 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
     is_walking = bool(direction) or bool(kinds & {Kind.AHEAD, Kind.BAIL})
     own_place = own_words.own_place(clauses, places, notes, is_bare or is_walking)
     asked_about, asides = sort_places(clauses, places, own_place, notes, kinds)
-    limits = [*account.limits, *([Remark.NO_ROAD_DATA] if asks_of_a_road else [])]
+    limits = _limits(account, whole, notes, asks_of_a_road)
     if notes & {Note.SIGHTING, Note.LIGHTNING} or Kind.FAMILY in kinds:  # the rest is detail
         limits, account = [one for one in limits if one in ERRANDS], Account(said)
-    if cues.has("checking in", whole):  # which they may think reaches someone
-        limits.append(Remark.CANNOT_CONTACT_ANYONE)
-    if Note.LATER in notes and not {*limits} & ERRANDS:
-        limits.append(Remark.NO_SUCH_ALERT)
     request = Request(
         text=text,
         kinds=frozenset(kinds),
@@ -131,7 +127,7 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
         passed_over=account.passed_over if language_of(text) in ("en", None) else (),
         terms=account.terms
         or (("aqi",) if cues.has(_SENSITIVE, said) and Kind.AIR in kinds else ()),
-        when=_sky_sought(said),
+        when=_sky_sought(account.asked or said),
         radius_miles=radius_miles,
         days=_days_asked(clauses, kinds),
         place_kind=_place_kind(said),
@@ -146,6 +142,16 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
     if trail and only_fires and not wish.is_change and not asides:
         return replace(request, places=(*request.places, Mention(trail.name, "trail")))
     return request
+
+
+def _limits(account: Account, whole: str, notes: set[Note], asks_of_a_road: bool) -> list[Remark]:
+    also = {
+        Remark.NO_ROAD_DATA: asks_of_a_road,
+        Remark.CANNOT_CONTACT_ANYONE: cues.has("checking in", whole),  # it reaches nobody
+        Remark.NO_TERRAIN_DATA: cues.has(cues.ARRIVAL, whole),
+        Remark.NO_SUCH_ALERT: Note.LATER in notes and not {*account.limits} & ERRANDS,
+    }
+    return [*account.limits, *(limit for limit, is_met in also.items() if is_met)]
 
 
 def _notes(text: str, clauses: Sequence[Clause], account: Account) -> set[Note]:
@@ -186,7 +192,9 @@ def _kinds(account: Account, notes: set[Note]) -> set[Kind]:
     kinds = cues.cued(cues.KINDS, account.asked) or cues.cued(cues.KINDS, said)
     implied = {
         Kind.FAMILY: Note.OVERDUE in notes,
-        Kind.FIRES: Note.SIGHTING in notes or Remark.NO_EVACUATION_DATA in account.limits,
+        Kind.FIRES: Note.SIGHTING in notes
+        or Remark.NO_EVACUATION_DATA in account.limits
+        or cues.has("wind (pushing|blowing) it", said),
         Kind.AIR: Note.SIGHTING in notes and cues.has(r"smell\w*|ash", said),
     }
     kinds |= {kind for kind, is_implied in implied.items() if is_implied}
@@ -220,7 +228,8 @@ def _kinds_at(said: str, places: Sequence[Mention]) -> dict[Mention, frozenset[K
 def _sky_sought(said: str) -> Sky | None:
     """What to look for in the whole forecast, unless they ask about the present."""
     if cues.has(
-        "now(?! and)|currently|weather(?! window)|(is|its) (it )?(raining|snowing|freezing)", said
+        "now(?! (and|at))|currently|weather(?! window)|(is|its) (it )?(raining|snowing|freezing)",
+        said,
     ):
         return None
     found = [sky for sky, cue in cues.SKIES.items() if cues.has(cue, said)]

@@ -21,7 +21,7 @@ _FIRE_STATED = (
     "|(?<!the )(?<!any )(fire|smoke) (just |right )*"
     r"(above|below|behind|beside|across|next to|starting|started"
     r"|on the (ridge|hill\w*|slope|trail))"
-    r"|(is|are|caught|\w+s|tree|grass|brush) (on fire|burning)"
+    r"|(?<!eyes )(?<!lungs )(is|are|caught|trees?|hills?|grass|brush) (on fire|burning)"
     r"|(fire|smoke|it) (\w+ )?(not|isnt) (on your|listed)"
 )
 _UNSEEN = (

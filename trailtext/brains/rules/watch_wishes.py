@@ -82,6 +82,7 @@ _LISTS = _pattern(
     r"|\b(?:have|got) any watches\b|\b(?:what|which) alerts are (?:on|set)\W*$"
     r"|\b(?:what|which) (?:alerts|reports) (?:do|have) (?:i|we)\b"
     r"|\b(?:turn|switch|shut) (?:it|that|those|them) off\b"
+    r"|\bam i (?:signed up|subscribed)\b"
     r"|\blist (?:all )?(?:alerts|reports)\W*$"
     r"|\b(?:are (?:you|u)|am i) (?:still )?watching\b|\bis my (?:\w+ )?(?:watch|alert) "
     r"(?:still )?(?:on|set|active)"
@@ -180,6 +181,11 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
         asks_more=not every and bool(_OF_OTHER_THINGS.search(text)),
         is_vague=not kinds,
     )
+
+
+def other_time(text: str) -> str | None:
+    found = re.search(rf"(?i)\b(?:make|change|move) (?:it|that) (?:to )?({_CLOCK})", text)
+    return found[1] if found else None
 
 
 def _kinds(text: str) -> tuple[WatchKind, ...]:

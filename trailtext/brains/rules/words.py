@@ -57,7 +57,7 @@ class Word:
 
 def read_words(text: str) -> list[Word]:
     text = _ABBREVIATION_DOT.sub(r"\1 ", text).replace("&", " and ").replace("@", " at ")
-    text = text.replace(" - ", ", ")
+    text = re.sub(r"^n (?=[a-z])", "and ", text.replace(" - ", ", "))
     text = re.sub(r"\bhot[ -]spot", "hotspot", text, flags=re.IGNORECASE)
     text = re.sub(r"\b(heat|wild)[ -](?=map|fire)", r"\1", text, flags=re.IGNORECASE)
     text = re.sub(r"\b(quality|heat|uv) index", r"\1", text, flags=re.IGNORECASE)
