@@ -10,4 +10,4 @@ from trailtext.watches.listing import end_watches
 
 @tool_function(END_WATCH)
 def handler(arguments: WhichWatch, context: Context, deadline: Deadline) -> Outcome:
-    return Outcome.of(end_watches(_watches.store(), context.conversation_id, arguments))
+    return Outcome.of(end_watches(_watches.store(), context, arguments))

@@ -10,4 +10,4 @@ from trailtext.watches.listing import list_watches
 
 @tool_function(LIST_WATCHES)
 def handler(arguments: Nothing, context: Context, deadline: Deadline) -> Outcome:
-    return Outcome.of(list_watches(_watches.store(), context.conversation_id))
+    return Outcome.of(list_watches(_watches.store(), context))

@@ -70,6 +70,9 @@ class Table:
         """The records whose sort key starts with `prefix`, in key order."""
         return list(self._opened(filter(self._alive, self._items(partition, prefix)), kind))
 
+    def keys(self, partition: str, prefix: str) -> list[str]:
+        return [item["sk"]["S"] for item in filter(self._alive, self._items(partition, prefix))]
+
     def first_keys(self, partition: str, count: int) -> list[str]:
         items = filter(self._alive, self._items(partition, "", Limit=count))
         return [item["sk"]["S"] for item in islice(items, count)]

@@ -171,6 +171,7 @@ class LocalStack:
             conversation_id=self.conversation_id(sender),
             attempt_id=uuid.uuid4().hex,
             keep_for_s=int(keep_for.total_seconds()),
+            is_direct=True,
         )
         return toolbox_of(TOOLS, context, Deadline.after(600))
 

@@ -20,6 +20,7 @@ from trailtext.tools.reply import Remark
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import SET_WATCH
 from trailtext.wording.composing import compose
+from trailtext.wording.fact import Fact
 
 if TYPE_CHECKING:
     from trailtext.brains.claude.brain import Claude, ClaudeTurn
@@ -33,6 +34,8 @@ class Answer:
     brain: Literal["claude", "rules"]
     more: str = ""  # what did not fit, for a hiker who texts MORE
     sentences: Sequence[str] = ()  # all of both, for the map's page
+    told: Sequence[Fact] = ()  # in `text`
+    left: Sequence[Fact] = ()  # in `more`
     picture: Picture | None = None
     is_emergency: bool = False  # Claude heard one
     is_small_talk: bool = False  # so nothing is lost if it is not sent
@@ -86,6 +89,8 @@ def answer(
         brain="claude" if by_claude else "rules",
         more=reply.more,
         sentences=reply.sentences,
+        told=reply.told,
+        left=reply.left,
         picture=pictures[-1] if pictures else None,
         is_emergency=bool(turn and turn.plan and turn.plan.emergency),
         is_unplaced=heard.update.is_unplaced,

@@ -25,6 +25,14 @@ class RestGiven(RecordPart):
     left: str
 
 
+class Confirmation(RecordPart):
+    """The watches that a reply sets, and the hazards that it names."""
+
+    numbers: list[int]
+    named: list[str]
+    left_after: dict[str, int]  # of those that wait for MORE, the characters that follow each
+
+
 class Effects(Record):
     """What a turn changes. It is stored with the reply, and applied once that has gone."""
 
@@ -35,6 +43,7 @@ class Effects(Record):
     is_short: bool = False  # it is one of the sender's few short answers
     rest_given: RestGiven | None = None
     confirms_watches: bool = False
+    confirmation: Confirmation | None = None
     joined: list[str] = Field(default=[])  # the ids of the parts that this reply answers
 
 

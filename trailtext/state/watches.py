@@ -4,10 +4,11 @@ They are kept apart from their conversations, in a few partitions of their own. 
 finds them without a scan, and the role that runs sandboxed code cannot reach them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from functools import reduce
 from typing import Literal, Self
 from zlib import crc32
 
@@ -21,7 +22,7 @@ from trailtext.state.conversations import RecordPart
 from trailtext.state.outbox import Reply
 from trailtext.state.senders import standing_partition
 from trailtext.storage import Key, Record, Table, conversation_folder
-from trailtext.tools.call import Hiker, Picture
+from trailtext.tools.call import Context, Hiker, Picture
 from trailtext.tools.watches import Every, Listed, WatchScope
 
 SHARDS = 16  # changing this loses every watch
@@ -95,6 +96,26 @@ class Told(RecordPart):
     hot_miles: list[int] = Field(default=[])  # of the trail, with heat beside them
     red_flags: dict[str, AwareDatetime] = Field(default={})  # by zone, the end last told
 
+    def plus(self, news: Self) -> "Told":
+        def merged(old: list[Known], new: list[Known]) -> list[Known]:
+            ids = {key for one in new for key in one.ids}
+            return [*(one for one in old if ids.isdisjoint(one.ids)), *new]
+
+        return Told(
+            fires=merged(self.fires, news.fires),
+            closures=merged(self.closures, news.closures),
+            heat=self.heat | news.heat,
+            hot_miles=sorted({*self.hot_miles, *news.hot_miles}),
+            red_flags=self.red_flags | news.red_flags,
+        )
+
+
+class Untold(RecordPart):
+    """A hazard or a warning that waits for MORE."""
+
+    news: Told
+    left_after: int  # it has gone once no more characters than these are left
+
 
 class Outage(RecordPart):
     since: AwareDatetime
@@ -116,7 +137,7 @@ class WatchAlert(RecordPart):
     more: str = ""
     picture: Picture | None = None
     progress: Progress
-    told_with_more: Told | None = None  # once `more` has been sent as well
+    untold: list[Untold] = Field(default=[])  # in `more`
 
 
 class Outgoing(RecordPart):
@@ -131,11 +152,18 @@ class Outgoing(RecordPart):
 
 
 class Rest(RecordPart):
-    """What the last alert left for MORE. Its hazards are not yet told, so checks find them."""
+    """What an alert or a confirmation left for MORE. Checks still find its hazards."""
 
     text: str
     at: AwareDatetime
-    told: Told | None = None  # once it has been sent
+    untold: list[Untold] = Field(default=[])
+
+
+class Pending(RecordPart):
+    """The reply that confirms the watch has not gone, and may never."""
+
+    attempt_id: str  # only this try at a reply sees the watch
+    owed: dict[str, Told] = Field(default={})  # what the reply tells by each of a fact's `names`
 
 
 class Recipient(RecordPart):
@@ -157,6 +185,8 @@ class Watch(Record):
     metric: bool
     progress: Progress
     recipient: Recipient | None = None  # until the turn that set it has a reply to send
+    pending: Pending | None = None
+    replaces: list[str] = Field(default=[])  # the ids of those that end when it starts
     outgoing: Outgoing | None = None
     held: bool = False  # an alert is waiting for its turn, or for the budget
     rest: Rest | None = None
@@ -180,7 +210,7 @@ class Watch(Record):
     @property
     def kept_until(self) -> datetime:
         """An alert that is owed outlives its watch, unless the number may have changed hands."""
-        is_owed = self.held or self.outgoing or (self.rest and self.rest.told)
+        is_owed = self.held or self.outgoing or (self.rest and self.rest.untold)
         return self.ends_at + HELD_PAST_THE_END if is_owed and not self.pooled else self.ends_at
 
     def without_its_trail(self) -> Self:
@@ -195,19 +225,21 @@ class Watch(Record):
 
     def after_sending(self, outgoing: Outgoing) -> Self:
         alert = outgoing.alert
-        rest = (
-            Rest(text=alert.more, at=outgoing.at, told=alert.told_with_more) if alert.more else None
-        )
+        rest = Rest(text=alert.more, at=outgoing.at, untold=alert.untold) if alert.more else None
         return self.model_copy(
             update={"progress": alert.progress, "outgoing": None, "held": False, "rest": rest}
         )
 
     def after_more(self, left: str) -> Self:
         assert self.rest
-        if left:
-            return self.model_copy(update={"rest": self.rest.model_copy(update={"text": left})})
-        progress = self.progress.model_copy(update={"told": self.rest.told or self.progress.told})
-        return self.model_copy(update={"progress": progress, "rest": None})
+        gone = [one.news for one in self.rest.untold if len(left) <= one.left_after]
+        untold = [one for one in self.rest.untold if len(left) > one.left_after]
+        rest = Rest(text=left, at=self.rest.at, untold=untold) if left else None
+        return self.having_told(gone).model_copy(update={"rest": rest})
+
+    def having_told(self, news: Iterable[Told]) -> Self:
+        told = reduce(Told.plus, news, self.progress.told)
+        return self.model_copy(update={"progress": self.progress.model_copy(update={"told": told})})
 
     def listed(self) -> Listed:
         title = self.task.title if isinstance(self.task, WatchedCode) else None
@@ -231,6 +263,21 @@ class WatchStore:
         found = self.kept_for(conversation_id)
         running = [watch for watch in found if watch.ends_at > self.table.clock()]
         return sorted(running, key=lambda watch: watch.number)
+
+    def seen_by(self, context: Context) -> list[Watch]:
+        """As they will be if this attempt's reply goes."""
+        own = [
+            one
+            for one in self.of(context.conversation_id)
+            if not one.pending or context.attempt_id.startswith(one.pending.attempt_id)
+        ]
+        replaced = {key for one in own for key in one.replaces}
+        return [one for one in own if one.id not in replaced]
+
+    def unreadable(self, conversation_id: str) -> list[str]:
+        """Their addresses."""
+        stored = self.table.keys(_partition(conversation_id), f"{conversation_id}#")
+        return sorted({*stored} - {one.address for one in self.kept_for(conversation_id)})
 
     def kept_for(self, conversation_id: str) -> list[Watch]:
         """With those that have ended but still owe an alert."""
@@ -262,7 +309,14 @@ class WatchStore:
         return self.table.in_real_time.forgiving.get(key, Lease) is not None
 
     def end(self, watch: Watch) -> None:
-        self.table.delete(_key(watch.address))
+        self.delete(watch.address)
+
+    def end_replaced(self, by: Watch) -> None:
+        for key in by.replaces:
+            self.delete(f"{by.conversation_id}#{key}")
+
+    def delete(self, address: str) -> None:
+        self.table.delete(_key(address))
 
     def end_all(self, conversation_id: str) -> None:
         self.table.delete_all(_partition(conversation_id), f"{conversation_id}#")

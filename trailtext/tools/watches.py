@@ -77,12 +77,14 @@ class Listed(Shape):
 class Watches(Shape):
     status: Literal["ok", "empty"]
     watches: list[Listed]
+    unreadable: int = 0  # these send no alerts, and have to be set again
 
 
 class Ended(Shape):
     status: Literal["ok", "empty"]
     ended: list[Listed]
     still_on: list[Listed]
+    unreadable: int = 0  # these were deleted too
 
 
 SET_WATCH = Tool(

@@ -81,6 +81,17 @@ class Comparison(NamedTuple):
             red_flags=told.red_flags,
         )
 
+    def news_of(self, change: Change, unsaid: Iterable[Change]) -> Told:
+        """What telling one of the unsaid adds. A cluster's other parts are told by themselves."""
+        marks = change.marks.difference(*(one.marks for one in unsaid if one.marks < change.marks))
+        told = self.told
+        return Told(
+            fires=[one for one in told.fires if not marks.isdisjoint(one.ids)],
+            closures=[one for one in told.closures if not marks.isdisjoint(one.ids)],
+            heat={at: told.heat[at] for at in marks if isinstance(at, str) and at in told.heat},
+            hot_miles=sorted(at for at in marks if isinstance(at, int)),
+        )
+
 
 def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Comparison:
     fires = _Ledger([*told.fires], {key for row in nearby.fires.properties for key in row["ids"]})

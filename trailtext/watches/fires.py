@@ -14,7 +14,7 @@ from trailtext.hazards.rows import Survey
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.sources import red_flags
 from trailtext.state.owed import NO_FIRE_MILES
-from trailtext.state.watches import Fires, Outage, Progress, Watch, WatchAlert
+from trailtext.state.watches import Fires, Outage, Progress, Told, Untold, Watch, WatchAlert
 from trailtext.text.shaping import sentences_of
 from trailtext.tools import conditions
 from trailtext.watches.changes import Change, Comparison, News, RedFlag, compare
@@ -22,7 +22,7 @@ from trailtext.watches.feeds import FeedsNow
 from trailtext.watches.places import Places
 from trailtext.wording import watches as words
 from trailtext.wording.fact import Fact, Need
-from trailtext.wording.fitting import Texts, fit
+from trailtext.wording.fitting import Texts, fit, left_after
 from trailtext.wording.gaps import gap_facts
 from trailtext.wording.hazard import HazardWording
 from trailtext.wording.hazards import rank
@@ -31,9 +31,7 @@ from trailtext.wording.voice import Voice
 from trailtext.wording.weather import warning_fact
 
 OUTAGE_AFTER = timedelta(hours=3)
-# The watch's item must hold what is left for MORE. Past these, only later checks count as telling.
-MAX_MORE_CHARACTERS = 4000
-MAX_TOLD_BYTES = 30_000
+MAX_MORE_CHARACTERS = 4000  # the watch's item must hold them; later checks tell the rest
 
 
 def survey_of(around: Surroundings, match: Match = NO_MATCH) -> Survey:
@@ -93,12 +91,21 @@ class FireCheck:
             told = told.model_copy(update={"red_flags": before.told.red_flags})
         outages = self._outages if not self._is_blind or went(gaps[-1]) else before.outages
         more = _shortened(fitted.more)
-        is_small = more == fitted.more and len(self._found.told.model_dump_json()) <= MAX_TOLD_BYTES
+        waiting = [
+            (left, self._found.news_of(change, unsaid))
+            for change, fact in zip(changes, news, strict=True)
+            if not went(fact) and (left := left_after(fact, more)) is not None
+        ]
+        waiting += [
+            (left, Told(red_flags=self._found.told.red_flags))
+            for fact in flags
+            if (left := left_after(fact, more)) is not None
+        ]
         return WatchAlert(
             text=fitted.text,
             more=more,
             progress=before.model_copy(update={"told": told, "outages": outages}),
-            told_with_more=self._found.told if is_small and told != self._found.told else None,
+            untold=[Untold(news=told, left_after=left) for left, told in waiting],
         )
 
     @cached_property

@@ -26,6 +26,7 @@ from trailtext.state.watches import (
     WatchedCode,
     WatchStore,
 )
+from trailtext.watches.baseline import Inherited
 from trailtext.watches.places import Places
 from trailtext.watches.setup import fires_around, first_look, forecast_at
 from trailtext.wording import watches as words
@@ -68,7 +69,7 @@ class Mover:
         places, progress = replace(self.places, bucket=bucket), watch.progress
         if isinstance(task, Fires):
             around = Surroundings(area, task.radius_miles)
-            first_look(around, self.sources)  # only to refuse what could not have been set
+            first_look(around, self.sources, Inherited())  # to refuse what could not be set
             task = fires_around(around, places.keep(area, watch.conversation_id, watch.id))
             # What was told was measured from the old line, so all near the new one is news.
             told = Told(red_flags=progress.told.red_flags)

@@ -2,7 +2,7 @@
 
 import ast
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time, timedelta
 from functools import cached_property
@@ -10,6 +10,7 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 from trailtext.conditions.forecast_spot import forecast_spot
+from trailtext.domain.extent import Point
 from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
 from trailtext.domain.place import is_on_own_route
 from trailtext.errors import Invalid, NotCovered
@@ -23,6 +24,7 @@ from trailtext.state.routes import RouteStore
 from trailtext.state.watches import (
     Fires,
     Forecast,
+    Pending,
     Progress,
     Schedule,
     Told,
@@ -43,6 +45,7 @@ from trailtext.tools.watches import (
     WatchScope,
     WatchSet,
 )
+from trailtext.watches.baseline import Inherited, news_by_name, owed_changes
 from trailtext.watches.changes import Comparison, compare
 from trailtext.watches.feeds import WATCHED, FeedsNow
 from trailtext.watches.fires import red_flag_alerts, survey_of
@@ -51,7 +54,7 @@ from trailtext.watches.times import next_due, read_end, read_time
 from trailtext.wording import notes
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
-from trailtext.wording.watches import END_OF_DAY, set_facts, summary
+from trailtext.wording.watches import END_OF_DAY, set_facts, summary, warnings_key
 
 USUAL_DAYS = 7
 LONGEST = timedelta(days=30)
@@ -65,9 +68,11 @@ Task = Fires | Forecast | WatchedCode
 
 @dataclass(frozen=True)
 class Baseline:
-    """What is burning as a fire watch begins, which is not news later."""
+    """What is burning as a fire watch begins."""
 
-    told: Told = field(default_factory=Told)
+    told: Told = field(default_factory=Told)  # even if the reply names none of it
+    owed: Mapping[str, Told] = field(default_factory=dict)  # the rest, by name
+    warned: Told = field(default_factory=Told)  # once the reply has given `red_flags`
     hazards: Hazards | Failure | None = None
     red_flags: Sequence[Alert] = ()
     gaps: Sequence[Gap] = ()  # of the warnings
@@ -85,22 +90,21 @@ class WatchSetup:
 
     def outcome(self) -> Outcome:
         self._refuse_misfits()
-        routes = RouteStore(self.store.table, self.places.bucket, self.context.conversation_id)
-        route_line_id = routes.line_id() or ""
         ends_at, end_asked_for = self._end()
         task, baseline = (
             self._fires() if self.wish.kind == "fires" else (self._report(), Baseline())
         )
-        others = self.store.of(self.context.conversation_id)
-        replaced = [one for one in others if _same_subject(one.task, task)]
+        others, replaced = self._others, self._replaced(task)
         if not replaced and len(others) >= MAX_WATCHES:
             raise Invalid(notes.TOO_MANY_WATCHES(count=MAX_WATCHES))
         scope = self._scope(task, ends_at)
         taken = {one.number for one in others}
+        number = replaced[0].number if replaced else next(n for n in count(1) if n not in taken)
+        owed = {**baseline.owed, warnings_key(number): baseline.warned}
         watch = Watch(
             conversation_id=self.context.conversation_id,
             id=self.id,
-            number=replaced[0].number if replaced else next(n for n in count(1) if n not in taken),
+            number=number,
             summary=summary(scope, self._voice),
             scope=scope,
             task=task,
@@ -109,14 +113,43 @@ class WatchSetup:
             pooled=self.context.pooled,
             metric=self._voice.metric,
             progress=Progress(told=baseline.told, due_at=self._first_due(task, ends_at)),
-            recipient=replaced[0].recipient if replaced else None,
+            pending=Pending(attempt_id=self.context.attempt_id, owed=owed),
+            replaces=[
+                key for one in replaced for key in (one.replaces if one.pending else [one.id])
+            ],
             location=self.wish.location if is_on_own_route(self._area.name) else None,
-            route_line_id=route_line_id,
+            route_line_id=self._route_line_id,
         )
-        self.store.add(watch)
-        for one in replaced:
-            self.store.end(one)
-        return self._confirmation(watch.number, scope, end_asked_for, baseline)
+        self._store(watch, replaced)
+        return self._confirmation(number, scope, end_asked_for, baseline)
+
+    def _store(self, watch: Watch, replaced: Sequence[Watch]) -> None:
+        """A reply confirms a watch by its number, so no other that is pending may have it."""
+        for one in self.store.of(watch.conversation_id):
+            if one.pending and one.number == watch.number:
+                self.store.end(one)
+        if not self.context.is_direct:
+            self.store.add(watch)
+            return
+        assert watch.pending
+        recipient = replaced[0].recipient if replaced else None
+        watch = watch.having_told(watch.pending.owed.values())
+        self.store.add(watch.model_copy(update={"pending": None, "recipient": recipient}))
+        self.store.end_replaced(by=watch)
+
+    def _replaced(self, task: Task) -> list[Watch]:
+        return [one for one in self._others if _same_subject(one.task, task)]
+
+    def _inherited(self, around: Surroundings) -> Inherited:
+        """What was told of an earlier line of the route was measured from that line."""
+        for one in self.store.of(self.context.conversation_id):
+            task, is_moved = one.task, one.route_line_id != self._route_line_id
+            if one.pending or not isinstance(task, Fires):
+                continue
+            if _is_at(task.place, around.area.name, point_in(around.area)):
+                told = Told() if one.follows_route and is_moved else one.progress.told
+                return Inherited(told, task.radius_miles)
+        return Inherited()
 
     def _confirmation(
         self, number: int, scope: WatchScope, end_asked_for: datetime | None, baseline: Baseline
@@ -172,7 +205,8 @@ class WatchSetup:
 
     def _fires(self) -> tuple[Fires, Baseline]:
         around = Surroundings(self._area, self.wish.radius_miles or DEFAULT_RADIUS_MILES)
-        feeds_now, found = first_look(around, self.sources)
+        inherited = self._inherited(around)
+        feeds_now, before, found = first_look(around, self.sources, inherited)
         task = fires_around(
             around, self.places.keep(self._area, self.context.conversation_id, self.id)
         )
@@ -185,7 +219,10 @@ class WatchSetup:
         flags = red_flag_alerts(found.red_flags, task.place.point, self._now)
         is_blind = not flags and DataKind.RED_FLAGS in feeds_now.down_for(task)
         gaps = [Gap(provides=DataKind.RED_FLAGS, state="unavailable")] if is_blind else []
-        return task, Baseline(found.told, hazards, flags, gaps)
+        owed = owed_changes(found, inherited, self._now, is_region=task.place.kind == "region")
+        told = found.told_without(owed, before).model_copy(update={"red_flags": {}})
+        warned = Told(red_flags=found.told.red_flags)
+        return task, Baseline(told, news_by_name(found, owed), warned, hazards, flags, gaps)
 
     def _report(self) -> Forecast | WatchedCode:
         wish, context = self.wish, self.context
@@ -226,6 +263,15 @@ class WatchSetup:
         )
 
     @cached_property
+    def _others(self) -> list[Watch]:
+        return self.store.seen_by(self.context)
+
+    @cached_property
+    def _route_line_id(self) -> str:
+        routes = RouteStore(self.store.table, self.places.bucket, self.context.conversation_id)
+        return routes.line_id() or ""
+
+    @cached_property
     def _area(self) -> Area:
         area = self.resolve(self.wish.location)
         return forecast_at(area) if self.wish.kind == "weather" else area
@@ -243,18 +289,21 @@ class WatchSetup:
         return self.sources.upstream.now.astimezone(UTC)
 
 
-def first_look(around: Surroundings, sources: Sources) -> tuple[FeedsNow, Comparison]:
-    """All that a fire watch would find there now. Raises if the place cannot be watched."""
+def first_look(
+    around: Surroundings, sources: Sources, inherited: Inherited
+) -> tuple[FeedsNow, Told, Comparison]:
+    """What is told already, and what a fire watch would find now. Raises if it cannot be set."""
     if not around.feeds(*HAZARD_DATA):
         raise abroad(around)
     feeds_now = FeedsNow.read(sources, {feed.key for feed in around.feeds(*WATCHED)})
-    found = Comparison([], [], Told())
+    before, found = Told(), Comparison([], [], Told())
     if nearby := feeds_now.near(around.reach):
-        survey = survey_of(around, feeds_now.readings.match)
-        found = compare(Told(), nearby, survey, feeds_now.now)
+        # A confirmation gives every warning that is in force.
+        before = inherited.still_listed(nearby).model_copy(update={"red_flags": {}})
+        found = compare(before, nearby, survey_of(around, feeds_now.readings.match), feeds_now.now)
     if len(found.changes) > MAX_HAZARDS:
         raise Invalid(notes.TOO_LARGE_TO_WATCH(place=around.area.name))
-    return feeds_now, found
+    return feeds_now, before, found
 
 
 def fires_around(around: Surroundings, place: WatchedPlace) -> Fires:
@@ -282,5 +331,8 @@ def _same_subject(one: Task, other: Task) -> bool:
             and isinstance(other, WatchedCode)
             and one.code == other.code
         )
-    is_there = one.place.point == other.place.point or is_on_own_route(one.place.name)
-    return (one.kind, one.place.name) == (other.kind, other.place.name) and is_there
+    return one.kind == other.kind and _is_at(one.place, other.place.name, other.place.point)
+
+
+def _is_at(place: WatchedPlace, name: str, point: Point) -> bool:
+    return place.name == name and (place.point == point or is_on_own_route(name))

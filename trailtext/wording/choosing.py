@@ -75,6 +75,7 @@ def _without_repeats(facts: Sequence[Fact]) -> list[Fact]:
                 text=words or survivor.text,
                 need=min(survivor.need, fact.need),
                 tells=tells,
+                names=(*survivor.names, *fact.names),
             )
         elif not _covered(fact, told):
             kept[at] = fact

@@ -29,6 +29,7 @@ class Fact:
     footnotes: tuple[str, ...] = ()  # go at the end, once in a reply
     implies: tuple[str, ...] = ()  # footnotes that it makes needless
     tells: tuple[MustTell, ...] = ()
+    names: tuple[str, ...] = ()  # its hazards, by keys that a new watch knows them by
     is_asked: bool = True  # or else it is left out while the hiker knows all that it tells
     is_urgent: bool = False  # if it is news, it comes before the answer
     series: str = ""  # facts of one series are cut from its end, never from its middle

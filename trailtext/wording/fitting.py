@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+from trailtext.text.gsm import to_gsm
 from trailtext.text.shaping import TEXT_LENGTH, shape
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.voice import Voice
@@ -19,6 +20,7 @@ class Fitted:
     text: str
     more: str  # what did not fit, for a hiker who texts MORE
     told: Sequence[Fact]
+    left: Sequence[Fact]  # those in `more`
     sentences: Sequence[str]  # all of both, for a page
 
 
@@ -67,8 +69,15 @@ def fit(facts: Sequence[Fact], voice: Voice, texts: Texts) -> Fitted:
         text=min(fitting.layouts(chosen), key=fitting.texts_for),
         more=" ".join(fitting.sentences(left)),
         told=told,
+        left=[facts[at] for at in left],
         sentences=fitting.sentences(whole),
     )
+
+
+def left_after(fact: Fact, more: str) -> int | None:
+    """How many characters of `more` remain once the fact has been sent. None if it is not there."""
+    _, found, rest = more.partition(fact.text)
+    return len(to_gsm(rest)) if found else None
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,11 @@ def identity(hazard: Hazard) -> str:
     return f"closure {hazard.name}"
 
 
+def name_key(hazard: Hazard) -> str:
+    """Two fires may share a name, and a distance from some other place tells a watch nothing."""
+    return f"{identity(hazard)} at {hazard.distance_miles} {hazard.bearing} {hazard.nearest_mile}"
+
+
 def near(hazard: Hazard, view: Viewpoint) -> MustTell:
     about = f"{identity(hazard)} from {view.key}"
     return MustTell(about=about, distance_miles=hazard.distance_miles)
@@ -101,18 +106,22 @@ class Search:
         return [*hazards[:at], *absences, *hazards[at:], *gaps, *self._limits()]
 
     @cached_property
-    def ranked(self) -> list[Sighted]:
+    def _by_id(self) -> dict[str, Hazard]:
         found = self.found
         lists: dict[str, Sequence[Hazard]] = {
             "f": found.fires,
             "h": found.hotspots,
             "c": found.closures,
         }
-        each = (
-            self._sighted(hazard, f"{letter}{number}")
+        return {
+            f"{letter}{number}": hazard
             for letter, hazards in lists.items()
             for number, hazard in enumerate(hazards, 1)
-        )
+        }
+
+    @cached_property
+    def ranked(self) -> list[Sighted]:
+        each = (self._sighted(hazard, id_) for id_, hazard in self._by_id.items())
         by_rank = sorted(
             each, key=lambda one: (self._is_passed(one), rank(one.hazard, self._walker))
         )
@@ -146,6 +155,7 @@ class Search:
             id=one.id,
             need=Need.REQUIRED if is_required else self._needs.get(one.id, Need.SPARE),
             tells=self._tells(one) if is_required else (),
+            names=(name_key(self._by_id.get(one.id, one.hazard)),),
             is_urgent=one.is_urgent,
             series=self.view.key,
             miles_off=rank(one.hazard, walker),

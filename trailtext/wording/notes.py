@@ -138,7 +138,10 @@ TOO_MANY_WATCHES = Phrase(
 )
 NOT_HOURLY = Phrase("Weather reports are daily or weekly. Try: weather every day at 6am.")
 WATCH_TOO_WIDE = Phrase("A watch reaches {distance} at most. Give a smaller radius.")
-TOO_LARGE_TO_WATCH = Phrase("{place} is too large to watch. Give a smaller place.")
+TOO_LARGE_TO_WATCH = Phrase(
+    "Too much is burning around {place} for one watch. "
+    "Give a smaller radius, a shorter stretch or a smaller place."
+)
 ENDS_BEFORE_A_REPORT = Phrase("It would end before its first report.")
 UNREADABLE_END = Phrase(
     "I can't read that end. Give a day, a date or a length: Sunday, Aug 20, 3 days."

@@ -19,6 +19,10 @@ from trailtext.wording.weather import WEEKDAYS, warning_fact
 END_OF_DAY = time(23, 59)
 NOT_SET = Phrase("No watch was set.")
 UNREACHED = Phrase("I could not reach your watches, so they may still be on. Try again.")
+UNREADABLE = Phrase(
+    "A watch of yours could not be read and sends no alerts. Set it again if you have not."
+)
+UNREADABLE_DELETED = Phrase("A watch that could not be read, and sent no alerts, is deleted.")
 
 News = Literal["new", "in_range", "closer", "spread"]
 _NEWS = {
@@ -44,6 +48,11 @@ def summary(scope: WatchScope, voice: Voice) -> str:
     return f"{subject} {_end(scope.ends_at, scope, voice)}"
 
 
+def warnings_key(number: int) -> str:
+    """Among a fact's `names`."""
+    return f"warnings of watch {number}"
+
+
 def set_facts(watch: WatchSet, view: Viewpoint) -> list[Fact]:
     """The terms are the service's promise, so no plan can leave them out."""
     voice, scope = view.voice, watch.scope
@@ -64,18 +73,21 @@ def set_facts(watch: WatchSet, view: Viewpoint) -> list[Fact]:
     lines.append(voice.say("Text UNWATCH {number} to turn it off.", number=watch.number))
     first, *rest = (Fact(line, Need.REQUIRED) for line in lines)
     first = replace(first, implies=(voice.say("For {place}.", place=view.name),))
-    flags = [warning_fact(alert, view) for alert in watch.red_flags]
+    names = (warnings_key(watch.number),)
+    flags = [replace(warning_fact(alert, view), names=names) for alert in watch.red_flags]
     return [*flags, *gap_facts(watch.gaps, voice), view.placed(first), *rest]
 
 
 def listing_facts(found: Watches, voice: Voice) -> list[Fact]:
+    broken = [Fact(voice.say(UNREADABLE), Need.REQUIRED)] if found.unreadable else []
     if not found.watches:
-        return [Fact(voice.say("You have no watches."))]
+        return broken or [Fact(voice.say("You have no watches."))]
     lines = [
         voice.say("Watch {number}: {summary}.", number=one.number, summary=_of(one, voice))
         for one in found.watches
     ]
     return [
+        *broken,
         *map(Fact, lines),
         Fact(voice.say("Text UNWATCH and its number to turn one off."), Need.WANTED),
     ]
@@ -90,12 +102,17 @@ def ended_facts(endings: Sequence[Ended], voice: Voice) -> Iterator[Fact]:
         yield Fact(
             text, Need.REQUIRED, brief=voice.say("Watch {number} is off.", number=one.number)
         )
-    if not ended:
+    has_deleted = any(each.unreadable for each in endings)
+    if has_deleted:
+        yield Fact(voice.say(UNREADABLE_DELETED), Need.REQUIRED)
+    elif not ended:
         yield Fact(voice.say("None was turned off."), Need.REQUIRED)
     for one in still_on:
         yield Fact(voice.say("Watch {number} is still on.", number=one.number))
     if not still_on:
-        yield Fact(voice.say("You have no others." if ended else "You have no watches."))
+        yield Fact(
+            voice.say("You have no others." if ended or has_deleted else "You have no watches.")
+        )
 
 
 def as_news(fact: Fact, news: News, was_miles: float | None, voice: Voice) -> Fact:

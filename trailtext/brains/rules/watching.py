@@ -45,11 +45,14 @@ def watch_notes(wish: WatchWish) -> Iterator[Phrase]:
 def manage(wish: WatchWish, lookups: Lookups) -> Decision:
     """For a wish that needs no place."""
     listing = lookups.step(LIST_WATCHES)
-    if wish.action == "list" or not (
-        isinstance(listing.result, Watches) and listing.result.watches
-    ):
+    found = listing.result
+    if wish.action == "list" or not isinstance(found, Watches) or found.status == "empty":
         return Decision(Plan(), [listing])
-    if not (meant := _meant(wish, listing.result.watches)):
+    meant = _meant(wish, found.watches)
+    if found.unreadable and not meant and (wish.numbers or not found.watches):
+        number = min(wish.numbers, default=None)
+        return Decision(Plan(), lookups.steps([call_of(END_WATCH, number=number)]))
+    if not meant:
         return Decision(Plan(), [listing], [fixed.NONE_TURNED_OFF])
     return Decision(Plan(), lookups.steps([call_of(END_WATCH, number=one.number) for one in meant]))
 

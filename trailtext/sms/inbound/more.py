@@ -26,6 +26,9 @@ def more(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
     if rest and not (written_at and written_at > rest.at):
         texts, after = fit(_dated(rest.text, rest.at, sender, service), sender, service)
         given = RestGiven(address=address, at=rest.at, left=after.unsent)
+        if sender.unsent == rest.text:  # the reply that set the watch left it
+            left = {"unsent": after.unsent, "unsent_written_at": rest.at if after.unsent else None}
+            sender = sender.model_copy(update=left)
         return Reply(texts=texts, effects=Effects(sender=sender, rest_given=given))
     if written_at and now - written_at <= KEEPS_FOR:
         texts, sender = fit(_dated(sender.unsent, written_at, sender, service), sender, service)
@@ -37,10 +40,14 @@ def more(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
 
 
 def note_given(given: RestGiven, store: WatchStore) -> None:
-    """Unless a later alert has taken its place."""
-    for watch in store.at([given.address]):
-        if watch.rest and watch.rest.at == given.at:
-            store.update(watch.after_more(given.left))
+    """Unless a later alert has taken its place. Watches that one reply set share its rest."""
+    for giver in store.at([given.address]):
+        if not (giver.rest and giver.rest.at == given.at):
+            continue
+        for other in store.of(giver.conversation_id):
+            if other.id != giver.id and other.rest and other.rest.text == giver.rest.text:
+                store.update(other.after_more(given.left))
+        store.update(giver.after_more(given.left))
 
 
 def _dated(text: str, written_at: datetime, sender: Sender, service: SmsService) -> str:

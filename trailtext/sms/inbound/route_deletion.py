@@ -43,7 +43,7 @@ def _clear_watches(conversation_id: str, service: SmsService) -> list[int]:
     for watch in store.kept_for(conversation_id):
         if watch.follows_route:
             store.end(watch)
-            ended.append(watch.number)
+            ended += [] if watch.pending else [watch.number]
         elif isinstance(task := watch.task, Fires) and task.place.trail == OWN_ROUTE:
             store.update(watch.without_its_trail())
         elif isinstance(task, Fires):

@@ -18,6 +18,7 @@ from trailtext.sms.inbound.more import note_given
 from trailtext.sms.inbound.noise import SplitPart, split_part
 from trailtext.sms.inbound.parts import Part, Parts, join
 from trailtext.sms.inbound.route_deletion import delete_route
+from trailtext.sms.inbound.watch_starting import start_watches
 from trailtext.sms.inbound.wishes import wish_in
 from trailtext.sms.outbound.courier import Addressee, Unwanted
 from trailtext.sms.outbound.pace import Priority
@@ -33,7 +34,7 @@ from trailtext.state.conversations import (
 from trailtext.state.map_answers import save_map_answer
 from trailtext.state.outbox import Effects, Outbox, Reply
 from trailtext.state.senders import Sender
-from trailtext.state.watches import Recipient, WatchStore
+from trailtext.state.watches import WatchStore
 from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
 from trailtext.text.reading import Reading
@@ -222,7 +223,7 @@ class Turn:
         if effects.rest_given:
             note_given(effects.rest_given, WatchStore(self.service.table))
         if effects.confirms_watches:
-            self._start_watches(effects.sender or self._sender)
+            self._start_watches(effects)
         if effects.joined:
             for other in set(effects.joined) - {self.text.id}:
                 self._outbox.put(other, Reply())  # so that its own turn has nothing to do
@@ -231,16 +232,14 @@ class Turn:
         self.service.budgets.spend("short", self._id, int(effects.is_short))
         self.service.budgets.spend("texts", self._id, messages)
 
-    def _start_watches(self, sender: Sender) -> None:
-        """No tool is given the number, so a watch cannot text until it is added here."""
-        store = WatchStore(self.service.table)
-        for watch in store.of(self._id):
-            recipient = watch.recipient or Recipient(
-                sealed_number=self.seal_number(self.text.number, self._id), device=sender.device
-            )
-            recipient = recipient.model_copy(update={"language": sender.language})
-            if recipient != watch.recipient:
-                store.update(watch.model_copy(update={"recipient": recipient}))
+    def _start_watches(self, effects: Effects) -> None:
+        start_watches(
+            WatchStore(self.service.table),
+            self._id,
+            effects.confirmation,
+            effects.sender or self._sender,
+            lambda: self.seal_number(self.text.number, self._id),
+        )
 
     def _daily_notice(self, limit: str, text: Phrase) -> None:
         self.service.count(limit)

@@ -7,12 +7,13 @@ from trailtext.sms.inbound.echoes import note_request
 from trailtext.sms.numbers import in_us_or_canada
 from trailtext.sms.service import SmsService
 from trailtext.state.map_answers import MapAnswer
-from trailtext.state.outbox import Effects, Reply
+from trailtext.state.outbox import Confirmation, Effects, Reply
 from trailtext.state.senders import Sender
 from trailtext.text.shaping import shape
 from trailtext.tools import watches
 from trailtext.tools.call import Picture, Step
 from trailtext.wording import fixed
+from trailtext.wording.fitting import left_after
 
 _WATCH_TOOLS = {tool.name for tool in watches.TOOLS}
 
@@ -38,7 +39,25 @@ def reply_of(answer: Answer, sender: Sender, number: str, service: SmsService) -
             sender=sender,
             map_answer=page,
             confirms_watches=any(step.name in _WATCH_TOOLS for step in steps),
+            confirmation=_confirmation(answer, sender),
         ),
+    )
+
+
+def _confirmation(answer: Answer, sender: Sender) -> Confirmation | None:
+    results = (step.result for step in answer.steps)
+    if not (numbers := [one.number for one in results if isinstance(one, watches.WatchSet)]):
+        return None
+    is_whole = sender.unsent == answer.more  # or else some of its text was cut as well
+    return Confirmation(
+        numbers=numbers,
+        named=[name for fact in answer.told for name in fact.names if is_whole],
+        left_after={
+            name: left
+            for fact in answer.left
+            for name in fact.names
+            if (left := left_after(fact, answer.more)) is not None
+        },
     )
 
 
