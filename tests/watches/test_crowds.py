@@ -34,7 +34,7 @@ def six_fires(letter, north):
 
 def times_told(fires, *texts):
     names = (one["properties"]["IncidentName"] for one in fires)
-    return [" ".join(texts).count(f"{name} Fire") for name in names]
+    return [" ".join(texts).count(name) for name in names]
 
 
 def test_a_small_storm_is_weathered_nearest_first():

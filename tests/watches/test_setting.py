@@ -92,6 +92,7 @@ def test_a_route_or_a_region_is_checked_with_no_lookup(demo, failures):
         demo.text("watch Washington").replies
     )
     demo.upstreams.faults["places"] = "http-500"
+    assert "Cedar Flat" in whole(one.text for one in demo.run_schedules())  # it did not fit
     demo.set_now(demo.scene.now + timedelta(hours=8))
     alerts = sorted(one.text.partition(" (")[0] for one in demo.run_schedules())
     assert alerts == [
