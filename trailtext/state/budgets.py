@@ -23,6 +23,8 @@ BUSY_FROM = 1 / 2  # of the service's limit; from here on a sender has only a fa
 FAIR_SHARE = 1 / 5  # of a sender's own limit
 RESERVE_FROM = 4 / 5  # of the service's texts; the rest is for short answers
 SHORT_ANSWERS_PER_DAY = 5
+FIRST_FEW = 2  # of a number's fixed texts of one kind in a day
+KEPT_FOR_FIRSTS = 1 / 2  # of the strangers' budget for that kind
 REPORTS_SHARE = 1 / 2  # of the alerts, so that forecasts and code leave room for fires
 
 Counter = Literal["texts", "short", "tokens", "alerts", "emergencies", "notices"]
@@ -100,19 +102,31 @@ class Budgets:
         )
 
     def allows(self, allowance: Allowance, conversation_id: str) -> bool:
-        """Past the service's total, only a number that has had an answer gets one."""
-        (spent,) = self._spent(conversation_id, allowance.counter)
-        return spent.by_sender < allowance.per_day and (
-            spent.in_all < self.limits.stranger_texts_per_day
-            or Senders(self.table).is_known(conversation_id)
+        """A number that has had an answer is held only to its own limit.
+
+        Such numbers can take the total past its limit, so what is kept for each number's first few
+        has a count of its own.
+        """
+        keys = [*self._keys(allowance.counter, conversation_id), self._firsts(allowance.counter)]
+        totals = self.table.totals(keys)
+        by_sender, in_all, firsts = (totals.get(key, 0) for key in keys)
+        limit = self.limits.stranger_texts_per_day
+        if by_sender < FIRST_FEW:
+            has_room = in_all < limit or firsts < limit * KEPT_FOR_FIRSTS
+        else:
+            has_room = in_all < limit * (1 - KEPT_FOR_FIRSTS)
+        return by_sender < allowance.per_day and (
+            has_room or Senders(self.table).is_known(conversation_id)
         )
 
     def spend(self, counter: Counter, conversation_id: str, count: int = 1) -> None:
         if not count:
             return
-        _, in_all = (
+        by_sender, in_all = (
             self.table.add(key, count, KEPT_FOR) for key in self._keys(counter, conversation_id)
         )
+        if counter in ("emergencies", "notices") and by_sender <= FIRST_FEW:
+            self.table.add(self._firsts(counter), count, KEPT_FOR)
         alarmed = {
             "texts": ("answers", self.limits.service_texts_per_day),
             "alerts": ("alerts", self.limits.service_alerts_per_day),
@@ -127,6 +141,9 @@ class Budgets:
         pairs = [self._keys(counter, conversation_id) for counter in counters]
         totals = self.table.totals([key for pair in pairs for key in pair])
         return [_Spent(*(totals.get(key, 0) for key in pair)) for pair in pairs]
+
+    def _firsts(self, counter: Counter) -> Key:
+        return Key(SERVICE, f"spent#first-{counter}#{self.today}")
 
     def _keys(self, counter: Counter, conversation_id: str) -> tuple[Key, Key]:
         sort = f"spent#{counter}#{self.today}"
