@@ -53,7 +53,7 @@ class Heard:
         if is_located:
             request = replace(request, notes=request.notes - {Note.MOVED})
         request = resume(request, earlier.question, near, trails, situation.now, is_located)
-        update = HikerUpdate(earlier.hiker).at(reading.position, situation.now)
+        update = HikerUpdate(earlier.hiker).at(reading.position, situation.sent_at)
         heard = cls(reading, request, earlier, toolbox, situation, update, Weighed(request))
         heard._tell_the_tools(update.hiker)  # an old position still helps to read a new one
         said = AboutTheHiker(
@@ -97,7 +97,7 @@ class Heard:
             self._tell_the_tools(self.update.current)
 
     def learn(self, said: AboutTheHiker) -> None:
-        self.update = self.update.having_said(said, Lookups(self.toolbox), self.situation.now)
+        self.update = self.update.having_said(said, Lookups(self.toolbox), self.situation.sent_at)
         self._tell_the_tools(self.update.current)
 
     @property

@@ -25,17 +25,17 @@ class HikerUpdate:
             return self.hiker.model_copy(update={"position": None, "positioned_at": None})
         return self.hiker
 
-    def at(self, position: Point | None, now: datetime) -> Self:
+    def at(self, position: Point | None, sent_at: datetime) -> Self:
         if position is None:
             return self
         return type(self)(
             self.hiker.model_copy(
-                update={"position": position, "positioned_at": now, "is_doubted": False}
+                update={"position": position, "positioned_at": sent_at, "is_doubted": False}
             ),
             is_placed=True,
         )
 
-    def having_said(self, said: AboutTheHiker, lookups: Lookups, now: datetime) -> Self:
+    def having_said(self, said: AboutTheHiker, lookups: Lookups, sent_at: datetime) -> Self:
         """The first position in a turn stands, so a device's comes before one that is typed."""
         told = said.model_dump(include={"direction", "units", "trail"}, exclude_none=True)
         update = replace(self, hiker=self.hiker.model_copy(update=told))
@@ -44,4 +44,4 @@ class HikerUpdate:
         found = lookups.get(LOCATE, location=said.position)
         if isinstance(found, Failure) or found.extent:
             return replace(update, is_unplaced=True)
-        return update.at(Point(latitude=found.latitude, longitude=found.longitude), now)
+        return update.at(Point(latitude=found.latitude, longitude=found.longitude), sent_at)

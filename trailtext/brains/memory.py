@@ -36,7 +36,7 @@ def after(
     steps: Sequence[Step],
 ) -> Conversation:
     earlier, now = heard.earlier, heard.situation.now
-    topic, last_map = decision.topic or _topic(findings, now), earlier.last_map
+    topic, last_map = decision.topic or _topic(findings, heard.situation.sent_at), earlier.last_map
     topic = topic and topic.model_copy(update={"trail": _trail(heard, findings)})
     if last_map and earlier.topic and topic and topic.places != earlier.topic.places:
         last_map = last_map.model_copy(update={"is_the_topic": False})

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from trailtext.domain.phrase import Language
 from trailtext.tools.call import Picture
@@ -17,3 +17,8 @@ class Situation:
     texts: Texts = field(default_factory=Texts)
     language: Language = "en"  # of the last reply
     variables: str = ""  # what earlier code has saved, described for the model
+    late_by: timedelta = timedelta(0)  # how long the text has waited, as in an outage
+
+    @property
+    def sent_at(self) -> datetime:
+        return self.now - self.late_by

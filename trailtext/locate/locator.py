@@ -120,7 +120,7 @@ class Locator:
     def _typed_or_appended(self, reading: Reading) -> Area:
         """What the hiker typed comes before where their device says they are."""
         note, context = None, self._context
-        if reading.position:
+        if reading.position and reading.position != context.hiker.position:  # which has its age
             hiker = Hiker(position=reading.position, positioned_at=self._sources.upstream.now)
             context = context.model_copy(update={"hiker": hiker})
         text = grammar.trimmed(reading.text)

@@ -172,7 +172,7 @@ class RuleBrain:
                 for one in subjects
                 if one.is_named and not (one.is_hiker and one.mention.form != "name" and is_typed)
             ],
-            at=self.heard.situation.now,
+            at=self.heard.situation.sent_at,
             radius_miles=request.radius_miles,
             days=list(request.days),
             when=request.when,
