@@ -36,6 +36,7 @@ class DeployedBrains:
         toolbox = toolbox_of(TOOLS, context, self.deadline)
         situation = Situation(
             now=_aws.now(),
+            late_by=question.late_by,
             pictures_arrive=question.sender.takes_pictures,
             read_picture=_read_picture,
             texts=Texts(ReplaySettings.from_environment().label, question.sender.text_length),

@@ -24,10 +24,12 @@ from infra.local.scenes.demo import demo_scene
 from infra.local.scripted_claude import ScriptedClaude, environment, say
 from infra.local.server import serving
 from infra.local.stack import LocalStack
+from trailtext.clock import real_now
 
 SAMPLES = sorted(Path(__file__).parent.glob("store-*.json.xz"))
 STORAGE_PAGE = Path(__file__).parents[2] / "docs/storage.md"
 LOOPBACK = re.compile(r"http://127\.0\.0\.1:\d+")
+TEXT_SENT_AT = re.compile(r'("(?:at|Timestamp)": ?")[^"]+')
 JPEG = b"\xff\xd8\xff"
 NEWCOMER = "+12065550199"
 
@@ -86,7 +88,13 @@ class Restored:
         return key
 
     def messages(self, queue):
-        return [one for one in self.sample["messages"] if one["queue"] == queue]
+        """A text is dated in real time, which has moved on since the recording."""
+        now = rf"\g<1>{real_now().isoformat()}"
+        return [
+            one if queue == "WatchQueue" else one | {"body": TEXT_SENT_AT.sub(now, one["body"])}
+            for one in self.sample["messages"]
+            if one["queue"] == queue
+        ]
 
     def deliver(self, queue, into=None):
         for message in self.messages(queue):

@@ -1,14 +1,18 @@
 """No kind of message, and no handful of numbers, can spend what the others need."""
 
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
 
 from bench._alarms import kept_metrics
+from infra.local.scripted_claude import ScriptedClaude, reply
 from infra.local.stack import HIKER
 from tests.sms.helpers import INREACH, fail_calls, items, saying, turns
-from trailtext.state.budgets import Budgets, BudgetSettings, Ration
+from trailtext.state.budgets import Allowance, Budgets, BudgetSettings, Ration
+from trailtext.state.senders import Sender, Senders
 from trailtext.state.tokens import tokens_of
+from trailtext.state.watches import WatchStore
 
 OTHER = "+12065550199"
 FALL = "buddy fell hit his head not waking up"
@@ -65,7 +69,58 @@ def test_strangers_draw_only_so_much_in_all_and_a_hiker_is_no_stranger(sms_stack
     assert (helped, metrics.raised(stack.known)) == ([1, 0], {"StrangerBudget"})
     assert "cannot send rescue" in stack.text(FALL + INREACH, OTHER).replies[0]
     assert "cannot send rescue" in stack.text(FALL + INREACH, HIKER).replies[0]
-    assert "cannot send rescue" not in str(stack.text(FALL + INREACH, "+12065550102").replies)
+
+
+@pytest.mark.parametrize("are_known", [False, True])
+@pytest.mark.parametrize("counter", ["emergencies", "notices"])
+def test_a_few_numbers_leave_a_newcomer_its_first_fixed_texts(table, counter, are_known):
+    budgets = Budgets(table, BudgetSettings(stranger_texts_per_day=20), lambda *_: None)
+    allowance = Allowance(counter, 10)
+
+    def drawn_by(number):
+        drawn = 0
+        while budgets.allows(allowance, number):
+            budgets.spend(counter, number)
+            drawn += 1
+        return drawn
+
+    for number in "abc":
+        if are_known:
+            Senders(table).put(number, Sender(), timedelta(days=1))
+        drawn_by(number)
+    newcomers = [drawn_by(str(number)) for number in range(6)]
+    assert (newcomers[0], newcomers[-1]) == (2, 0)
+
+
+@pytest.mark.parametrize("has_model", [False, True])
+@pytest.mark.parametrize("texts", [[FALL], ["(1/2) my friend is not", "(2/2) breathing"]])
+def test_an_emergency_past_its_own_budget_is_paid_for_as_an_answer(sms_stack, has_model, texts):
+    model = ScriptedClaude(otherwise=reply(emergency=True)) if has_model else None
+    stack = sms_stack(model, stranger_texts_per_day=0)
+    first, *rest = [stack.text(text + INREACH) for text in texts][-1].replies
+    assert "cannot send rescue" in first
+    assert "cannot send rescue" not in str(rest)
+
+
+def test_keywords_leave_the_short_answers_and_everyones_reserve(sms_stack):
+    stack = sms_stack(service_texts_per_day=20)
+    Budgets(stack.table, BudgetSettings(), lambda *_: None).spend("texts", "others", 16)
+    for keyword in ("MORE", "SHORT", "LONG", "TEXT ONLY", "MAPS ON"):
+        assert len(stack.text(keyword).replies) == 1
+    assert "Alder Fire" in str(stack.text("fires near 47.428,-121.4135").replies)
+
+
+@pytest.mark.parametrize(("notices_spent", "confirmations"), [(0, 1), (20, 0)])
+def test_a_watch_can_be_ended_past_every_budget(sms_stack, notices_spent, confirmations):
+    stack = sms_stack(sender_texts_per_day=10)
+    stack.text("watch 47.428,-121.4135")
+    store, hiker = WatchStore(stack.table), stack.conversation_id()
+    assert store.of(hiker)
+    budgets = Budgets(stack.table, BudgetSettings(), lambda *_: None)
+    budgets.spend("texts", hiker, 10)
+    budgets.spend("notices", hiker, notices_spent)
+    assert [" off" in one for one in stack.text("UNWATCH 1").replies] == [True] * confirmations
+    assert store.of(hiker) == []
 
 
 def test_the_tokens_of_a_try_that_fails_are_counted(sms_stack):

@@ -1,6 +1,7 @@
 """A text outlasts a carrier or a table that is down, and a text that fails by itself does not."""
 
 import json
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -51,12 +52,38 @@ def test_a_question_is_answered_afresh_after_a_quarter_of_an_hour(simulation, se
     assert dead_letters(stack) == []
 
 
-def test_after_half_an_hour_it_gets_an_apology_instead(simulation):
+@pytest.mark.parametrize("service", ["sms-voice", "dynamodb"])
+def test_after_half_an_hour_it_gets_an_apology_instead(simulation, service):
     stack = simulation.stack
-    take_down(stack, "sms-voice", seconds=32 * 60)
+    take_down(stack, service, seconds=32 * 60)
     (apology,) = stack.text("thanks").replies
     assert "could not be answered" in apology
     assert len(dead_letters(stack)) == 1
+
+
+def test_forget_is_obeyed_however_late(simulation):
+    take_down(simulation.stack, "dynamodb", seconds=32 * 60)
+    assert "erased" in simulation.stack.text("FORGET").replies[0]
+
+
+@pytest.mark.parametrize("text", ["fires" + INREACH, "im at 47.4280, -121.4135. fires?"])
+def test_a_position_is_as_old_as_its_text(simulation, text):
+    stack = simulation.stack
+    take_down(stack, "sms-voice", seconds=25 * 60)
+    assert re.search(r"as of 2\dmin ago", " ".join(stack.text(text).replies))
+    assert re.search(r"position 2\dmin ago", stack.text("my friend is not breathing").replies[0])
+
+
+def test_so_is_that_in_a_late_emergency_reply_under_a_scenes_clock(demo):
+    take_down(demo, "sms-voice", seconds=12 * 60)
+    (urgent,) = (one for one in demo.text(FALL).replies if "cannot send rescue" in one)
+    assert re.search(r"position 1\dmin ago", urgent)
+
+
+def test_and_that_in_the_first_part_of_a_split_text(demo):
+    demo.text("(1/2) my friend is not" + INREACH)
+    demo.time.skip(15 * 60)
+    assert "position 15min ago" in demo.text("(2/2) breathing").replies[0]
 
 
 def test_an_emergency_and_a_stop_outlast_the_carrier(simulation):

@@ -1,5 +1,7 @@
 """STOP and FORGET win against whatever is under way or is retried."""
 
+from datetime import timedelta
+
 import pytest
 
 from infra.local import events
@@ -13,6 +15,7 @@ from tests.sms.helpers import (
     remembered,
     texts_sent,
 )
+from trailtext.state.watches import WatchStore
 
 FIRES = "fires near 47.428,-121.4135"
 
@@ -39,6 +42,17 @@ def test_a_stop_that_is_put_off_does_not_undo_a_later_start(demo):
     demo.text("START")
     assert ["opted in" in text for text in texts_sent(demo)] == [True]
     assert demo.text("thanks").replies
+
+
+def test_but_it_ends_the_watches_that_are_older_than_it(demo):
+    demo.text("watch 47.428,-121.4135")
+    stop = events.sns_event(demo.known["InboundTopic"], events.inbound_text(HIKER, "STOP"))
+    demo.time.skip(60)
+    demo.set_now(demo.scene.now + timedelta(minutes=5))
+    demo.text("START")
+    demo.text("watch Washington")
+    demo.router.invoke("sms_inbound", stop)
+    assert [watch.number for watch in WatchStore(demo.table).of(demo.conversation_id())] == [2]
 
 
 def test_nor_does_a_late_start_undo_a_stop(demo):

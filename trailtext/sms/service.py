@@ -48,25 +48,25 @@ class SmsService:
         texts: list[str],
         allowance: Allowance | None = NOTICES,
         priority: Priority = Priority.ANSWER,
-    ) -> None:
-        """Send a fixed text, once per `notice_id`. Only that it went is kept, and not its words.
+    ) -> bool:
+        """Send a fixed text, once per `notice_id`, and give whether this call sent it.
 
-        No queue holds its callers to one at a time, so a lease keeps a twin out. An error from the
-        table means that the text has not gone.
+        Only that it went is kept, and not its words. No queue holds its callers to one at a time,
+        so a lease keeps a twin out. An error from the table means that the text has not gone.
         """
         notices, sent = Outbox.of_notices(self.table, conversation_id), list[Reply]()
         if notices.is_finished(notice_id):
-            return
+            return False
         lease = Key(notices.partition, f"sending#{notice_id}")
         try:
             with suppress(Unwanted), leased(self.table.in_real_time, lease, LEASE) as ours:
                 if not ours:
                     raise Busy
                 if notices.is_finished(notice_id):  # by a twin, just now
-                    return
+                    return False
                 if allowance and not self.budgets.allows(allowance, conversation_id):
                     self.count("TextsIgnored", cause="allowance")
-                    return
+                    return False
                 self.courier.deliver(Reply(texts=texts), to, priority, sent.append)
                 notices.put(notice_id, Reply())
                 if allowance:
@@ -74,3 +74,4 @@ class SmsService:
         except AWS_ERRORS:
             if not sent:
                 raise
+        return bool(sent)

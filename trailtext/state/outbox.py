@@ -41,6 +41,7 @@ class Effects(Record):
     map_answer: MapAnswer | None = None
     tokens: int = 0  # only the first release left them to be counted here
     is_short: bool = False  # it is one of the sender's few short answers
+    is_notice: bool = False  # it is paid for as one, and not as an answer
     rest_given: RestGiven | None = None
     confirms_watches: bool = False
     confirmation: Confirmation | None = None

@@ -1,5 +1,6 @@
 """The fixed answer to a text that sounds like an emergency. No opt-out or outage holds it back."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
@@ -15,6 +16,7 @@ from trailtext.sms.outbound.pace import Priority
 from trailtext.sms.service import SmsService
 from trailtext.state.budgets import Allowance
 from trailtext.state.conversations import load_conversation
+from trailtext.state.outbox import Outbox
 from trailtext.storage import AWS_ERRORS
 from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
@@ -27,13 +29,26 @@ REPLIES_TO_A_MACHINE = Allowance("emergencies", 1)  # in case a person wrote it 
 PAUSES_S = (0.3,)
 
 
-def answer_emergency(text: Incoming, service: SmsService) -> None:
-    """`service` should be one that soon gives up on the table."""
-    retry(lambda: _answer(text, service), (CarrierDown, Throttled), PAUSES_S)
+def answer_emergency(text: Incoming, service: SmsService) -> bool:
+    """Whether this call sent it. `service` should be one that soon gives up on the table."""
+    allowance = REPLIES_TO_A_MACHINE if is_auto_reply(text.reading.text) else REPLIES
+    return retry(lambda: _answer(text, service, allowance), (CarrierDown, Throttled), PAUSES_S)
 
 
-def _answer(text: Incoming, service: SmsService) -> None:
-    words, hiker = text.reading.text, Hiker(position=_position_in(text))
+def answer_if_owed(text: Incoming, service: SmsService, part_ids: Sequence[str] = ()) -> None:
+    """Before any other reply to it. One that its own budget held back is paid for as an answer."""
+    if text.has_emergency_reply or not emergency_language(text.reading.text):
+        return
+    notices = Outbox.of_notices(service.table, text.conversation_id)
+    if any(notices.is_finished(_notice_id(one)) for one in part_ids or [text.id]):
+        return
+    if _answer(text, service, allowance=None):
+        service.budgets.spend("texts", text.conversation_id)
+
+
+def _answer(text: Incoming, service: SmsService, allowance: Allowance | None) -> bool:
+    words, sent_at = text.reading.text, service.table.clock() - text.late_by
+    hiker = Hiker(position=_position_in(text), positioned_at=sent_at)
     language = language_of(words) or emergency_language(words) or "en"
 
     def texts() -> list[str]:
@@ -42,13 +57,19 @@ def _answer(text: Incoming, service: SmsService) -> None:
     try:
         if hiker.position is None and not _gives_a_new_position(text.reading):
             hiker = load_conversation(service.table, text.conversation_id).hiker
-        allowance = REPLIES_TO_A_MACHINE if is_auto_reply(words) else REPLIES
-        to, notice_id = Addressee(text.number), f"emergency#{text.id}"
-        service.notify(text.conversation_id, to, notice_id, texts(), allowance, Priority.EMERGENCY)
+        to, notice_id = Addressee(text.number), _notice_id(text.id)
+        return service.notify(
+            text.conversation_id, to, notice_id, texts(), allowance, Priority.EMERGENCY
+        )
     except AWS_ERRORS:
         # Unpaced and unrecorded, since this reply is better sent twice than not at all.
         for part in texts():
             service.courier.carrier.send_text(text.number, part)
+        return True
+
+
+def _notice_id(text_id: str) -> str:
+    return f"emergency#{text_id}"
 
 
 def emergency_text(hiker: Hiker, now: datetime) -> Phrase:

@@ -1,12 +1,13 @@
 """Everything that happens to a text before it is queued. None of it needs a model."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from trailtext.clock import real_now
 from trailtext.queues import Queue
 from trailtext.settings import Settings
 from trailtext.sms.inbound import pairing
@@ -61,8 +62,10 @@ class Intake:
     hash_key: str
     countries: frozenset[str]  # calling codes; empty is all
     allowed_numbers: frozenset[str]  # empty is all
+    _with_emergency_reply: set[str] = field(default_factory=set)  # the ids of texts
 
     def receive(self, message_id: str, number: str, body: str, at: datetime) -> Iterator[Chore]:
+        """Each chore is to be tried before the next is taken."""
         if self.countries and not in_countries(number, self.countries):
             return self.service.count("TextsIgnored", cause="country")
         if len(body) > MAX_BODY:
@@ -78,12 +81,15 @@ class Intake:
         if keyword_of(reading.text) not in _REQUIRED_REPLIES and emergency_language(reading.text):
             self.service.count("Emergencies")
             yield Chore(kind="emergency", text=text)
+        if text.id in self._with_emergency_reply:
+            text = text.model_copy(update={"has_emergency_reply": True})
         yield Chore(kind="routine", text=text)
 
     def do(self, chore: Chore) -> None:
         text = chore.text
         if chore.kind == "emergency":
-            answer_emergency(text, self.hasty_service())
+            if answer_emergency(text, self.hasty_service()):
+                self._with_emergency_reply.add(text.id)
         elif (keyword := keyword_of(text.reading.text)) in _REQUIRED_REPLIES:
             self._obey(keyword, text)
         elif is_auto_reply(text.reading.text):
@@ -109,12 +115,14 @@ class Intake:
         if self.service.senders.standing(text.conversation_id).has_forgotten(text.at):
             return
         parts = Parts(self.service.table, text.conversation_id, split.count)
-        parts.add(text.id, split, text.reading)
+        parts.add(text, split)
         arrived = parts.arrived()
         is_heard = any(emergency_language(one.reading.text) for one in arrived)
-        if len(arrived) == split.count and not is_heard and emergency_language(join(arrived).text):
+        if len(arrived) < split.count or is_heard:
+            return
+        if emergency_language((whole := join(arrived, text)).reading.text):
             self.service.count("Emergencies")
-            answer_emergency(text.model_copy(update={"reading": join(arrived)}), self.service)
+            answer_emergency(whole, self.service)
 
     def _is_answered(self, text: Incoming) -> bool:
         outbox = Outbox.of_conversation(self.service.table, text.conversation_id)
@@ -136,6 +144,8 @@ class Intake:
             service.senders.opt_out(conversation_id, sender, text.at)
             if is_in_force():
                 WatchStore(service.table).end_all(conversation_id)
+            else:
+                self._end_watches_before(text)
         elif keyword is Keyword.START:
             service.senders.opt_in(conversation_id, text.at)
         # English keywords are the same in every language, so they tell nothing of it.
@@ -143,6 +153,14 @@ class Intake:
         language = said_in if said_in and said_in != "en" else sender.language
         texts = service.texts(_REQUIRED_REPLIES[keyword], language)
         service.notify(conversation_id, Addressee(text.number, is_in_force), text.id, texts)
+
+    def _end_watches_before(self, text: Incoming) -> None:
+        store = WatchStore(self.service.table)
+        waited = real_now() - text.at  # to the second, since a new watch may follow closely
+        sent_at = store.table.clock() - waited
+        for watch in store.kept_for(text.conversation_id):
+            if watch.set_at <= sent_at:
+                store.end(watch)
 
     def _admits(self, text: Incoming) -> bool:
         if not self.allowed_numbers or text.number in self.allowed_numbers:

@@ -19,7 +19,7 @@ from trailtext.leases import Busy
 from trailtext.queues import back_off_s
 from trailtext.sms.carriers.carrier import NotSent
 from trailtext.sms.inbound.incoming import Incoming
-from trailtext.sms.inbound.turn import Turn
+from trailtext.sms.inbound.turn import Turn, is_a_command
 from trailtext.state.senders import standing_partition
 from trailtext.storage import AWS_ERRORS, Key, Record, Table
 
@@ -85,7 +85,7 @@ class Delivery:
         counted = None
         try:
             tries = self._tries()
-            if (plan := tries.plan(self.table.clock())) is None:
+            if self._is_too_late or (plan := tries.plan(self.table.clock())) is None:
                 return not self._give_up(turn_within)
             deadline = self._hold_for(plan.allowed_s)
             held_s = deadline.remaining_s
@@ -102,6 +102,11 @@ class Delivery:
             self.bring_back(RETRY_PAUSE_S if counted else back_off_s(self.number, LONGEST_PAUSE_S))
             raise
         return True
+
+    @property
+    def _is_too_late(self) -> bool:
+        """By the text's own time, since no try can be recorded while the table is down."""
+        return self.text.late_by > OUTLASTS and not is_a_command(self.text.reading.text)
 
     def _give_up(self, turn_within: TurnWithin) -> bool:
         try:

@@ -1,17 +1,18 @@
 """One queued text, from the queue to the last part of its reply. Safe to run again at any point."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 from typing import Protocol
 
 from trailtext.brains.answer import Answer
+from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.clock import Deadline, pause, real_now
 from trailtext.domain.phrase import Language, Phrase
 from trailtext.sms.inbound import commands, pairing
 from trailtext.sms.inbound.echoes import is_echo, note_text
-from trailtext.sms.inbound.emergencies import emergency_text
+from trailtext.sms.inbound.emergencies import answer_if_owed, emergency_text
 from trailtext.sms.inbound.incoming import Incoming, sender_of
 from trailtext.sms.inbound.keywords import Keyword, keyword_of
 from trailtext.sms.inbound.more import note_given
@@ -23,7 +24,7 @@ from trailtext.sms.inbound.wishes import wish_in
 from trailtext.sms.outbound.courier import Addressee, Unwanted
 from trailtext.sms.outbound.pace import Priority
 from trailtext.sms.outbound.replies import reply_of
-from trailtext.sms.service import SmsService
+from trailtext.sms.service import NOTICES, SmsService
 from trailtext.state.budgets import Left, Ration
 from trailtext.state.conversations import (
     Conversation,
@@ -57,6 +58,7 @@ class HikerText:
     conversation: Conversation
     keep_for: timedelta
     sender: Sender
+    late_by: timedelta
 
 
 class Brains(Protocol):
@@ -84,7 +86,8 @@ class Turn:
             return
         elif reply is None or _is_stale(reply):
             self.service.budgets.spend("texts", self._id, reply.sent if reply else 0)
-            self._record(reply := self._compose() if self._may_reply() else Reply())
+            is_heard = _ends_a_watch(self.text.reading.text) or self._may_reply()
+            self._record(reply := self._compose() if is_heard else Reply())
         try:
             self._deliver(reply)
         except Unwanted:
@@ -101,6 +104,7 @@ class Turn:
         reply = self._outbox.get(self.text.id)
         is_answered = reply and reply.sent >= len(reply.texts)
         if not is_answered and self._left.ration is not Ration.NONE:
+            answer_if_owed(self.text, self.service)
             texts, notice_id = self._texts(fixed.APOLOGY), f"apology#{self.text.id}"
             self.service.notify(self._id, self._to, notice_id, texts, allowance=None)
             self.service.budgets.spend("texts", self._id)
@@ -125,8 +129,19 @@ class Turn:
         # Asked again, this would answer that there was no such watch.
         has_ended_a_watch = any(step.name == END_WATCH.name for step in reply.steps)
         stale_at = None if has_ended_a_watch else real_now() + FRESH_FOR
-        effects = reply.effects and reply.effects.model_copy(update={"is_short": self._is_short})
-        return reply.model_copy(update={"stale_at": stale_at, "effects": effects})
+        reply = reply.model_copy(update={"stale_at": stale_at})
+        return self._rationed(reply) if self._is_short else reply
+
+    def _rationed(self, reply: Reply) -> Reply:
+        """The reserve is for answers, so any other reply comes out of the budget for notices."""
+        if not (reply.texts and reply.effects):
+            return reply
+        is_notice = reply.brain == "none" or _ends_a_watch(self.text.reading.text)
+        if is_notice and not self.service.budgets.allows(NOTICES, self._id):
+            self.service.count("TextsIgnored", cause="allowance")
+            return Reply()
+        paid_as = {"is_short": not is_notice, "is_notice": is_notice}
+        return reply.model_copy(update={"effects": reply.effects.model_copy(update=paid_as)})
 
     def _reply(self) -> Reply:
         reading, keyword = self.text.reading, self._keyword
@@ -138,16 +153,16 @@ class Turn:
             return commands.pair(request["code"], self._id, self._sender, self.service)
         if split := split_part(reading.text):
             return self._answer_parts(split)
-        return self._answer(reading)
+        return self._answer(self.text)
 
-    def _answer(self, reading: Reading) -> Reply:
+    def _answer(self, text: Incoming, part_ids: Sequence[str] = ()) -> Reply:
+        reading = text.reading
         sender = note_text(self._sender, reading, self.text.at)
         if is_echo(sender):
             self.service.count("TextsIgnored", cause="echo")
             return Reply(effects=Effects(sender=sender))
-        answer = (
-            self._ask_briefly(reading, sender) if self._is_short else self._ask(reading, sender)
-        )
+        answer_if_owed(text, self.service, part_ids)
+        answer = self._ask_briefly(text, sender) if self._is_short else self._ask(text, sender)
         if answer is None:
             return Reply()
         self.service.count("Answers", brain=answer.brain)
@@ -159,51 +174,51 @@ class Turn:
             reply = reply.model_copy(update={"texts": []})  # or it would be an apology
         if wish_in(reading.text):  # one that was not obeyed, since the text said more
             reply = reply.model_copy(update={"texts": reply.texts + self._texts(fixed.PRIVACY)})
-        is_answered_by_intake = emergency_language(reading.text) is not None
-        if is_answered_by_intake or not answer.is_emergency:
+        if emergency_language(reading.text) or not answer.is_emergency:  # sent above, or earlier
             return reply
         self.service.count("Emergencies")
         hiker = Hiker() if answer.is_unplaced else answer.conversation.hiker
-        text = emergency_text(hiker, self.service.table.clock())
-        urgent = self.service.texts(text, answer.language)
+        words = emergency_text(hiker, self.service.table.clock())
+        urgent = self.service.texts(words, answer.language)
         return reply.model_copy(
             update={"texts": urgent + reply.texts, "emergency_texts": len(urgent)}
         )
 
-    def _ask(self, reading: Reading, sender: Sender) -> Answer:
+    def _ask(self, text: Incoming, sender: Sender) -> Answer:
         use_model = self.brains.has_model
         if use_model and not self._left.has_tokens:
             self._daily_notice("TokenLimitReached", fixed.OUT_OF_TOKENS)
             use_model = False
-        return self.brains.answer(self._question(reading, sender), use_model=use_model)
+        return self.brains.answer(self._question(text, sender), use_model=use_model)
 
-    def _ask_briefly(self, reading: Reading, sender: Sender) -> Answer | None:
+    def _ask_briefly(self, text: Incoming, sender: Sender) -> Answer | None:
         """The reserve is not spent on a courtesy."""
-        self._daily_notice("ShortAnswersOnly", fixed.SHORT_ANSWERS_ONLY)
-        question = self._question(reading, sender.model_copy(update={"text_only": True}))
+        if self._left.ration is Ration.SHORT:
+            self._daily_notice("ShortAnswersOnly", fixed.SHORT_ANSWERS_ONLY)
+        question = self._question(text, sender.model_copy(update={"text_only": True}))
         answer = self.brains.answer(question, use_model=False)
         return None if answer.is_small_talk else replace(answer, picture=None)
 
-    def _question(self, reading: Reading, sender: Sender) -> HikerText:
+    def _question(self, text: Incoming, sender: Sender) -> HikerText:
         conversation = load_conversation(self.service.table, self._id)
-        return HikerText(self._id, reading, conversation, self._keep_for, sender)
+        return HikerText(self._id, text.reading, conversation, self._keep_for, sender, text.late_by)
 
     def _answer_parts(self, split: SplitPart) -> Reply:
         parts = Parts(self.service.table, self._id, split.count)
         arrived = self._wait_for(parts)
         if missing := sorted(set(range(1, parts.count + 1)) - {part.index for part in arrived}):
             if split.may_be_whole:
-                return self._answer(self.text.reading)
+                return self._answer(self.text)
+            answer_if_owed(self.text, self.service)
             others = [part.message_id for part in arrived if part.message_id != self.text.id]
             if any(map(self._outbox.get, others)):
                 return Reply()  # an earlier part has asked already
             numbers = self.service.voice(self._language).listing([*map(str, missing)])
             texts = self._texts(fixed.MISSING_PARTS(missing=numbers, count=parts.count))
             return Reply(texts=texts, effects=Effects())
-        reading = join(arrived)
-        self._sender = self._sender.seen_on(reading.device)  # only one part may have the tail
-        reply = self._answer(reading)
-        joined = [part.message_id for part in arrived]
+        whole, joined = join(arrived, self.text), [part.message_id for part in arrived]
+        self._sender = self._sender.seen_on(whole.reading.device)  # only one part may have the tail
+        reply = self._answer(whole, joined)
         effects = (reply.effects or Effects()).model_copy(update={"joined": joined})
         return reply.model_copy(update={"effects": effects})
 
@@ -230,7 +245,7 @@ class Turn:
             Parts(self.service.table, self._id, len(effects.joined)).clear()
         self.service.budgets.spend("tokens", self._id, effects.tokens)
         self.service.budgets.spend("short", self._id, int(effects.is_short))
-        self.service.budgets.spend("texts", self._id, messages)
+        self.service.budgets.spend("notices" if effects.is_notice else "texts", self._id, messages)
 
     def _start_watches(self, effects: Effects) -> None:
         start_watches(
@@ -264,7 +279,7 @@ class Turn:
 
     @property
     def _is_short(self) -> bool:
-        return self._left.ration is Ration.SHORT
+        return self._left.ration is not Ration.FULL
 
     @property
     def _id(self) -> str:
@@ -285,6 +300,16 @@ class Turn:
     @property
     def _outbox(self) -> Outbox:
         return Outbox.of_conversation(self.service.table, self._id, self._keep_for)
+
+
+def is_a_command(text: str) -> bool:
+    """One that holds wherever the hiker has walked to since."""
+    return keyword_of(text) is not None or _ends_a_watch(text)
+
+
+def _ends_a_watch(text: str) -> bool:
+    _, wish = take_watch(text)
+    return wish is not None and wish.action == "end"
 
 
 def _is_stale(reply: Reply) -> bool:
