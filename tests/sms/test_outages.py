@@ -19,7 +19,7 @@ from tests.sms.helpers import (
     turns,
 )
 from trailtext.clock import real_now
-from trailtext.sms.inbound.tries import RETRY_PAUSE_S, Tries
+from trailtext.sms.inbound.tries import MAX_TRIES, RETRY_PAUSE_S, Tries
 
 FALL = "buddy fell hit his head not waking up" + INREACH
 
@@ -172,3 +172,11 @@ def test_a_failing_text_is_given_up_within_two_minutes(first_try_s, later_tries_
     while plan := tries.plan(start + timedelta(seconds=tries.spent_s)):
         tries = tries.after_failing((plan.allowed_s if later_tries_hang else 0) + RETRY_PAUSE_S)
     assert tries.spent_s <= 110  # which leaves time to apologise
+
+
+def test_a_watch_that_was_confirmed_starts_even_if_its_turn_is_given_up(simulation):
+    stack = simulation.stack
+    fail_calls(stack, is_a_write_of(b'"sk": {"S": "conversation"}'), times=MAX_TRIES)
+    assert "Watch 1 is on" in " ".join(stack.text("watch Stevens Pass").replies)
+    assert len(dead_letters(stack)) == 1
+    assert "Watch 1: fires" in stack.text("watches").replies[0]

@@ -16,7 +16,9 @@ from trailtext.wording.voice import Voice, bracketed, mile_span, sentence
 
 MAX_NAME_CHARACTERS = 40
 MAX_UNQUOTED_WORDS = 3  # which over nine in ten real names keep to
-_COULD_SPEAK = re.compile(r"(?i),(?! [a-z]{2}$)|\b(?:911|sos|trailtext)\b|\bfire (?!closure|complex|creek|\d)")
+_COULD_SPEAK = re.compile(
+    r"(?i),(?! [a-z]{2}$)|\b(?:911|sos|trailtext)\b|\bfire (?!closure|complex|creek|\d)"
+)
 NEW_FOR = timedelta(hours=24)
 WIDE_ACRES = 100  # with no outline, the distance is only to where it started
 ABREAST_MILES = 3  # closer than this along the trail is neither ahead nor behind

@@ -95,9 +95,7 @@ class Turn:
                 WatchStore(self.service.table).end_all(self._id)  # STOP came before they were set
             self._record(Reply())
             return
-        if reply.effects:
-            self._apply(reply.effects, reply.size)
-            self._record(reply.model_copy(update={"sent": reply.size, "effects": None}))
+        self._finish(reply)
 
     def give_up(self) -> bool:
         """With an apology, unless its words have gone. False if an earlier try finished it all."""
@@ -108,7 +106,14 @@ class Turn:
             texts, notice_id = self._texts(fixed.APOLOGY), f"apology#{self.text.id}"
             self.service.notify(self._id, self._to, notice_id, texts, allowance=None)
             self.service.budgets.spend("texts", self._id)
+        if reply and is_answered:  # so a watch that it confirmed must start
+            self._finish(reply)
         return not (reply and reply.finished and not reply.effects)
+
+    def _finish(self, reply: Reply) -> None:
+        if reply.effects:
+            self._apply(reply.effects, reply.size)
+            self._record(reply.model_copy(update={"sent": reply.size, "effects": None}))
 
     def _deliver(self, reply: Reply) -> None:
         if reply.effects and reply.effects.map_answer and not reply.sent:  # the link's page
