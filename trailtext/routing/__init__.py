@@ -1,0 +1,1 @@
+"""Walking the mapped trails: ways out, and what is ahead."""
