@@ -1,22 +1,29 @@
 """A real MCP client against the `mcp_server` function on loopback, and against `trailtext mcp`."""
 
 import asyncio
+import json
 import os
+import shutil
+import subprocess
 import sys
 from base64 import b64decode
 from pathlib import Path
 
 import httpx2
 import pytest
+from jsonschema import Draft202012Validator
 from mcp import Client, StdioServerParameters
 from mcp.client.oauth import BearerAuth
 from mcp.types import METHOD_NOT_FOUND
 
 from infra.local import events
 from infra.local.server import serving
+from tests.extras import NODE_MODULES, need_extra
+from trailtext.tools.contract import Failure
 from trailtext.tools.registry import WITHOUT_WATCHES
 
 TOKEN = "server-token-1"
+EVENTS = Path(__file__).parents[2] / "infra/aws/events"
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 
 
@@ -55,6 +62,53 @@ def test_tools_have_output_schemas_and_a_map_is_an_image(url, setenv, mode):
     assert near.content[-1].text.startswith("DEMO")
     assert (lost.is_error, lost.structured_content["status"]) == (True, "not_found")
     assert b64decode(drawn.content[1].data).startswith(b"\xff\xd8")
+
+
+def test_the_typescript_client_takes_each_tools_result_and_its_failure(url, setenv):
+    sdk = NODE_MODULES / "@modelcontextprotocol/sdk"
+    need_extra(shutil.which("node") and sdk.is_dir(), "The MCP client", "install-node-tools")
+    setenv({"TRAILTEXT_MCP_TOKEN": TOKEN})
+    examples = [
+        (name, json.loads((EVENTS / f"{name}.json").read_text())["arguments"])
+        for name in WITHOUT_WATCHES
+    ]
+    refused = [(name, {"colour": "red"}) for name in WITHOUT_WATCHES]
+    calls = [*examples, *refused, ("hazards_near", {"location": "Section J"})]
+    script = Path(__file__).with_name("client.mjs")
+    command = ["node", script, sdk, f"{url}?client=node", TOKEN, json.dumps(calls)]
+
+    ran = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
+
+    answers = [json.loads(line) for line in ran.stdout.splitlines()]
+    assert [one["thrown"] for one in answers if "thrown" in one] == []
+    assert sum(one["isError"] for one in answers[: len(examples)]) <= 1  # `view_map` has no map
+    *invalid, doubt = (one["structuredContent"] for one in answers[len(examples) :])
+    assert {(one["status"], "colour" in one["message"]) for one in invalid} == {("invalid", True)}
+    assert (doubt["status"], len(doubt["choices"])) == ("ambiguous", 2)
+
+
+def test_an_output_schema_lists_the_results_fields_and_admits_a_failure(url, setenv):
+    setenv({"TRAILTEXT_MCP_TOKEN": TOKEN})
+    failure = Failure(status="ambiguous", message="Which?", choices=["a"], unavailable=["b"])
+    failures_fields = Failure.model_json_schema(mode="serialization")["properties"]
+    for tool in use(Client(url, auth=BearerAuth(TOKEN)))[0]:
+        own = WITHOUT_WATCHES[tool.name].result.model_json_schema(mode="serialization")
+        listed, validator = (
+            tool.output_schema["properties"],
+            Draft202012Validator(tool.output_schema),
+        )
+        for name in own["properties"].keys() - {"status"}:
+            assert listed[name] == own["properties"][name]
+            assert listed[name].get("items") == failures_fields.get(name, listed[name]).get("items")
+        assert validator.is_valid(failure.to_json()), tool.name
+        assert not validator.is_valid({"status": "not_found"})
+        assert not validator.is_valid({"status": "sunny", "message": ""})
+
+
+def test_a_page_in_a_browser_is_refused(url, setenv):
+    setenv({"TRAILTEXT_MCP_TOKEN": TOKEN})
+    headers = {"Authorization": f"Bearer {TOKEN}", "Origin": "https://example.org"}
+    assert httpx2.post(url, json=LIST_TOOLS, headers=headers).status_code == 403
 
 
 def test_named_clients_have_their_own_layers_and_variables(url, setenv):

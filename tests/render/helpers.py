@@ -1,12 +1,10 @@
 """Shapes given in pixels, and pictures as arrays."""
 
-import os
-
 import numpy as np
-import pytest
 
 from layers_store.features import WORLD_UNITS
 from layers_store.geojson import from_geojson
+from tests.extras import need_extra
 from trailtext.domain.extent import Point
 from trailtext.render.canvas import Canvas
 from trailtext.render.compositor import composite
@@ -69,15 +67,9 @@ def inked(picture):
     return np.minimum(np.minimum(picture[..., 0], picture[..., 1]), picture[..., 2]) < 200
 
 
-def need_extra(present, what):
-    if not present:
-        stop = pytest.fail if os.environ.get("TRAILTEXT_REQUIRE_EXTRAS") == "1" else pytest.skip
-        stop(f"{what} is not installed; see .ci/install-map-tools")
-
-
 def need_maplibre():
     try:
         import pymgl
     except ImportError:
         pymgl = None
-    need_extra(pymgl, "pymgl")
+    need_extra(pymgl, "pymgl", "install-map-tools")

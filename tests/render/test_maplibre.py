@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import orjson
@@ -9,6 +8,7 @@ from PIL import Image
 
 from bench.rendering.scenes import read_features
 from layers_store.geojson import from_geojson
+from tests.extras import NODE_MODULES, need_extra
 from tests.render.helpers import (
     VIEW,
     box,
@@ -16,7 +16,6 @@ from tests.render.helpers import (
     drawing,
     feature,
     inked,
-    need_extra,
     need_maplibre,
     style,
 )
@@ -28,7 +27,7 @@ from trailtext.render.maplibre import draw_with_maplibre, export_style
 from trailtext.render.style import parse_descriptor
 from trailtext.render.view import View
 
-VALIDATOR = Path(__file__).parents[2] / ".ci/node_modules/.bin/gl-style-validate"
+VALIDATOR = NODE_MODULES / ".bin/gl-style-validate"
 EVERY_DESCRIPTOR = {
     name: value
     for name, value in vars(descriptors).items()
@@ -38,7 +37,7 @@ BLACK = Image.new("RGB", (1024, 1024))
 
 
 def validate(document, folder):
-    need_extra(VALIDATOR.exists(), "the MapLibre style validator")
+    need_extra(VALIDATOR.exists(), "the MapLibre style validator", "install-node-tools")
     (folder / "style.json").write_bytes(orjson.dumps(document))
     return subprocess.run([VALIDATOR, folder / "style.json"], capture_output=True, text=True)
 

@@ -10,7 +10,7 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 
 from trailtext.tools.call import Picture, Step
-from trailtext.tools.contract import Role, Tool
+from trailtext.tools.contract import Failure, Role, Tool
 from trailtext.tools.registry import WITHOUT_WATCHES
 
 INSTRUCTIONS = (
@@ -56,6 +56,22 @@ def _described(tool: Tool[Any, Any]) -> types.Tool:
         name=tool.name,
         description=tool.description,
         input_schema=tool.arguments.model_json_schema(),
-        output_schema=tool.result.model_json_schema(mode="serialization"),
+        output_schema=_result_or_failure(tool),
         annotations=types.ToolAnnotations(read_only_hint=tool.role is Role.LOOKS_UP),
     )
+
+
+def _result_or_failure(tool: Tool[Any, Any]) -> dict[str, Any]:
+    """A client may hold a failure to the schema too. The fields stay at the top, to be listed."""
+    failure, result = (
+        one.model_json_schema(mode="serialization") for one in (Failure, tool.result)
+    )
+    return result | {
+        "$defs": failure.get("$defs", {}) | result.get("$defs", {}),
+        "properties": failure["properties"] | result["properties"] | {"status": {"type": "string"}},
+        "required": ["status"],
+        "anyOf": [
+            {"properties": {"status": one["properties"]["status"]}, "required": one["required"]}
+            for one in (result, failure)
+        ],
+    }
