@@ -27,6 +27,8 @@ class DataKind(StrEnum):
     TRAIL = "trail data"  # of any other long trail
     OSM_TRAILS = "OpenStreetMap trails"
     BASE_MAP = "base map"
+    TERRAIN = "terrain"
+    NETWORK = "trail network"
 
 
 FIRE_LISTS = (DataKind.PERIMETERS, DataKind.INCIDENTS)  # named fires, the better kind first

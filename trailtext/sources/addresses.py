@@ -29,6 +29,7 @@ class Addresses(Settings):
     avalanche_url: str = "https://api.avalanche.org/v2/public/products/map-layer"
     topo_tiles_url: str = _USGS + "/USGSTopo/MapServer/tile/{z}/{y}/{x}"
     imagery_tiles_url: str = _USGS + "/USGSImageryOnly/MapServer/tile/{z}/{y}/{x}"
+    terrain_url: str = "https://s3.amazonaws.com/elevation-tiles-prod/terrarium/{z}/{x}/{y}.png"
     mapbox_url: str = "https://api.mapbox.com"
     # If set, shared links are fetched as `<this>/<host>/<path>` instead of from their own hosts.
     link_gateway_url: str = ""

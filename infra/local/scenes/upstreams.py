@@ -16,6 +16,7 @@ from infra.local.scenes.scene import Fault, FeedKey, Scene
 from infra.local.scenes.services import arcgis, conditions, layers
 from infra.local.scenes.services.firms import Firms
 from infra.local.scenes.services.osm import Osm
+from infra.local.scenes.services.terrarium import Terrarium
 from infra.local.server import HttpRequest, HttpResponse
 from trailtext.clock import Clock
 from trailtext.sources import catalogue
@@ -186,6 +187,8 @@ def _other_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
         osm = once(partial(Osm, scene.osm_trails))
         yield _Route("osmTrails", _REAL.trail_search_url, lambda *asked: osm().search(*asked))
         yield _Route("osmTrails", _REAL.overpass_url, lambda _, request: osm().interpret(request))
+    if scene.terrain:
+        yield _Route("terrain", _REAL.terrain_url.partition("/{")[0], Terrarium(scene.terrain).tile)
     tiles = Tiles(scene)
     yield _Route("terrain", _REAL.topo_tiles_url.partition("/{")[0], tiles.topo)
     yield _Route("terrain", _REAL.imagery_tiles_url.partition("/{")[0], tiles.imagery)

@@ -24,7 +24,7 @@ FADE_DEGREES = 0.045
 
 class Elevation:
     def __init__(self, paths: Iterable[Path]) -> None:
-        self.squares = {_square_of(path): path for path in paths}
+        self.squares = {square_of(path): path for path in paths}
         self._whole = cache(lambda square: _read(self.squares[square]))
         self._resized = cache(self._resize)
 
@@ -72,7 +72,7 @@ class Elevation:
         return np.asarray(image)
 
 
-def _square_of(path: Path) -> Square:
+def square_of(path: Path) -> Square:
     if not (name := HGT_NAME.match(path.name.upper())):
         raise BadScene(f"{path}: not named for its corner")
     south = int(name[2]) * (1 if name[1] == "N" else -1)
@@ -85,13 +85,20 @@ def _squares_over(longitudes: Floats, latitudes: Floats, margin: float) -> list[
     return list(product(wests, norths))
 
 
-def _read(path: Path) -> Grid:
+def read_posts(path: Path) -> Grid:
+    """Metres, north first. A void is NaN."""
     content = read_bytes(path)
     side = isqrt(len(content) // 2)
     if side < 2 or side * side * 2 != len(content):
         raise BadScene(f"{path}: not a square of 16-bit heights")
     heights = np.frombuffer(content, ">i2").reshape(side, side).astype(np.float32)
-    return _filled(heights, heights != VOID)
+    heights[heights == VOID] = np.nan
+    return heights
+
+
+def _read(path: Path) -> Grid:
+    posts = read_posts(path)
+    return _filled(np.nan_to_num(posts), ~np.isnan(posts))
 
 
 def _filled(heights: Grid, known: NDArray[np.bool_]) -> Grid:
