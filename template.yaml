@@ -899,7 +899,13 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-get_air_quality
       Handler: functions.get_air_quality.handler
-      Policies: [!Ref UseSources, !Ref ReadConversations]
+      Policies:
+        - !Ref UseSources
+        - !Ref ReadConversations
+        - Statement:
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_OPEN_METEO_KEY
 
   GetAvalanche:
     Type: AWS::Serverless::Function

@@ -21,9 +21,9 @@ class SourceSettings(Settings):
 _client = cache(new_client)
 
 
-def sources(deadline: Deadline, *, is_read_only: bool = False) -> Sources:
+def sources(deadline: Deadline, *, is_read_only: bool = False, is_patient: bool = False) -> Sources:
     """Read-only for a function that is not trusted with what other hikers are told."""
-    http = Http(_client(SourceSettings.from_environment().contact), deadline)
+    http = Http(_client(SourceSettings.from_environment().contact), deadline, is_patient)
     bucket, now = _aws.bucket(), _aws.now()
     answers = Cache(bucket, now, is_read_only)
     upstream = Upstream(http, Addresses.from_environment(), now, secret, answers)

@@ -14,7 +14,7 @@ WRAP_UP_S = 10
 
 @hiding_error_text
 def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
-    sources = _sources.sources(_aws.deadline(lambda_context).leaving(WRAP_UP_S))
+    sources = _sources.sources(_aws.deadline(lambda_context).leaving(WRAP_UP_S), is_patient=True)
     statuses = refresh_all(sources.snapshots)
     for feed, status in statuses.items():
         if status.age_minutes is not None:

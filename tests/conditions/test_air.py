@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from infra.local.scenes.demo.fires import smoke_kml
 from trailtext.conditions.air import air_quality, category
 from trailtext.errors import Unavailable
+from trailtext.sources.air import KEY_VARIABLE
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,18 @@ def test_local_times_are_read_with_their_offset(services, air, spot):
     answer = air_quality(services.sources, spot())
     assert (answer.aqi, answer.as_of, answer.unavailable) == (165, services.clock.now, ["smoke"])
     assert [(day.days_ahead, day.max_aqi) for day in answer.days] == [(0, 172), (1, 157), (2, 78)]
+
+
+def test_a_key_goes_to_the_paid_host_alone(services, air, spot):
+    services.serve(air_quality=air)
+    free = services.sources
+    paid = replace(free, upstream=replace(free.upstream, secret={KEY_VARIABLE: "paid"}.get))
+    assert [air_quality(sources, spot()).aqi for sources in (free, paid)] == [165, 165]
+    asked = [one for one in services.upstreams.requests if "open-meteo" in one.path]
+    assert [(one.path.split("/")[1], one.query.get("apikey")) for one in asked] == [
+        ("air-quality-api.open-meteo.com", None),
+        ("customer-air-quality-api.open-meteo.com", "paid"),
+    ]
 
 
 def test_a_null_or_old_current_value_gives_way_to_this_hours(services, air, spot):

@@ -39,6 +39,9 @@ Leavenworth,town,KS,39.31,-94.92
 Cañon City,town,CO,38.44,-105.24
 Coeur d'Alene,town,ID,47.68,-116.78
 Sedro-Woolley,town,WA,48.5,-122.24
+Lolo Pass,pass,ID,46.635,-114.58
+Lookout Butte,summit,ID,46.2,-115.6
+Mullan,town,ID,47.46,-115.71
 Harts Pass,pass,WA,48.72,-120.67
 Hole in the Wall,other,WA,47.94,-124.65
 The Dalles,town,OR,45.6,-121.18

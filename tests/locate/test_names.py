@@ -294,3 +294,11 @@ def test_any_text_gives_an_area_or_a_status(text):
         except TrailTextError:
             continue
         assert not area.shape.is_empty
+
+
+def test_a_place_on_a_border_is_found_under_either_state():
+    assert locator_for().resolve("Lolo Pass, ID").assumption is None
+    assert locator_for().resolve("Lolo Pass, MT").assumption == "Assuming Lolo Pass, ID."
+    for elsewhere in ("Lookout Butte, MT", "Mullan, MT", "Lolo Pass, WY"):
+        with pytest.raises(NotFound):
+            locator_for().resolve(elsewhere)

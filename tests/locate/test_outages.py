@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -5,9 +6,12 @@ import httpx2
 import pytest
 
 from functions import _aws
+from infra.local.scenes.services.osm import Osm
+from infra.local.server import HttpRequest
 from tests.locate.conftest import locator_for
+from tests.locate.made import relation, way
 from trailtext.clock import Deadline
-from trailtext.errors import Unavailable
+from trailtext.errors import NotFound, Unavailable
 from trailtext.sources import gnis
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.cache import Cache
@@ -125,6 +129,65 @@ def test_a_recorded_route(answered_by, shared_data):
     (route,) = routes_named(sources, "Some Trail")
     assert route.trail.lonlat.min(0) == pytest.approx((-4.4304765, 40.3551933))
     assert route.trail.lonlat.max(0) == pytest.approx((-4.3151719, 40.3678754))
+
+
+def refusing_overpass(*routes, tmp_path):
+    """As Overpass treats an address that it has blocked."""
+    (tmp_path / "osm.json").write_text(json.dumps({"elements": routes}))
+    osm = Osm([tmp_path / "osm.json"])
+
+    def respond(request):
+        if "overpass" in request.url.host:
+            raise httpx2.ConnectError("refused")
+        asked = HttpRequest("GET", str(request.url))
+        answer = osm.waymarked(request.url.path.removeprefix("/api/v1"), asked)
+        return httpx2.Response(answer.status, content=answer.body)
+
+    return respond
+
+
+def test_waymarked_trails_gives_the_route_when_overpass_refuses(answered_by, tmp_path):
+    sections = [
+        relation(n, "Long Trail", way((-72.9, 43 + n / 10), (-72.9, 43.1 + n / 10)) | {"ref": n})
+        for n in range(1, 13)
+    ]
+    spur = way((-72.9, 43.5), (-70.0, 43.5), role="approach") | {"ref": 99}
+    whole = relation(50, "Long Trail", *range(1, 13), spur)
+    sources = answered_by(refusing_overpass(whole, *sections, tmp_path=tmp_path))
+    (route,) = routes_named(sources, "Long Trail")
+    assert route.id == 50
+    assert route.trail.lonlat[[0, -1]].ravel() == pytest.approx([-72.9, 43.1, -72.9, 44.3])
+
+
+def test_sections_are_folded_before_namesakes_are_counted(answered_by):
+    def answering(routes):
+        found = {"results": [{"id": one["id"], "name": one["tags"]["name"]} for one in routes]}
+        return answered_by(lambda it: httpx2.Response(200, json=found | {"elements": routes}))
+
+    def sections(name):
+        return [relation(n, name, way((-80, 30 + n), (-80, 31 + n))) for n in range(1, 15)]
+
+    whole = relation(50, "Long Trail", *range(1, 15))
+    (route,) = routes_named(answering([*sections("Long Trail"), whole]), "Long Trail")
+    assert route.id == 50
+    with pytest.raises(NotFound):
+        routes_named(answering(sections("Loop Trail")), "Loop Trail")
+
+
+def test_a_recorded_page_of_the_gazetteer(answered_by, shared_data):
+    page = (shared_data / "recorded/gnis/landforms_page_esri_json.json").read_bytes()
+
+    def respond(request):
+        asked = request.url.params
+        assert asked["f"] == "json"
+        is_it = f"/{gnis.LANDFORMS}/" in request.url.path and asked["resultOffset"] == "0"
+        return httpx2.Response(200, content=page if is_it else b'{"features": []}')
+
+    places = gnis.named(answered_by(respond), ["green valley", "grassy knob"])
+    assert [(one.name, one.kind, one.state, *one.point.lonlat) for one in places] == [
+        ("Grassy Knob", "summit", "NC", -82.74291319931697, 35.6962166995007),
+        ("Green Valley", "other", "NC", -82.72928702218312, 35.63246629106163),
+    ]
 
 
 def test_callers_at_once_make_one_request(stack):

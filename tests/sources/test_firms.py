@@ -1,11 +1,13 @@
 from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
-from httpx2 import Response
+from httpx2 import ReadTimeout, Response
 
 from trailtext.errors import Unavailable
-from trailtext.sources.firms import ALASKA_HOTSPOTS, HOTSPOTS, KEY_VARIABLE, read_listing
+from trailtext.sources.addresses import Addresses
+from trailtext.sources.firms import ALASKA_HOTSPOTS, HOTSPOTS, KEY_VARIABLE, MIRROR, read_listing
 
 HEADER = "latitude,longitude,scan,track,acq_date,acq_time,confidence,frp\n"
 
@@ -14,7 +16,7 @@ def listing(*whens, confidence="n"):
     return HEADER + "".join(f"47.5,-121.2,0.4,0.5,{when},{confidence},3.5\n" for when in whens)
 
 
-FRESH = listing("2026-08-14,2105")
+FRESH, FROZEN = listing("2026-08-14,2105"), listing("2026-07-01,1200")
 
 
 def files(noaa_20, noaa_21, modis):
@@ -43,9 +45,10 @@ def test_confidence(given, band):
 
 
 @pytest.mark.parametrize(
-    ("answers", "caveats"), [((FRESH, 404, HEADER), 0), ((404, 404, FRESH), 1)]
+    ("answers", "caveats"),
+    [((FRESH, 404, FRESH), 0), ((404, 404, FRESH), 1), ((HEADER, FROZEN, FRESH), 1)],
 )
-def test_a_missing_satellite_is_not_an_outage(answered_by, answers, caveats):
+def test_a_missing_or_silent_satellite_is_not_an_outage(answered_by, answers, caveats):
     fetched = HOTSPOTS.fetch(answered_by(files(*answers)))
     assert (len(fetched.features), len(fetched.caveats)) == (1, caveats)
 
@@ -55,7 +58,7 @@ def test_a_missing_satellite_is_not_an_outage(answered_by, answers, caveats):
     [
         (404, HEADER, HEADER),
         (HEADER,) * 3,
-        (listing("2026-07-01,1200"),) * 3,
+        (FROZEN,) * 3,
         ("Invalid MAP_KEY.",) * 3,
         (HEADER + "what,ever\n",) * 3,
     ],
@@ -72,8 +75,43 @@ def test_alaska_may_be_quiet_but_only_if_every_satellite_says_so(answered_by):
         ALASKA_HOTSPOTS.fetch(answered_by(files(404, HEADER, HEADER)))
 
 
+def test_alaska_does_not_depend_on_a_modis_file_that_nobody_has_seen(answered_by):
+    assert not ALASKA_HOTSPOTS.fetch(answered_by(files(HEADER, HEADER, 404))).features
+    with pytest.raises(Unavailable):
+        ALASKA_HOTSPOTS.fetch(answered_by(files(HEADER, HEADER, 503)))
+
+
+@pytest.mark.parametrize("main_host", [Response(404), Response(200, text=HEADER)])
+def test_the_mirror_stands_in_for_the_main_host(answered_by, main_host):
+    def respond(request):
+        return Response(200, text=FRESH) if request.url.host == MIRROR else main_host
+
+    found, caveats = HOTSPOTS.fetch(answered_by(respond))
+    assert (len(found), caveats) == (1, [])
+
+
+def test_only_the_schedule_waits_for_both_hosts(answered_by):
+    def respond(request):
+        if request.url.host != MIRROR:
+            raise ReadTimeout("silent")
+        return Response(200, text=FRESH)
+
+    upstream = answered_by(respond)
+    with pytest.raises(Unavailable, match="timed out"):
+        HOTSPOTS.fetch(upstream)
+    assert HOTSPOTS.fetch(replace(upstream, http=replace(upstream.http, is_patient=True))).features
+
+
+def test_an_operators_own_address_has_no_mirror(answered_by):
+    hosts = set()
+    upstream = answered_by(lambda request: hosts.add(request.url.host) or Response(404))
+    with pytest.raises(Unavailable):
+        HOTSPOTS.fetch(replace(upstream, addresses=Addresses(firms_url="https://own.example")))
+    assert hosts == {"own.example"}
+
+
 def test_a_bad_row_is_counted(answered_by):
-    found, (caveat,) = HOTSPOTS.fetch(answered_by(files(FRESH + "91,0\n", HEADER, HEADER)))
+    found, (caveat,) = HOTSPOTS.fetch(answered_by(files(FRESH + "91,0\n", FRESH, HEADER)))
     assert (len(found), caveat.text[:2]) == (1, "1 ")
 
 

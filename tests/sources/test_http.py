@@ -1,5 +1,7 @@
 import logging
 import time
+from contextlib import suppress
+from dataclasses import replace
 from threading import Event
 
 import httpx2
@@ -116,6 +118,25 @@ def test_arcgis_raises_if_an_answer_stops_short(answered_by, second):
     upstream = answered_by(in_turn(Response(200, json=first), Response(200, json=second)))
     with pytest.raises(Unavailable):
         list(arcgis.query(upstream.http, "feed", URL))
+
+
+@pytest.mark.parametrize(("code", "tries"), [(500, 2), (400, 2), (429, 1)])
+def test_arcgis_is_asked_again_after_an_error_under_200_unless_its_quota_is_spent(
+    answered_by, code, tries
+):
+    error = Response(200, json={"error": {"code": code}})
+    respond = in_turn(error, Response(200, json={"features": [1]}))
+    with suppress(Unavailable):
+        assert [*arcgis.query(answered_by(respond).http, "feed", URL)] == [1]
+    assert len(respond.requests) == tries
+
+
+def test_the_schedule_waits_longer_for_arcgis_than_a_hiker_does(answered_by):
+    respond = in_turn(*[Response(200, json={"features": []})] * 2)
+    usual = answered_by(respond, seconds=230).http
+    for one in (usual, replace(usual, is_patient=True)):
+        list(arcgis.query(one, "feed", URL, page_timeout_s=30))
+    assert [one.extensions["timeout"]["read"] for one in respond.requests] == [30, 90]
 
 
 def test_arcgis_loses_no_record_when_others_are_deleted_between_pages(answered_by):

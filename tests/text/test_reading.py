@@ -12,6 +12,7 @@ from trailtext.text.reading import Reading, read_text
 
 HERE = Point(latitude=47.428, longitude=-121.4135)
 INREACH = "inreachlink.com/g-7Q_x-2"
+MESSENGER = "https://messenger.garmin.com/"
 ZOLEO = "http://sms2zoleo.com/Ab-9"
 TAIL = f" {INREACH}  (47.4280, -121.4135)"
 
@@ -35,6 +36,13 @@ TAIL = f" {INREACH}  (47.4280, -121.4135)"
             "inreach",
             HERE,
             INREACH,
+        ),
+        (f" {MESSENGER}r?extId=g-7Q_x", "inreach", None, f"{MESSENGER}r?extId=g-7Q_x"),
+        (
+            f" {MESSENGER}web/reply/g7 (47.428, -121.4135)",
+            "inreach",
+            HERE,
+            f"{MESSENGER}web/reply/g7",
         ),
         (f" {ZOLEO}", "zoleo", None, ZOLEO),
         (f" My location is 47.4280, -121.4135 Map: {ZOLEO}", "zoleo", HERE, ZOLEO),

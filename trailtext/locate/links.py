@@ -1,14 +1,16 @@
 """Following a shared link to its position. The link is a stranger's, so its hosts are fixed."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import SplitResult, urljoin, urlsplit
 
 from trailtext.domain.extent import Point
 from trailtext.domain.gaps import DataKind
-from trailtext.errors import Ambiguous, Invalid, NotFound
+from trailtext.errors import Ambiguous, Invalid, NotFound, Unavailable
 from trailtext.locate.positions import find_position
 from trailtext.sources.addresses import Addresses
+from trailtext.sources.http import Response
 from trailtext.sources.upstream import Upstream
 from trailtext.wording import notes
 
@@ -20,7 +22,7 @@ DEAD_ENDS = (400, 404, 410)
 
 # Only Garmin's pages are read. A map site's page is centred on whoever asks, which is us.
 INREACH_HOSTS = frozenset(
-    {"inreachlink.com", "www.inreachlink.com", "inr.ch"}
+    {"inreachlink.com", "www.inreachlink.com", "inr.ch", "messenger.garmin.com"}
     | {
         f"{region}{site}.garmin.com"
         for region in ("", "us0.", "eur.", "aus.")
@@ -39,6 +41,12 @@ HOSTS = INREACH_HOSTS | {
     "maps.apple.com",
 }
 
+# The new page may refuse a script, and what it holds is not known. The old one takes its token.
+_NEW_INREACH_PAGE = re.compile(
+    r"https?://messenger\.garmin\.com/(?:r\?(?:\S*&)?extId=|web/reply/)([\w-]+)", re.I | re.ASCII
+)
+_OLD_INREACH_PAGE = "https://explore.garmin.com/textmessage/txtmsg?extId={}"
+
 _DEGREES = r"\"?(-?\d{1,3}\.\d+)\"?"
 _INREACH_POSITIONS = (
     re.compile(rf'"Latitude"\s*:\s*{_DEGREES}\s*,\s*"Longitude"\s*:\s*{_DEGREES}', re.IGNORECASE),
@@ -48,19 +56,38 @@ _INREACH_POSITIONS = (
 
 def follow(link: str, upstream: Upstream) -> Point:
     """Raises `NotFound` if the link leads to no position, `Unavailable` if a host fails."""
-    http = replace(upstream.http, deadline=upstream.http.deadline.within(TIMEOUT_S))
     url = link if re.match(r"[a-z]+:", link, re.IGNORECASE) else f"https://{link}"
+    return _follow(url, _within(upstream, TIMEOUT_S), may_try_old_page=True)
+
+
+def ask_once(url: str, upstream: Upstream) -> Response:
+    """One hop, and only to a listed host."""
+    return upstream.http.request(
+        SOURCE,
+        _address(_allowed(url, upstream.addresses), upstream.addresses),
+        accept=(200, *REDIRECTS, *DEAD_ENDS),
+        follow_redirects=False,
+    )
+
+
+def _within(upstream: Upstream, seconds: float) -> Upstream:
+    http = upstream.http
+    return replace(upstream, http=replace(http, deadline=http.deadline.within(seconds)))
+
+
+def _follow(url: str, upstream: Upstream, *, may_try_old_page: bool) -> Point:
     for _ in range(MAX_HOPS):
         if point := _position_in_url(url):
             return point
-        parts = _allowed(url, upstream.addresses)
-        response = http.request(
-            SOURCE,
-            _address(parts, upstream.addresses),
-            accept=(200, *REDIRECTS, *DEAD_ENDS),
-            follow_redirects=False,
-        )
-        if response.status == 200 and parts.hostname in INREACH_HOSTS:
+        if may_try_old_page and (new_page := _NEW_INREACH_PAGE.match(url)):
+            may_try_old_page = False
+            briefly = _within(upstream, upstream.http.deadline.remaining_s / 2)
+            with suppress(NotFound, Unavailable):
+                return _follow(
+                    _OLD_INREACH_PAGE.format(new_page[1]), briefly, may_try_old_page=False
+                )
+        response = ask_once(url, upstream)
+        if response.status == 200 and urlsplit(url).hostname in INREACH_HOSTS:
             return _position_on_inreach_page(response.body.decode(errors="replace"))
         if response.status not in REDIRECTS or not response.headers.get("location"):
             raise _unreadable()
@@ -102,6 +129,7 @@ def _address(parts: SplitResult, addresses: Addresses) -> str:
 
 def _position_on_inreach_page(page: str) -> Point:
     """A message sent without a fix has 0, 0. Two positions leave no way to tell which is meant."""
+    page = page.replace('\\"', '"')  # the new page's JSON is inside a script's string
     stated = {
         (round(float(latitude), 5), round(float(longitude), 5))
         for form in _INREACH_POSITIONS

@@ -14,6 +14,7 @@ from trailtext.errors import Ambiguous, NotFound
 from trailtext.geo.shapes import rough_miles, spot, widened
 from trailtext.locate.area import Area
 from trailtext.locate.long_trails import ON_TRAIL_MILES, RESUPPLY_MILES, TRAILSIDE_MILES, LongTrails
+from trailtext.locate.regions import state_shape
 from trailtext.locate.whereabouts import CLEARLY_FARTHER, Whereabouts
 from trailtext.sources import gnis
 from trailtext.sources.gnis import NamedPlace
@@ -28,6 +29,7 @@ SAME_TOWN_MILES = 15  # a city's limits and its downtown are listed apart
 LOCAL_MILES = 25
 IN_VIEW_MILES = 50  # a peak or pass this near may go by its short name
 RANGE_RADIUS_MILES = 25
+ON_THE_BORDER_MILES = 3  # a lake's one point may be this far over a state line
 MAX_CHOICES = 8
 MAX_QUESTION = 150
 
@@ -108,7 +110,8 @@ class PlaceNames:
         is_bare = wanted == Wanted(wanted.name) and not _is_well_known(likely[0])
         if is_bare and self.whereabouts.is_far_from(spot(likely[0].point)):
             return _area(likely[0]).assuming(notes.FAR_GUESS(place=_label(likely[0])))
-        guessed = len(fitting) > 1 or fold(likely[0].name) not in _same_names(name)
+        is_as_named = fold(likely[0].name) in _same_names(name)
+        guessed = len(fitting) > 1 or not is_as_named or wanted.state not in (None, likely[0].state)
         return _area(likely[0]).assuming(
             notes.ASSUMING(place=_label(likely[0])) if guessed else None
         )
@@ -132,7 +135,7 @@ class PlaceNames:
         return gnis.named(self.sources, list(dict.fromkeys([name, *loose, *_longer_names(name)])))
 
     def _fitting(self, places: list[NamedPlace], wanted: Wanted) -> list[NamedPlace]:
-        places = [place for place in places if wanted.state in (None, place.state)]
+        places = _in_state(places, wanted.state) if wanted.state else places
         if wanted.near:
             apart = [rough_miles(wanted.near, spot(place.point)) for place in places]
             reach = min(LOCAL_MILES, CLEARLY_FARTHER * max(min(apart, default=0), 1))
@@ -222,6 +225,16 @@ def _ask(name: str, options: list[str | Phrase], count: int) -> Phrase:
         question = notes.WHICH_OF_MANY(name=name, options=notes.either([*options, more]))
     fits = len(str(question)) <= MAX_QUESTION or len(options) == 1
     return question if fits else _ask(name, options[:-1], count)
+
+
+def _in_state(places: list[NamedPlace], state: str) -> list[NamedPlace]:
+    """GNIS lists a pass, peak or lake on a border under only one of its states."""
+    return [place for place in places if place.state == state] or [
+        place
+        for place in places
+        if place.kind not in _SETTLED
+        and rough_miles(state_shape(state), spot(place.point)) <= ON_THE_BORDER_MILES
+    ]
 
 
 def _is_well_known(place: NamedPlace) -> bool:

@@ -13,6 +13,9 @@ from trailtext.sources.reports import Fetched, Report, Service
 from trailtext.sources.sources import Sources
 
 FORECAST_DAYS = 3
+KEY_VARIABLE = "TRAILTEXT_OPEN_METEO_KEY"
+# The free host counts requests by address, and Lambda's are shared with strangers.
+FREE_HOST, PAID_HOST = "/air-quality-api.open-meteo.com", "/customer-air-quality-api.open-meteo.com"
 
 
 class AirForecast(Report):
@@ -34,6 +37,8 @@ def air_forecast(sources: Sources, point: Point) -> Fetched[AirForecast]:
         "timezone": "auto",
         "forecast_days": FORECAST_DAYS,
     }
+    if key := sources.upstream.secret(KEY_VARIABLE):
+        url, parameters["apikey"] = url.replace(FREE_HOST, PAID_HOST), key
     return AIR.ask(
         sources.cache,
         f"air v1 {url} {latitude} {longitude}",

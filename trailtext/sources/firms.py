@@ -21,7 +21,8 @@ from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream, side_by_side
 
 NAME = DataKind.HOTSPOTS
-ADDRESS = Address("firms_url", "https://firms.modaps.eosdis.nasa.gov")
+HOST, MIRROR = "firms.modaps.eosdis.nasa.gov", "firms2.modaps.eosdis.nasa.gov"
+ADDRESS = Address("firms_url", f"https://{HOST}")
 KEY_VARIABLE = "TRAILTEXT_FIRMS_KEY"
 WINDOW = timedelta(hours=48)
 _DAYS = 3  # the area API counts UTC calendar days, and 48 hours touch three
@@ -37,6 +38,7 @@ class FirmsRegion(NamedTuple):
     name: str  # in the bulk files' paths
     bounds: Bounds  # what the area API is asked for
     ever_quiet: bool  # whether two days can pass without a detection
+    may_lack: tuple[str, ...] = ()  # bulk files that have never been seen to exist
 
 
 class Detection(NamedTuple):
@@ -120,18 +122,42 @@ def _fetch(region: FirmsRegion, upstream: Upstream) -> WithCaveats:
     return _fetch_files(region, upstream, urls)
 
 
-def _fetch_files(region: FirmsRegion, upstream: Upstream, urls: Sequence[str]) -> WithCaveats:
-    def fetch(url: str) -> Listing:
-        return read_listing(upstream.http.download(NAME, url))
-
-    results = side_by_side([partial(fetch, url) for url in urls])
-    listings = [each for each in results if isinstance(each, Listing)]
-    failures = [each for each in results if isinstance(each, Unavailable)]
+def _fetch_listing(region: FirmsRegion, upstream: Upstream, url: str) -> Listing:
+    """Of the last 48 hours. The mirror is asked if NASA's main host fails, or has none."""
     since = (upstream.now - WINDOW).timestamp()
-    found = dict.fromkeys(row for one in listings for row in one.detections if row.seen_at >= since)
-    if not found and failures:  # a retired satellite's file is a header alone
+
+    def fetch(url: str) -> Listing:
+        detections, unreadable = read_listing(upstream.http.download(NAME, url))
+        return Listing([row for row in detections if row.seen_at >= since], unreadable)
+
+    if HOST not in url:
+        return fetch(url)
+    try:
+        listing = fetch(url)
+        if listing.detections or region.ever_quiet:
+            return listing
+    except Unavailable as error:
+        if error.reason == "timed out" and not upstream.http.is_patient:
+            raise
+    return fetch(url.replace(HOST, MIRROR))
+
+
+def _fetch_files(region: FirmsRegion, upstream: Upstream, urls: Sequence[str]) -> WithCaveats:
+    results = side_by_side([partial(_fetch_listing, region, upstream, url) for url in urls])
+    # Where there is always some heat, a header alone is a satellite that has stopped.
+    listings = [
+        one for one in results if isinstance(one, Listing) and (one.detections or region.ever_quiet)
+    ]
+    failures = [
+        one
+        for url, one in zip(urls, results, strict=True)
+        if isinstance(one, Unavailable)
+        and not (one.reason == "HTTP 404" and url.endswith(region.may_lack))
+    ]
+    found = dict.fromkeys(row for one in listings for row in one.detections)
+    if not found and failures:
         raise failures[0]
-    if not found and not region.ever_quiet:
+    if not listings:
         raise Unavailable(NAME, "suspiciously empty")
     caveats = []
     if len(listings) == 1:
@@ -168,7 +194,12 @@ def _feed(key: str, region: FirmsRegion, states: frozenset[str]) -> Feed:
 _CONTIGUOUS = FirmsRegion(
     "USA_contiguous_and_Hawaii", Bounds(west=-161, south=18, east=-66, north=50), ever_quiet=False
 )
-_ALASKA = FirmsRegion("Alaska", Bounds(west=-180, south=51, east=-129, north=72), ever_quiet=True)
+_ALASKA = FirmsRegion(
+    "Alaska",
+    Bounds(west=-180, south=51, east=-129, north=72),
+    ever_quiet=True,
+    may_lack=("MODIS_C6_1_Alaska_48h.csv",),
+)
 
 # Two feeds, so that one region's files cannot stand in for the other's.
 HOTSPOTS = _feed("hotspots", _CONTIGUOUS, UNITED_STATES.states - {"AK", "AS", "GU", "MP", "VI"})

@@ -139,6 +139,7 @@ def _ask(upstream: Upstream, query: _Query) -> list[_Row]:
         fields=_FIELDS,
         order_by="gaz_id",
         within=query.within,
+        encoding="json",  # the only one that this service has been seen to answer in
     )
     rows: dict[tuple[Any, str], _Row] = {}
     with reading(NAME):

@@ -1,7 +1,7 @@
 """The one way out to an upstream: identified, bounded in time and size, and quiet about keys."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from trailtext.retries import retry
 USER_AGENT = "TrailText/0.1 (self-hosted SMS assistant for hikers)"
 CONNECT_TIMEOUT_S = 3.0
 DOWNLOAD_TIMEOUT_S = 45.0
+PATIENCE = 3  # how many times as long a download may take when no hiker is waiting
 MAX_BODY_BYTES = 200 << 20
 RETRY_PAUSE_S = 0.2
 PASSING_FAULTS = (500, 502, 503)
@@ -48,6 +49,8 @@ class Http:
 
     client: httpx2.Client
     deadline: Deadline
+    is_patient: bool = False  # no hiker is waiting
+    overhear: Callable[[str, Parameters, Response], None] = lambda url, parameters, response: None
 
     def request(
         self,
@@ -71,6 +74,7 @@ class Http:
         def attempt() -> Response:
             wait_s = min(silence_s or timeout_s, deadline.remaining_s)
             response = self._once(source, url, parameters, form, follow_redirects, deadline, wait_s)
+            self.overhear(url, parameters or form or {}, response)
             if response.status in accept:
                 return response
             reason = f"HTTP {response.status}"
@@ -92,9 +96,11 @@ class Http:
         self, source: str, url: str, parameters: Parameters | None = None, *, silence_s: float = 10
     ) -> bytes:
         """For a body of megabytes, which may take long so long as it keeps coming."""
-        return self.request(
-            source, url, parameters, timeout_s=DOWNLOAD_TIMEOUT_S, silence_s=silence_s
-        ).body
+        timeout_s = self.allowing(DOWNLOAD_TIMEOUT_S)
+        return self.request(source, url, parameters, timeout_s=timeout_s, silence_s=silence_s).body
+
+    def allowing(self, usual_s: float) -> float:
+        return usual_s * PATIENCE if self.is_patient else usual_s
 
     def json(
         self, source: str, url: str, parameters: Parameters | None = None, *, timeout_s: float = 10

@@ -19,6 +19,7 @@ from trailtext.sources.upstream import Upstream
 from trailtext.trails.catalogue import LONG_TRAILS, LongTrail
 
 CENTERLINE_TIMEOUT_S = 30  # one feature may hold the whole trail
+TOLERANCE_DEGREES = 0.00002  # about 2 m
 
 
 def read_line(snapshots: Snapshots, trail: LongTrail) -> Trail:
@@ -39,7 +40,14 @@ def addresses_of(trail: LongTrail) -> list[Address]:
 
 def _fetch(trail: LongTrail, upstream: Upstream) -> Features:
     url = upstream.addresses.of(addresses_of(trail)[0])
-    rows = arcgis.query(upstream.http, trail.provides, url, page_timeout_s=CENTERLINE_TIMEOUT_S)
+    rows = arcgis.query(
+        upstream.http,
+        trail.provides,
+        url,
+        page_timeout_s=CENTERLINE_TIMEOUT_S,
+        # A simplified line is shorter, which only markers can put right.
+        tolerance_degrees=TOLERANCE_DEGREES if trail.has_official_miles else None,
+    )
     pieces = [piece for row in rows for piece in _pieces(row["geometry"])]
     if trail.has_official_miles:
         return trail_features(*calibrate(pieces, _markers(trail, upstream)), {})

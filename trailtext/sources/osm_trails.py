@@ -1,15 +1,23 @@
-"""Trails by name from OpenStreetMap: Waymarked Trails finds the route, Overpass gives its ways."""
+"""Trails by name from OpenStreetMap: Waymarked Trails finds the route, Overpass gives its ways.
+
+Overpass blocks by address, and Lambda's are shared. So Waymarked Trails gives the ways if it fails.
+"""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from layers_store.packing import pack, unpack
 from trailtext.domain.gaps import DataKind
+from trailtext.domain.units import METRES_PER_MILE
 from trailtext.errors import NotFound, Unavailable
+from trailtext.geo.earth import EQUATOR_RADIUS_MILES
 from trailtext.geo.stitching import Node, stitch
 from trailtext.geo.trail import Trail
 from trailtext.leases import Lease, Rest, leased, wait_for_holder
@@ -26,7 +34,9 @@ from trailtext.wording import notes
 NAME = DataKind.OSM_TRAILS
 CREDIT = "OpenStreetMap contributors"
 FRESH_FOR = timedelta(weeks=4)
-MAX_NAMESAKES = 10
+MAX_NAMESAKES = 10  # once sections are folded into their routes
+MAX_ASKED_SINGLY = 20
+SINGLY_AT_ONCE = 3
 QUERY_TIMEOUT_S = 25
 REST_AFTER_FAILURE = timedelta(seconds=30)  # what Overpass asks for after a 429
 POLL_S = 0.25
@@ -41,6 +51,11 @@ _DESIGNATION = re.compile(r"^the |\b(national )?(scenic|recreation(al)?|historic
 Relations = dict[int, dict[str, Any]]
 
 
+class _Course(NamedTuple):
+    parts: set[int]  # ids of what it is made of. A section's are all among its route's
+    ways: list[list[Node]]
+
+
 class Route(NamedTuple):
     id: int
     trail: Trail
@@ -51,11 +66,20 @@ def routes_named(sources: Sources, name: str) -> list[Route]:
     addresses = sources.upstream.addresses
     question = f"osm trail v1 {addresses.trail_search_url} {addresses.overpass_url} {_key(name)}"
 
-    def fetch_in_turn() -> bytes:
-        with _turn(sources):  # whoever went before us may have asked the same
-            return sources.cache.get(question, FRESH_FOR, lambda: _fetch(sources, name)).body
+    def fetch() -> bytes:
+        with reading(NAME):
+            names = _search(sources.upstream, name)
+        packed = partial(_packed, sources.upstream, names)
+        try:
+            with _turn(sources) if names else nullcontext():
+                # Whoever went before us may have asked the same.
+                return sources.cache.get(question, FRESH_FOR, lambda: packed(_from_overpass)).body
+        except Unavailable:
+            if len(names) > MAX_ASKED_SINGLY:
+                raise
+            return packed(_from_waymarked)
 
-    return _routes(sources.cache.get(question, FRESH_FOR, fetch_in_turn).body)
+    return _routes(sources.cache.get(question, FRESH_FOR, fetch).body)
 
 
 @lru_cache(maxsize=4)
@@ -83,18 +107,23 @@ def _turn(sources: Sources) -> Iterator[None]:
         wait_for_holder(leases, _TURN, leases.get(_TURN, Lease), NAME, deadline, POLL_S)
 
 
-def _fetch(sources: Sources, name: str) -> bytes:
+def _packed(
+    upstream: Upstream,
+    names: dict[int, str],
+    download: Callable[[Upstream, list[int]], list[_Course]],
+) -> bytes:
     with reading(NAME):
-        names = _search(sources.upstream, name)
-        if len(names) > MAX_NAMESAKES:
+        courses = download(upstream, list(names)) if names else []
+        whole = {
+            id_: course.ways
+            for id_, course in zip(names, courses, strict=True)
+            if course.ways and not any(course.parts < other.parts for other in courses)
+        }
+        if len(whole) > MAX_NAMESAKES:
             raise NotFound(notes.MANY_TRAILS)
-        relations = _download(sources.upstream, list(names)) if names else {}
-        families = {id_: _family(relations, id_) for id_ in names}
         trails = [
             trail_features(*stitch(ways), {"id": id_, "name": names[id_]})
-            for id_, family in families.items()
-            if not any(family < other for other in families.values())
-            if (ways := [way for member in family for way in _ways(relations[member])])
+            for id_, ways in whole.items()
         ]
     return pack(gathered(trails))
 
@@ -108,6 +137,14 @@ def _search(upstream: Upstream, name: str) -> dict[int, str]:
         for result in results
         if any(_key(result.get(field) or "") == _key(name) for field in ("name", "ref"))
     }
+
+
+def _from_overpass(upstream: Upstream, ids: list[int]) -> list[_Course]:
+    relations = _download(upstream, ids)
+    return [
+        _Course(family, [way for member in family for way in _ways(relations[member])])
+        for family in (_family(relations, id_) for id_ in ids)
+    ]
 
 
 def _download(upstream: Upstream, ids: list[int]) -> Relations:
@@ -151,3 +188,30 @@ def _ways(relation: dict[str, Any]) -> Iterator[list[Node]]:
 def _members(relation: dict[str, Any], kind: str) -> list[dict[str, Any]]:
     members = relation["members"]
     return [one for one in members if one["type"] == kind and one["role"] not in _NOT_THE_ROUTE]
+
+
+def _from_waymarked(upstream: Upstream, ids: list[int]) -> list[_Course]:
+    def course(id_: int) -> _Course:
+        url = f"{upstream.addresses.trail_search_url}/details/relation/{id_}"
+        ways = [*_main_ways(parse_json(NAME, upstream.http.download(NAME, url))["route"])]
+        lines = [_in_degrees(way["geometry"]["coordinates"]) for way in ways]
+        return _Course({way["id"] for way in ways}, lines)
+
+    with ThreadPoolExecutor(SINGLY_AT_ONCE) as pool:
+        return list(pool.map(course, ids))
+
+
+def _main_ways(segment: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Not the appendices, and of a stretch that is split by direction, only the way forward."""
+    if segment["route_type"] == "base":
+        yield segment
+        return
+    inner = {"route": "main", "split": "forward", "linear": "ways"}[segment["route_type"]]
+    for one in segment[inner]:
+        yield from _main_ways(one)
+
+
+def _in_degrees(web_mercator_metres: list[list[float]]) -> list[Node]:
+    x, y = np.array(web_mercator_metres, float).T / (EQUATOR_RADIUS_MILES * METRES_PER_MILE)
+    lonlat = np.degrees([x, np.arctan(np.sinh(y))]).round(7)  # as OpenStreetMap holds them
+    return list(zip(*lonlat.tolist(), strict=True))

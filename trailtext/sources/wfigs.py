@@ -20,6 +20,8 @@ from trailtext.sources.upstream import Upstream
 _NIFC = "https://services3.arcgis.com/T4QMspbfLg3qTGWY/arcgis/rest/services"
 _KINDS = {"RX": "prescribed", "CX": "complex"}  # anything else is taken for a wildfire
 _PERIMETERS_PER_PAGE = 40  # an outline can run to megabytes, and ten times that once parsed
+# About a metre. A server may drop any ring that is narrower, and a wider one may be a spot fire.
+TOLERANCE_DEGREES = 0.00001
 
 
 def read_fires(source: str, records: Iterable[Mapping[str, Any]]) -> WithCaveats:
@@ -103,7 +105,14 @@ def _as_one(shapes: Sequence[Features[FireProperties]]) -> Features[FireProperti
 
 def _fetch_perimeters(upstream: Upstream) -> WithCaveats:
     kind, url = PERIMETERS.provides, upstream.addresses.of(PERIMETERS.address)
-    return read_fires(kind, arcgis.query(upstream.http, kind, url, page_size=_PERIMETERS_PER_PAGE))
+    records = arcgis.query(
+        upstream.http,
+        kind,
+        url,
+        page_size=_PERIMETERS_PER_PAGE,
+        tolerance_degrees=TOLERANCE_DEGREES,
+    )
+    return read_fires(kind, records)
 
 
 def _fetch_incidents(upstream: Upstream) -> WithCaveats:

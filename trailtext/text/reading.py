@@ -15,7 +15,8 @@ _LONGITUDE = r"(?P<longitude>[-+−]?\d{1,3}(?:\.\d{1,15})?)"
 
 _LINK = re.compile(
     r"(?:https?://)?(?:www\.)?(?:(?:inreachlink\.com|\binr\.ch|(?P<zoleo>sms2zoleo\.com))/[\w-]*"
-    r"|(?:\b\w{2,4}\.)?(?:explore|inreach)\.garmin\.com/textmessage/[\w/?&=%.@+-]+)",
+    r"|(?:\b\w{2,4}\.)?(?:explore|inreach)\.garmin\.com/textmessage/[\w/?&=%.@+-]+"
+    r"|messenger\.garmin\.com/(?:r\?|web/reply/)[\w/?&=%.@+-]*[\w-])",
     re.IGNORECASE,
 )
 _NAME = r"-\s(?P<name>[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,3})"

@@ -118,7 +118,10 @@ def _hidden_by_firms(asking: _Asking) -> Diagnosis | None:
     if bulk and asking.sources.upstream.secret(firms.KEY_VARIABLE):
         fix = f"Replace {firms.KEY_VARIABLE}, or delete it."
         return warned(asking.subject, "The key was refused, so the bulk files are used.", fix)
-    if missing := sum(status >= 400 for status in asking.statuses.values()):
+    files = {
+        path.replace(firms.MIRROR, firms.HOST): status for path, status in asking.statuses.items()
+    }
+    if missing := sum(status >= 400 for status in files.values()):
         fix = "If it lasts, compare the paths in trailtext/sources/firms.py with NASA's."
         return warned(asking.subject, f"Satellites whose file is missing: {missing}.", fix)
     return None

@@ -21,6 +21,8 @@ from infra.local.server import HttpRequest, HttpResponse
 from trailtext.clock import Clock
 from trailtext.sources import catalogue
 from trailtext.sources.addresses import Addresses
+from trailtext.sources.air import FREE_HOST, PAID_HOST
+from trailtext.sources.firms import HOST, MIRROR
 from trailtext.sources.long_trails import addresses_of
 from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS
 
@@ -92,7 +94,7 @@ class SceneUpstreams:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         self.requests.append(request)
-        url = "https:/" + unquote(request.path)
+        url = "https:/" + unquote(request.path).replace(MIRROR, HOST, 1)  # they serve the same
         route = next((at for at in self._routes if f"{url}/".startswith(f"{at.url}/")), None)
         if not route:
             return HttpResponse(NOT_SERVED, b"This scene has no such feed.")
@@ -173,6 +175,8 @@ def _condition_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
     if scene.air_quality:
         air = partial(conditions.air_quality, scene.air_quality)
         yield _Route("airQuality", _REAL.air_quality_url, air)
+        paid = partial(conditions.paid_air_quality, scene.air_quality)
+        yield _Route("airQuality", _REAL.air_quality_url.replace(FREE_HOST, PAID_HOST), paid)
     if scene.avalanche:
         zones = partial(conditions.avalanche, scene.avalanche)
         yield _Route("avalanche", _REAL.avalanche_url, zones)
@@ -185,7 +189,7 @@ def _other_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
         yield _Route("hotspots", url, lambda path, _: firms().answer(path, clock()), firms)
     if scene.osm_trails:
         osm = once(partial(Osm, scene.osm_trails))
-        yield _Route("osmTrails", _REAL.trail_search_url, lambda *asked: osm().search(*asked))
+        yield _Route("osmTrails", _REAL.trail_search_url, lambda *asked: osm().waymarked(*asked))
         yield _Route("osmTrails", _REAL.overpass_url, lambda _, request: osm().interpret(request))
     if scene.terrain:
         yield _Route("terrain", _REAL.terrain_url.partition("/{")[0], Terrarium(scene.terrain).tile)

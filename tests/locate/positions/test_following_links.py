@@ -78,6 +78,42 @@ def test_an_inreach_page_without_one_true_position_gives_none(page):
         follow(INREACH_PAGE, Web({INREACH_PAGE: httpx2.Response(200, text=page)}).upstream)
 
 
+NEW_PAGE = "https://messenger.garmin.com/web/reply/g-7Q_x-2"
+OLD_PAGE = "https://explore.garmin.com/textmessage/txtmsg?extId=g-7Q_x-2"
+TO_THE_NEW_PAGE = {
+    "https://inreachlink.com/g-7Q_x-2": "https://messenger.garmin.com/r?extId=g-7Q_x-2",
+    "https://messenger.garmin.com/r?extId=g-7Q_x-2": "/web/reply/g-7Q_x-2",
+}
+AS_OF_OLD = httpx2.Response(200, text='{"Latitude": 47.428, "Longitude": -121.4135}')
+IN_A_SCRIPT = httpx2.Response(200, text=r'push("{\"latitude\":47.428,\"longitude\":-121.4135}")')
+
+
+@pytest.mark.parametrize("link", ["inreachlink.com/g-7Q_x-2", NEW_PAGE])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (AS_OF_OLD, httpx2.Response(403)),
+        (AS_OF_OLD, httpx2.Response(200, text='{"latitude":39.04,"longitude":-77.48}')),
+        (httpx2.Response(404), IN_A_SCRIPT),
+        (httpx2.Response(403), IN_A_SCRIPT),
+        (NEW_PAGE, IN_A_SCRIPT),
+    ],
+    ids=["new refuses", "old is believed", "old is gone", "old refuses", "old leads to new"],
+)
+def test_garmins_new_host_gives_a_position_by_either_page(link, old, new):
+    assert (
+        follow(link, Web(TO_THE_NEW_PAGE | {OLD_PAGE: old, NEW_PAGE: new}).upstream) == SNOQUALMIE
+    )
+
+
+@pytest.mark.parametrize(("status", "error"), [(403, Unavailable), (200, NotFound)])
+def test_garmins_new_host_may_give_none(status, error):
+    web = Web(TO_THE_NEW_PAGE | {NEW_PAGE: httpx2.Response(status, text="<title>Messenger")})
+    with pytest.raises(error):
+        follow("inreachlink.com/g-7Q_x-2", web.upstream)
+    assert web.asked.count(OLD_PAGE) == 1
+
+
 def test_a_map_sites_page_is_not_believed():
     page = httpx2.Response(200, text='{"Latitude":39.04,"Longitude":-77.48}')
     with pytest.raises(NotFound):

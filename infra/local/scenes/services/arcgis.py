@@ -1,4 +1,4 @@
-"""An ArcGIS layer's `query`: SQL filters, named fields, pages, and errors under HTTP 200."""
+"""An ArcGIS layer's `query`: SQL filters, fields, pages, simplifying, and errors under HTTP 200."""
 
 import re
 import sqlite3
@@ -6,10 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from threading import Lock
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import parse_qsl
 
+import numpy as np
 import orjson
+import shapely
 
 from infra.local.server import HttpRequest, HttpResponse
 
@@ -37,6 +39,7 @@ class ArcGisLayer:
         *,
         appears_at: str | None = None,
         max_record_count: int = MAX_RECORD_COUNT,
+        encoding: Literal["geojson", "json"] = "geojson",  # "json" is for points only
     ) -> None:
         self._rows = [feature.get("properties") or {} for feature in features]
         self._geometries = [_compact(feature["geometry"]) for feature in features]
@@ -44,6 +47,7 @@ class ArcGisLayer:
         self._fields: dict[str, str] = {name.lower(): name for name in reversed(names)}
         self._appears_at = appears_at  # a date field; a row is hidden until then
         self._max_record_count = max_record_count
+        self._encoding = encoding
         self._lock = Lock()
 
     def query(self, request: HttpRequest, now: datetime) -> HttpResponse:
@@ -54,12 +58,15 @@ class ArcGisLayer:
             return error(400, "Cannot perform query. Invalid query parameters.", str(fault))
 
     def _page(self, given: Mapping[str, str], now: datetime) -> bytes:
-        if given.get("f", "").lower() != "geojson" or given.get("outSR", "4326") != "4326":
-            raise ValueError("a scene serves only f=geojson in outSR=4326")
+        if given.get("f", "").lower() != self._encoding or given.get("outSR", "4326") != "4326":
+            raise ValueError(f"a scene serves this layer only as f={self._encoding} in outSR=4326")
         fields = self._out_fields(given.get("outFields", ""))
         found = self._select(given)
         if self._appears_at:
             found = [index for index in found if self._has_appeared(index, now)]
+        if "objectIds" in given:
+            wanted = {int(number) - 1 for number in given["objectIds"].split(",")}
+            found = [index for index in found if index in wanted]
         if "geometry" in given:
             box = _envelope(given)
             found = [index for index in found if _overlap(self._boxes[index], box)]
@@ -69,18 +76,22 @@ class ArcGisLayer:
         count = min(int(given.get("resultRecordCount", 1 << 30)), self._max_record_count)
         if offset < 0 or count < 1:
             raise ValueError("'resultOffset' or 'resultRecordCount' is invalid")
-        shaped = given.get("returnGeometry") != "false"
-        page: dict[str, Any] = {
-            "type": "FeatureCollection",
-            "features": [self._feature(at, fields, shaped) for at in found[offset:][:count]],
-        }
-        if len(found) > offset + count:
-            page["properties"] = {"exceededTransferLimit": True}
-        return orjson.dumps(page)
+        features = [self._feature(at, fields, given) for at in found[offset:][:count]]
+        more = {"exceededTransferLimit": True} if len(found) > offset + count else {}
+        if self._encoding == "json":
+            return orjson.dumps({"features": [*map(_as_esri, features)], **more})
+        page = {"type": "FeatureCollection", "features": features}
+        return orjson.dumps(page | ({"properties": more} if more else {}))
 
-    def _feature(self, index: int, fields: Sequence[str], shaped: bool) -> Feature:
+    def _feature(self, index: int, fields: Sequence[str], given: Mapping[str, str]) -> Feature:
         row = {**self._rows[index], "OBJECTID": index + 1}
-        geometry = self._geometries[index] if shaped else None
+        geometry = self._geometries[index] if given.get("returnGeometry") != "false" else None
+        if isinstance(geometry, bytes) and given.keys() & {
+            "maxAllowableOffset",
+            "geometryPrecision",
+        }:
+            tolerance = float(given.get("maxAllowableOffset", 0))
+            geometry = _simplified(geometry, tolerance, int(given.get("geometryPrecision", 15)))
         return {
             "type": "Feature",
             "id": index + 1,
@@ -134,6 +145,36 @@ class ArcGisLayer:
     @cached_property
     def _boxes(self) -> list[Box | None]:
         return [_box(geometry) for geometry in self._geometries]
+
+
+def _as_esri(feature: Feature) -> Feature:
+    at = feature["geometry"]["coordinates"]
+    is_one = feature["geometry"]["type"] == "Point"
+    geometry = {"x": at[0], "y": at[1]} if is_one else {"points": at}
+    return {"attributes": feature["properties"], "geometry": geometry}
+
+
+def _simplified(whole: bytes, tolerance_degrees: float, decimals: int) -> bytes | None:
+    """By Douglas and Peucker. At its harshest: a ring that collapses is dropped."""
+    geometry = orjson.loads(whole)
+    kind = geometry["type"].removeprefix("Multi")
+    fewest = 4 if kind == "Polygon" else 2
+
+    def simpler(lines: list[list[list[float]]]) -> list[Any]:
+        paths = [shapely.linestrings(line) for line in lines if len(line) >= fewest]
+        paths = shapely.simplify(paths, tolerance_degrees, preserve_topology=False).tolist()
+        vertices = (np.round(shapely.get_coordinates(path), decimals) for path in paths)
+        return [one for one in vertices if len(one) >= fewest]
+
+    try:
+        parts = [geometry["coordinates"]] if geometry["type"] == kind else geometry["coordinates"]
+        kept = [*filter(None, map(simpler, parts))] if kind == "Polygon" else simpler(parts)
+    except (KeyError, TypeError, ValueError, shapely.errors.ShapelyError):
+        return whole  # a scene may hold a damaged shape on purpose
+    if not kept:
+        return None
+    geometry["coordinates"] = kept[0] if geometry["type"] == kind else kept
+    return orjson.dumps(geometry, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def _only_reading(action: int, _: str | None, name: str | None, *__: str | None) -> int:

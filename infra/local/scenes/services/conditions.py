@@ -134,6 +134,12 @@ def air_quality(file: Path, _: str, request: HttpRequest) -> HttpResponse:
     return HttpResponse.json(answer)
 
 
+def paid_air_quality(file: Path, path: str, request: HttpRequest) -> HttpResponse:
+    if not request.query.get("apikey"):
+        return HttpResponse.json({"error": True, "reason": "An API key is required"}, 401)
+    return air_quality(file, path, request)
+
+
 def avalanche(file: Path, path: str, _: HttpRequest) -> HttpResponse:
     center = path.strip("/")
     zones = [

@@ -83,7 +83,7 @@ def markers(path: Path, fields: tuple[str, str, str]) -> ArcGisLayer:
 
 
 def gazetteer(places: Callable[[], Sequence[Mapping[str, str]]], number: int) -> ArcGisLayer:
-    return ArcGisLayer(list(_gazetteer_features(places(), number)), _GNIS_FIELDS)
+    return ArcGisLayer(list(_gazetteer_features(places(), number)), _GNIS_FIELDS, encoding="json")
 
 
 def _gazetteer_features(places: Sequence[Mapping[str, str]], number: int) -> Iterator[Feature]:

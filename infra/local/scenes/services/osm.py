@@ -1,5 +1,6 @@
-"""Waymarked Trails' search and Overpass, over route relations saved from Overpass."""
+"""Waymarked Trails and Overpass, over route relations saved from Overpass."""
 
+import math
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
@@ -13,6 +14,9 @@ from infra.local.server import HttpRequest, HttpResponse
 _BY_ID = re.compile(r"\brel(?:ation)?\((?:id:)?([\d,\s]+)\)")
 _DESCENDS = re.compile(r">>|\brel(?:ation)?\(r\b")
 _SIMILAR_FROM = 0.6
+_DETAILS = re.compile(r"/details/relation/(\d+)")
+_APPENDICES = {"alternative", "approach", "connection", "excursion"}
+_EARTH_RADIUS_M = 6_378_137
 
 
 class Osm:
@@ -28,10 +32,27 @@ class Osm:
                 if element["type"] == "relation"
             }
 
-    def search(self, path: str, request: HttpRequest) -> HttpResponse:
+    def waymarked(self, path: str, request: HttpRequest) -> HttpResponse:
+        if path == "/list/search":
+            return self._search(request)
+        try:
+            number = int(asked[1]) if (asked := _DETAILS.fullmatch(path)) else 0
+            return HttpResponse.json(
+                {"type": "relation", "id": number, "route": self._route(number)}
+            )
+        except KeyError:
+            return HttpResponse.json({"error": "No such route."}, 404)
+
+    def _route(self, number: int) -> dict[str, Any]:
+        route: dict[str, Any] = {"route_type": "route", "main": [], "appendices": []}
+        for member in self._relations[number]["members"]:
+            if member["type"] != "node":
+                segment = _linear(member) if member["type"] == "way" else self._route(member["ref"])
+                route["appendices" if member["role"] in _APPENDICES else "main"].append(segment)
+        return route
+
+    def _search(self, request: HttpRequest) -> HttpResponse:
         """Like the real one, it also offers names that are merely similar."""
-        if path != "/list/search":
-            return HttpResponse.json({"error": "A scene serves only /list/search."}, 404)
         wanted, limit = request.query.get("query", "").lower(), request.query.get("limit", "10")
         if not wanted or not limit.isdecimal():
             return HttpResponse.json({"error": "Parameter 'query' or 'limit' is invalid."}, 400)
@@ -65,3 +86,14 @@ class Osm:
                     members = found[number]["members"]
                     numbers += [child["ref"] for child in members if child["type"] == "relation"]
         return HttpResponse.json({"version": 0.6, "elements": list(found.values())})
+
+
+def _linear(way: dict[str, Any]) -> dict[str, Any]:
+    """In EPSG:3857."""
+    radians = [(math.radians(at["lon"]), math.radians(at["lat"])) for at in way["geometry"] if at]
+    metres = [[_EARTH_RADIUS_M * x, _EARTH_RADIUS_M * math.asinh(math.tan(y))] for x, y in radians]
+    line = {"type": "LineString", "coordinates": metres}
+    return {
+        "route_type": "linear",
+        "ways": [{"route_type": "base", "id": way["ref"], "geometry": line}],
+    }

@@ -104,7 +104,11 @@ def test_the_gazetteer_has_the_real_naming_habits(serve):
     rows = ["Index,town", "Hope Lake,lake", "Hart Pass,pass", "Icicle Creek,other"]
     csv = "name,kind,state,latitude,longitude\n" + "".join(f"{row},WA,47,-121\n" for row in rows)
     get = serve({"a": csv}, places="a")
-    names = {n: values(get("places", f"/{n}/query", **ALL), "gaz_name") for n in (1, 2, 3, 5, 6, 7)}
+    pages = {n: get("places", f"/{n}/query", **ALL | {"f": "json"}) for n in (1, 2, 3, 5, 6, 7)}
+    names = {
+        number: [one["attributes"]["gaz_name"] for one in json.loads(page.body)["features"]]
+        for number, page in pages.items()
+    }
     (legal,) = names.pop(1) + names.pop(2)
     assert legal in ("City of Index", "Town of Index", "Index Census Designated Place")
     assert names == {3: ["Index"], 5: ["Hart Pass"] * 2, 6: ["Icicle Creek"], 7: ["Hope Lake"]}

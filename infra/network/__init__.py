@@ -1,1 +1,0 @@
-"""Building the trail network from OpenStreetMap, ahead of any text."""
