@@ -1,6 +1,7 @@
 """The stored form of `Features`. `docs/storage.md` describes it."""
 
 import struct
+from base64 import b64decode, b64encode
 
 import numpy as np
 import orjson
@@ -63,3 +64,12 @@ def unpack(blob: bytes) -> Features:
     ring_offsets, part_offsets, feature_offsets = (offsets(one.view("<u4")) for one in lengths)
     rows = orjson.loads(properties.data)
     return Features(xy, ring_offsets, part_offsets, feature_offsets, kinds.copy(), rows)
+
+
+def pack_as_text(features: Features) -> str:
+    """For a shape that travels inside JSON, and is opened only if it is needed."""
+    return b64encode(pack(features)).decode()
+
+
+def unpack_text(text: str) -> Features:
+    return unpack(b64decode(text))

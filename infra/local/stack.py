@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
 
-from functions import _aws
+from functions import _aws, _sources
 from functions._telemetry import logger
 from functions._toolbox import toolbox_of
 from infra.aws.template import functions, resolve
@@ -23,6 +23,7 @@ from infra.local.clocks import SkippingTime, Time, keeping
 from infra.local.cloud import OFFLINE_AWS, name_resources
 from infra.local.environment import borrowed_environment
 from infra.local.router import InvocationFailed, Router
+from infra.local.scenes.history import replay_history
 from infra.local.scenes.scene import Scene
 from infra.local.scenes.upstreams import SceneUpstreams, addresses
 from infra.local.server import HttpRequest, HttpResponse, serving
@@ -107,6 +108,8 @@ class LocalStack:
             self.aws = LocalAws(aws_url, self.known, self.router, self.carrier, self.time)
             running.callback(self.aws.close)
             _log_to_standard_error()
+            if self.scene and self.scene.perimeter_history:
+                replay_history(self.scene, _sources.sources(Deadline.after(600)).snapshots)
             self._running = running.pop_all()
         return self
 

@@ -20,6 +20,16 @@ class Hazard(Shape):
     position: str | None = None  # roughly where it is, when it is inside a region
 
 
+class Change(Shape):
+    """Against the outline held nearest to 24 hours before the present one came."""
+
+    since: Moment  # when that outline was held
+    until: Moment  # when the present one came; nothing is known of the time after
+    acres: float  # gained. Neither figure is ever negative: an outline shrinks only by correction
+    closer_miles: float  # to the place
+    toward: str | None = None  # "SW", if most of the new ground lies one way
+
+
 class Fire(Hazard):
     name: str
     acres: float | None  # the reported size, else the mapped one
@@ -30,6 +40,8 @@ class Fire(Hazard):
     kind: Literal["wildfire", "prescribed", "complex"] = "wildfire"
     part_of: str | None = None  # the complex that it belongs to
     discovered: Moment | None = None
+    change: Change | None = None
+    unchanged_since: Moment | None = None  # instead, if it has had this one outline for an hour
 
 
 class HotspotCluster(Hazard):

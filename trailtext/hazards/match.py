@@ -5,9 +5,6 @@ is true whichever snapshots are read beside it, and what it lacks is measured on
 that is old, missing or unreadable costs time, and changes no answer.
 """
 
-from collections.abc import Iterator
-from hashlib import sha256
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -18,6 +15,7 @@ from pydantic import ConfigDict, Field
 from layers_store.features import Features, Floats, Indices
 from trailtext.domain.gaps import DataKind
 from trailtext.geo.beside import points_beside
+from trailtext.geo.digests import digests
 from trailtext.sources.catalogue import providing
 from trailtext.sources.properties import HotspotProperties
 from trailtext.sources.shapes import gathered
@@ -42,11 +40,11 @@ class Match(Record):
     @classmethod
     def of(cls, hotspots: Hotspots, outlines: Features) -> Self:
         ids, beside = _ids(hotspots), points_beside(outlines, hotspots, _reach_miles(hotspots))
-        explained = zip(_digests(outlines), (ids[some].tobytes() for some in beside), strict=True)
+        explained = zip(digests(outlines), (ids[some].tobytes() for some in beside), strict=True)
         return cls(tried=np.unique(ids).tobytes(), explained=dict(explained))
 
     def holds(self, hotspots: Hotspots, outlines: Features) -> bool:
-        return self._has_tried(_ids(hotspots)) and self.explained.keys() >= {*_digests(outlines)}
+        return self._has_tried(_ids(hotspots)) and self.explained.keys() >= {*digests(outlines)}
 
     def beyond(self, hotspots: Hotspots, outlines: Features) -> Indices:
         """The hotspots that none of these outlines explains."""
@@ -54,7 +52,7 @@ class Match(Record):
             return np.arange(len(hotspots))
         ids = _ids(hotspots)
         known = self.explained if self._has_tried(ids) else {}
-        found = [known.get(digest) for digest in _digests(outlines)]
+        found = [known.get(digest) for digest in digests(outlines)]
         is_explained = _among(ids, np.sort(_ids_in(b"".join(filter(None, found)))))
         if unknown := [index for index, some in enumerate(found) if some is None]:
             for some in points_beside(outlines.take(unknown), hotspots, _reach_miles(hotspots)):
@@ -114,13 +112,3 @@ def _among(ids: Ids, ordered: Ids) -> NDArray[np.bool_]:
         return np.zeros(len(ids), bool)
     found: NDArray[np.bool_] = ordered.take(np.searchsorted(ordered, ids), mode="clip") == ids
     return found
-
-
-def _digests(outlines: Features) -> Iterator[str]:
-    """Of the vertices, and of how they make rings and parts: a hole explains nothing."""
-    for first, last in pairwise(outlines.feature_offsets.tolist()):
-        parts = outlines.part_offsets[first : last + 1]
-        rings = outlines.ring_offsets[parts[0] : parts[-1] + 1]
-        digest = sha256(outlines.xy[rings[0] : rings[-1]].tobytes())
-        digest.update((parts - parts[0]).tobytes() + (rings - rings[0]).tobytes())
-        yield digest.hexdigest()[:32]

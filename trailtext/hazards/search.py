@@ -3,6 +3,7 @@
 from trailtext.domain.gaps import FIRE_DATA, FIRE_LISTS, HAZARD_DATA, DataKind, Gap
 from trailtext.domain.hazards import Closure
 from trailtext.errors import NotCovered, Unavailable
+from trailtext.hazards.change import with_changes
 from trailtext.hazards.readings import Readings
 from trailtext.hazards.rows import Survey, capped
 from trailtext.hazards.surroundings import Surroundings
@@ -45,7 +46,7 @@ def report(
         place=area.name,
         radius_miles=around.radius_miles,
         as_of=as_of,
-        fires=shown[0],
+        fires=with_changes(shown[0], fires, outlines, around, as_of),
         hotspots=shown[1],
         closures=shown[2],
         more_fires=len(fires) - len(shown[0]),

@@ -16,6 +16,16 @@ Confidence = Literal["low", "nominal", "high"]
 Density = Literal["light", "medium", "heavy"]
 
 
+class ChangeProperties(TypedDict):
+    """How an outline differs from the one of about a day before it. Shapes are packed, as text."""
+
+    since: int  # when that one was held
+    earlier: str
+    acres: float
+    newGround: str | None
+    toward: str | None  # "SW"
+
+
 class FireProperties(TypedDict, total=False):
     """What is unknown is absent."""
 
@@ -30,6 +40,8 @@ class FireProperties(TypedDict, total=False):
     discoveredAt: int
     reportedAt: int
     mappedAt: int
+    firstSeenAt: int  # when a fetch first brought this outline
+    change: ChangeProperties
 
 
 class HotspotProperties(TypedDict):

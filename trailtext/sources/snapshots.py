@@ -16,6 +16,7 @@ from trailtext.leases import Lease, Rest, leased, wait_for_holder
 from trailtext.sources.addresses import Address
 from trailtext.sources.coverage import NOWHERE, Coverage
 from trailtext.sources.fields import plain_name
+from trailtext.sources.fire_history import with_history
 from trailtext.sources.properties import UNNAMED
 from trailtext.sources.upstream import Upstream, reading, side_by_side
 from trailtext.storage import Blob, Bucket, Key, Record, Table
@@ -137,7 +138,7 @@ class Snapshots:
         return self.upstream.now - fetched_at >= feed.refresh_every * 0.8
 
     def _refresh_once(self, feed: Feed, stored: Snapshot | None) -> Snapshot:
-        key, deadline = Key(f"feed#{feed.key}", "lease"), self.upstream.http.deadline
+        key, deadline = lease_key(feed), self.upstream.http.deadline
         lease = self.leases.get(key, Lease)  # while a feed is down, this is all that a read costs
         if not lease:
             held_for = timedelta(seconds=deadline.remaining_s + 5)
@@ -171,13 +172,19 @@ class Snapshots:
             and now - stored.fetched_at < SUSPECT_EMPTYING_FOR
         ):
             raise Unavailable(feed.provides, "suddenly empty")
+        if feed.provides is DataKind.PERIMETERS:
+            key = history_key(feed)
+            features = with_history(features, self.upstream, self.bucket, key, self._put)
         # The time is in the body, so that fetching unchanged data still changes the ETag.
         header = Header(fetched_at=now, caveats=tuple(caveats), has_plain_names=True)
         return self._hold(feed, _Opened(self._store(feed, header, features), header, features))
 
     def _store(self, feed: Feed, header: Header, features: Features) -> Blob:
         body = header.model_dump_json().encode() + b"\n" + pack(features)
-        return self.bucket.put(FOLDER + feed.key, body)
+        return self._put(FOLDER + feed.key, body)
+
+    def _put(self, key: str, body: bytes) -> Blob:
+        return self.bucket.put(key, body)
 
     def _hold(self, feed: Feed, opened: _Opened) -> Snapshot:
         _held[self.bucket.name, feed.key] = opened._replace(blob=opened.blob._replace(body=b""))
@@ -195,8 +202,16 @@ class ReadOnlySnapshots(Snapshots):
     def _refresh_once(self, feed: Feed, stored: Snapshot | None) -> Snapshot:
         return self._fetch(feed, stored)
 
-    def _store(self, feed: Feed, header: Header, features: Features) -> Blob:
+    def _put(self, key: str, body: bytes) -> Blob:
         return Blob(b"", {}, etag="never-stored")
+
+
+def lease_key(feed: Feed) -> Key:
+    return Key(f"feed#{feed.key}", "lease")
+
+
+def history_key(feed: Feed) -> str:
+    return f"{FOLDER}{feed.key}-history"
 
 
 def _make_names_plain(features: Features) -> None:

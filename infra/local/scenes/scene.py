@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,6 +16,7 @@ from pydantic import (
     StringConstraints,
     ValidationError,
     ValidationInfo,
+    field_validator,
 )
 from pydantic.alias_generators import to_camel
 
@@ -92,6 +94,7 @@ class Scene(_ScenePart):
     now: AwareDatetime
     credit: str = ""
     perimeters: JsonFile | None = None
+    perimeter_history: dict[AwareDatetime, JsonFile] = Field(default={})
     incidents: JsonFile | None = None
     closures: JsonFile | None = None
     smoke: KmlFile | None = None
@@ -108,6 +111,13 @@ class Scene(_ScenePart):
     water: JsonFile | None = None
     recordings: dict[Annotated[str, _key()], Annotated[Path, _file("a file")]] = Field(default={})
     faults: dict[FeedKey, Fault] = Field(default={})
+
+    @field_validator("perimeter_history")
+    @classmethod
+    def _is_past(cls, history: dict[datetime, Path], info: ValidationInfo) -> dict[datetime, Path]:
+        if "now" in info.data and any(moment > info.data["now"] for moment in history):
+            raise ValueError("should have no time after `now`")
+        return history
 
     def fingerprint(self) -> str:
         """Changes when any key does, or the content of any file."""

@@ -1,6 +1,6 @@
 """Writes the demo's files into the cache, once."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -47,11 +47,15 @@ def demo_files() -> dict[str, bytes]:
         files[name] = content
         return name
 
+    perimeters = add("perimeters.geojson", fires.perimeters(burning, now))
+    came_at, day = now - timedelta(hours=8), timedelta(days=1)  # an hour after it was mapped
+    earlier = add("earlier.geojson", fires.perimeters(fires.a_day_before(burning), now - day))
     scene = {
         "label": "DEMO",
         "now": now,
         "credit": "Invented fires, weather and relief. Not for navigation.",
-        "perimeters": add("perimeters.geojson", fires.perimeters(burning, now)),
+        "perimeters": perimeters,
+        "perimeterHistory": {(came_at - day).isoformat(): earlier, came_at.isoformat(): perimeters},
         "incidents": add("incidents.geojson", fires.incidents(burning, now)),
         "closures": add("closures.geojson", fires.closures(trail, now)),
         "hotspots": add("hotspots.csv", fires.hotspots_csv(burning, now, rng)),

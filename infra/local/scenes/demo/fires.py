@@ -1,13 +1,13 @@
 """The demo's invented fires, with their closure, hotspots and smoke."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import NAMESPACE_OID, uuid5
 
 import numpy as np
 import shapely
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 from shapely.geometry.base import BaseGeometry
 
 from infra.local.scenes.demo.sketch import (
@@ -58,6 +58,16 @@ def _alder(trail: Trail, rng: Generator) -> BaseGeometry:
     ]
     island, spot = blob((-121.2975, 47.4745), 55, rng), blob((-121.2815, 47.4850), 22, rng)
     return outline(corners, rng, _BURNT).difference(island).union(spot)
+
+
+def a_day_before(fires: list[DemoFire]) -> list[DemoFire]:
+    """Since then the wind has driven the Alder Fire south-west, and it has thrown its spot fire."""
+    alder, *others = fires
+    assert alder.burnt
+    front = [(-121.3085, 47.4860), (-121.3075, 47.4730), (-121.3010, 47.4640), (-121.2950, 47.4560)]
+    behind = outline([*front, (-121.284, 47.452), (-121.286, 47.490)], default_rng(0), _BURNT)
+    burnt = max(shapely.get_parts(alder.burnt.intersection(behind)), key=shapely.area)
+    return [replace(alder, burnt=burnt, acres=round(acres_of(burnt), -1)), *others]
 
 
 def _ms(now: datetime, hours_ago: float) -> int:
