@@ -35,12 +35,15 @@ class NodeTag(IntFlag):
     FORD = auto()
 
 
+LandmarkKind = Literal[
+    "spring", "tap", "stream", "camp", "shelter", "trailhead", "parking", "settlement"
+]
+
+
 class Landmark(NamedTuple):
     """A stream is one wherever it crosses a way. A car park or a settlement only names an exit."""
 
-    kind: Literal[
-        "spring", "tap", "stream", "camp", "shelter", "trailhead", "parking", "settlement"
-    ]
+    kind: LandmarkKind
     name: str  # or empty
     longitude: float
     latitude: float
@@ -82,4 +85,4 @@ class Network:
         return slice(self.vertex_offsets[edge], self.vertex_offsets[edge + 1])
 
     def name_of(self, edge: int) -> str:
-        return self.names[self.edge_names[edge]]
+        return self.names[int(self.edge_names[edge])]

@@ -25,6 +25,10 @@ class Terrarium:
         self._squares = {square_of(path): path for path in paths}
         self._posts = cache(read_posts)
 
+    def load(self) -> None:
+        for path in self._squares.values():
+            self._posts(path)
+
     def tile(self, path: str, _: HttpRequest) -> HttpResponse:
         numbers = re.fullmatch(r"/(\d+)/(\d+)/(\d+)\.png", path)
         if not numbers:

@@ -1,0 +1,1 @@
+"""Building the trail network from OpenStreetMap, ahead of any text."""
