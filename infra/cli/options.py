@@ -87,9 +87,14 @@ def chosen_scene(demo: bool, scene_file: Path | None) -> "Scene | None":
     if demo and scene_file:
         raise Problem("Give --demo or --scene, not both.")
     from infra.local.scenes.demo import demo_scene
+    from infra.local.scenes.network import network_objects
     from infra.local.scenes.scene import BadScene, load_scene
 
     try:
-        return load_scene(scene_file) if scene_file else demo_scene() if demo else None
+        if not scene_file:
+            return demo_scene() if demo else None
+        scene = load_scene(scene_file)
+        network_objects(scene)  # a large one would outlast a request's deadline
+        return scene
     except BadScene as error:
         raise Problem(str(error)) from None

@@ -1,12 +1,12 @@
 """One loopback endpoint that answers for every AWS service we use."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from threading import Lock
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 from botocore.session import Session
 
@@ -42,6 +42,8 @@ class LocalAws:
     intercept: Callable[[AwsCall, Proceed], HttpResponse] = lambda _, proceed: proceed()
     unsigned: App = lambda _: HttpResponse(403, b"Missing Authentication Token")
     _moto: Moto = field(default_factory=Moto)
+    _stocks: dict[str, Callable[[], Mapping[str, bytes]]] = field(default_factory=dict)
+    _stocking: Lock = field(default_factory=Lock)
     _own_clients: dict[str, Any] = field(default_factory=dict)
     _creating: Lock = field(default_factory=Lock)
 
@@ -50,11 +52,17 @@ class LocalAws:
         if signed is None:
             return self.unsigned(request)
         call = AwsCall(signed["service"], signed["key"], request)
+        if call.service == "s3":
+            self._put_stock(request)
         if call.access_key == _OWN_KEY:
             return self._moto.respond(call.service, request)
         if call.service in CREATORS:
             self.own_client(call.service)
         return self.intercept(call, lambda: self._respond(call))
+
+    def stock(self, folder: str, objects: Callable[[], Mapping[str, bytes]]) -> None:
+        """These are made, and put in the bucket, when a request first names their folder."""
+        self._stocks[folder] = objects
 
     def own_client(self, service: str) -> Any:
         """A client for AWS's own part of the work, which `intercept` does not see."""
@@ -100,6 +108,18 @@ class LocalAws:
 
     def close(self) -> None:
         self._moto.empty()
+
+    def _put_stock(self, request: HttpRequest) -> None:
+        for folder in [one for one in list(self._stocks) if one in unquote(request.target)]:
+            with self._stocking:
+                if folder in self._stocks:
+                    self.own_client("s3")
+                    for key, body in self._stocks[folder]().items():
+                        headers = {"content-length": str(len(body))}
+                        headers["authorization"] = request.headers["authorization"]
+                        put = HttpRequest("PUT", f"/{self.known['Bucket']}/{key}", headers, body)
+                        self._moto.respond("s3", put)
+                    del self._stocks[folder]
 
     def _respond(self, call: AwsCall) -> HttpResponse:
         if call.service == "lambda":

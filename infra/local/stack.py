@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from functions import _aws, _sources
@@ -24,6 +25,7 @@ from infra.local.cloud import OFFLINE_AWS, name_resources
 from infra.local.environment import borrowed_environment
 from infra.local.router import InvocationFailed, Router
 from infra.local.scenes.history import replay_history
+from infra.local.scenes.network import network_objects
 from infra.local.scenes.scene import Scene
 from infra.local.scenes.upstreams import SceneUpstreams, addresses
 from infra.local.server import HttpRequest, HttpResponse, serving
@@ -107,6 +109,8 @@ class LocalStack:
             )
             self.aws = LocalAws(aws_url, self.known, self.router, self.carrier, self.time)
             running.callback(self.aws.close)
+            if self.scene:
+                self.aws.stock("network/", partial(network_objects, self.scene))
             _log_to_standard_error()
             if self.scene and self.scene.perimeter_history:
                 replay_history(self.scene, _sources.sources(Deadline.after(600)).snapshots)

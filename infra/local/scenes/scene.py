@@ -70,6 +70,7 @@ KmlFile = Annotated[Path, _file("KML", r"\s*<")]
 HotspotFile = Annotated[Path, _csv("latitude", "longitude", "acq_date", "acq_time")]
 MarkerFile = Annotated[Path, _csv("mile", "lon", "lat")]
 PlaceFile = Annotated[Path, _csv("name", "kind", "state", "latitude", "longitude")]
+OsmFile = Annotated[Path, _file("Overpass JSON or .osm.pbf", r"(?s)\s*[{<]|.{4,8}OSMHeader")]
 HgtFile = Annotated[Path, _file("named for its corner, like N47W122.hgt", name=HGT_NAME)]
 
 
@@ -106,6 +107,7 @@ class Scene(_ScenePart):
     trail: TrailFiles | None = None  # of the catalogue's first trail
     trails: dict[str, OtherTrailFiles] = Field(default={})  # by their keys there
     osm_trails: Annotated[tuple[JsonFile, ...], BeforeValidator(_listed)] = ()
+    network: Annotated[tuple[OsmFile, ...], BeforeValidator(_listed)] = ()
     places: PlaceFile | None = None
     terrain: Annotated[tuple[HgtFile, ...], BeforeValidator(_listed)] = ()
     water: JsonFile | None = None
