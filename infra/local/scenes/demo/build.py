@@ -33,7 +33,7 @@ def demo_files() -> dict[str, bytes]:
     # Most runs find the demo in the cache, and need not pay for these imports.
     from numpy.random import default_rng
 
-    from infra.local.scenes.demo import conditions, fires, geography, relief
+    from infra.local.scenes.demo import conditions, fires, geography, network, relief
 
     now, trail = LOCAL_NOW.astimezone(UTC), geography.sketch_trail(default_rng(SEED))
     rng = default_rng(SEED + 1)
@@ -68,7 +68,8 @@ def demo_files() -> dict[str, bytes]:
             "centerline": add("centerline.geojson", geography.centerline(trail)),
             "markers": add("markers.csv", geography.markers_csv(trail)),
         },
-        "osmTrails": add("side_trail.json", geography.side_trail(rng)),
+        "osmTrails": add("side_trail.json", side_trail := geography.side_trail(rng)),
+        "network": [add("network.json", network.overpass_answer(trail, side_trail, now, rng))],
         "places": add("places.csv", geography.places_csv()),
         "terrain": [add(name, heights) for name, heights in terrain.items()],
         "water": add("water.geojson", water),
