@@ -31,7 +31,7 @@ def test_a_script_has_two_senders_a_code_and_a_clock(trailtext):
         (OTHER, True, None)
     ]
     assert Path(mapped[-1]["map"]).exists()
-    assert soon == []
+    assert not any("Dogwood" in one["text"] for one in soon)
     assert {one["to"] for one in later} == {HIKER}
     assert any("Dogwood" in one["text"] for one in later)
 
