@@ -25,6 +25,21 @@ Parameters:
     AllowedPattern: ^(\+?[0-9]{1,4}(, ?\+?[0-9]{1,4})*)?$
     Default: ""
     Description: Calling codes to answer, as 1,44. Empty is all
+  Brand:
+    Type: String
+    AllowedPattern: ^.{1,30}$
+    Default: TrailText
+    Description: The name that the number is registered to, in up to 30 characters
+  Support:
+    Type: String
+    AllowedPattern: ^.{0,60}$
+    Default: ""
+    Description: Where hikers can reach you, in up to 60 characters. HELP gives it
+  LinkDomain:
+    Type: String
+    AllowedPattern: ^([a-z0-9-]+(\.[a-z0-9-]+)+)?$
+    Default: ""
+    Description: A host of yours that forwards to WebUrl, as maps.example.org. Links then use it
   Contact:
     Type: String
     Default: ""
@@ -76,7 +91,25 @@ Parameters:
     MinValue: 2
     MaxValue: 1000
     Default: 3
-    Description: Texts answered at once. Each takes about four of the account's Lambda concurrency
+    Description: Texts answered at once, where the account's Lambda concurrency allows
+  # `trailtext deploy` works out the next three from the account's quota.
+  ConversationsThatFit:
+    Type: Number
+    MinValue: 0
+    MaxValue: 1000
+    Default: 0
+    Description: Takes the place of ConcurrentConversations, unless it is 0
+  ToolsAtOnce:
+    Type: Number
+    MinValue: 2
+    MaxValue: 11
+    Default: 11
+    Description: Functions that one text may run side by side
+  InboundReserve:
+    Type: Number
+    MinValue: 0
+    Default: 0
+    Description: Concurrency reserved for sms_inbound. 0 is no reservation
   KeepDays:
     Type: String
     AllowedValues: ["1", "3", "7", "14", "30", "60", "90"]
@@ -113,6 +146,12 @@ Conditions:
   UsesSns: !Equals [!Ref Carrier, sns]
   UsesTwilio: !Equals [!Ref Carrier, twilio]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasNoLinkDomain: !Equals [!Ref LinkDomain, ""]
+  AllConversationsFit: !Equals [!Ref ConversationsThatFit, "0"]
+  HasNoInboundReserve: !Equals [!Ref InboundReserve, "0"]
+  IsSamLocal: !Equals  # the id that SAM makes up, which no real stack has
+    - !Ref AWS::StackId
+    - arn:aws:cloudformation:us-east-1:123456789012:stack/local/51af3dc0-da77-11e4-872e-1234567db123
 
 Globals:
   Function:
@@ -136,6 +175,9 @@ Globals:
         TRAILTEXT_CARRIER: !Ref Carrier
         TRAILTEXT_CONFIGURATION_SET: !Ref DeliveryEvents
         TRAILTEXT_MESSAGES_PER_SECOND: !Ref MessagesPerSecond
+        TRAILTEXT_BRAND: !Ref Brand
+        TRAILTEXT_SUPPORT: !Ref Support
+        TRAILTEXT_TOOLS_AT_ONCE: !Ref ToolsAtOnce
         TRAILTEXT_CONTACT: !Ref Contact
         TRAILTEXT_MCP_SERVERS: !Ref McpServers
         TRAILTEXT_SENDER_TEXTS_PER_DAY: !Ref SenderTextsPerDay
@@ -145,6 +187,14 @@ Globals:
         TRAILTEXT_SENDER_TOKENS_PER_DAY: !Ref SenderTokensPerDay
         TRAILTEXT_SERVICE_TOKENS_PER_DAY: !Ref ServiceTokensPerDay
         TRAILTEXT_KEEP_DAYS: !Ref KeepDays
+        # Under `sam local`, a function must not reach a real account, even with no other setting.
+        # SAM may leave blank a value that has AWS::NoValue in it, so the address is given twice.
+        AWS_ENDPOINT_URL: !If [IsSamLocal, "http://host.docker.internal:4566", !Ref AWS::NoValue]
+        LOCAL_OVERRIDES: !If
+          - IsSamLocal
+          - AWS_ENDPOINT_URL=http://host.docker.internal:4566
+            AWS_ACCESS_KEY_ID=local AWS_SECRET_ACCESS_KEY=local AWS_SESSION_TOKEN=
+          - ""
 
 Resources:
   # ---- State ----
@@ -275,8 +325,9 @@ Resources:
       FunctionName: !Ref Converse
       BatchSize: 1
       FunctionResponseTypes: [ReportBatchItemFailures]
-      # A new account's quota is too small to reserve any concurrency from.
-      ScalingConfig: {MaximumConcurrency: !Ref ConcurrentConversations}
+      ScalingConfig:
+        MaximumConcurrency:
+          !If [AllConversationsFit, !Ref ConcurrentConversations, !Ref ConversationsThatFit]
 
   DeadLetters:
     Type: AWS::SQS::Queue
@@ -368,6 +419,15 @@ Resources:
                   - !Sub arn:${AWS::Partition}:sms-voice:${AWS::Region}:${AWS::AccountId}:phone-number/*
                   - !Sub arn:${AWS::Partition}:sms-voice:${AWS::Region}:${AWS::AccountId}:pool/*
                   - !Sub arn:${AWS::Partition}:sms-voice:${AWS::Region}:${AWS::AccountId}:configuration-set/${DeliveryEvents}
+                  - !Sub arn:${AWS::Partition}:sms-voice:${AWS::Region}:${AWS::AccountId}:protect-configuration/*
+          - !If
+            - UsesSns
+            - Effect: Allow  # SNS sends through End User Messaging, as the caller
+              Action: sms-voice:SendTextMessage
+              Resource: !Sub arn:${AWS::Partition}:sms-voice:${AWS::Region}:${AWS::AccountId}:*
+              Condition:
+                StringEquals: {aws:CalledViaLast: sns.amazonaws.com}
+            - !Ref AWS::NoValue
 
   ReadConversations:
     Type: AWS::IAM::ManagedPolicy
@@ -491,10 +551,12 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-sms_inbound
       Handler: functions.sms_inbound.handler
+      ReservedConcurrentExecutions: !If [HasNoInboundReserve, !Ref AWS::NoValue, !Ref InboundReserve]
       Timeout: 25
       Environment:
         Variables:
-          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_WEB_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
           TRAILTEXT_QUEUE_URL: !Ref Queue
           TRAILTEXT_CHORES_URL: !Ref Chores
           TRAILTEXT_COUNTRIES: !Ref Countries
@@ -547,7 +609,8 @@ Resources:
       Timeout: 25
       Environment:
         Variables:
-          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_WEB_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
       Events:
         Topic:
           Type: SNS
@@ -571,7 +634,8 @@ Resources:
       Timeout: 90
       Environment:
         Variables:
-          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_WEB_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
           TRAILTEXT_QUEUE_URL: !Ref Queue
           TRAILTEXT_DEAD_LETTERS_URL: !Ref DeadLetters
           TRAILTEXT_MODEL: !Ref Model
@@ -714,7 +778,8 @@ Resources:
       Timeout: 240
       Environment:
         Variables:
-          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_WEB_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
           TRAILTEXT_NUMBERS_KEY: !Ref NumbersKeyAlias
           TRAILTEXT_WATCH_QUEUE_URL: !Ref WatchQueue
       Policies:
@@ -816,7 +881,7 @@ Resources:
       Handler: functions.generate_map.handler
       Environment:
         Variables:
-          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
       Policies:
         - !Ref UseSources
         - !Ref ReadConversations
@@ -843,7 +908,7 @@ Resources:
       Handler: functions.view_map.handler
       Environment:
         Variables:
-          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
       Policies:
         - Statement:
             - Effect: Allow
@@ -977,7 +1042,7 @@ Resources:
       Handler: functions.run_code.handler
       Environment:
         Variables:
-          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
           TRAILTEXT_VARIABLES_KEY: !Ref VariablesKeyAlias
           MONTY_BIN: /var/task/bin/monty
       Policies:
@@ -1612,7 +1677,7 @@ Outputs:
   ConfigurationSet:
     Value: !Ref DeliveryEvents
   WebUrl:
-    Description: Map links and route uploads. Twilio's webhook is twilio/sms under it
+    Description: The terms, map links and route uploads. Twilio's webhook is twilio/sms under it
     Value: !GetAtt WebUrl.FunctionUrl
   McpUrl:
     Description: Off until the secret TRAILTEXT_MCP_TOKEN exists

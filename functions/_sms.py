@@ -14,6 +14,7 @@ from trailtext.sms.carriers.aws import EndUserMessaging, SnsPublish
 from trailtext.sms.carriers.carrier import Carrier
 from trailtext.sms.carriers.twilio import Twilio
 from trailtext.sms.numbers import PHONE_NUMBER
+from trailtext.sms.operator import Operator
 from trailtext.sms.outbound.courier import Courier
 from trailtext.sms.outbound.pace import Pace, PaceSettings
 from trailtext.sms.service import SmsService
@@ -24,6 +25,7 @@ class CarrierSettings(Settings):
     phone_number: str = Field(pattern=PHONE_NUMBER)
     configuration_set: str
     public_url: str
+    web_url: str  # the function's own address, which is what Twilio's signature is checked against
     twilio_url: str = "https://api.twilio.com"
 
 
@@ -37,6 +39,7 @@ def service(deadline: Deadline, *, is_hasty: bool = False) -> SmsService:
         budgets=budgets(table),
         keep_for=StackSettings.from_environment().keep_for,
         label=ReplaySettings.from_environment().label,
+        operator=Operator.from_environment(),
         public_url=settings.public_url,
         count=count,
     )
@@ -55,9 +58,13 @@ def _carrier(settings: CarrierSettings) -> Carrier:
             required_secret("TRAILTEXT_TWILIO_ACCOUNT_SID"),
             required_secret("TRAILTEXT_TWILIO_AUTH_TOKEN"),
             settings.phone_number,
-            status_url=f"{settings.public_url.rstrip('/')}/twilio/status",
+            status_url=f"{settings.web_url.rstrip('/')}/twilio/status",
         )
-    client = _aws.client("pinpoint-sms-voice-v2")
+    return end_user_messaging()
+
+
+def end_user_messaging() -> EndUserMessaging:
+    settings, client = CarrierSettings.from_environment(), _aws.client("pinpoint-sms-voice-v2")
     return EndUserMessaging(
         client, settings.phone_number, settings.configuration_set, _aws.bucket()
     )

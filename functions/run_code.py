@@ -1,6 +1,7 @@
 """Runs the model's Python. It holds no secret: the functions that do are only invoked."""
 
 from datetime import timedelta
+from threading import Semaphore
 
 from functions import _aws, _code, _locator, _sources
 from functions._tool import tool_function
@@ -19,7 +20,7 @@ from trailtext.settings import ReplaySettings, Settings
 from trailtext.state.variables import Signer, VariableStore
 from trailtext.tools.call import Context, Outcome
 from trailtext.tools.code import CALLABLE_FROM_CODE, RUN_CODE, Code
-from trailtext.tools.toolbox import Toolbox
+from trailtext.tools.toolbox import FanOutSettings, Toolbox
 
 LIMITS = Limits()
 SAVING_S = 1
@@ -61,6 +62,7 @@ def _host(context: Context, deadline: Deadline) -> ToolHost:
         deadline,
         provenance,
     )
-    toolbox = Toolbox(CALLABLE_FROM_CODE, _aws.invoker(), numbers.take, context, deadline)
+    slots = Semaphore(FanOutSettings.from_environment().tools_at_once_from_code)
+    toolbox = Toolbox(CALLABLE_FROM_CODE, _aws.invoker(), numbers.take, context, deadline, slots)
     mcp_functions = {one.name: one for one in _code.catalogue(context, deadline).functions}
     return ToolHost(toolbox, helpers, mcp_functions, provenance, LIMITS)

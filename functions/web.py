@@ -1,4 +1,4 @@
-"""The public address: map links, route uploads and Twilio's webhooks."""
+"""The public address: the line's terms, map links, route uploads and Twilio's webhooks."""
 
 from functools import partial
 from typing import Any
@@ -10,9 +10,11 @@ from functions import _aws
 from functions._asgi import serve
 from functions._secrets import secret
 from functions._telemetry import hiding_error_text
-from trailtext.settings import ReplaySettings, Settings
+from trailtext.settings import ReplaySettings, Settings, StackSettings
 from trailtext.sms.notifications import Notification
+from trailtext.sms.operator import Operator
 from trailtext.web.maps import MapPages
+from trailtext.web.terms import TermsPages
 from trailtext.web.twilio import TwilioWebhooks
 from trailtext.web.uploads import UploadPages
 
@@ -20,6 +22,7 @@ _SIGNING_KEYS = {"sha1": "TRAILTEXT_TWILIO_AUTH_TOKEN", "sha256": "TRAILTEXT_TWI
 
 
 class WebSettings(Settings):
+    phone_number: str
     inbound_topic: str
     delivery_topic: str
 
@@ -34,7 +37,9 @@ def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, A
     )
     maps = MapPages(_aws.table(), _aws.bucket())
     uploads = UploadPages(_aws.table(), _aws.bucket(), ReplaySettings.from_environment().label)
-    routes = [*maps.routes(), *uploads.routes(), *twilio.routes()]
+    keep_days = StackSettings.from_environment().keep_days
+    terms = TermsPages(Operator.from_environment(), settings.phone_number, keep_days)
+    routes = [*terms.routes(), *maps.routes(), *uploads.routes(), *twilio.routes()]
     return serve(Starlette(routes=routes), event, lambda_context)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 FUNCTION = "AWS::Serverless::Function"
+NO_VALUE = {"Ref": "AWS::NoValue"}
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ def functions() -> dict[str, Function]:
 def resolve(value: Any, known: Mapping[str, str]) -> Any:
     """Evaluate intrinsic functions. `known` is keyed as Sub spells them: "Table", "Table.Arn"."""
     match value:
+        case {"Ref": "AWS::NoValue"}:
+            return NO_VALUE
         case {"Ref": name} | {"Fn::GetAtt": name}:
             return known[name]
         case {"Fn::Sub": text}:
@@ -94,9 +97,10 @@ def resolve(value: Any, known: Mapping[str, str]) -> Any:
             mapping, row, column = resolve(path, known)
             return template()["Mappings"][mapping][row][column]
         case dict():
-            return {key: resolve(inner, known) for key, inner in value.items()}
+            resolved = {key: resolve(inner, known) for key, inner in value.items()}
+            return {key: inner for key, inner in resolved.items() if inner != NO_VALUE}
         case list():
-            return [resolve(inner, known) for inner in value]
+            return [one for inner in value if (one := resolve(inner, known)) != NO_VALUE]
     return value
 
 

@@ -1,6 +1,7 @@
 """`deploy`: create or update the stack, and connect the number to it."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +12,8 @@ from infra.cli.doctor import DEFAULT_STACK, RegionOption, StackOption
 
 if TYPE_CHECKING:
     from infra.aws.deploy.steps import Deployment
+
+_FROM_THE_SHELL = {"Brand": "TRAILTEXT_BRAND", "Support": "TRAILTEXT_SUPPORT"}
 
 
 def deploy(
@@ -25,6 +28,15 @@ def deploy(
     ] = None,
     contact: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Where data providers can reach you.")
+    ] = None,
+    brand: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The name that the number is registered to.")
+    ] = None,
+    support: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Where hikers can reach you.")
+    ] = None,
+    link_domain: Annotated[
+        str | None, typer.Option(metavar="HOST", help="Your own domain, for links and pages.")
     ] = None,
     others: Annotated[
         list[str] | None,
@@ -52,16 +64,26 @@ def deploy(
         "Carrier": carrier,
         "AlarmEmail": alarm_email,
         "Contact": contact,
+        "Brand": brand,
+        "Support": support,
+        "LinkDomain": link_domain,
     }
-    parameters = _pairs(others or []) | {k: v for k, v in named.items() if v is not None}
+    parameters = {
+        **{name: os.environ[one] for name, one in _FROM_THE_SHELL.items() if os.environ.get(one)},
+        **_pairs(others or []),
+        **{name: value for name, value in named.items() if value is not None},
+    }
     try:
         wishes = Wishes(stack, region, parameters, sam, take_over)
         deployment = Deployment(wishes, given_secrets(os.environ))
         with explained():
             _take_steps(deployment, dry_run)
             if dry_run:
+                site = f"https://{parameters.get('LinkDomain') or 'THE-STACKS-ADDRESS'}/"
+                _answer_the_form(parameters, site)
                 typer.echo("\nThat was a dry run: nothing was checked or changed.")
             else:
+                _answer_the_form(deployment.stack.parameters, deployment.stack.site)
                 _say_what_is_left(deployment)
     except Blocked as blocked:
         raise Problem(str(blocked)) from None
@@ -79,6 +101,15 @@ def _take_steps(deployment: "Deployment", dry_run: bool) -> None:
         typer.secho(f"{number}/{len(steps)} {step.title}", bold=True)
         for line in step.plan if dry_run else step.run():
             typer.echo(f"    {line}")
+
+
+def _answer_the_form(parameters: Mapping[str, str], site: str) -> None:
+    from infra.aws.deploy.parameters import defaults
+    from infra.aws.deploy.registration import form_answers
+
+    typer.secho("\nFor the number's registration", bold=True)
+    for question, answer in form_answers({**defaults(), **parameters}, site).items():
+        typer.echo(f"    {question}: {answer}")
 
 
 def _say_what_is_left(deployment: "Deployment") -> None:

@@ -44,6 +44,7 @@ class Sent:
                 "originationPhoneNumber": PHONE_NUMBER,
                 "destinationPhoneNumber": self.to,
                 "messageId": self.id,
+                "messageRequestTimestamp": int(self.at_s * 1000),
                 "messageStatus": outcome,
                 "context": self.context,
                 "totalMessageParts": 1,
@@ -61,20 +62,23 @@ class LocalCarrier:
     read_object: Callable[[str], bytes | None]  # by s3:// address
     messages_per_second: int
     sent: list[Sent] = field(default_factory=list)
+    opted_out: set[str] = field(default_factory=set)  # where AWS keeps the list
     # Per operation, what its next calls will be answered with.
     rejections: dict[str, list[Rejection]] = field(default_factory=dict)
     _service: Any = None
 
     def respond(self, request: HttpRequest) -> HttpResponse:
         operation = request.headers["x-amz-target"].removeprefix("PinpointSMSVoiceV2.")
+        given = json.loads(request.body)
         try:
-            message = self._accept(operation, json.loads(request.body))
+            message = self._accept(operation, given)
         except Rejection as rejection:
             body = {"__type": rejection.kind, "Message": rejection.kind, "Reason": rejection.reason}
             return HttpResponse.json(
                 body, 500 if rejection.kind == "InternalServerException" else 400
             )
-        self.sent.append(message)
+        if not given.get("DryRun"):
+            self.sent.append(message)
         return HttpResponse.json({"MessageId": message.id})
 
     def _accept(self, operation: str, given: dict[str, Any]) -> Sent:
@@ -91,6 +95,8 @@ class LocalCarrier:
         if sum(int(one.at_s) == this_second for one in recent) >= self.messages_per_second:
             raise Rejection("ThrottlingException")
         to, text = given["DestinationPhoneNumber"], given.get("MessageBody")
+        if to in self.opted_out:
+            raise Rejection("ConflictException", "DESTINATION_PHONE_NUMBER_OPTED_OUT")
         if operation == "SendTextMessage":
             _check_length(text)
             return Sent(to, text, context=given.get("Context", {}))

@@ -64,6 +64,7 @@ def name_resources(web_url: str) -> dict[str, str]:
     parameters = template()["Parameters"].items()
     known = {name: str(spec.get("Default", "")) for name, spec in parameters} | {
         "AWS::StackName": stack,
+        "AWS::StackId": arn("cloudformation", f"stack/{stack}"),
         "AWS::Region": REGION,
         "AWS::AccountId": ACCOUNT,
         "AWS::Partition": "aws",

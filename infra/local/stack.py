@@ -96,9 +96,9 @@ class LocalStack:
             self.known = name_resources(self.web_url)
             self.overrides = self._overrides(aws_url, self._serve_scene(running))
             deployed = {
-                name: str(resolve(value, self.known))
+                name: str(value)
                 for function in functions().values()
-                for name, value in function.variables.items()
+                for name, value in resolve(function.variables, self.known).items()
             }
             # A variable that the template leaves at a default may be set from the shell.
             own = {name: value for name, value in deployed.items() if name not in os.environ}

@@ -21,7 +21,7 @@ def test_twilio(tmp_path):
         web = deployed.stack.web_url
         status = {"MessageSid": "SM1", "MessageStatus": "failed", "To": HIKER}
         assert post(f"{web}/twilio/sms", TEXT | {"Body": "TEXT ONLY"}).status_code == 200
-        assert post(f"{web}/twilio/status?link=https://example.com/m/a", status).status_code == 204
+        assert post(f"{web}/twilio/status?link=a", status).status_code == 204
         deployed.stack.aws.settle()
-        assert len(twilio.messages) == 2
+        assert len(twilio.messages) == 1  # and no link, as there is no such map
         deployed.check()

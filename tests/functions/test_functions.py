@@ -8,6 +8,7 @@ import httpx2
 
 import functions
 from infra.aws import template
+from infra.local.scenes.demo import demo_scene
 from trailtext.tools.registry import TOOLS
 
 QUESTION = "Show me fires near PCT Washington section J"
@@ -64,3 +65,25 @@ def test_a_maps_link_serves_it_until_it_expires(demo):
     assert httpx2.get(link[:-1]).status_code == 404
     demo.set_now(demo.scene.now + timedelta(days=31))
     assert httpx2.get(link).status_code == 404
+
+
+def test_a_map_text_and_code_each_hold_three_functions_on_a_new_accounts_share(open_stack):
+    stack = open_stack(demo_scene(), TRAILTEXT_TOOLS_AT_ONCE="2")
+    running, peaks, run = [], [], stack.router.run
+
+    def counting(function, payload):
+        running.append(function.name)
+        peaks.append(len(running))
+        try:
+            return run(function, payload)
+        finally:
+            running.remove(function.name)
+
+    stack.router.run = counting
+    assert stack.text(QUESTION).jpeg
+    assert max(peaks) == 3
+
+    peaks.clear()
+    code = "await asyncio.gather(*[locate(f'PCT mile {2400 + n}') for n in range(4)])"
+    (step,) = stack.call(("run_code", {"code": f"import asyncio\nlen({code})"}))
+    assert (step.outcome.status, len(peaks), max(peaks)) == ("ok", 5, 2)  # converse is the third

@@ -5,8 +5,10 @@ import pytest
 
 from bench.faults import CALLS, WRONG, Fault, measure
 from functions import _sms
+from infra.aws.doctor.number import SIMULATOR
 from infra.local.carrier import Rejection
 from infra.local.server import HttpResponse
+from infra.local.stack import HIKER
 from tests.sms.helpers import (
     ADVICE,
     INREACH,
@@ -75,27 +77,48 @@ def test_an_mms_that_fails_later_is_followed_by_the_link_once(sms_stack):
     assert texts_sent(stack)[1:] == [f"Map: {url}"]
 
 
+def test_no_receipt_is_no_news_and_a_late_failure_gets_no_link(sms_stack):
+    stack = sms_stack(mapping())
+    stack.text("draw it")
+    _, picture = stack.carrier.sent
+
+    def report(outcome):
+        stack.aws.publish(stack.known["DeliveryTopic"], picture.delivery_event(outcome))
+        stack.aws.settle()
+
+    report("UNKNOWN")
+    stack.time.skip(12 * 3600)
+    report("TTL_EXPIRED")
+    assert stack.carrier.sent[2:] == []
+
+
+@pytest.mark.parametrize("refusal", [None, "AccessDeniedException"])
+def test_the_doctors_dry_run_is_checked_under_the_senders_policy_and_not_sent(demo, refusal):
+    demo.carrier.rejections["SendTextMessage"] = [Rejection(refusal)] if refusal else []
+    assert demo.router.invoke("sms_events", {"dryRunTo": SIMULATOR}) == {"refusal": refusal}
+    assert demo.carrier.sent == []
+
+
 def test_a_throttled_text_is_sent_again_and_a_refused_one_is_not(sms_stack):
     stack = sms_stack(saying("Hello."))
     stack.carrier.rejections["SendTextMessage"] = [Rejection("ThrottlingException")]
     assert len(stack.text("one").replies) == 1
-    opted_out = Rejection("ConflictException", "DESTINATION_PHONE_NUMBER_OPTED_OUT")
-    stack.carrier.rejections["SendTextMessage"] = [opted_out]
+    stack.carrier.opted_out.add(HIKER)
     assert stack.text("two").replies == []
 
 
-@pytest.mark.parametrize("fate", ["delivered", "refused", "blocked"])
+@pytest.mark.parametrize("fate", ["delivered", "unknown", "refused", "blocked"])
 def test_a_hazard_counts_as_told_only_if_no_text_was_lost(demo, fate):
     if fate == "refused":
         demo.carrier.rejections["SendTextMessage"] = [Rejection("ValidationException")]
     demo.text("weather" + INREACH)
-    if fate == "blocked":
+    if fate in ("blocked", "unknown"):
         demo.aws.publish(
-            demo.known["DeliveryTopic"], demo.carrier.sent[0].delivery_event("BLOCKED")
+            demo.known["DeliveryTopic"], demo.carrier.sent[0].delivery_event(fate.upper())
         )
         demo.aws.settle()
     assert ("Alder Fire" in " ".join(demo.text("weather" + INREACH).replies)) == (
-        fate != "delivered"
+        fate in ("refused", "blocked")
     )
 
 

@@ -43,7 +43,7 @@ def test_a_late_duplicate_of_stop_does_not_undo_start(sms_stack):
 
 def test_a_confirmation_that_failed_is_sent_by_the_retry(demo):
     demo.carrier.rejections["SendTextMessage"] = [Rejection("InternalServerException")]
-    assert demo.text("STOP").replies == [f"DEMO {fixed.STOPPED}"]
+    assert demo.text("STOP").replies == [f"DEMO {fixed.STOPPED(brand='TrailText')}"]
 
 
 def test_stop_holds_back_an_answer_that_was_waiting(sms_stack):

@@ -19,6 +19,8 @@ LONGEST_LABEL = "REPLAY 2022-10-20"
 BLANKS = {
     "age": age_in_words(timedelta(minutes=59)),
     "text": "",
+    "brand": "TrailText",
+    "support": "help@example.org",
     "numbers": "1, 2, 3, 4 and 5",
     "code": "2AAAAAAA",
     "missing": "2, 3, 4, 5, 6, 7, 8",
@@ -46,10 +48,10 @@ def in_spanish(stack, phrase):
 
 def test_fixed_texts_follow_the_language_of_the_last_answer(demo):
     demo.text("gracias")
-    for keyword, phrase in [("TEXT ONLY", fixed.TEXT_ONLY), ("HELP", fixed.HELP)]:
-        assert demo.text(keyword).replies == shape(in_spanish(demo, phrase), "DEMO").parts
+    assert demo.text("TEXT ONLY").replies == shape(in_spanish(demo, fixed.TEXT_ONLY), "DEMO").parts
+    assert in_spanish(demo, fixed.NOT_RESCUE) in demo.text("HELP").replies[0]
     demo.text("thanks")
-    assert demo.text("STOP").replies == [f"DEMO {fixed.STOPPED}"]
+    assert demo.text("STOP").replies == [f"DEMO {fixed.STOPPED(brand='TrailText')}"]
 
 
 def test_an_alert_comes_in_the_language_in_which_its_watch_was_last_set(sms_stack):

@@ -1,7 +1,8 @@
 import base64
 import hashlib
 import hmac
-from urllib.parse import parse_qsl
+from datetime import timedelta
+from urllib.parse import parse_qsl, unquote
 
 import httpx2
 import pytest
@@ -18,6 +19,7 @@ class Twilio:
     def __init__(self):
         self.messages = []
         self.refuse_media = False
+        self.unsubscribed = set()
 
     def __call__(self, request):
         fields = dict(parse_qsl(request.body.decode()))
@@ -25,6 +27,8 @@ class Twilio:
             return HttpResponse.json({"code": 20003}, 401)
         if request.path != "/2010-04-01/Accounts/AC1/Messages.json":
             return HttpResponse.json({"code": 20404}, 404)
+        if fields["To"] in self.unsubscribed:
+            return HttpResponse.json({"code": 21610}, 400)
         media = fields.get("MediaUrl")
         usable = media.startswith("http") and not self.refuse_media if media else fields.get("Body")
         if not usable or fields["From"] != PHONE_NUMBER:
@@ -47,7 +51,10 @@ def twilio(sms_stack):
 
 
 def post(url, fields, signed_fields=None, key=b"token", digest=hashlib.sha1, **headers):
-    text = url + "".join(name + value for name, value in sorted((signed_fields or fields).items()))
+    """The strictest guess: an escaped address is signed unescaped."""
+    text = unquote(url) + "".join(
+        name + value for name, value in sorted((signed_fields or fields).items())
+    )
     signature = base64.b64encode(hmac.new(key, text.encode(), digest).digest())
     return httpx2.post(url, data=fields, headers={"X-Twilio-Signature": signature, **headers})
 
@@ -91,6 +98,42 @@ def test_a_failed_mms_is_followed_by_the_link(twilio, at_once):
         assert post(twilio.messages[-1]["StatusCallback"], status).status_code == 204
         twilio.stack.aws.settle()
     assert twilio.messages[-1]["Body"].startswith(f"Map: {twilio.stack.web_url}/m/")
+
+
+def test_an_old_maps_failure_is_not_followed_by_its_link(twilio):
+    post(twilio.webhook, TEXT)
+    twilio.stack.aws.settle()
+    twilio.stack.set_now(twilio.stack.scene.now + timedelta(hours=2))
+    status = {"MessageSid": "SM2", "To": HIKER, "MessageStatus": "undelivered"}
+    assert post(twilio.messages[-1]["StatusCallback"], status).status_code == 204
+    twilio.stack.aws.settle()
+    assert len(twilio.messages) == 2
+
+
+def test_twilios_own_stop_raises_no_alarm_and_its_yes_opts_back_in(twilio, monkeypatch):
+    counted = []
+    monkeypatch.setattr("functions._sms.count", lambda metric, *_, **__: counted.append(metric))
+
+    def text(body, sid):
+        before = len(twilio.messages)
+        post(twilio.webhook, TEXT | {"Body": body, "MessageSid": sid})
+        twilio.stack.aws.settle()
+        return " ".join(one.get("Body", "") for one in twilio.messages[before:])
+
+    twilio.unsubscribed.add(HIKER)
+    assert text("STOP", "SM1") == ""
+    assert "TextsRefused" not in counted
+    assert text("I broke my leg", "SM2") == ""
+    assert "TextsRefused" in counted  # an emergency reply that cannot go is worth an alarm
+
+    twilio.unsubscribed.clear()
+    assert "opted in" in text("Yes", "SM3")
+    assert "opted in" not in text("yes", "SM4")
+
+
+def test_elsewhere_yes_does_not_undo_a_stop(demo):
+    demo.text("STOP")
+    assert demo.text("yes").replies == []
 
 
 def test_the_webhook_is_closed_without_a_token(demo):

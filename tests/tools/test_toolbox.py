@@ -1,6 +1,7 @@
 import json
+from dataclasses import replace
 from itertools import count
-from threading import Event
+from threading import Barrier, Event, Semaphore
 
 from trailtext.clock import Deadline
 from trailtext.domain.extent import Bounds
@@ -112,3 +113,20 @@ def test_a_call_that_hangs_does_not_hold_up_another_about_the_same_place():
     weather = Call(name="get_weather", arguments=FIRES.arguments)
     steps = toolbox(answer, seconds=2).run([weather, FIRES])
     assert [step.outcome.status for step in steps] == ["ok", "ok"]
+
+
+def test_no_more_tools_run_at_once_than_there_are_slots():
+    running, seen, pair = [], [], Barrier(2, timeout=10)
+
+    def answer(function, context):
+        running.append(context.call_id)
+        pair.wait()
+        seen.append(len(running))
+        pair.wait()
+        running.remove(context.call_id)
+        return Outcome(result={"status": "ok"})
+
+    calls = [Call(name="locate", arguments={"location": f"Lake {n}"}) for n in range(6)]
+    steps = replace(toolbox(answer), slots=Semaphore(2)).run(calls)
+    assert [step.outcome.status for step in steps] == ["ok"] * 6
+    assert max(seen) == 2

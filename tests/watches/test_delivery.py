@@ -78,13 +78,14 @@ def test_a_refused_alert_goes_once_the_cause_is_mended_and_its_tries_cost_no_bud
     assert country.check(8) == ""
 
 
-def test_an_alert_to_a_number_that_opted_out_at_the_carrier_is_dropped(open_country):
+def test_an_opt_out_that_only_the_carrier_heard_ends_every_watch(open_country):
     country = open_country()
     country.text(WATCH)
-    opted_out = Rejection("ConflictException", "DESTINATION_PHONE_NUMBER_OPTED_OUT")
-    country.stack.carrier.rejections["SendTextMessage"] = [opted_out]
+    country.text("watch PCT mile 2301")
+    country.stack.carrier.opted_out.add(HIKER)
     country.incidents = [ELM]
-    assert country.check(1) == country.check(2) == ""
+    assert country.check(1) == ""
+    assert WatchStore(country.stack.table).kept_for(country.stack.conversation_id()) == []
 
 
 def test_an_alert_over_the_budget_waits_for_the_next_day_even_past_the_end(open_country):

@@ -49,7 +49,7 @@ class ToolHost:
         pool = ThreadPoolExecutor(MAX_SIDE_BY_SIDE)
         try:
             remote = {
-                index: pool.submit(self._guarded, call)
+                index: pool.submit(self._in_a_slot, call)
                 for index, call in enumerate(calls)
                 if call.name not in self.toolbox.tools and call.name not in helpers.NAMES
             }
@@ -96,6 +96,10 @@ class ToolHost:
             result = _with_defaults(result, self.toolbox.tools[step.name].result)
         shown: dict[str, Any] = self.helpers.tables.with_ids(result)
         return shown
+
+    def _in_a_slot(self, call: HostCall) -> Any:
+        with self.toolbox.slots:
+            return self._guarded(call)
 
     def _guarded(self, call: HostCall) -> Any:
         if self.toolbox.deadline.passed:

@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from trailtext.sms.numbers import PHONE_NUMBER
 
-_ON_ITS_WAY = ("PENDING", "QUEUED", "SENT", "SUCCESSFUL", "DELIVERED")
+# UNKNOWN comes after 72 hours whenever a carrier gave no receipt, so it is no news.
+_NOT_FAILURES = ("PENDING", "QUEUED", "SENT", "SUCCESSFUL", "DELIVERED", "UNKNOWN")
 
 
 def _as_text(value: object) -> object:
@@ -30,7 +31,13 @@ class DeliveryEvent(Notification):
     message_id: str = Field(max_length=200)
     destination_phone_number: str = Field(pattern=PHONE_NUMBER)
     context: dict[str, str] | None = None
+    message_request_timestamp: AwareDatetime | None = None  # Twilio does not give it
 
     @property
     def failed(self) -> bool:
-        return self.event_type.partition("_")[2] not in _ON_ITS_WAY
+        return self.event_type.partition("_")[2] not in _NOT_FAILURES
+
+    @property
+    def map_id(self) -> str | None:
+        """Of a picture. The link may be whole, or only its last part."""
+        return (self.context or {}).get("link", "").rpartition("/")[2] or None

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from trailtext.domain.phrase import Language, Phrase
 from trailtext.leases import Busy, leased
+from trailtext.sms.operator import Operator
 from trailtext.sms.outbound.courier import Addressee, Count, Courier, Unwanted
 from trailtext.sms.outbound.pace import Priority
 from trailtext.state.budgets import Allowance, Budgets
@@ -27,6 +28,7 @@ class SmsService:
     budgets: Budgets
     keep_for: timedelta
     label: str
+    operator: Operator
     public_url: str
     count: Count
 

@@ -72,6 +72,15 @@ class Standing(NamedTuple):
     def opted_out(self) -> bool:
         return self.stopped_ms is not None and self.stopped_ms >= (self.started_ms or 0)
 
+    def was_opted_out(self, at: datetime) -> bool:
+        """Just before then, so that a START from that very moment does not count."""
+        stopped_ms, started_ms = self.stopped_ms, self.started_ms or 0
+        return (
+            stopped_ms is not None
+            and stopped_ms <= _ms(at)
+            and not (stopped_ms < started_ms < _ms(at))
+        )
+
     def wants_reply_to(self, sent_at: datetime) -> bool:
         is_stopped = self.opted_out or _ms(sent_at) < (self.stopped_ms or 0)
         return not (is_stopped or self.has_forgotten(sent_at))

@@ -13,7 +13,7 @@ from trailtext.retries import retry
 if TYPE_CHECKING:
     from types_boto3_lambda import LambdaClient
 
-# A new account may run only ten functions at once, and one turn can ask for that many.
+# A new account may run only ten functions at once, and a burst of texts can fill them.
 THROTTLE_PAUSES_S = (0.25, 0.5, 1, 2)
 
 

@@ -4,21 +4,35 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from itertools import count
+from threading import Semaphore
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import PositiveInt, ValidationError
 
 from layers_store.store import LAYER_ID
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
 from trailtext.retries import retry
+from trailtext.settings import Settings
 from trailtext.tools.call import Call, Context, Hiker, Outcome, Resolved, Step, ToolRequest
 from trailtext.tools.contract import Failure, Role, Tool
 from trailtext.tools.invoker import Invoker
 
 MAX_SIDE_BY_SIDE = 10
+MOST_TOOLS_AT_ONCE = 1 + MAX_SIDE_BY_SIDE  # `run_code`, and those that it calls
 LONGEST_WAIT = 1 / 4  # of the time left, for a neighbour that is resolving the same place
 RETRY_PAUSES_S = (0,)  # every tool is safe to repeat with the same context
+
+
+class FanOutSettings(Settings):
+    """A turn holds this many functions beside its own, so `deploy` sets it from Lambda's quota."""
+
+    tools_at_once: PositiveInt = MOST_TOOLS_AT_ONCE
+
+    @property
+    def tools_at_once_from_code(self) -> int:
+        """`run_code` runs alone, and is itself one of its turn's."""
+        return max(1, self.tools_at_once - 1)
 
 
 @dataclass
@@ -28,6 +42,8 @@ class Toolbox:
     take_layer_numbers: Callable[[int], range]
     context: Context
     deadline: Deadline
+    # One is held for each function that is running.
+    slots: Semaphore = field(default_factory=lambda: Semaphore(MAX_SIDE_BY_SIDE))
     steps: list[Step] = field(default_factory=list)
     _call_numbers: Iterator[int] = field(default_factory=count)
     # By hiker, because "me" and which namesake is meant depend on where they are.
@@ -152,7 +168,8 @@ class Toolbox:
             return Outcome.model_validate_json(self.invoker.invoke(call.name, request))
 
         try:
-            return retry(attempt, Unavailable, RETRY_PAUSES_S, deadline=self.deadline)
+            with self.slots:
+                return retry(attempt, Unavailable, RETRY_PAUSES_S, deadline=self.deadline)
         except Unavailable as error:
             return _unavailable(call, error.reason)
 

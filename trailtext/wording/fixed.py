@@ -8,18 +8,22 @@ from trailtext.wording.ages import age_in_words
 
 POSITION_IS_OLD_AFTER = timedelta(minutes=10)
 
-HELP = Phrase(
-    "TrailText: fires, weather, maps. Try: fires near PCT mile 2400. "
-    "Not rescue: in an emergency use SOS or 911. STOP opts out, FORGET erases data."
-)
+# The replies that carriers require. HELP's sentences are put together by `sms/operator.py`.
+ABOUT = Phrase("{brand}: fires, weather, maps.")
+EXAMPLE = Phrase("Try: fires near PCT mile 2400.")
+NOT_RESCUE = Phrase("Not rescue: in an emergency use SOS or 911.")
+SUPPORT = Phrase("Help: {support}")
+WAYS_OUT = Phrase("STOP opts out, FORGET erases data.")
+WAY_OUT = Phrase("STOP opts out.")
 STOPPED = Phrase(
-    "You are opted out of TrailText: no more texts. START to come back, "
+    "You are opted out of {brand}: no more texts. START to come back, "
     "FORGET to erase your data. In an emergency use SOS or call 911."
 )
 STARTED = Phrase(
-    "You are opted in to TrailText. Text HELP for help, STOP to opt out. "
-    "In an emergency use SOS or call 911."
+    "{brand}: you are opted in. Msg frequency varies. Msg & data rates may apply. "
+    "HELP for help, STOP to opt out. Emergency? Use SOS or 911."
 )
+
 FORGOTTEN = Phrase(
     "Your messages, position, route, maps and watches are erased. "
     "Only an opt-out and daily counts are kept."

@@ -32,6 +32,12 @@ class DeployedStack:
     parameters: Mapping[str, str]
     outputs: Mapping[str, str]
 
+    @property
+    def site(self) -> str:
+        """Where its links and pages are, with a slash at the end."""
+        domain = self.parameters.get("LinkDomain")
+        return f"https://{domain}/" if domain else self.outputs["WebUrl"]
+
 
 @dataclass
 class Account:

@@ -2,24 +2,35 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import httpx2
 from botocore.exceptions import ClientError
 
 from infra.aws.deploy.account import Account, Blocked, DeployedStack
+from infra.aws.deploy.registration import names_a_contact, required_reply
 from infra.aws.deploy.secrets import TWILIO_LOGIN
 from trailtext.settings import Settings
-from trailtext.wording import fixed
+from trailtext.sms.inbound.keywords import Keyword
 
 MESSAGING = "pinpoint-sms-voice-v2"
 TWILIO_TIMEOUT_S = 10
+OPT_IN_WORDS = ("START", "UNSTOP")
+# By default Twilio tries again only if it cannot connect, so a 429 or a 502 would lose the text.
+TWILIO_RETRIES = "#rc=3&rp=all"
 _TWILIO_DEMO = "https://demo.twilio.com/"  # where a new number's texts go
 
 
 class TwilioSettings(Settings):
     twilio_url: str = "https://api.twilio.com"
+
+
+class Answer(NamedTuple):
+    """What AWS itself does about a keyword."""
+
+    text: str
+    action: str
 
 
 @dataclass(frozen=True)
@@ -44,27 +55,39 @@ class AwsNumber:
     def entrance(self, stack: DeployedStack) -> str | None:
         return stack.outputs.get("InboundTopic")
 
-    def help_text(self) -> str | None:
+    def keywords(self) -> dict[str, Answer]:
         keywords = self.account.every(
             MESSAGING,
             "describe_keywords",
             "Keywords",
             OriginationIdentity=self.details["PhoneNumberArn"],
         )
-        return next((one["KeywordMessage"] for one in keywords if one["Keyword"] == "HELP"), None)
+        return {
+            one["Keyword"].upper(): Answer(one["KeywordMessage"], one["KeywordAction"])
+            for one in keywords
+        }
 
-    def link(self, stack: DeployedStack) -> Iterator[str]:
+    def link(self, stack: DeployedStack, earlier: Mapping[str, str]) -> Iterator[str]:
+        """`earlier` is the stack's parameters before this deploy."""
         if not self.active:
             yield f"Not linked: the number is {self.details['Status']}"
             return
         client, arn = self.account.client(MESSAGING), self.details["PhoneNumberArn"]
-        client.put_keyword(
-            OriginationIdentity=arn,
-            Keyword="HELP",
-            KeywordMessage=str(fixed.HELP),
-            KeywordAction="AUTOMATIC_RESPONSE",
-        )
-        yield "HELP text set"
+        held = self.keywords()
+        help_text = held["HELP"].text if "HELP" in held else ""
+        if names_a_contact(help_text) and help_text != required_reply(Keyword.HELP, earlier):
+            yield "HELP text kept: it names a contact, so it may be the one that was approved"
+        else:
+            self._put("HELP", required_reply(Keyword.HELP, stack.parameters), "AUTOMATIC_RESPONSE")
+            yield "HELP text set"
+        # Elsewhere they are not needed, and AWS would answer "Start of the trail?" itself.
+        if self.toll_free:
+            started = required_reply(Keyword.START, stack.parameters)
+            for word in OPT_IN_WORDS:
+                text = held[word].text if word in held else started
+                is_ours = text == required_reply(Keyword.START, earlier)
+                self._put(word, started if is_ours else text, "OPT_IN")
+            yield f"{' and '.join(OPT_IN_WORDS)} undo a STOP"
         client.update_phone_number(
             PhoneNumberId=arn, TwoWayEnabled=True, TwoWayChannelArn=self.entrance(stack)
         )
@@ -81,6 +104,14 @@ class AwsNumber:
             if not (refused and self.toll_free):
                 raise
             yield "Opt-outs stay with AWS, which will not hand over a toll-free number's"
+
+    def _put(self, keyword: str, text: str, action: str) -> None:
+        self.account.client(MESSAGING).put_keyword(
+            OriginationIdentity=self.details["PhoneNumberArn"],
+            Keyword=keyword,
+            KeywordMessage=text,
+            KeywordAction=action,
+        )
 
 
 @dataclass(frozen=True)
@@ -115,13 +146,26 @@ class TwilioNumber:
     def destination(self) -> str | None:
         """An application, if there is one, is used in place of the address."""
         address = self.details.get("sms_application_sid") or self.details.get("sms_url")
-        return None if not address or address.startswith(_TWILIO_DEMO) else str(address)
+        if not address or address.startswith(_TWILIO_DEMO):
+            return None
+        return str(address).partition("#")[0]
+
+    @property
+    def retries(self) -> bool:
+        return "rp=all" in (self.details.get("sms_url") or "").partition("#")[2]
 
     def entrance(self, stack: DeployedStack) -> str | None:
         return f"{stack.outputs['WebUrl']}twilio/sms" if "WebUrl" in stack.outputs else None
 
-    def link(self, stack: DeployedStack) -> Iterator[str]:
-        webhook = {"SmsUrl": self.entrance(stack), "SmsMethod": "POST", "SmsApplicationSid": ""}
+    def link(self, stack: DeployedStack, earlier: Mapping[str, str]) -> Iterator[str]:
+        address = f"{self.entrance(stack)}{TWILIO_RETRIES}"
+        webhook = {
+            "SmsUrl": address,
+            "SmsMethod": "POST",
+            "SmsFallbackUrl": address,
+            "SmsFallbackMethod": "POST",
+            "SmsApplicationSid": "",
+        }
         self.account.call("POST", f"/IncomingPhoneNumbers/{self.details['sid']}", data=webhook)
         yield "Texts now go to the stack"
 

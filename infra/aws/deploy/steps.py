@@ -1,22 +1,24 @@
 """The steps of a deployment. Each may be run again, and describing them touches nothing."""
 
-import json
 import os
 import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from infra.aws.deploy.account import Account, Blocked, DeployedStack, open_account
-from infra.aws.deploy.numbers import Number, find_number
+from infra.aws.deploy.capacity import Shares, quota_for
+from infra.aws.deploy.invoking import invoke
+from infra.aws.deploy.numbers import OPT_IN_WORDS, Number, find_number
 from infra.aws.deploy.parameters import as_overrides, check_parameters, check_stack_name, defaults
+from infra.aws.deploy.registration import required_reply
 from infra.aws.deploy.secrets import HASH_KEY, is_secret, store_secrets, stored_secrets
 from infra.aws.template import functions, template_path
-from trailtext.wording import fixed
+from trailtext.sms.inbound.keywords import Keyword
 
 PINNED_SAM = ".tools/sam/bin/sam"  # `make build` installs it
 UPDATABLE = ("CREATE_COMPLETE", "UPDATE_COMPLETE", "UPDATE_ROLLBACK_COMPLETE", "IMPORT_COMPLETE")
@@ -51,46 +53,69 @@ class Deployment:
         return open_account(self._wishes.region)
 
     @cached_property
+    def _existing(self) -> DeployedStack | None:
+        """As it stood before SAM ran."""
+        return self.account.stack(self._wishes.stack_name)
+
+    @property
+    def _earlier(self) -> dict[str, str]:
+        return {**defaults(), **(self._existing.parameters if self._existing else {})}
+
+    @cached_property
+    def _quota(self) -> int:
+        return quota_for(self.account, self._earlier)
+
+    @property
+    def _sizing(self) -> dict[str, str]:
+        """The parameters that follow from the quota, unless the operator has given them."""
+        wanted = int((self._earlier | dict(self._wishes.parameters))["ConcurrentConversations"])
+        return Shares.within(self._quota, wanted).as_parameters(wanted)
+
+    @cached_property
     def stack(self) -> DeployedStack:
         """As it stands once SAM has run."""
         stack = self.account.stack(self._wishes.stack_name)
         if stack is None or not stack.outputs:
             raise Blocked("SAM finished, but there is no stack.", "See its output above.")
-        return stack
+        return replace(stack, parameters={**defaults(), **stack.parameters})
 
     def steps(self) -> list[DeployStep]:
         name, given = self._wishes.stack_name, self._wishes.parameters
         number = given.get("PhoneNumber", "the stack's number")
-        checks = ["Find make and SAM, and sign in to AWS", f"Find {number} at its carrier"]
+        checks = [
+            "Find make and SAM, and sign in to AWS",
+            f"Find {number} at its carrier",
+            "Read Lambda's concurrency quota, and size the stack to it",
+        ]
         if "PhoneNumber" not in given:
             checks.append("A first deploy needs --phone-number")
         secrets = [
             f"Generate /{name}/{HASH_KEY}, unless it exists",
             *(f"Store /{name}/{secret}" for secret in self._secrets if secret != HASH_KEY),
         ]
-        deploy = self._deploy_command(self._wishes.region)
+        deploy = self._deploy_command(self._wishes.region, given)
+        scheduled = [f"Invoke {name}-refresh_feeds", f"Invoke {name}-check_watches"]
         return [
             DeployStep("Check the prerequisites", checks, self._check),
             DeployStep("Build", [shlex.join(self._build_command)], self._build),
             DeployStep("Store the secrets", secrets, self._store_secrets),
             DeployStep("Deploy the stack", [shlex.join(deploy)], self._deploy),
             # Before the link, so that the first hiker does not wait for the feeds.
-            DeployStep("Fetch the feeds", [f"Invoke {name}-refresh_feeds"], self._prime),
-            DeployStep("Link the number", _linking(given.get("Carrier")), self._link),
+            DeployStep("Run the schedules once", scheduled, self._prime),
+            DeployStep("Link the number", _linking({**defaults(), **given}), self._link),
         ]
 
     def _check(self) -> Iterator[str]:
         self._check_tools()
         name = self._wishes.stack_name
         yield f"Account {self.account.id}, {self.account.region}"
-        existing = self.account.stack(name)
+        existing = self._existing
         if existing and existing.status not in UPDATABLE:
             raise Blocked(f"The stack {name} is {existing.status}.", how_to_unstick(existing))
         if existing and "InboundTopic" not in existing.outputs:
             raise Blocked(f"The stack {name} is not TrailText's.", "Give another --stack.")
         yield f"{'Updating' if existing else 'Creating'} the stack {name}"
-        before = existing.parameters if existing else {}
-        parameters = {**defaults(), **before, **self._wishes.parameters}
+        parameters = {**self._earlier, **self._sizing, **self._wishes.parameters}
         if "PhoneNumber" not in parameters:
             raise Blocked("A first deploy needs a number.", "Give --phone-number +18005550100.")
         number = self._number(parameters)
@@ -101,6 +126,7 @@ class Deployment:
                 "Give --take-over to send them to this stack instead.",
             )
         yield f"Found {parameters['PhoneNumber']}, for the {parameters['Carrier']} carrier"
+        yield f"Lambda allows {self._quota} functions at once: {Shares.of(parameters)}"
 
     def _check_tools(self) -> None:
         if not (self._clone / "Makefile").exists():
@@ -119,21 +145,19 @@ class Deployment:
         return store_secrets(self.account, self._wishes.stack_name, self._secrets)
 
     def _deploy(self) -> Iterator[str]:
-        self._run(self._deploy_command(self.account.region))
+        resized = {name: one for name, one in self._sizing.items() if one != self._earlier[name]}
+        self._run(self._deploy_command(self.account.region, {**resized, **self._wishes.parameters}))
         yield f"The stack is {self.stack.status}"
 
     def _prime(self) -> Iterator[str]:
-        client = self.account.patient_client("lambda", functions()["refresh_feeds"].timeout_s + 20)
-        answer = client.invoke(FunctionName=f"{self.stack.name}-refresh_feeds", Payload=b"{}")
-        if "FunctionError" in answer:
-            log = self.stack.outputs["LogGroup"]
-            raise Blocked("refresh_feeds crashed.", f"Its error is in the log group {log}.")
-        for key, feed in json.load(answer["Payload"])["feeds"].items():
+        for key, feed in invoke(self.account, self.stack, "refresh_feeds", {})["feeds"].items():
             fine = feed["status"] == "ok"
             yield f"{key}: {feed['featureCount'] if fine else 'UNAVAILABLE, ' + feed['reason']}"
+        invoke(self.account, self.stack, "check_watches", {})  # or its alarm takes it for stopped
+        yield "Watches checked"
 
     def _link(self) -> Iterator[str]:
-        return self._number(self.stack.parameters).link(self.stack)
+        return self._number(self.stack.parameters).link(self.stack, self._earlier)
 
     def _number(self, parameters: Mapping[str, str]) -> Number:
         stored = stored_secrets(self.account, self._wishes.stack_name)
@@ -143,8 +167,8 @@ class Deployment:
     def _build_command(self) -> list[str]:
         return [self._sam, "build"] if self._wishes.sam else ["make", "build"]
 
-    def _deploy_command(self, region: str | None) -> list[str]:
-        overrides = as_overrides(self._wishes.parameters)
+    def _deploy_command(self, region: str | None, parameters: Mapping[str, str]) -> list[str]:
+        overrides = as_overrides(parameters)
         return [
             *(self._sam, "deploy", "--template-file", ".aws-sam/build/template.yaml"),
             *("--stack-name", self._wishes.stack_name),
@@ -176,11 +200,12 @@ def how_to_unstick(stack: DeployedStack) -> str:
     return "Its events in the CloudFormation console say why. Delete it, and deploy again."
 
 
-def _linking(carrier: str | None) -> list[str]:
-    if carrier == "twilio":
-        return ["Point its messaging webhook at the stack"]
+def _linking(parameters: Mapping[str, str]) -> list[str]:
+    if parameters["Carrier"] == "twilio":
+        return ["Point its messaging webhook at the stack, with retries and a fallback"]
     return [
-        f"Set its HELP text: {fixed.HELP}",
+        f"Set its HELP text, unless one was approved: {required_reply(Keyword.HELP, parameters)}",
+        f"If it is toll-free, have {' and '.join(OPT_IN_WORDS)} undo a STOP",
         "Send its texts to the stack's inbound topic",
         "Turn on self-managed opt-outs (a toll-free number's STOP stays with the carriers)",
     ]

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Mapping
 from botocore.exceptions import ClientError
 
 from infra.aws.deploy.account import Account, DeployedStack
-from infra.aws.deploy.numbers import MESSAGING, AwsNumber, TwilioNumber, find_number
+from infra.aws.deploy.invoking import invoke
+from infra.aws.deploy.numbers import MESSAGING, OPT_IN_WORDS, AwsNumber, TwilioNumber, find_number
+from infra.aws.deploy.registration import names_a_contact, required_reply
 from infra.aws.doctor.findings import Diagnosis, checking, failed, passed, warned
-from trailtext.wording import fixed
+from trailtext.sms.inbound.keywords import Keyword
 
 DEPLOY = "Run trailtext deploy."
-SUPPORT = "in an AWS Support case"
 SANDBOX_SPEND_USD = 1
+SIMULATOR = "+14254147755"  # AWS's own stand-in for a US phone
 _SPEND_LIMITS = {
     "TEXT_MESSAGE_MONTHLY_SPEND_LIMIT": "SMS",
     "MEDIA_MESSAGE_MONTHLY_SPEND_LIMIT": "MMS",
@@ -32,16 +34,21 @@ def check_number(
         yield failed("Number", f"Texts to {phone} do not reach the stack.", fix)
     else:
         yield passed("Number", f"Texts to {phone} go to the stack.")
+    if not stack.parameters["Support"]:
+        fix = "Run trailtext deploy --brand NAME --support ADDRESS."
+        yield warned("Registration", "HELP names no support contact, which carriers require.", fix)
     if isinstance(number, TwilioNumber):
-        yield from _twilio(number)
+        yield from _twilio(number, stack)
         return
-    yield from checking("Opt-outs", lambda: _keywords(number))
+    yield from checking("Opt-outs", lambda: _keywords(number, stack))
+    if number.active and stack.parameters["Carrier"] == "aws":  # no other has a dry run
+        yield from checking("Dry-run text", lambda: _dry_run(account, stack))
     yield from checking("Sending", lambda: _sending(number, stack))
     yield from checking("Sandbox", lambda: _sandbox(account, stack))
     yield from checking("Spend limit", lambda: _spend_limits(account, stack))
 
 
-def _keywords(number: AwsNumber) -> Iterator[Diagnosis]:
+def _keywords(number: AwsNumber, stack: DeployedStack) -> Iterator[Diagnosis]:
     risk = 'AWS manages them, so it may swallow "Help, I\'m lost" or "End of the trail?"'
     if number.details["SelfManagedOptOutsEnabled"]:
         also = " The carriers also act on STOP, as the number is toll-free." * number.toll_free
@@ -50,10 +57,39 @@ def _keywords(number: AwsNumber) -> Iterator[Diagnosis]:
         yield warned("Opt-outs", risk, f"{DEPLOY} If AWS refuses, a 10DLC number avoids this.")
     else:
         yield failed("Opt-outs", risk, DEPLOY)
-    if number.help_text() == str(fixed.HELP):
-        yield passed("HELP text", "It says that the line is not rescue.")
-    else:
-        yield failed("HELP text", "It is not TrailText's, which points to SOS and 911.", DEPLOY)
+    held = number.keywords()
+    if number.toll_free:
+        if all(word in held and held[word].action == "OPT_IN" for word in OPT_IN_WORDS):
+            yield passed("Opting back in", "START and UNSTOP undo a STOP.")
+        else:
+            yield failed(
+                "Opting back in", "START and UNSTOP are not set: STOP is for ever.", DEPLOY
+            )
+    yield _help(held["HELP"].text if "HELP" in held else "", stack)
+
+
+def _help(text: str, stack: DeployedStack) -> Diagnosis:
+    ours = required_reply(Keyword.HELP, stack.parameters)
+    if text == ours:
+        return passed("HELP text", "It says that the line is not rescue.")
+    if not names_a_contact(text):
+        return failed("HELP text", "It is not TrailText's, which points to SOS and 911.", DEPLOY)
+    if "911" in text:
+        return passed("HELP text", "It is your own, with a contact and 911.")
+    fix = f"Have the registration and the number's HELP keyword say: {ours}"
+    return warned("HELP text", "It is your own, and does not point to 911.", fix)
+
+
+def _dry_run(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:
+    """From inside the stack, since the operator's own credentials would prove nothing."""
+    match invoke(account, stack, "sms_events", {"dryRunTo": SIMULATOR}):
+        case {"refusal": None}:
+            yield passed("Dry-run text", "AWS would take a text from the stack's own role.")
+        case {"refusal": cause}:
+            fix = "For AccessDenied, see the template's SendTexts policy and the account's own."
+            yield failed("Dry-run text", f"AWS would refuse the stack's texts ({cause}).", fix)
+        case _:
+            yield warned("Dry-run text", "The deployed release cannot try one.", DEPLOY)
 
 
 def _sending(number: AwsNumber, stack: DeployedStack) -> Iterator[Diagnosis]:
@@ -95,7 +131,7 @@ def _sandbox(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:
         tiers = [one["Value"].upper() for one in attributes if one["Name"] == "ACCOUNT_TIER"]
         sandboxed = tiers != ["PRODUCTION"]
     if sandboxed:
-        fix = f"Ask for production access in {account.region} {SUPPORT}."
+        fix = f"Ask for production access in {account.region} in an AWS Support case."
         yield failed("Sandbox", "Only verified numbers can get a reply.", fix)
     else:
         yield passed("Sandbox", "The account has production access.")
@@ -107,7 +143,7 @@ def _spend_limits(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]
         if kind is None or (kind == "MMS" and stack.parameters["Carrier"] == "sns"):
             continue
         subject = f"{kind} spend limit"
-        fix = f"Ask for more {SUPPORT}, then raise it in the End User Messaging console."
+        fix = "Ask for more in Service Quotas, under AWS End User Messaging."
         if limit["MaxLimit"] > usd:
             fix = (
                 f"Raise it in the End User Messaging console; up to ${limit['MaxLimit']} is yours."
@@ -122,7 +158,9 @@ def _spend_limits(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]
             yield passed(subject, f"${usd} a month.")
 
 
-def _twilio(number: TwilioNumber) -> Iterator[Diagnosis]:
+def _twilio(number: TwilioNumber, stack: DeployedStack) -> Iterator[Diagnosis]:
+    if number.destination == number.entrance(stack) and not number.retries:
+        yield warned("Webhook", "Twilio will lose a text that the stack is too busy for.", DEPLOY)
     account = number.account.call("GET", "")
     if account.get("type") == "Trial" or account.get("status") != "active":
         detail = f"It is a {account.get('type')} account, and {account.get('status')}."
@@ -132,5 +170,6 @@ def _twilio(number: TwilioNumber) -> Iterator[Diagnosis]:
     yield warned(
         "Opt-outs",
         "Twilio answers HELP and STOP itself, and its settings cannot be read from here.",
-        f"In the number's Messaging Service, under Opt-Out, make the HELP reply: {fixed.HELP}",
+        "In the number's Messaging Service, under Opt-Out, make the HELP reply: "
+        + required_reply(Keyword.HELP, stack.parameters),
     )

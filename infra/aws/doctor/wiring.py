@@ -6,13 +6,12 @@ from functools import partial
 import httpx2
 
 from infra.aws.deploy.account import Account, DeployedStack
+from infra.aws.deploy.capacity import Shares, quota_for
 from infra.aws.deploy.secrets import HASH_KEY, check_allowed_numbers, is_secret
 from infra.aws.doctor.findings import Diagnosis, checking, failed, passed, warned
 from infra.aws.doctor.number import DEPLOY, check_number
 from infra.aws.template import functions
 
-FUNCTIONS_PER_TEXT = 4  # converse, and the tools that it runs side by side
-SPARE_CONCURRENCY = 6  # sms_inbound, which answers emergencies, the schedules and the watches
 WEB_TIMEOUT_S = 20  # with a cold start
 # CloudFormation does not put back what was changed behind its back.
 DRIFT = "Detect drift on the stack in the CloudFormation console, and undo what it shows."
@@ -26,6 +25,7 @@ def check_stack(
         "Functions": partial(_functions, account, stack),
         "Inbound path": partial(_inbound_path, account, stack),
         "Web pages": partial(_web, stack),
+        "Link domain": partial(_link_domain, stack),
         "Secrets": partial(_secrets, secrets),
         "Number": partial(check_number, account, stack, secrets),
         "Concurrency": partial(_concurrency, account, stack),
@@ -90,10 +90,26 @@ def _web(stack: DeployedStack) -> Iterator[Diagnosis]:
         return
     if status == 403:
         fix = "Allow public function URLs in this account's policies, and deploy again."
-    if status in (200, 404):  # it has no front page, and only the function itself would say so
+    if status in (200, 404):  # the first release has no front page, and says so itself
         yield passed("Web pages", "The web function answers.")
     else:
         yield failed("Web pages", f"HTTP {status}, so map links will not open.", fix)
+
+
+def _link_domain(stack: DeployedStack) -> Iterator[Diagnosis]:
+    if not stack.parameters["LinkDomain"]:
+        return
+    try:
+        terms = httpx2.get(f"{stack.site}terms", timeout=WEB_TIMEOUT_S).text
+    except httpx2.HTTPError:
+        terms = ""
+    if stack.parameters["PhoneNumber"] in terms:
+        yield passed("Link domain", f"{stack.site} reaches the stack.")
+    else:
+        fix = f"Forward it to {stack.outputs['WebUrl']}: see docs/registration.md."
+        yield failed(
+            "Link domain", f"{stack.site} does not reach the stack, so no link opens.", fix
+        )
 
 
 def _secrets(secrets: Mapping[str, str]) -> Iterator[Diagnosis]:
@@ -109,16 +125,19 @@ def _secrets(secrets: Mapping[str, str]) -> Iterator[Diagnosis]:
 
 
 def _concurrency(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:
-    limits = account.client("lambda").get_account_settings()["AccountLimit"]
-    free = limits["UnreservedConcurrentExecutions"]
-    texts = int(stack.parameters["ConcurrentConversations"])
-    needed = texts * FUNCTIONS_PER_TEXT + SPARE_CONCURRENCY
-    detail = f"The account has {free}, and {texts} texts at once need about {needed}."
-    if free >= needed:
-        yield passed("Concurrency", detail)
+    quota, shares = quota_for(account, stack.parameters), Shares.of(stack.parameters)
+    wanted = int(stack.parameters["ConcurrentConversations"])
+    fitting, detail = Shares.within(quota, wanted), f"The account has {quota}: {shares}."
+    more = "In Service Quotas, raise Lambda's Concurrent executions, and run trailtext deploy."
+    if quota < shares.least and not shares.reserved:
+        fix = DEPLOY if fitting.least <= quota else more
+        yield failed("Concurrency", f"{detail} Answers can crowd out an emergency text.", fix)
+    elif fitting.texts < wanted or quota < fitting.at_the_busiest:
+        yield warned("Concurrency", f"{detail} At the busiest, texts will wait.", more)
+    elif shares != fitting:
+        yield warned("Concurrency", f"{detail} It would suit {fitting}.", DEPLOY)
     else:
-        fix = "In Service Quotas, raise Lambda's Concurrent executions."
-        yield warned("Concurrency", detail, fix)
+        yield passed("Concurrency", detail)
 
 
 def _alarm_email(account: Account, stack: DeployedStack) -> Iterator[Diagnosis]:

@@ -28,11 +28,13 @@ class Refusal(Exception):
 class FakeAccount:
     def __init__(self, sam_log, web_url):
         self.sam_log, self.web_url = sam_log, web_url
-        self.calls, self.refusals = [], {}
+        self.calls, self.refusals, self.stack_parameters = [], {}, defaults()
         self.parameters, self.keywords = {}, {"HELP": "Reply STOP to unsubscribe"}
         self.stack_status, self.tier, self.spend_usd = "CREATE_COMPLETE", "PRODUCTION", 100
         self.concurrency, self.reader_state, self.policy = 1000, "Enabled", None
-        self.lost_functions, self.raised_alarms = set(), set()
+        self.lost_functions = set()
+        self.raised_alarms = {"WatchesStoppedAlarm"}  # no data counts as a breach
+        self.keyword_actions, self.dry_run = {}, {"refusal": None}
         self.subscriptions = {
             TOPIC: [(f"{TOPIC}:1", ARN("lambda", "function:trailtext-sms_inbound"))],
             ALARM_TOPIC: [(f"{ALARM_TOPIC}:1", "ops@example.org")],
@@ -98,6 +100,7 @@ class FakeAccount:
             raise Refusal("ValidationError", f"Stack with id {StackName} does not exist")
         given = [re.fullmatch(r'(\w+)="(.*)"', word) for argv in deploys for word in argv]
         parameters = defaults() | {pair[1]: pair[2] for pair in given if pair}
+        self.stack_parameters = parameters
         outputs = dict.fromkeys(template()["Outputs"], "unused")
         known = {"InboundTopic": TOPIC, "AlarmTopic": ALARM_TOPIC, "WebUrl": f"{self.web_url}/"}
         assert known.keys() <= outputs.keys()
@@ -125,8 +128,15 @@ class FakeAccount:
         return {"Version": 1}
 
     def Invoke(self, FunctionName, Payload):
-        assert FunctionName.removeprefix("trailtext-") in functions()
-        body = json.dumps({"feeds": {k: v.to_json() for k, v in self.feeds.items()}}).encode()
+        match FunctionName.removeprefix("trailtext-"), json.loads(Payload):
+            case "refresh_feeds", _:
+                answer = {"feeds": {k: v.to_json() for k, v in self.feeds.items()}}
+            case "check_watches", _:
+                self.raised_alarms.discard("WatchesStoppedAlarm")
+                answer = {"due": 0, "batches": 0}
+            case "sms_events", {"dryRunTo": _}:
+                self.calls[-1], answer = "DryRun", self.dry_run  # which changes nothing
+        body = json.dumps(answer).encode()
         return {"StatusCode": 200, "Payload": StreamingBody(BytesIO(body), len(body))}
 
     def DescribePhoneNumbers(self):
@@ -140,13 +150,17 @@ class FakeAccount:
         return {}
 
     def PutKeyword(self, OriginationIdentity, Keyword, KeywordMessage, KeywordAction):
-        self.keywords[Keyword] = KeywordMessage
+        self.keywords[Keyword], self.keyword_actions[Keyword] = KeywordMessage, KeywordAction
         return {}
 
     def DescribeKeywords(self, OriginationIdentity):
         return {
             "Keywords": [
-                {"Keyword": k, "KeywordMessage": v, "KeywordAction": "AUTOMATIC_RESPONSE"}
+                {
+                    "Keyword": k,
+                    "KeywordMessage": v,
+                    "KeywordAction": self.keyword_actions.get(k, "AUTOMATIC_RESPONSE"),
+                }
                 for k, v in self.keywords.items()
             ]
         }
@@ -176,7 +190,9 @@ class FakeAccount:
         return {"EventSourceMappings": [{"State": self.reader_state}]}
 
     def GetAccountSettings(self):
-        return {"AccountLimit": {"UnreservedConcurrentExecutions": self.concurrency}}
+        reserved = int(self.stack_parameters["InboundReserve"])
+        assert not reserved or self.concurrency - reserved >= 100, "Lambda would have refused it"
+        return {"AccountLimit": {"UnreservedConcurrentExecutions": self.concurrency - reserved}}
 
     def ListSubscriptionsByTopic(self, TopicArn):
         held = self.subscriptions[TopicArn]

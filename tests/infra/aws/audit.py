@@ -14,6 +14,7 @@ from tests.infra.aws.permissions import Access, allows, statements
 
 Known = Mapping[str, str]
 
+_NUMBER = arn("sms-voice", "phone-number/phone-0")
 _S3_ACTIONS = {
     "GET": "GetObject",
     "HEAD": "GetObject",
@@ -85,6 +86,8 @@ def _sqs(call: AwsCall, known: Known) -> Iterator[Access]:
 def _sns(call: AwsCall, known: Known) -> Iterator[Access]:
     form = dict(parse_qsl(call.request.body.decode()))
     yield Access(f"sns:{form['Action']}", form.get("TopicArn") or form["PhoneNumber"])
+    if "PhoneNumber" in form:
+        yield Access("sms-voice:SendTextMessage", _NUMBER, via="sns")
 
 
 def _ssm(call: AwsCall, known: Known) -> Iterator[Access]:
@@ -107,7 +110,10 @@ def _lambda(call: AwsCall, known: Known) -> Iterator[Access]:
 
 def _messaging(call: AwsCall, known: Known) -> Iterator[Access]:
     action, body = _json_call(call)
-    yield Access(action, arn("sms-voice", "phone-number/phone-0"))
+    yield Access(action, _NUMBER)
+    yield Access(
+        action, arn("sms-voice", "protect-configuration/protect-0")
+    )  # an account's default
     yield Access(action, arn("sms-voice", f"configuration-set/{body['ConfigurationSetName']}"))
     for address in body.get("MediaUrls", []):  # the picture is read as the sender
         yield Access("s3:GetObject", address.replace("s3://", "arn:aws:s3:::"))

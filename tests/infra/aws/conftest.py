@@ -10,6 +10,7 @@ from infra.local.server import HttpResponse, serving
 from tests.infra.aws.account import NUMBER, FakeAccount
 
 TWILIO = {"TRAILTEXT_TWILIO_ACCOUNT_SID": "AC123", "TRAILTEXT_TWILIO_AUTH_TOKEN": "twilio-secret"}
+SUPPORT = "help@example.org"
 SAM = """#!{python} -S
 import json, os, sys
 if sys.argv[1] == os.environ.get("SAM_FAILS_AT"):
@@ -52,7 +53,9 @@ class Outside:
                 owned = [self.twilio_number] * (request.query["PhoneNumber"] == NUMBER)
                 return HttpResponse.json({"incoming_phone_numbers": owned})
             case "POST", "/IncomingPhoneNumbers/PN1.json":
-                self.twilio_number["sms_url"] = dict(parse_qsl(request.body.decode()))["SmsUrl"]
+                given = dict(parse_qsl(request.body.decode()))
+                self.twilio_number["sms_url"] = given["SmsUrl"]
+                self.twilio_number["sms_fallback_url"] = given.get("SmsFallbackUrl")
                 return HttpResponse.json(self.twilio_number)
         return HttpResponse.json({"code": 20404}, 404)
 
@@ -99,11 +102,12 @@ def deploy(trailtext, account, tmp_path, monkeypatch):
     sam.write_text(SAM.format(python=sys.executable, log=str(account.sam_log)))
     sam.chmod(0o755)
 
-    def run(*words, number=NUMBER, **environment):
+    def run(*words, number=NUMBER, support=SUPPORT, **environment):
         with monkeypatch.context() as shell:
             for name, value in environment.items():
                 shell.setenv(name, value)
             named = ["--phone-number", number] if number else []
+            named += ["--support", support] if number and support else []
             return trailtext("deploy", "--sam", str(sam), *named, *words)
 
     return run

@@ -15,6 +15,7 @@ class Access(NamedTuple):
     action: str  # "dynamodb:GetItem"
     resource: str  # an ARN
     partitions: tuple[str, ...] = ()  # DynamoDB's
+    via: str = ""  # the service that makes the call on the function's behalf
 
 
 def statements(function: Function, known: Mapping[str, str]) -> list[Statement]:
@@ -49,6 +50,8 @@ def _covers(statement: Statement, access: Access) -> bool:
 def _holds(condition: dict[str, Any], access: Access) -> bool:
     if not condition:
         return True
+    if condition == {"StringEquals": {"aws:CalledViaLast": "sns.amazonaws.com"}}:
+        return access.via == "sns"
     patterns = condition.get("ForAllValues:StringLike", {}).get("dynamodb:LeadingKeys")
     if condition != {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": patterns}}:
         raise NotImplementedError(f"Cannot evaluate {condition}")

@@ -3,19 +3,21 @@ import os
 import subprocess
 
 import pytest
+from botocore.exceptions import LoginError
+from botocore.session import Session
 
 from infra.aws.deploy.account import Blocked, forgo_instance_metadata, open_account
 from infra.aws.deploy.parameters import as_overrides
 from infra.aws.deploy.steps import PINNED_SAM
 from infra.aws.template import template_path
 from tests.infra.aws.account import ARN, NUMBER, TOPIC, Refusal
-from tests.infra.aws.conftest import TWILIO
+from tests.infra.aws.conftest import SUPPORT, TWILIO
 from trailtext.sources.refresh import FeedStatus
-from trailtext.wording import fixed
 
 pytestmark = pytest.mark.usefixtures("account")
 
 HASH_KEY = "/trailtext/TRAILTEXT_HASH_KEY"
+HELP = "Not rescue: in an emergency use SOS or 911."
 
 
 def test_a_first_deploy_ends_with_a_linked_number(deploy, account):
@@ -27,7 +29,10 @@ def test_a_first_deploy_ends_with_a_linked_number(deploy, account):
     assert account.number["TwoWayEnabled"]
     assert account.number["TwoWayChannelArn"] == TOPIC
     assert account.number["SelfManagedOptOutsEnabled"]
-    assert account.keywords["HELP"] == str(fixed.HELP)
+    assert account.keywords.keys() == {"HELP"}
+    assert HELP in account.keywords["HELP"]
+    assert account.keywords["HELP"].endswith(SUPPORT)
+    assert account.raised_alarms == set()
     assert account.calls.index("Invoke") < account.calls.index("UpdatePhoneNumber")
     assert "perimeters: 7" in ran.out
     assert ran.out.partition("Left to do")[2].count("  - ") == 2
@@ -94,7 +99,7 @@ def test_a_dry_run_calls_nothing(trailtext, account, monkeypatch, carrier):
     assert ran.code == 0
     assert account.calls == []
     assert f"{PINNED_SAM} deploy" in ran.out
-    assert ("webhook" if carrier == "twilio" else str(fixed.HELP)) in ran.out
+    assert ("webhook" if carrier == "twilio" else "self-managed") in ran.out
 
 
 @pytest.mark.parametrize(
@@ -108,6 +113,9 @@ def test_a_dry_run_calls_nothing(trailtext, account, monkeypatch, carrier):
         (["--set", "Colour=red"], "no parameter 'Colour'"),
         (["--set", "KeepDays"], "NAME=VALUE"),
         (["--contact", "a\\b"], "backslash"),
+        (["--brand", ""], "up to 30 characters"),
+        (["--support", "x" * 61], "up to 60 characters"),
+        (["--link-domain", "https://maps.example.org"], "as maps.example.org"),
         (["--alarm-email", "nobody"], "AlarmEmail"),
         (["--stack", "AWS-line"], "cannot name the stack"),
         (["--stack", "x" * 41], "cannot name the stack"),
@@ -218,8 +226,9 @@ def test_twilio_gets_the_webhook_and_later_deploys_use_the_stored_login(deploy, 
 
     ran = deploy("--carrier", "twilio", **TWILIO)
 
-    assert outside.twilio_number["sms_url"] == f"{account.web_url}/twilio/sms"
-    assert str(fixed.HELP) in ran.out.partition("Left to do")[2]
+    webhook = f"{account.web_url}/twilio/sms#rc=3&rp=all"
+    assert outside.twilio_number["sms_url"] == outside.twilio_number["sms_fallback_url"] == webhook
+    assert HELP in ran.out.partition("Left to do")[2]
     assert deploy(number=None).code == 0
     assert "DescribePhoneNumbers" not in account.calls
 
@@ -238,6 +247,16 @@ def test_without_credentials_no_call_is_made(account, monkeypatch):
     with pytest.raises(Blocked, match="no AWS credentials"):
         open_account("us-west-2")
     assert account.calls == []
+
+
+def test_a_profile_from_aws_login_can_be_read(tmp_path, monkeypatch):
+    (config := tmp_path / "config").write_text("[default]\nlogin_session = someone\n")
+    monkeypatch.setenv("AWS_CONFIG_FILE", str(config))
+    monkeypatch.setenv("AWS_LOGIN_CACHE_DIRECTORY", str(tmp_path))
+    login = Session().get_component("credential_provider").get_provider("login")
+
+    with pytest.raises(LoginError, match="someone"):  # there is no token, but nothing is missing
+        login.load()
 
 
 def test_sam_reads_the_parameters_as_they_were_given():

@@ -112,10 +112,14 @@ def test_an_endpoint_that_does_not_answer_is_said_to_be_unreachable(closed_port,
         (lambda it: it.number.update(SelfManagedOptOutsEnabled=False), {"Opt-outs": "fail"}),
         (
             lambda it: it.number.update(SelfManagedOptOutsEnabled=False, NumberType="TOLL_FREE"),
-            {"Opt-outs": "warn"},
+            {"Opt-outs": "warn", "Opting back in": "fail"},
         ),
         (lambda it: it.number.update(NumberCapabilities=["SMS"]), {"Pictures": "warn"}),
         (lambda it: it.keywords.update(HELP="Msg rates apply"), {"HELP text": "fail"}),
+        (lambda it: it.keywords.update(HELP="Call 206-555-0100"), {"HELP text": "warn"}),
+        (lambda it: it.keywords.update(HELP="Mail a@example.org, or call 911"), {}),
+        (lambda it: it.dry_run.update(refusal="AccessDeniedException"), {"Dry-run text": "fail"}),
+        (lambda it: it.dry_run.clear(), {"Dry-run text": "warn"}),
         (lambda it: setattr(it, "tier", "SANDBOX"), {"Sandbox": "fail"}),
         (
             lambda it: setattr(it, "spend_usd", 1),
@@ -125,7 +129,6 @@ def test_an_endpoint_that_does_not_answer_is_said_to_be_unreachable(closed_port,
             lambda it: setattr(it, "spend_usd", 20),
             {"SMS spend limit": "warn", "MMS spend limit": "warn"},
         ),
-        (lambda it: setattr(it, "concurrency", 10), {"Concurrency": "warn"}),
         (lambda it: setattr(it, "reader_state", "Disabled"), {"Inbound path": "fail"}),
         (lambda it: it.subscriptions[TOPIC].clear(), {"Inbound path": "fail"}),
         (lambda it: it.subscriptions[ALARM_TOPIC].clear(), {"Alarm email": "warn"}),
@@ -155,6 +158,13 @@ def test_a_rate_above_the_numbers_and_closed_web_pages_are_found(deploy, outside
     outside.web_status = 403
 
     assert examine() == {"Sending rate": "warn", "Web pages": "fail"}
+
+
+def test_a_webhook_that_twilio_would_not_retry_is_found(deploy, account, outside):
+    deploy("--carrier", "twilio", **TWILIO)
+    outside.twilio_number["sms_url"] = f"{account.web_url}/twilio/sms"
+
+    assert examine() == {"Webhook": "warn", "Opt-outs": "warn"}
 
 
 def test_twilios_webhook_and_trial_are_found(deploy, outside):

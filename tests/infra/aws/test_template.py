@@ -86,6 +86,34 @@ def test_only_the_chosen_carrier_can_be_used():
             assert holders(access, Carrier=carrier) == (senders if way == carrier else set())
 
 
+def test_a_send_is_allowed_on_all_that_it_touches():
+    protection = arn("sms-voice", "protect-configuration/protect-0")
+    for action in ("sms-voice:SendTextMessage", "sms-voice:SendMediaMessage"):
+        assert "sms_inbound" in holders(Access(action, protection))
+    by_sns = Access(
+        "sms-voice:SendTextMessage", arn("sms-voice", "phone-number/phone-0"), via="sns"
+    )
+    assert "sms_inbound" in holders(by_sns, Carrier="sns")
+
+
+def test_the_shares_of_concurrency_reach_the_queues_reader_and_sms_inbound():
+    def settings(**parameters):
+        (reader,) = resolve(functions()["converse"].queue_readers, KNOWN | parameters)
+        inbound = resolve(functions()["sms_inbound"].properties, KNOWN | parameters)
+        most = reader["ScalingConfig"]["MaximumConcurrency"]
+        return most, inbound.get("ReservedConcurrentExecutions")
+
+    assert settings() == ("3", None)  # a reservation of 0 would switch the function off
+    assert settings(ConversationsThatFit="2", InboundReserve="50") == ("2", "50")
+
+
+def test_a_link_domain_is_used_for_every_link_and_not_for_twilios_reports():
+    known = KNOWN | {"LinkDomain": "maps.example.org"}
+    every = [resolve(one.variables, known) for one in functions().values()]
+    assert {one.get("TRAILTEXT_PUBLIC_URL") for one in every} == {None, "https://maps.example.org/"}
+    assert {one.get("TRAILTEXT_WEB_URL") for one in every} == {None, "https://example.com/"}
+
+
 def test_no_policy_has_a_wildcard_action_or_resource():
     for name in functions():
         for statement in granted(name):

@@ -28,8 +28,9 @@ class EndUserMessaging:
     configuration_set: str
     bucket: Bucket
     carries_pictures: bool = True
+    takes_yes_as_start: bool = False
 
-    def send_text(self, to: str, text: str) -> None:
+    def send_text(self, to: str, text: str, *, is_dry_run: bool = False) -> None:
         with _sending():
             self.client.send_text_message(
                 DestinationPhoneNumber=to,
@@ -38,6 +39,7 @@ class EndUserMessaging:
                 MessageType="TRANSACTIONAL",
                 TimeToLive=WORTH_DELIVERING_FOR_S,
                 ConfigurationSetName=self.configuration_set,
+                DryRun=is_dry_run,
             )
 
     def send_picture(self, to: str, picture: Picture) -> None:
@@ -57,6 +59,7 @@ class SnsPublish:
     client: SNSClient
     number: str
     carries_pictures: bool = False
+    takes_yes_as_start: bool = False
 
     def send_text(self, to: str, text: str) -> None:
         attributes = {

@@ -29,6 +29,9 @@ class Carrier(Protocol):
     @property
     def carries_pictures(self) -> bool: ...
 
+    @property
+    def takes_yes_as_start(self) -> bool: ...
+
     def send_text(self, to: str, text: str) -> None: ...
 
     def send_picture(self, to: str, picture: Picture) -> None:

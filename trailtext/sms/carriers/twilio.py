@@ -25,12 +25,14 @@ class Twilio:
     number: str
     status_url: str  # where Twilio reports what became of a message
     carries_pictures: bool = True
+    takes_yes_as_start: bool = True
 
     def send_text(self, to: str, text: str) -> None:
         self._send(To=to, Body=text, StatusCallback=self.status_url)
 
     def send_picture(self, to: str, picture: Picture) -> None:
-        callback = f"{self.status_url}?{urlencode({'link': picture.url})}"
+        # The map's id alone, since Twilio may sign an escaped address in its unescaped form.
+        callback = f"{self.status_url}?link={picture.url.rpartition('/')[2]}"
         self._send(To=to, MediaUrl=f"{picture.url}.jpg", StatusCallback=callback)
 
     def _send(self, **fields: str) -> None:

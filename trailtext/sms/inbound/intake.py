@@ -13,11 +13,12 @@ from trailtext.settings import Settings
 from trailtext.sms.inbound import pairing
 from trailtext.sms.inbound.emergencies import answer_emergency
 from trailtext.sms.inbound.incoming import Incoming, sender_of
-from trailtext.sms.inbound.keywords import Keyword, keyword_of
+from trailtext.sms.inbound.keywords import Keyword, is_yes, keyword_of
 from trailtext.sms.inbound.noise import is_auto_reply, is_tapback, split_part
 from trailtext.sms.inbound.pairing import Pairings
 from trailtext.sms.inbound.parts import Parts, join
 from trailtext.sms.numbers import conversation_id_of, in_countries
+from trailtext.sms.operator import REQUIRED_REPLIES
 from trailtext.sms.outbound.courier import Addressee
 from trailtext.sms.service import SmsService
 from trailtext.state.outbox import Outbox
@@ -30,11 +31,6 @@ from trailtext.text.reading import read_text
 from trailtext.wording import fixed
 
 MAX_BODY = 2000  # carriers stop at 1,600, and a device adds its tail
-_REQUIRED_REPLIES = {
-    Keyword.STOP: fixed.STOPPED,
-    Keyword.START: fixed.STARTED,
-    Keyword.HELP: fixed.HELP,
-}
 
 
 def comma_separated(text: str) -> frozenset[str]:
@@ -78,7 +74,7 @@ class Intake:
             id=message_id, number=number, conversation_id=conversation_id, reading=reading, at=at
         )
         self.service.count("TextsReceived")
-        if keyword_of(reading.text) not in _REQUIRED_REPLIES and emergency_language(reading.text):
+        if keyword_of(reading.text) not in REQUIRED_REPLIES and emergency_language(reading.text):
             self.service.count("Emergencies")
             yield Chore(kind="emergency", text=text)
         if text.id in self._with_emergency_reply:
@@ -90,12 +86,22 @@ class Intake:
         if chore.kind == "emergency":
             if answer_emergency(text, self.hasty_service()):
                 self._with_emergency_reply.add(text.id)
-        elif (keyword := keyword_of(text.reading.text)) in _REQUIRED_REPLIES:
+        elif (keyword := keyword_of(text.reading.text)) in REQUIRED_REPLIES:
             self._obey(keyword, text)
+        elif self._rejoins_by_yes(text):
+            self._obey(Keyword.START, text)
         elif is_auto_reply(text.reading.text):
             self.service.count("TextsIgnored", cause="auto-reply")
         else:
             self._pass_on(text)
+
+    def _rejoins_by_yes(self, text: Incoming) -> bool:
+        """The carrier has told them that they are back, so silence would be a broken promise."""
+        return (
+            self.service.courier.carrier.takes_yes_as_start
+            and is_yes(text.reading.text)
+            and self.service.senders.standing(text.conversation_id).was_opted_out(text.at)
+        )
 
     def _pass_on(self, text: Incoming) -> None:
         self._hold_if_split(text)
@@ -151,7 +157,9 @@ class Intake:
         # English keywords are the same in every language, so they tell nothing of it.
         said_in = language_of(text.reading.text)
         language = said_in if said_in and said_in != "en" else sender.language
-        texts = service.texts(_REQUIRED_REPLIES[keyword], language)
+        texts = service.operator.reply_to(
+            keyword, service.voice(language), service.label, sender.device
+        )
         service.notify(conversation_id, Addressee(text.number, is_in_force), text.id, texts)
 
     def _end_watches_before(self, text: Incoming) -> None:

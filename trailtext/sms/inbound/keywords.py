@@ -54,9 +54,17 @@ _GRANTS = {
 
 def keyword_of(text: str) -> Keyword | None:
     """`text` is without its device tail. Case, spaces, quotes and punctuation do not count."""
-    if keyword := _KEYWORDS.get(re.sub(r"[\W_]", "", fold(text))):
+    if keyword := _KEYWORDS.get(_bare(text)):
         return keyword
     wish = wish_in(text)
     if wish is None or wish.clarity is Clarity.AMONG_OTHERS:
         return None
     return _GRANTS[wish.wanted] if wish.clarity is Clarity.PLAIN else Keyword.PRIVACY
+
+
+def is_yes(text: str) -> bool:
+    return _bare(text) == "yes"
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))

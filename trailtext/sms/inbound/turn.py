@@ -17,6 +17,7 @@ from trailtext.sms.inbound.incoming import Incoming, sender_of
 from trailtext.sms.inbound.keywords import Keyword, keyword_of
 from trailtext.sms.inbound.more import note_given
 from trailtext.sms.inbound.noise import SplitPart, split_part
+from trailtext.sms.inbound.opting_in import confirm_opt_in
 from trailtext.sms.inbound.parts import Part, Parts, join
 from trailtext.sms.inbound.route_deletion import delete_route
 from trailtext.sms.inbound.watch_starting import start_watches
@@ -96,6 +97,8 @@ class Turn:
             self._record(Reply())
             return
         self._finish(reply)
+        if reply.effects and reply.effects.confirmation and not reply.emergency_texts:
+            confirm_opt_in(self.text, reply.language, self.service)
 
     def give_up(self) -> bool:
         """With an apology, unless its words have gone. False if an earlier try finished it all."""

@@ -46,7 +46,10 @@ class Alerts:
             return
         to = Addressee(number, lambda: self._is_on(watch))
         with suppress(Unwanted):
-            service.courier.deliver(reply, to, Priority.ALERT, record)
+            if not service.courier.deliver(reply, to, Priority.ALERT, record):
+                # A carrier that keeps the opt-outs may never pass the STOP on.
+                WatchStore(service.table).end_all(watch.conversation_id)
+                return
             service.budgets.spend("alerts", watch.conversation_id, reply.size)
             service.count("AlertsSent", kind=watch.task.kind)
 

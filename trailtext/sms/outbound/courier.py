@@ -45,7 +45,7 @@ class Courier:
         """Send what has not gone yet. Only a crash between a send and its record can repeat one.
 
         A refusal ends the reply and gives False. An alert is still owed after one, so its refusal
-        is raised instead.
+        is raised instead, unless the recipient has opted out.
         """
         is_refused = False
         while not reply.finished:
@@ -56,7 +56,10 @@ class Courier:
                 self._send_next(reply, to, Priority.EMERGENCY if is_urgent else priority)
                 sent = reply.sent + 1
             except Refused as refusal:
-                self.count("TextsRefused")
+                # An opt-out is no fault: Twilio refuses even the confirmation of a STOP.
+                is_emergency = is_urgent or priority is Priority.EMERGENCY
+                if is_emergency or not isinstance(refusal, OptedOut):
+                    self.count("TextsRefused")
                 self.count("RefusalCauses", cause=str(refusal))
                 if priority is Priority.ALERT and not isinstance(refusal, OptedOut):
                     raise
