@@ -13,7 +13,7 @@ from infra.network.climb import Heights
 from infra.network.extracts import CannotBuild, Extract
 from infra.network.spool import Spool, scratch_database
 from trailtext.routing.network import Network
-from trailtext.routing.tile_format import FOLDER, INDEX_KEY, Index, TileEntry, pack
+from trailtext.routing.tile_format import FOLDER, INDEX_KEY, NetworkIndex, TileEntry, pack
 
 Track = Callable[[Iterable[Any], str], Iterable[Any]]  # yields the items, and shows how far it is
 
@@ -50,7 +50,7 @@ def build(
         raise CannotBuild(f"{cause} Set TMPDIR to a disk with more room.") from None
     if not any(entry.edges for entry in entries):
         raise CannotBuild(f"{', '.join(dates)}: no trail or road that may be used")
-    index = Index(built_at=now, extracts=dates, tiles=entries)
+    index = NetworkIndex(built_at=now, extracts=dates, tiles=entries)
     yield Built(INDEX_KEY, index.model_dump_json().encode())
 
 

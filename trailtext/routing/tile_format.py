@@ -34,7 +34,7 @@ class TileEntry(NamedTuple):
     north: float
 
 
-class Index(Record):
+class NetworkIndex(Record):
     built_at: AwareDatetime
     extracts: dict[str, date] = Field(min_length=1)  # when each was mapped, by its file's name
     tiles: list[TileEntry] = Field(min_length=1)

@@ -18,7 +18,7 @@ from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
 from trailtext.geo.shapes import overlapping
 from trailtext.routing.network import Network
-from trailtext.routing.tile_format import INDEX_KEY, Index, UnreadableTile, unpack
+from trailtext.routing.tile_format import INDEX_KEY, NetworkIndex, UnreadableTile, unpack
 from trailtext.storage import AWS_ERRORS, Blob, Bucket
 
 SOURCE = DataKind.NETWORK
@@ -31,7 +31,7 @@ MAX_HELD_EDGES = 400_000  # in all, though the last network asked for is held wh
 @dataclass(frozen=True)
 class _Build:
     blob: Blob
-    index: Index
+    index: NetworkIndex
     boxes: Floats
     networks: dict[tuple[str, ...], Network] = field(default_factory=dict)  # by tiles, oldest first
 
@@ -65,7 +65,7 @@ def network_around(bucket: Bucket, bounds: Bounds) -> Network | None:
         return network
 
 
-def stored_index(bucket: Bucket) -> Index | None:
+def stored_index(bucket: Bucket) -> NetworkIndex | None:
     with _reading, _as_unavailable():
         build = _current_build(bucket)
         return build.index if build else None
@@ -108,7 +108,7 @@ def _current_build(bucket: Bucket) -> _Build | None:
     if blob is None:
         return None
     if build is None or blob is not build.blob:
-        index = Index.model_validate_json(blob.body)
+        index = NetworkIndex.model_validate_json(blob.body)
         boxes = np.array([(one.west, one.north, one.east, one.south) for one in index.tiles]).T
         _held.clear()
         build = _held[bucket.name] = _Build(blob, index, boxes)

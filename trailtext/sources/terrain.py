@@ -17,7 +17,7 @@ from trailtext.sources.tiles import tile_url
 from trailtext.sources.upstream import Upstream
 
 SOURCE = DataKind.TERRAIN
-CREDIT = "Terrain Tiles by Mapzen, from USGS and others"
+CREDIT = "Terrain: Mapzen, USGS, NOAA"
 ZOOM = 12  # a pixel is 38 m at the equator
 SIDE_PX = 256
 TIMEOUT_S = 8  # for all the tiles of one call
