@@ -198,7 +198,7 @@ def _model_usd(requests: list[Any], is_warm: bool) -> float:
 
 
 def _tokens(value: Any) -> int:
-    return len(json.dumps(value, separators=(",", ":"))) // BYTES_PER_TOKEN
+    return int(len(json.dumps(value, separators=(",", ":"))) / BYTES_PER_TOKEN)
 
 
 if __name__ == "__main__":

@@ -111,6 +111,7 @@ def _check_settings(body: Json) -> None:
     _check_fields(output, set(), {"effort", "format"})
     efforts = (None, "low", "medium", "high", "xhigh", "max")
     _require(output.get("effort") in efforts, "output_config.effort: no such level")
+    _require("haiku-4" not in body["model"] or "effort" not in output, "effort: not for this model")
     if output.get("format"):
         _check_schema(output["format"]["schema"], strict=True)
     marked = [body, *body.get("tools", []), *blocks_of(body, "system")]

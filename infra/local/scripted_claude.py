@@ -17,7 +17,7 @@ from infra.local.messages_rules import Json, Rejected, blocks_of, check_request,
 from infra.local.server import HttpRequest, HttpResponse
 
 API_KEY = "scripted-key"
-BYTES_PER_TOKEN = 4
+BYTES_PER_TOKEN = 4 / 1.3  # this family of models is said to use 30% more than its forerunners
 
 _ERROR_TYPES = {
     400: "invalid_request_error",
@@ -136,4 +136,4 @@ def _message(reply: ScriptedReply, request: Json, number: int) -> Json:
 
 
 def _tokens(value: Any) -> int:
-    return len(json.dumps(value)) // BYTES_PER_TOKEN
+    return int(len(json.dumps(value)) / BYTES_PER_TOKEN)

@@ -29,6 +29,13 @@ def test_text_becomes_data_and_is_not_passed_on(coder, script):
     assert step.outcome.result["value"] == {"mile": 2402}
     assert [one.outcome.result for one in step.outcome.inner_steps] == [{"status": "ok"}]
     assert model.requests[0]["model"] == "claude-haiku-5-5"
+    assert model.requests[0]["output_config"] == {"effort": "low"}
+
+
+def test_a_small_model_that_takes_no_effort_is_given_none(coder, script, setenv):
+    script(say('{"mile": 2402}'))
+    setenv({"TRAILTEXT_SMALL_MODEL": "claude-haiku-4-5"})
+    assert coder.value(ASK) == {"mile": 2402}
 
 
 def test_an_answer_that_does_not_fit_gets_one_more_try(coder, script):

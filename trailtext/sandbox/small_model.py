@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import orjson
-from anthropic import Anthropic, APIError
-from anthropic.types import MessageParam
+from anthropic import Anthropic, AnthropicBedrock, APIError, omit
+from anthropic.types import Message
 from jsonschema import Draft202012Validator, SchemaError
 from jsonschema.exceptions import best_match
 from referencing import Registry
@@ -33,7 +33,7 @@ _INSTRUCTIONS = (
 
 @dataclass(frozen=True)
 class SmallModel:
-    client: Anthropic
+    client: Anthropic | AnthropicBedrock
     model: str
     deadline: Deadline
     has_tokens: Callable[[], bool]
@@ -51,20 +51,25 @@ class SmallModel:
                 prompt = f"{question.prompt}\n\n(An earlier answer was refused: {fault})"
         raise Invalid(f"The answer did not fit the schema: {fault}. Loosen it, or allow null.")
 
+    def respond(self, system: str, prompt: str) -> Message:
+        """The bare call, with the SDK's own errors."""
+        return self.client.messages.create(
+            model=self.model,
+            max_tokens=MAX_TOKENS,
+            # Left alone it thinks at medium effort. The Haiku before it refuses the setting.
+            output_config=omit if "haiku-4" in self.model else {"effort": "low"},
+            system=system,
+            messages=[{"role": "user", "content": prompt}],
+            timeout=self.deadline.within(TIMEOUT_S).remaining_s,
+        )
+
     def _complete(self, system: str, prompt: str) -> str:
         if not self.has_tokens():
             raise Unavailable(NAME, "today's budget is spent")
         if self.deadline.passed:
             raise Unavailable(NAME, "timed out")
-        message: MessageParam = {"role": "user", "content": prompt}
         try:
-            response = self.client.messages.create(
-                model=self.model,
-                max_tokens=MAX_TOKENS,
-                system=system,
-                messages=[message],
-                timeout=self.deadline.within(TIMEOUT_S).remaining_s,
-            )
+            response = self.respond(system, prompt)
             tokens = tokens_of(response.usage)
             text = "".join(block.text for block in response.content if block.type == "text")
         except APIError as error:  # whose text may quote the request

@@ -23,13 +23,13 @@ MAX_RESULT_BYTES = 64 << 20
 _CHECK_EVERY_STEPS = 200
 
 _READS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE)
+# Nothing newer than SQLite 3.40, which may be Lambda's.
 _BUILT_IN = """
-    abs avg char coalesce concat concat_ws count cume_dist date datetime dense_rank first_value
-    format glob group_concat ifnull iif instr json json_array json_array_length json_extract
-    json_group_array json_group_object json_object json_type julianday lag last_value lead length
-    like lower ltrim max min nth_value ntile nullif percent_rank printf rank replace round
-    row_number rtrim sign strftime string_agg substr substring sum time total trim typeof unicode
-    unixepoch upper -> ->>
+    abs avg char coalesce count cume_dist date datetime dense_rank first_value format glob
+    group_concat ifnull iif instr json json_array json_array_length json_extract json_group_array
+    json_group_object json_object json_type julianday lag last_value lead length like lower ltrim
+    max min nth_value ntile nullif percent_rank printf rank replace round row_number rtrim sign
+    strftime substr substring sum time total trim typeof unicode unixepoch upper -> ->>
 """
 # SQLite has these only if it was built with them.
 _MATHS: dict[str, Callable[..., float]] = {
@@ -172,6 +172,8 @@ def _explained(error: str, tables: Mapping[str, list[Row]], limits: Limits) -> s
         return f"The query ran past the time limit of {limits.sql_s:g} s. Narrow it."
     if error in ("not authorized", "authorization denied"):
         return "SQL is read-only here. Use one SELECT."
+    if re.search(r"function: (concat|concat_ws|string_agg)$", error, re.IGNORECASE):
+        return "That function is not offered. Join text with || or group_concat."
     if error.startswith("no such table"):
         return f"{error[:100]}. Name each table as a keyword: sql('SELECT * FROM t', t=layerId)."
     if error.startswith("no such column"):
