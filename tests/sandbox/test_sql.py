@@ -26,7 +26,9 @@ def test_rows_may_differ_in_their_keys_and_hold_lists():
     ]
 
 
-@pytest.mark.parametrize("call", ["concat(name, 1)", "CONCAT_WS(',', name)", "string_agg(name, ',')"])
+@pytest.mark.parametrize(
+    "call", ["concat(name, 1)", "CONCAT_WS(',', name)", "string_agg(name, ',')"]
+)
 def test_a_function_that_lambdas_sqlite_may_lack_is_refused_everywhere(call):
     with pytest.raises(Invalid, match="group_concat"):
         ask(f"SELECT {call} FROM f")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from infra.aws.deploy.account import open_account
 from infra.aws.deploy.parameters import defaults
@@ -10,11 +11,11 @@ from infra.aws.deploy.secrets import MODEL_KEY, stored_secrets
 from infra.aws.deploy.steps import UPDATABLE, how_to_unstick
 from infra.aws.doctor.findings import Diagnosis, checking, failed, passed
 from infra.aws.doctor.model import check_models
-from infra.aws.doctor.upstreams import MAPBOX_TOKEN, check_upstreams
+from infra.aws.doctor.report import Recorder
+from infra.aws.doctor.upstreams import KEYS, check_upstreams
 from infra.aws.doctor.wiring import check_alarms, check_stack
 from infra.local.scenes.scene import Scene
 from infra.local.stack import LocalStack
-from trailtext.sources.firms import KEY_VARIABLE as FIRMS_KEY
 
 _PARAMETERS = {
     "TRAILTEXT_CONTACT": "Contact",
@@ -28,6 +29,8 @@ class Checkup:
     stack_name: str
     region: str | None
     scene: Scene | None  # with one, AWS is left alone
+    link: str | None = None  # from an inReach, to try
+    report_file: Path | None = None
     # What the deployed functions would use, in place of what the shell holds.
     _settings: dict[str, str] = field(default_factory=dict)
 
@@ -35,8 +38,14 @@ class Checkup:
         if self.scene is None:
             yield from checking("AWS", self._deployment)
         with LocalStack(self.scene, self._settings):
-            yield from check_upstreams(in_scene=self.scene is not None)
+            yield from self._upstreams()
             yield from check_models()
+
+    def _upstreams(self) -> Iterator[Diagnosis]:
+        recorder = Recorder.from_environment(KEYS) if self.report_file else None
+        yield from check_upstreams(self.scene is not None, self.link, recorder)
+        if recorder and self.report_file:
+            yield recorder.save(self.report_file)
 
     def _deployment(self) -> Iterator[Diagnosis]:
         account = open_account(self.region)
@@ -58,7 +67,7 @@ class Checkup:
         stack = replace(stack, parameters={**defaults(), **stack.parameters})  # it may be older
         secrets = stored_secrets(account, stack.name)
         self._settings = {
-            **{name: secrets.get(name, "") for name in (MODEL_KEY, FIRMS_KEY, MAPBOX_TOKEN)},
+            **{name: secrets.get(name, "") for name in (MODEL_KEY, *KEYS)},
             **{variable: stack.parameters[name] for variable, name in _PARAMETERS.items()},
         }
         yield from check_stack(account, stack, secrets)

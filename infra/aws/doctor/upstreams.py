@@ -2,52 +2,66 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from functools import partial
 from typing import NamedTuple
-
-import httpx2
+from urllib.parse import urljoin, urlsplit
 
 from functions import _sources
 from infra.aws.doctor.feeds import judge_feed
 from infra.aws.doctor.findings import Diagnosis, failed, passed, warned
+from infra.aws.doctor.report import Recorder
 from trailtext.clock import Deadline
 from trailtext.domain.extent import Point
 from trailtext.errors import TrailTextError, Unavailable
+from trailtext.locate import links
 from trailtext.maps.base_maps import BaseMapSettings
 from trailtext.render.view import SIZE_PX
-from trailtext.sources import air, avalanche, firms, gnis, nws, osm_trails, tiles
+from trailtext.sources import air, arcgis, avalanche, firms, gnis, nws, osm_trails, tiles
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.catalogue import scheduled
-from trailtext.sources.http import new_client
+from trailtext.sources.http import Parameters, Response
+from trailtext.sources.long_trails import TRAIL_FEEDS, addresses_of
 from trailtext.sources.snapshots import Feed, WithCaveats
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import reading
+from trailtext.trails.catalogue import LongTrail
 
-TIMEOUT_S = 120
+TIMEOUT_S = 230  # what the schedule has
 MAPBOX_TOKEN = "TRAILTEXT_MAPBOX_TOKEN"
 # Questions whose answers are known, in the world and in the demo alike.
 PASS_NAME, PASS = "Snoqualmie Pass", Point(latitude=47.428, longitude=-121.4135)
 PASS_TILE = (10, 166, 358)
 TRAILS = ("Wonderland Trail", "Snow Lake Trail")
 NEAR_DEGREES = 0.1
+_KEY_OF = {firms.ADDRESS.setting: firms.KEY_VARIABLE, "air_quality_url": air.KEY_VARIABLE}
+KEYS = (*_KEY_OF.values(), MAPBOX_TOKEN)
+MARKERS_MAY_LAG = timedelta(days=30)
+NOBODYS_LINK = "https://inreachlink.com/trailtext-doctor-probe"
 
 
 @dataclass(frozen=True)
 class _Asking:
     subject: str
     sources: Sources
-    statuses: dict[str, int] = field(default_factory=dict)  # by path, which may hold a key
+    statuses: dict[str, int] = field(
+        default_factory=dict
+    )  # the last at each URL, which may hold a key
 
 
 class _Probe(NamedTuple):
     setting: str  # of its address
     ask: Callable[[_Asking], Diagnosis]
+    may_be_saved: bool = True
 
 
-def check_upstreams(in_scene: bool) -> Iterator[Diagnosis]:
+def check_upstreams(
+    in_scene: bool, link: str | None = None, recorder: Recorder | None = None
+) -> Iterator[Diagnosis]:
     """A local stack must be running. Its caches are empty, so every answer is a fresh one."""
-    sources = _sources.sources(Deadline.after(TIMEOUT_S))
+    sources = _sources.sources(Deadline.after(TIMEOUT_S), is_patient=not in_scene)
     probes = {
         **{
             f"Feed {feed.key}": _Probe(feed.address.setting, partial(_feed, feed))
@@ -63,28 +77,46 @@ def check_upstreams(in_scene: bool) -> Iterator[Diagnosis]:
         "Imagery tiles": _Probe("imagery_tiles_url", partial(_tile, "imagery_tiles_url")),
     }
     if sources.upstream.secret(MAPBOX_TOKEN) and not in_scene:
-        probes["Mapbox"] = _Probe("mapbox_url", _mapbox)
+        probes["Mapbox"] = _Probe("mapbox_url", _mapbox, may_be_saved=False)  # by its terms
+    if not in_scene:
+        probes["inReach links"] = _Probe(
+            "link_gateway_url", partial(_link, link), may_be_saved=False
+        )
     with ThreadPoolExecutor(len(probes)) as pool:
-        yield from pool.map(partial(_run, sources, in_scene), probes, probes.values())
+        findings = pool.map(partial(_run, sources, in_scene, recorder), probes, probes.values())
+        for finding in findings:
+            if recorder and probes[finding.subject].may_be_saved:
+                recorder.findings.append(finding)
+            yield finding
+    # Whoever replays the report has no key, and so asks other questions.
+    keyless = replace(sources, upstream=replace(sources.upstream, secret=lambda _: None))
+    for subject, probe in probes.items():
+        if (
+            recorder
+            and probe.setting in _KEY_OF
+            and sources.upstream.secret(_KEY_OF[probe.setting])
+        ):
+            _run(keyless, in_scene, recorder, subject, probe)
 
 
-def _run(sources: Sources, in_scene: bool, subject: str, probe: _Probe) -> Diagnosis:
-    with new_client(_sources.SourceSettings.from_environment().contact) as client:
-        upstream = replace(sources.upstream, http=replace(sources.upstream.http, client=client))
-        asking = _Asking(subject, replace(sources, upstream=upstream))
+def _run(
+    sources: Sources, in_scene: bool, recorder: Recorder | None, subject: str, probe: _Probe
+) -> Diagnosis:
+    def overhear(url: str, parameters: Parameters, response: Response) -> None:
+        asking.statuses[url.replace(firms.MIRROR, firms.HOST)] = response.status
+        if recorder and probe.may_be_saved:
+            recorder.overhear(url, parameters, response)
 
-        def note(response: httpx2.Response) -> None:
-            asking.statuses[response.url.path] = response.status_code
-
-        client.event_hooks["response"].append(note)
-        try:
-            with reading(subject):
-                return probe.ask(asking)
-        except TrailTextError as error:
-            reason = error.reason if isinstance(error, Unavailable) else error.status
-            fix = _fix(reason, Addresses.variable(probe.setting))
-            in_the_scene = "Give the scene a file for it that can be read, and no fault."
-            return failed(subject, f"Unavailable: {reason}.", in_the_scene if in_scene else fix)
+    upstream = replace(sources.upstream, http=replace(sources.upstream.http, overhear=overhear))
+    asking = _Asking(subject, replace(sources, upstream=upstream))
+    try:
+        with reading(subject):
+            return probe.ask(asking)
+    except TrailTextError as error:
+        reason = error.reason if isinstance(error, Unavailable) else error.status
+        fix = _fix(reason, Addresses.variable(probe.setting))
+        in_the_scene = "Give the scene a file for it that can be read, and no fault."
+        return failed(subject, f"Unavailable: {reason}.", in_the_scene if in_scene else fix)
 
 
 def _fix(reason: str, variable: str) -> str:
@@ -108,6 +140,9 @@ def _feed(feed: Feed, asking: _Asking) -> Diagnosis:
         return finding
     if feed.address is firms.ADDRESS and (hidden := _hidden_by_firms(asking)):
         return hidden
+    trail = next((trail for trail, its in TRAIL_FEEDS.items() if its is feed), None)
+    if trail and trail.has_official_miles and (outdated := _outdated_markers(trail, asking)):
+        return outdated
     said = " ".join(caveat.text for caveat in caveats[:2])
     return replace(finding, detail=f"{finding.detail} {said}".strip())
 
@@ -118,13 +153,42 @@ def _hidden_by_firms(asking: _Asking) -> Diagnosis | None:
     if bulk and asking.sources.upstream.secret(firms.KEY_VARIABLE):
         fix = f"Replace {firms.KEY_VARIABLE}, or delete it."
         return warned(asking.subject, "The key was refused, so the bulk files are used.", fix)
-    files = {
-        path.replace(firms.MIRROR, firms.HOST): status for path, status in asking.statuses.items()
-    }
-    if missing := sum(status >= 400 for status in files.values()):
+    if missing := sum(status >= 400 for status in asking.statuses.values()):
         fix = "If it lasts, compare the paths in trailtext/sources/firms.py with NASA's."
         return warned(asking.subject, f"Satellites whose file is missing: {missing}.", fix)
     return None
+
+
+def _outdated_markers(trail: LongTrail, asking: _Asking) -> Diagnosis | None:
+    """The line is edited in place. The markers get a new address, and the old one stays up."""
+    upstream, layers = asking.sources.upstream, addresses_of(trail)
+    with suppress(Unavailable):
+        line, markers = (
+            arcgis.last_edited(upstream.http, trail.provides, upstream.addresses.of(layer))
+            for layer in layers
+        )
+        if line and markers and line - markers > MARKERS_MAY_LAG:
+            detail = f"The line is from {line:%Y-%m-%d}, and its miles from {markers:%Y-%m-%d}."
+            variable = Addresses.variable(layers[1].setting)
+            return warned(asking.subject, detail, f"If there are newer markers, set {variable}.")
+    return None
+
+
+def _link(link: str | None, asking: _Asking) -> Diagnosis:
+    """Never a failure: most texts carry their position beside the link."""
+    upstream = asking.sources.upstream
+    mend = "A text with only a link will get no position. See trailtext/locate/links.py."
+    try:
+        if link:
+            return passed(asking.subject, f"It leads to {links.follow(link, upstream)}.")
+        onward = links.ask_once(NOBODYS_LINK, upstream).headers.get("location", "")
+    except TrailTextError as error:
+        reason = error.reason if isinstance(error, Unavailable) else "no position was found"
+        return warned(asking.subject, f"Not followed: {reason}.", mend)
+    host = urlsplit(urljoin(NOBODYS_LINK, onward)).hostname
+    if host not in links.INREACH_HOSTS:
+        return warned(asking.subject, f"They now lead to {host}.", mend)
+    return passed(asking.subject, f"They lead to {host}. To read a real one, give --link.")
 
 
 def _holds(asking: _Asking, detail: str, expected: Mapping[str, object]) -> Diagnosis:
@@ -148,6 +212,9 @@ def _place_names(asking: _Asking) -> Diagnosis:
 def _other_trails(asking: _Asking) -> Diagnosis:
     for name in TRAILS:
         if routes := osm_trails.routes_named(asking.sources, name):
+            if any("/details/relation/" in url for url in asking.statuses):
+                fix = f"If it lasts, set {Addresses.variable('overpass_url')} to another server."
+                return warned(asking.subject, "Overpass failed; Waymarked Trails stood in.", fix)
             miles = routes[0].trail.last_mile
             return _holds(asking, f"The {name} is {miles:.0f} miles long.", {"a line": miles > 1})
     return _holds(asking, "", {f"the {TRAILS[0]}": False})

@@ -21,6 +21,7 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from infra.local.scenes.files import BadScene, cache_folder, digest, read_json, read_utf8
+from infra.local.scenes.report import Report
 from trailtext.sources.catalogue import scheduled
 
 __all__ = ["BadScene", "Fault", "FeedKey", "Scene", "cache_folder", "load_scene"]
@@ -112,6 +113,7 @@ class Scene(_ScenePart):
     terrain: Annotated[tuple[HgtFile, ...], BeforeValidator(_listed)] = ()
     water: JsonFile | None = None
     recordings: dict[Annotated[str, _key()], Annotated[Path, _file("a file")]] = Field(default={})
+    report: Report | None = None  # by `doctor --report`
     faults: dict[FeedKey, Fault] = Field(default={})
 
     @field_validator("perimeter_history")
@@ -131,7 +133,7 @@ def _paths(value: object) -> Iterator[Path]:
         yield value
     elif isinstance(value, dict):
         yield from _paths(tuple(value.values()))
-    elif isinstance(value, BaseModel | tuple):
+    elif isinstance(value, _ScenePart | tuple):
         for part in value:
             yield from _paths(part)
 

@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 from infra.local.scenes.basemap.tiles import Tiles
 from infra.local.scenes.files import once, read_bytes, read_rows
 from infra.local.scenes.scene import Fault, FeedKey, Scene
-from infra.local.scenes.services import arcgis, conditions, layers
+from infra.local.scenes.services import arcgis, conditions, garmin, layers
 from infra.local.scenes.services.firms import Firms
 from infra.local.scenes.services.osm import Osm
 from infra.local.scenes.services.terrarium import Terrarium
@@ -56,14 +56,18 @@ class _Route(NamedTuple):
     load: Callable[[], object] = lambda: None
 
 
-def addresses(base_url: str) -> dict[str, str]:
-    """The settings that point every source, and every shared link, at the server on `base_url`."""
+def real_addresses() -> dict[str, str]:
+    """Each address's default, by its field."""
     real = dict(_REAL) | dict(feed.address for feed in catalogue.FEEDS)
     real |= dict(one for trail in LONG_TRAILS.values() for one in addresses_of(trail))
+    return {field: url for field, url in real.items() if field.endswith("_url")}
+
+
+def addresses(base_url: str) -> dict[str, str]:
+    """The settings that point every source, and every shared link, at the server on `base_url`."""
     return {
         Addresses.variable(field): url.replace("https:/", base_url, 1) or base_url
-        for field, url in real.items()
-        if field.endswith("_url")
+        for field, url in real_addresses().items()
     }
 
 
@@ -74,6 +78,7 @@ class SceneUpstreams:
         self.requests: list[HttpRequest] = []
         self.faults: dict[FeedKey, Fault] = dict(scene.faults)
         self._closed = Event()
+        self._report = scene.report
         self._routes = [
             *(_recording(key, path) for key, path in scene.recordings.items()),
             *_layer_routes(scene, clock),
@@ -96,6 +101,10 @@ class SceneUpstreams:
         self.requests.append(request)
         url = "https:/" + unquote(request.path).replace(MIRROR, HOST, 1)  # they serve the same
         route = next((at for at in self._routes if f"{url}/".startswith(f"{at.url}/")), None)
+        if self._report and not (route and route.feed in self.faults):
+            asked = request.query | dict(parse_qsl(request.body.decode(errors="replace")))
+            if saved := self._report.response_to(url, asked):
+                return saved
         if not route:
             return HttpResponse(NOT_SERVED, b"This scene has no such feed.")
         if fault := self.faults.get(route.feed):
@@ -193,6 +202,8 @@ def _other_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
         yield _Route("osmTrails", _REAL.overpass_url, lambda _, request: osm().interpret(request))
     if scene.terrain:
         yield _Route("terrain", _REAL.terrain_url.partition("/{")[0], Terrarium(scene.terrain).tile)
+    yield _Route("links", garmin.SHORT_LINKS, garmin.short_link)
+    yield _Route("links", garmin.MESSENGER, garmin.messenger)
     tiles = Tiles(scene)
     yield _Route("terrain", _REAL.topo_tiles_url.partition("/{")[0], tiles.topo)
     yield _Route("terrain", _REAL.imagery_tiles_url.partition("/{")[0], tiles.imagery)
