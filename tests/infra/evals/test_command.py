@@ -4,7 +4,14 @@ import sys
 import pytest
 
 from infra.cli.main import main
-from infra.local.scripted_claude import ScriptedClaude, environment, fail, reply, say
+from infra.local.scripted_claude import (
+    BYTES_PER_TOKEN,
+    ScriptedClaude,
+    environment,
+    fail,
+    reply,
+    say,
+)
 from infra.local.server import serving
 
 
@@ -43,7 +50,7 @@ def test_claude_is_scored_and_metered_and_can_be_taken_down(evaluate):
     assert asthma["tools"] == ["get_air_quality"]
     assert "hazards_near" in asthma["ownTools"]
     assert (model_down["brain"], model_down["passed"], model_down["tokens"]) == ("rules", True, 0)
-    sent = sum(len(json.dumps(request)) // 4 for request in model.requests)
+    sent = sum(int(len(json.dumps(request)) / BYTES_PER_TOKEN) for request in model.requests)
     assert sent < asthma["tokens"] < sent + 200
     assert report["scores"]["all"]["modelCostUsd"] == pytest.approx(sent * 2e-6, rel=0.2)
 
