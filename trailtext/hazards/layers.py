@@ -12,6 +12,7 @@ from typing import Any, Generic
 from layers_store.features import Features, GeometryKind, P
 from layers_store.store import LayerStore
 from trailtext.domain.gaps import FIRE_LISTS, DataKind, Gap
+from trailtext.domain.thresholds import GROWTH_IS_NEWS_FOR
 from trailtext.geo.nearest import Contact, joined
 from trailtext.geo.states import STATE_NAMES
 from trailtext.geo.trail import Trail
@@ -59,13 +60,17 @@ class HazardLayer(Generic[P]):
 
 
 def _fire(row: FireProperties, contact: Contact, now: datetime) -> DrawnFire:
-    return {
+    drawn: DrawnFire = {
         "name": row["name"],
         "acres": acres_of(row),
         "percentContained": row.get("percentContained"),
         "kind": row["kind"],
         "distanceMiles": rounded_miles(contact.distance_miles),
     }
+    is_news = now.timestamp() - row.get("firstSeenAt", 0) <= GROWTH_IS_NEWS_FOR.total_seconds()
+    if is_news and (change := row.get("change")) and change["newGround"]:
+        drawn["growth"] = {"since": change["since"], "newGround": change["newGround"]}
+    return drawn
 
 
 def _hotspot(row: HotspotProperties, contact: Contact, now: datetime) -> DrawnHotspot:

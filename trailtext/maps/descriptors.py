@@ -10,14 +10,15 @@ from typing import Any
 from layers_store.layer import StyleLayer
 
 INK, PAPER = "#1b1b1f", "#ffffff"
-FIRE, FIRE_EDGE = "#f0421c", "#9c1206"
+FIRE, FIRE_EDGE, GROWTH = "#f0421c", "#9c1206", "#a3000f"
 PRESCRIBED, PRESCRIBED_EDGE = "#e0b04a", "#6b4a08"
 TRAIL_BLUE, FLAME_YELLOW, CLOSURE_PURPLE, RESULT_TEAL = "#123fb8", "#ffe11a", "#6a1b7a", "#00665c"
 
 _ROUND = {"line-cap": "round", "line-join": "round"}
 _POINT = ["==", ["geometry-type"], "Point"]
 _POLYGON = ["==", ["geometry-type"], "Polygon"]
-_TOO_SMALL_TO_SEE = ["<", ["get", "sizePx"], 18]
+SMALLEST_OUTLINE_PX = 18
+_TOO_SMALL_TO_SEE = ["<", ["get", "sizePx"], SMALLEST_OUTLINE_PX]
 
 
 def _is(name: str, value: str) -> list[Any]:
@@ -99,6 +100,14 @@ WILDFIRES = [
         ["-", ["min", _number("distanceMiles", 0), 50], ["ln", ["max", 1, _number("acres", 0)]]],
     ),
 ]
+
+
+def growth(label: str) -> list[StyleLayer]:
+    """Drawn over a fire's own fill."""
+    return [
+        _style("fill", "growth", {"color": GROWTH, "opacity": 0.75}, metadata=_legend((label, {})))
+    ]
+
 
 _CONTEXT = _is("role", "context")
 _LINE = ["all", ["!", _POINT], ["!", _CONTEXT]]

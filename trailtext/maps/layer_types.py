@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from layers_store.features import Features, P
 from layers_store.layer import Layer, StyleLayer
-from layers_store.packing import pack
+from layers_store.packing import pack, unpack
 from layers_store.store import LayerStore
 from trailtext.domain.extent import Bounds
 from trailtext.errors import Invalid
@@ -22,12 +22,18 @@ MAX_VERTICES = 5_000_000  # on one map
 _TICK_SPACINGS_MILES = (500, 100, 50, 10, 5, 1)
 
 
+class DrawnGrowth(TypedDict):
+    since: int
+    newGround: str  # packed
+
+
 class DrawnFire(TypedDict):
     name: str
     acres: float | None
     percentContained: float | None
     kind: FireKind
     distanceMiles: float
+    growth: NotRequired[DrawnGrowth]  # see `maps.growth`
 
 
 class DrawnHotspot(TypedDict):
@@ -110,6 +116,14 @@ def queue_layer(
     )
     store.enqueue(context.attempt_id, layer, pack(features))
     return layer
+
+
+def plain_features(layer: Layer | None, packed: bytes) -> Features:
+    """For a reader of a layer's rows, to whom a fire's packed growth is noise."""
+    features = unpack(packed)
+    for row in features.properties if layer and layer.type == WILDFIRES.name else ():
+        row.pop("growth", None)
+    return features
 
 
 def refuse_if_too_large(vertex_count: int) -> None:

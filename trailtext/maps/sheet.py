@@ -12,6 +12,7 @@ from trailtext.maps import captions, descriptors
 from trailtext.maps.base_maps import Base, BaseMaps
 from trailtext.maps.camera import Camera
 from trailtext.maps.framing import Loaded, main_subjects
+from trailtext.maps.growth import growth_drawings
 from trailtext.maps.stacking import base_of
 from trailtext.render.drawing import Drawing
 from trailtext.render.sheet import Sheet
@@ -48,10 +49,15 @@ class Cartographer:
         titles = [subject.title for subject in main_subjects(loaded)]
         title = camera.centered_on or ", ".join(_distinct(titles)) or str(view.center)
         positions = self._positions(loaded, camera)
+        stacked = [
+            each
+            for layer, drawing in zip(layers, drawings, strict=True)
+            for each in (drawing, *growth_drawings(layer, drawing, self.now))
+        ]
         return Sheet(
             view=view,
             base=bases[0].image,
-            drawings=[*drawings, Drawing(parse_descriptor(descriptors.POSITIONS), positions, view)],
+            drawings=[*stacked, Drawing(parse_descriptor(descriptors.POSITIONS), positions, view)],
             title=title[0].upper() + title[1:],
             stamp=self.replay.label,
             warnings=captions.warnings(layers, view, self.now, metric),

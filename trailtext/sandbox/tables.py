@@ -17,9 +17,10 @@ import zstandard
 
 from layers_store.features import Features, GeometryKind, unproject
 from layers_store.layer import Layer
-from layers_store.packing import pack, unpack
+from layers_store.packing import pack
 from layers_store.store import LAYER_ID, GeometryGone, LayerStore
 from trailtext.errors import Invalid, NotFound
+from trailtext.maps.layer_types import plain_features
 from trailtext.storage import conversation_folder
 from trailtext.tools.code import MAX_ROWS
 
@@ -134,7 +135,7 @@ class Tables:
                 packed = self.store.packed_geometry(layer) if layer else self._read(data_id)
             except GeometryGone:
                 raise _gone(data_id) from None
-            self._shapes[data_id] = shapes = Shapes(unpack(packed), data_id, layer)
+            self._shapes[data_id] = shapes = Shapes(plain_features(layer, packed), data_id, layer)
             if layer:
                 self.on_layer_read(layer, shapes.features.properties)
         return self._shapes[data_id]

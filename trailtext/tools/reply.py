@@ -28,6 +28,7 @@ class Asked(StrEnum):
     """In the order in which they are answered."""
 
     FIRES = auto()
+    GROWTH = auto()
     CLOSURES = auto()
     HOTSPOTS = auto()
     AHEAD = auto()
@@ -43,7 +44,15 @@ class Asked(StrEnum):
 
 
 ABOUT_HAZARDS = frozenset(
-    {Asked.FIRES, Asked.CLOSURES, Asked.HOTSPOTS, Asked.AHEAD, Asked.COMPARE, Asked.WAY_OUT}
+    {
+        Asked.FIRES,
+        Asked.GROWTH,
+        Asked.CLOSURES,
+        Asked.HOTSPOTS,
+        Asked.AHEAD,
+        Asked.COMPARE,
+        Asked.WAY_OUT,
+    }
 )
 
 
@@ -72,7 +81,6 @@ class Remark(StrEnum):
     NO_PERMIT_DATA = auto()
     NO_FIRE_BAN_DATA = auto()
     NO_EVACUATION_DATA = auto()
-    NO_FIRE_HISTORY = auto()
     NO_FIRE_CAUSE = auto()
     NO_WILDLIFE_DATA = auto()
     NO_SUN_TIMES = auto()

@@ -8,9 +8,9 @@ import orjson
 from layers_store.features import Features
 from layers_store.geojson import to_geojson
 from layers_store.layer import Layer, SavedMap
-from layers_store.packing import unpack
 from layers_store.store import LayerStore
 from trailtext.geo.simplifying import simplified
+from trailtext.maps.layer_types import plain_features
 
 MAX_BYTES = 4_400_000  # base64 makes it 5.9 MB, and a Lambda returns at most 6
 MAX_VERTICES = 400_000  # more would not fit, so they are not worth encoding
@@ -20,7 +20,9 @@ TOLERANCES_M = (0, 5, 20, 80, 320, 1280)
 def geojson_of(store: LayerStore, saved: SavedMap, zipped: bool) -> bytes | None:
     """Outlines are simplified as little as will fit. No feature is dropped: it is all or None."""
     layers = [
-        (one, unpack(store.packed_geometry(one))) for one in saved.layers if one.feature_count
+        (one, plain_features(one, store.packed_geometry(one)))
+        for one in saved.layers
+        if one.feature_count
     ]
     for tolerance_m in TOLERANCES_M:
         simpler = [(layer, simplified(features, tolerance_m)) for layer, features in layers]

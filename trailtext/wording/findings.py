@@ -25,6 +25,7 @@ from trailtext.wording.conditions import air_facts, avalanche_facts
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.failures import failure_facts, missing_data
 from trailtext.wording.gaps import gap_facts
+from trailtext.wording.growth import with_growth
 from trailtext.wording.hazards import Search
 from trailtext.wording.maps import map_facts
 from trailtext.wording.one_fire import one_fire_facts
@@ -74,6 +75,7 @@ class Findings:
         facts = [*self._one_fire, *self._comparison(), *self._distances()]
         for finding in sorted(self.each, key=self._order):
             facts += self.facts_of(finding)
+        facts = with_growth(facts, self.searches, self.plan)
         return [*facts, *self._downwind(), *self._endings()]
 
     def facts_of(self, finding: Finding) -> list[Fact]:

@@ -23,9 +23,6 @@ LIMITS = {
     Remark.NO_EVACUATION_DATA: Phrase(
         "I have no list of evacuation orders. Ask the county sheriff."
     ),
-    Remark.NO_FIRE_HISTORY: Phrase(
-        "I can't say how a fire is moving or where it will go: I keep no earlier sizes or outlines."
-    ),
     Remark.NO_FIRE_CAUSE: Phrase("I have no data on what started a fire."),
     Remark.NO_WILDLIFE_DATA: Phrase("I have no data on wildlife or insects."),
     Remark.NO_SUN_TIMES: Phrase("I have no times for sunrise, sunset or the moon."),
@@ -53,6 +50,7 @@ TOPICS = {
     **dict.fromkeys((Asked.FIRES, Asked.HOTSPOTS, Asked.AHEAD, Asked.COMPARE), Phrase("fires")),
     **dict.fromkeys((Asked.WARNINGS, Asked.WEATHER), Phrase("weather")),
     **dict.fromkeys((Asked.WAY_OUT, Asked.NEAREST), Phrase("nearby places")),
+    Asked.GROWTH: Phrase("fires"),
     Asked.CLOSURES: Phrase("closures"),
     Asked.AIR: Phrase("air"),
     Asked.AVALANCHE: Phrase("avalanche danger"),

@@ -139,7 +139,7 @@ _URGENT = (Remark.SEES_SMOKE, Remark.UNDER_LIGHTNING)
 # These are themselves the answer to what was asked. The rest comment on the facts.
 ANSWERING = frozenset({
     *_URGENT, Remark.OVERDUE_HIKER, Remark.NO_CAMPFIRE, Remark.NO_SUCH_ALERT,
-    *limits.LIMITS.keys() - {Remark.NO_FIRE_HISTORY},
+    *limits.LIMITS,
 })  # fmt: skip
 _SETTINGS = {
     "nobo": Phrase("northbound"),

@@ -190,7 +190,7 @@ def test_follow_ups_about_one_fire(chat):
     chat.say(f"fires{INREACH}")
     text = chat.say("how big was the first one yesterday")
     assert text.startswith("Alder Fire")
-    assert "no earlier sizes" in text
+    assert "grew 723 acres" in text
     assert chat.say("and the second one?").startswith("Birch Fire")
     assert chat.say("how big is it").startswith("Birch Fire")
     assert chat.say("what about alder").startswith("Alder Fire")

@@ -15,7 +15,7 @@ from trailtext.brains.claude.places import PlacesCalled
 from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
 from trailtext.brains.rules.follow_ups import complete
-from trailtext.brains.rules.meaning import vital_remarks
+from trailtext.brains.rules.meaning import asks_of_growth, vital_remarks
 from trailtext.brains.rules.mentions import trail_in
 from trailtext.brains.rules.request import Kind, Note, Request
 from trailtext.brains.rules.understanding import understand
@@ -76,7 +76,7 @@ class ClaudeTurn:
             called.disown()
             return None
         completed = {
-            "asked": self._asked(plan),
+            "asked": self._with_growth(self._asked(plan)),
             "remarks": [*vital_remarks(request), *plan.remarks],
             "when": plan.when or request.when,
         }
@@ -105,6 +105,15 @@ class ClaudeTurn:
         called = (ANSWERS[one.name][0] for one in self._steps if one.name in ANSWERS and one.place)
         others = plan.asked or [one for one in called if one is not Asked.POSITION]
         return list(dict.fromkeys([missed, *others]))
+
+    def _with_growth(self, asked: list[Asked]) -> list[Asked]:
+        """It is a question about fires, and is not passed over if the rules can read it."""
+        heard = self.heard
+        request = complete(heard.request, heard.conversation, heard.situation.now, heard.is_located)
+        if Asked.GROWTH not in asked and not (ABOUT_HAZARDS & {*asked} and asks_of_growth(request)):
+            return asked
+        fires = [] if Asked.AHEAD in asked else [Asked.FIRES]
+        return list(dict.fromkeys([*fires, *asked, Asked.GROWTH]))
 
     @property
     def may_answer_generally(self) -> bool:

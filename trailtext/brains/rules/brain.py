@@ -108,8 +108,6 @@ class RuleBrain:
         is_with_them = request.own_place or Note.EMERGENCY in request.notes
         if request.notes & _OF_THEM and subjects[0].is_named and not is_with_them:
             remarks.append(Remark.THEY_MAY_HAVE_MOVED)
-        if fire and Note.PAST in request.notes:
-            remarks.append(Remark.NO_FIRE_HISTORY)
         are_alike = len({one.is_trail for one in subjects}) == 1 and not request.kinds_at
         asked = list(meaning.asked(request, is_comparison=len(subjects) > 1 and are_alike))
         plan = Plan(

@@ -34,6 +34,18 @@ _FLAMES = (
     "|smoke|plumes?|hazards?|contained|containment|acres"
 )
 _BURNING = f"{_FLAMES}|{_HOTSPOTS}"
+_A_FIRE = "(it|its|fires?|wildfire|blaze|flames)"
+_MOVEMENT = (
+    "grow(n|s|ing|th)?|grew|spread(s|ing)?|expand(ed|ing)|advancing|(pushing|blowing) (it|the fire)"
+    "|(?<!im )(?<!am )(?<!were )(?<!we are )(?<!keep )moving|^any (closer|bigger)"
+    "|(get|gets|getting|got|gotten|come|comes|coming) (any )?(closer|nearer|bigger|larger|worse)"
+    "|(come|comes|coming) (this way|towards?|(my|our) way|(at|for) (me|us))"
+    rf"|{_A_FIRE} (\w+ ){{0,2}}(heading|headed|reach|hit|get (to|here)|be (out|contained)|moved?)"
+    rf"|{_A_FIRE} (\w+ )?approaching|fire (\w+ )?(stopped|slow(ed|ing)|dying)"
+    rf"|(is|was) (the )?{_A_FIRE} (any )?(closer|nearer|bigger|larger)(?= (now|than|today|[?])|$)"
+    rf"|(way|direction|where) (is|did|has|will) (the )?({PLACE} )?{_A_FIRE} (go|going|gone)"
+    r"|se acerca|acercando|viene (\w+ ){0,2}hacia|r?approche|vient (\w+ )?vers|naeher|naehert"
+)
 _GOING_ON = (
     "(keep|continue) (going|hiking|walking|heading|on)|push on|(to|i|we) (continue|proceed)"
     "|turn (around|back)|(i|we|to) (go|head|hike|walk) (north|south|back|on|forward)"
@@ -156,11 +168,7 @@ NOTES = {
         "|(does|has|is) it (cross(ed|ing)?|reach(ed)?|on) (the|my|our) trail"
     ),
     Note.PAST: "yesterday|last (night|week)|grow(n|ing)?|spread(ing)?|earlier|changed|moving",
-    Note.MOVEMENT: (
-        "grow(n|ing)?|spread(s|ing)?|moving|(pushing|blowing) (it|the fire)"
-        "|(getting|coming) (closer|bigger|worse|this way|towards?)"
-        r"|(it|fire) (\w+ ){0,2}(heading|headed|reach|hit|get (to|here)|be (out|contained))"
-    ),
+    Note.MOVEMENT: _MOVEMENT,
     Note.EASING: "(clear|dry|let) (up|out)|improve|get better|be better",
     Note.STORMS: STORMS,
     Note.WARNINGS: "red flag|warnings?|alerts?|advisory|advisories",
@@ -190,7 +198,10 @@ NOTES = {
         "(tell|text|let|ping|message) (me|us)( know)? (when|once|whenever|as soon as"
         r"|if(?! (there|theres|the|its|it is|im|i|we|any|anything|this|that|my)\b))"
     ),
-    Note.QUESTION: "[?]|^(how|what|whats|why|who|when|where|which|can|could|should|is|are|do|tell)",
+    Note.QUESTION: (
+        "[?]|^(how|what|whats|why|who|when|where|which|can|could|should|is|are|do|tell)"
+        "|^(did|has|will) it"
+    ),
     Note.OPEN_QUESTION: "(how|what)(?! about)|when|who|why|where|anything (i|we)",
     Note.THANKS: (
         "(im|we are|were|all) (fine|ok)(?=( [.!])*$)|false alarm|thanks|thank|thx|ty|cheers|gracias"

@@ -28,10 +28,22 @@ def asked(request: Request, *, is_comparison: bool) -> Iterator[Asked]:
     yield from (one for kind in sorted(kinds - narrowed) for one in ASKED_BY.get(kind, ()))
     if kinds & OF_HAZARDS:
         yield from (one for note, one in _ASKED_BY_NOTE.items() if note in cued)
+    if asks_of_growth(request):
+        yield Asked.GROWTH
     if kinds & {Kind.BRIEFING, Kind.FIRES} and is_comparison:
         yield Asked.COMPARE
     if Note.WARNINGS in cued:
         yield Asked.WARNINGS
+
+
+def asks_of_growth(request: Request) -> bool:
+    """Someone who can see the fire knows more of it than an outline does."""
+    cued = request.notes
+    is_cued = Note.MOVEMENT in cued or {Note.PAST, Note.DETAILS} <= cued
+    is_of_another = cued & _ASKED_BY_NOTE.keys() and not _is_of_flames(request)
+    return bool(request.kinds & OF_HAZARDS and is_cued) and not (
+        is_of_another or Note.SIGHTING in cued
+    )
 
 
 def vital_remarks(request: Request) -> Iterator[Remark]:
@@ -56,8 +68,6 @@ def remarks(request: Request) -> Iterator[Remark]:
         yield Remark.STORMS_CAN_COME_EARLY
     if not request.kinds & OF_HAZARDS:
         return
-    if Note.MOVEMENT in request.notes and Note.SIGHTING not in request.notes:
-        yield Remark.NO_FIRE_HISTORY
     if Note.JUDGEMENT in request.notes and Note.ABOUT_THEM not in request.notes:
         yield Remark.STAY_OUT_OF_CLOSURE
     if Note.JUDGEMENT in request.notes and not request.notes & {Note.SIGHTING, Note.ABOUT_THEM}:

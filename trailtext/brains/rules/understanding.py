@@ -158,6 +158,7 @@ def _notes(text: str, clauses: Sequence[Clause], account: Account) -> set[Note]:
     whole = " ".join(one.said for one in clauses)
     notes = cues.cued(cues.NOTES, account.said)
     notes |= cues.cued(cues.NOTES, whole) & {Note.SOMEONE_ELSE, Note.HERE, Note.LATER}
+    notes |= {Note.PAST} if Note.MOVEMENT in notes else set()
     if cues.has("fires|nearest|closest|biggest|largest|any|town", account.said):
         notes -= {Note.DETAILS, Note.PAST}  # it is not about one known fire
     asking = [one.said for one in clauses if one.asks]
