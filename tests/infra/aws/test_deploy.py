@@ -194,7 +194,8 @@ def test_a_new_account_is_told_what_is_left(deploy, account):
     assert "UpdatePhoneNumber" not in account.calls
     assert "smoke: UNAVAILABLE, HTTP 404" in ran.out
     left = ran.out.partition("Left to do")[2]
-    for chore in ("registration", "production access", "$1 a month", "Service Quotas"):
+    spend = "$1 a month. Ask for more in Service Quotas"
+    for chore in ("registration", "production access", spend, "Concurrent executions"):
         assert chore in left
 
 
