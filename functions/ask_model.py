@@ -21,7 +21,7 @@ def handler(question: ModelPrompt, context: Context, deadline: Deadline) -> Outc
     client = _claude.anthropic_client()
     if client is None:
         raise Unavailable(NAME, "no key is set")
-    name = SmallModelSettings.from_environment().small_model
+    name = _claude.model_id(SmallModelSettings.from_environment().small_model)
     budgets, sender = _budgets.budgets(_aws.table()), context.conversation_id
     spend = partial(_budgets.spend_tokens, sender)
     model = SmallModel(client, name, deadline, lambda: budgets.left(sender).has_tokens, spend)

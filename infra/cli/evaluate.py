@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from infra.cli.console import Problem, note, progress
-from infra.cli.options import Brain, BrainOption
+from infra.cli.options import Brain, BrainOption, check_brain, has_model_key
 
 if TYPE_CHECKING:
     from infra.evals.running import Played
@@ -30,11 +30,9 @@ def evaluate(
     demo: Annotated[bool, typer.Option("--demo", hidden=True)] = True,  # there is no other data
 ) -> None:
     """Score a brain on a suite of conversations about the demo scene."""
-    has_key = bool(os.environ.get("ANTHROPIC_API_KEY"))
-    if brain is Brain.CLAUDE and not has_key:
-        raise Problem("--brain claude needs ANTHROPIC_API_KEY to be set.")
+    check_brain(brain)
     if brain is None:
-        by_rules = not has_key or os.environ.get("TRAILTEXT_BRAIN") == Brain.RULES
+        by_rules = not has_model_key() or os.environ.get("TRAILTEXT_BRAIN") == Brain.RULES
         brain = Brain.RULES if by_rules else Brain.CLAUDE
     from infra.evals import report
 

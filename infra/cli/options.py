@@ -40,6 +40,22 @@ BrainOption = Annotated[
 DEFAULT_OUT = Path("maps")
 
 
+def has_model_key() -> bool:
+    """A local run has no AWS credentials, so Bedrock needs a key too."""
+    from functions._claude import BEDROCK_KEY, BrainSettings
+
+    uses_bedrock = BrainSettings.from_environment().uses_bedrock
+    return bool(os.environ.get(BEDROCK_KEY if uses_bedrock else "ANTHROPIC_API_KEY"))
+
+
+def check_brain(brain: Brain | None) -> None:
+    if brain is Brain.CLAUDE and not has_model_key():
+        raise Problem(
+            "--brain claude needs ANTHROPIC_API_KEY to be set, "
+            "or with TRAILTEXT_BEDROCK, AWS_BEARER_TOKEN_BEDROCK."
+        )
+
+
 @contextmanager
 def local_stack(
     demo: bool,
@@ -48,8 +64,7 @@ def local_stack(
     course: "Course | None" = None,
     aws_port: int = 0,
 ) -> Iterator["LocalStack"]:
-    if brain is Brain.CLAUDE and not os.environ.get("ANTHROPIC_API_KEY"):
-        raise Problem("--brain claude needs ANTHROPIC_API_KEY to be set.")
+    check_brain(brain)
     with ExitStack() as running:
         with progress("Starting"):
             # Imported here so that --help and a mistyped option answer at once.

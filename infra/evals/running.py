@@ -11,10 +11,12 @@ from uuid import uuid4
 import httpx2
 
 from functions import _aws
+from functions._claude import BrainSettings
 from infra.aws.template import Function
 from infra.evals.meter import Meter, Usage
 from infra.evals.scoring import Check, Observed, score
 from infra.evals.suite import Suite, SuiteConversation, SuiteTurn
+from infra.local.cloud import REGION
 from infra.local.scenes.demo import demo_scene
 from infra.local.server import serving
 from infra.local.stack import LocalStack, RoundTrip
@@ -23,7 +25,8 @@ from layers_store.store import LayerStore
 from trailtext.tools.call import Outcome, Step
 from trailtext.tools.code import RUN_CODE
 
-ANTHROPIC_URL = "https://api.anthropic.com"
+ANTHROPIC_URL = "ANTHROPIC_BASE_URL", "https://api.anthropic.com"
+BEDROCK_URL = "ANTHROPIC_BEDROCK_BASE_URL", f"https://bedrock-runtime.{REGION}.amazonaws.com"
 # The suite is about answers. One that is about a limit sets its own.
 NO_LIMITS = {
     f"TRAILTEXT_{whose}_{what}_PER_DAY": str(10**9)
@@ -70,10 +73,12 @@ def play(
 @contextmanager
 def _metered(brain: str) -> Iterator[tuple[Meter, dict[str, str]]]:
     with ExitStack() as running:
-        base_url = os.environ.get("ANTHROPIC_BASE_URL") or ANTHROPIC_URL
+        uses_bedrock = BrainSettings.from_environment().uses_bedrock
+        variable, usual = BEDROCK_URL if uses_bedrock else ANTHROPIC_URL
+        base_url = os.environ.get(variable) or usual
         meter = Meter(running.enter_context(httpx2.Client(base_url=base_url)))
         address = running.enter_context(serving(meter))
-        yield meter, NO_LIMITS | {"TRAILTEXT_BRAIN": brain, "ANTHROPIC_BASE_URL": address}
+        yield meter, NO_LIMITS | {"TRAILTEXT_BRAIN": brain, variable: address}
 
 
 def _stack_for(conversation: SuiteConversation, settings: Mapping[str, str]) -> LocalStack:

@@ -1,4 +1,7 @@
-"""What the Messages API refuses, by the SDK's types and the documented rules of Sonnet 5.6."""
+"""What the Messages API refuses, by the SDK's types and the documented rules of Sonnet 5.6.
+
+Amazon Bedrock's InvokeModel takes the same body, with the differences in `_bedrock_body`.
+"""
 
 import base64
 import binascii
@@ -7,6 +10,7 @@ import json
 import re
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from infra.local.server import HttpRequest
 
@@ -17,6 +21,10 @@ MAX_STRICT_OPTIONALS = 24
 MAX_IMAGE_BYTES = 5 * 2**20
 
 _MODEL = re.compile(r"claude-(sonnet|opus|haiku|fable|mythos)-[4-9](-\d+)*")
+_INVOKE = re.compile(r"/model/([^/]+)/invoke")
+_PROFILE = re.compile(rf"(?:us|eu|global)\.anthropic\.({_MODEL.pattern})")
+_BEDROCK_LOGIN = re.compile(r"Bearer \S|AWS4-HMAC-SHA256 Credential=\w+/\d{8}/[\w-]+/bedrock/")
+_NOT_ON_BEDROCK = {"model", "stream", "cache_control", "service_tier", "speed", "inference_geo"}
 _TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,128}")
 _PROPERTY_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _REQUIRED = {"model", "max_tokens", "messages"}
@@ -59,18 +67,41 @@ class Rejected(Exception):
 
 def check_request(request: HttpRequest) -> Json:
     """The request's body, or `Rejected`."""
-    _require((request.method, request.path) == ("POST", "/v1/messages"), "Not found", 404)
-    bearer = request.headers.get("authorization", "").partition("Bearer ")[2]
-    _require(bearer or request.headers.get("x-api-key"), "An API key is required", 401)
-    _require(request.headers.get("anthropic-version"), "anthropic-version header is required")
     try:
-        body: Json = json.loads(request.body)
+        body = _bedrock_body(request) if is_for_bedrock(request) else _own_body(request)
         _check_settings(body)
         _check_tools(body)
         _check_messages(body)
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise Rejected(f"The request is malformed: {error!r}") from error
     return body
+
+
+def is_for_bedrock(request: HttpRequest) -> bool:
+    return request.path.startswith("/model/")
+
+
+def _own_body(request: HttpRequest) -> Json:
+    _require((request.method, request.path) == ("POST", "/v1/messages"), "Not found", 404)
+    bearer = request.headers.get("authorization", "").partition("Bearer ")[2]
+    _require(bearer or request.headers.get("x-api-key"), "An API key is required", 401)
+    _require(request.headers.get("anthropic-version"), "anthropic-version header is required")
+    return dict(json.loads(request.body))
+
+
+def _bedrock_body(request: HttpRequest) -> Json:
+    """As it would be sent to Anthropic."""
+    if request.method != "POST" or not (invoked := _INVOKE.fullmatch(request.path)):
+        raise Rejected("Unknown operation", 404)
+    login = request.headers.get("authorization", "")
+    _require(_BEDROCK_LOGIN.match(login), "The request is not signed for bedrock", 403)
+    if not (profile := _PROFILE.fullmatch(unquote(invoked[1]))):
+        raise Rejected("The model identifier is not that of an inference profile")
+    body: Json = json.loads(request.body)
+    _check_fields(body, {"anthropic_version"}, (_REQUIRED | _OPTIONAL) - _NOT_ON_BEDROCK)
+    version = body.pop("anthropic_version")
+    _require(version in ("bedrock-2023-05-31", "2026-10-21"), "anthropic_version: not known")
+    return body | {"model": profile[1]}
 
 
 def blocks_of(holder: Json, field: str = "content") -> list[Json]:

@@ -13,7 +13,14 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Any
 
-from infra.local.messages_rules import Json, Rejected, blocks_of, check_request, signature
+from infra.local.messages_rules import (
+    Json,
+    Rejected,
+    blocks_of,
+    check_request,
+    is_for_bedrock,
+    signature,
+)
 from infra.local.server import HttpRequest, HttpResponse
 
 API_KEY = "scripted-key"
@@ -82,6 +89,10 @@ def environment(url: str) -> dict[str, str]:
     return {"ANTHROPIC_API_KEY": API_KEY, "ANTHROPIC_BASE_URL": url}
 
 
+def bedrock_environment(url: str) -> dict[str, str]:
+    return {"TRAILTEXT_BEDROCK": "us", "ANTHROPIC_BEDROCK_BASE_URL": url}
+
+
 class ScriptedClaude:
     """Answers each request with the next of `turns`, and with `otherwise` once they run out."""
 
@@ -103,6 +114,8 @@ class ScriptedClaude:
                 number = len(self.requests)
         except Rejected as rejection:
             self.rejections.append(str(rejection))
+            if is_for_bedrock(request):
+                return HttpResponse.json({"message": str(rejection)}, rejection.status)
             return fail(rejection.status, str(rejection))
         while not isinstance(turn, ScriptedReply | HttpResponse):
             if isinstance(turn, Stall):

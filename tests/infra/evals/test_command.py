@@ -7,6 +7,7 @@ from infra.cli.main import main
 from infra.local.scripted_claude import (
     BYTES_PER_TOKEN,
     ScriptedClaude,
+    bedrock_environment,
     environment,
     fail,
     reply,
@@ -17,7 +18,7 @@ from infra.local.server import serving
 
 @pytest.fixture
 def evaluate(monkeypatch, capsys):
-    def run(*words, model=None):
+    def run(*words, model=None, environment=environment):
         monkeypatch.setattr(sys, "argv", ["trailtext", "eval", *words])
         with serving(model or ScriptedClaude()) as url:
             for name, value in environment(url).items() if model else ():
@@ -36,6 +37,16 @@ def test_the_rules_are_scored_through_the_whole_line(evaluate):
     assert code == 0
     assert scores["conversations"] == {"passed": 3, "of": 3}
     assert (scores["tokens"], scores["modelCostUsd"]) == (0, 0)
+
+
+def test_claude_is_metered_on_bedrock_too(evaluate, monkeypatch):
+    model = ScriptedClaude(reply(("get_air_quality", {"location": "me"}), asked=["air"]))
+    monkeypatch.setenv("AWS_BEARER_TOKEN_BEDROCK", "a-key")
+
+    _, out, _ = evaluate("--only", "asthma", "--json", model=model, environment=bedrock_environment)
+
+    (asthma,) = json.loads(out)["turns"]
+    assert (asthma["brain"], asthma["modelCalls"], model.rejections) == ("claude", 1, [])
 
 
 def test_claude_is_scored_and_metered_and_can_be_taken_down(evaluate):

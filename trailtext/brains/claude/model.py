@@ -4,9 +4,16 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from threading import Thread
-from typing import Literal
+from typing import Any, Literal
 
-from anthropic import Anthropic, APIConnectionError, APIError, APIStatusError, omit
+from anthropic import (
+    Anthropic,
+    AnthropicBedrock,
+    APIConnectionError,
+    APIError,
+    APIStatusError,
+    omit,
+)
 from anthropic.types import Message, MessageParam, ToolParam
 from pydantic import Field
 
@@ -36,7 +43,8 @@ class ModelSettings(Settings):
 
 @dataclass(frozen=True)
 class Model:
-    client: Anthropic  # with no retries of its own: it would obey any Retry-After, however long
+    # With no retries of its own: it would obey any Retry-After, however long.
+    client: Anthropic | AnthropicBedrock
     settings: ModelSettings
     spend: Callable[[int], None] = lambda tokens: None  # told of each response's
 
@@ -52,6 +60,8 @@ class Model:
         if deadline.remaining_s < SHORTEST_TRY_S:
             raise Unavailable("Claude", "timed out")
 
+        is_bedrock = isinstance(self.client, AnthropicBedrock)
+
         def create() -> Message:
             return self.client.messages.create(
                 model=self.settings.model,
@@ -59,9 +69,9 @@ class Model:
                 output_config={"effort": self.settings.model_effort},
                 # One breakpoint for what every hiker shares, and one that follows the turn.
                 system=[{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
-                cache_control={"type": "ephemeral"},
+                cache_control=omit if is_bedrock else {"type": "ephemeral"},
                 tools=tools or omit,
-                messages=messages,
+                messages=_with_breakpoint(messages) if is_bedrock else messages,
                 timeout=deadline.remaining_s,
             )
 
@@ -77,6 +87,19 @@ class Model:
             raise Unavailable("Claude", type(error).__name__) from error
         self.spend(tokens_of(response.usage))
         return response
+
+
+def _with_breakpoint(messages: Sequence[MessageParam]) -> Sequence[MessageParam]:
+    """On the last block, since Bedrock refuses one at the top of a request."""
+    *earlier, last = messages
+    if last["role"] != "user":  # a paused turn, whose thinking may not be marked
+        return messages
+    content = last["content"]
+    blocks: list[Any] = (
+        [{"type": "text", "text": content}] if isinstance(content, str) else [*content]
+    )
+    blocks[-1] = blocks[-1] | {"cache_control": {"type": "ephemeral"}}
+    return [*earlier, {"role": "user", "content": blocks}]
 
 
 def _by(deadline: Deadline, create: Callable[[], Message]) -> Message:
