@@ -223,7 +223,7 @@ Resources:
         IgnorePublicAcls: true
         RestrictPublicBuckets: true
       LifecycleConfiguration:
-        Rules:  # feeds/ has none: a snapshot is replaced in place, and the last one must stay
+        Rules:  # feeds/ and network/ have none: each is replaced, and the last one must stay
           - Prefix: conversations/
             Status: Enabled
             ExpirationInDays: !FindInMap [ByKeepDays, !Ref KeepDays, Objects]

@@ -1,9 +1,10 @@
 """Results go to standard output. Everything else goes to standard error."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from threading import Timer
+from typing import Any
 
 from rich.console import Console
 
@@ -41,3 +42,20 @@ def progress(doing: str) -> Iterator[None]:
         yield
     finally:
         timer.cancel()
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[Iterable[Any], str, int | None], Iterable[Any]]]:
+    """A bar on a terminal for each thing that is tracked. In a log, a line as each begins."""
+    from rich import progress as rich
+
+    def track(items: Iterable[Any], doing: str, total: int | None) -> Iterable[Any]:
+        if bars.disable:
+            note(f"{doing}...")
+            return items
+        return bars.track(items, total, description=doing)
+
+    title = rich.TextColumn("{task.description}", markup=False)
+    columns = title, rich.BarColumn(), rich.MofNCompleteColumn(), rich.TimeElapsedColumn()
+    with rich.Progress(*columns, console=_errors, disable=not _errors.is_terminal) as bars:
+        yield track

@@ -9,9 +9,10 @@ import typer
 
 from infra.cli.console import Problem
 from infra.cli.doctor import DEFAULT_STACK, RegionOption, StackOption
+from infra.cli.network import StatesOption, network_step
 
 if TYPE_CHECKING:
-    from infra.aws.deploy.steps import Deployment
+    from infra.aws.deploy.steps import Deployment, DeployStep
 
 _FROM_THE_SHELL = {"Brand": "TRAILTEXT_BRAND", "Support": "TRAILTEXT_SUPPORT"}
 
@@ -42,6 +43,7 @@ def deploy(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="Any parameter of template.yaml."),
     ] = None,
+    states: StatesOption = None,
     stack: StackOption = DEFAULT_STACK,
     region: RegionOption = None,
     sam: Annotated[
@@ -76,8 +78,9 @@ def deploy(
     try:
         wishes = Wishes(stack, region, parameters, sam, take_over)
         deployment = Deployment(wishes, given_secrets(os.environ))
+        network = [] if states is None else [network_step(states, deployment)]
         with explained():
-            _take_steps(deployment, dry_run)
+            _take_steps([*deployment.steps(), *network], dry_run)
             if dry_run:
                 site = f"https://{parameters.get('LinkDomain') or 'THE-STACKS-ADDRESS'}/"
                 _answer_the_form(parameters, site)
@@ -95,8 +98,7 @@ def _pairs(given: list[str]) -> dict[str, str]:
     return {name: value for name, _, value in (one.partition("=") for one in given)}
 
 
-def _take_steps(deployment: "Deployment", dry_run: bool) -> None:
-    steps = deployment.steps()
+def _take_steps(steps: list["DeployStep"], dry_run: bool) -> None:
     for number, step in enumerate(steps, 1):
         typer.secho(f"{number}/{len(steps)} {step.title}", bold=True)
         for line in step.plan if dry_run else step.run():

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from infra.cli import deploy, doctor, evaluate, playing, serve, texting
+from infra.cli import deploy, doctor, evaluate, network, playing, serve, texting
 from infra.cli.console import Problem, warn
 from infra.cli.options import DemoOption, RouteOption, SceneOption, local_stack, read_route
 from trailtext.settings import BadSetting
@@ -35,6 +35,7 @@ def mcp(demo: DemoOption = False, scene: SceneOption = None, route: RouteOption 
 app.command("eval")(evaluate.evaluate)
 for operation in (deploy.deploy, doctor.doctor):
     app.command()(operation)
+app.add_typer(network.commands, name="network")
 
 
 def main() -> None:

@@ -15,7 +15,8 @@ from infra.network.spool import Spool, scratch_database
 from trailtext.routing.network import Network
 from trailtext.routing.tile_format import FOLDER, INDEX_KEY, NetworkIndex, TileEntry, pack
 
-Track = Callable[[Iterable[Any], str], Iterable[Any]]  # yields the items, and shows how far it is
+# Yields the items and shows how far it has come, given what is being done and their number.
+Track = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
 
 
 class Built(NamedTuple):
@@ -27,7 +28,7 @@ def build(
     extracts: Sequence[Extract],
     heights: Heights,
     now: datetime,
-    track: Track = lambda items, _: items,
+    track: Track = lambda items, *_: items,
 ) -> Iterator[Built]:
     """The objects to store. The index comes last, and no tile has the key of another build's."""
     folder = f"{FOLDER}{now:%Y%m%d}-{uuid4().hex[:8]}/"
@@ -38,9 +39,10 @@ def build(
         with scratch_database() as database:
             spool = Spool(database)
             for extract in sorted(extracts, key=lambda extract: extract.mapped_on, reverse=True):
-                for element in track(extract.elements(), f"Reading {extract.name}"):
+                for element in track(extract.elements(), f"Reading {extract.name}", None):
                     spool.add(element)
-            for cell in track(spool.cells(), "Building tiles"):
+            cells = spool.cells()
+            for cell in track(cells, "Building tiles", len(cells)):
                 tile = network_in(cell, spool.parts_around(cell), heights, mapped_on)
                 if len(tile.ends) or tile.landmarks:
                     entries.append(_entry(f"{folder}{cell[0]}_{cell[1]}", tile))

@@ -11,11 +11,14 @@ from infra.aws.deploy.secrets import MODEL_KEY, stored_secrets
 from infra.aws.deploy.steps import UPDATABLE, how_to_unstick
 from infra.aws.doctor.findings import Diagnosis, checking, failed, passed
 from infra.aws.doctor.model import check_models
+from infra.aws.doctor.network import check_network
 from infra.aws.doctor.report import Recorder
 from infra.aws.doctor.upstreams import KEYS, check_upstreams
 from infra.aws.doctor.wiring import check_alarms, check_stack
 from infra.local.scenes.scene import Scene
 from infra.local.stack import LocalStack
+from trailtext.clock import real_now
+from trailtext.storage import Bucket
 
 _PARAMETERS = {
     "TRAILTEXT_CONTACT": "Contact",
@@ -37,7 +40,9 @@ class Checkup:
     def findings(self) -> Iterator[Diagnosis]:
         if self.scene is None:
             yield from checking("AWS", self._deployment)
-        with LocalStack(self.scene, self._settings):
+        with LocalStack(self.scene, self._settings) as local:
+            if self.scene and self.scene.network:
+                yield from check_network(local.bucket, self.scene.now)
             yield from self._upstreams()
             yield from check_models()
 
@@ -72,3 +77,4 @@ class Checkup:
         }
         yield from check_stack(account, stack, secrets)
         yield from checking("Alarms", partial(check_alarms, account, stack))
+        yield from check_network(Bucket(account.client("s3"), stack.outputs["Bucket"]), real_now())

@@ -19,7 +19,7 @@ from trailtext.errors import TrailTextError, Unavailable
 from trailtext.locate import links
 from trailtext.maps.base_maps import BaseMapSettings
 from trailtext.render.view import SIZE_PX
-from trailtext.sources import air, arcgis, avalanche, firms, gnis, nws, osm_trails, tiles
+from trailtext.sources import air, arcgis, avalanche, firms, gnis, nws, osm_trails, terrain, tiles
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.catalogue import scheduled
 from trailtext.sources.http import Parameters, Response
@@ -33,6 +33,7 @@ TIMEOUT_S = 230  # what the schedule has
 MAPBOX_TOKEN = "TRAILTEXT_MAPBOX_TOKEN"
 # Questions whose answers are known, in the world and in the demo alike.
 PASS_NAME, PASS = "Snoqualmie Pass", Point(latitude=47.428, longitude=-121.4135)
+PASS_FEET = 3000
 PASS_TILE = (10, 166, 358)
 TRAILS = ("Wonderland Trail", "Snow Lake Trail")
 NEAR_DEGREES = 0.1
@@ -75,6 +76,7 @@ def check_upstreams(
         "Avalanche": _Probe("avalanche_url", _avalanche),
         "Topo tiles": _Probe("topo_tiles_url", partial(_tile, "topo_tiles_url")),
         "Imagery tiles": _Probe("imagery_tiles_url", partial(_tile, "imagery_tiles_url")),
+        "Terrain tiles": _Probe("terrain_url", _terrain),
     }
     if sources.upstream.secret(MAPBOX_TOKEN) and not in_scene:
         probes["Mapbox"] = _Probe("mapbox_url", _mapbox, may_be_saved=False)  # by its terms
@@ -255,6 +257,12 @@ def _tile(address: str, asking: _Asking) -> Diagnosis:
     status = next(reversed(asking.statuses.values()), None)
     reason = {None: "no connection", 200: "unreadable answer"}.get(status, f"HTTP {status}")
     raise Unavailable(tiles.SOURCE, reason)
+
+
+def _terrain(asking: _Asking) -> Diagnosis:
+    [feet] = terrain.heights_feet(asking.sources.upstream, [PASS.lonlat])
+    expected = {f"the height of {PASS_NAME}": abs(feet - PASS_FEET) < PASS_FEET / 3}
+    return _holds(asking, f"{PASS_NAME} is at {feet:,.0f} feet.", expected)
 
 
 def _mapbox(asking: _Asking) -> Diagnosis:

@@ -35,6 +35,7 @@ class FakeAccount:
         self.lost_functions = set()
         self.raised_alarms = {"WatchesStoppedAlarm"}  # no data counts as a breach
         self.keyword_actions, self.dry_run = {}, {"refusal": None}
+        self.objects = {}
         self.subscriptions = {
             TOPIC: [(f"{TOPIC}:1", ARN("lambda", "function:trailtext-sms_inbound"))],
             ALARM_TOPIC: [(f"{ALARM_TOPIC}:1", "ops@example.org")],
@@ -138,6 +139,24 @@ class FakeAccount:
                 self.calls[-1], answer = "DryRun", self.dry_run  # which changes nothing
         body = json.dumps(answer).encode()
         return {"StatusCode": 200, "Payload": StreamingBody(BytesIO(body), len(body))}
+
+    def PutObject(self, Bucket, Key, Body, ContentType, Metadata):
+        self.objects[Key] = Body.read()
+        return {"ETag": f'"{hash(self.objects[Key])}"'}
+
+    def GetObject(self, Bucket, Key, IfNoneMatch=None, **_):
+        if (body := self.objects.get(Key)) is None:
+            raise Refusal("NoSuchKey")
+        if (tag := f'"{hash(body)}"') == IfNoneMatch:
+            raise Refusal("304")
+        return {"Body": StreamingBody(BytesIO(body), len(body)), "Metadata": {}, "ETag": tag}
+
+    def ListObjectsV2(self, Bucket, Prefix, **_):
+        return {"Contents": [{"Key": key} for key in self.objects if key.startswith(Prefix)]}
+
+    def DeleteObject(self, Bucket, Key):
+        self.objects.pop(Key, None)
+        return {}
 
     def DescribePhoneNumbers(self):
         return {"PhoneNumbers": [self.number]}

@@ -70,7 +70,7 @@ def test_a_sound_stack_passes_with_its_own_key_and_nothing_is_changed(
         ran = trailtext("doctor")
 
     assert ran.code == 0, ran.out
-    assert ran.out.count("WARN") == 1  # the demo has no hotspots in Alaska
+    assert ran.out.count("WARN") == 2  # there is no network, and the demo has no hotspots in Alaska
     assert account.writes == []
     assert all(key.endswith("stored-secret") for key in keys)
     assert "stored-secret" not in ran.out + ran.err
@@ -92,8 +92,8 @@ def test_with_nothing_reachable_each_failure_has_its_line(
 
     assert ran.code == 1
     assert "Sign in to AWS" in ran.out
-    assert ran.out.count("Check the network.") == 15
-    assert ran.err.strip().endswith("0 passed, 2 warned, 16 failed.")
+    assert ran.out.count("Check the network.") == 16
+    assert ran.err.strip().endswith("0 passed, 2 warned, 17 failed.")
 
 
 def test_an_endpoint_that_does_not_answer_is_said_to_be_unreachable(closed_port, monkeypatch):
@@ -190,6 +190,7 @@ def test_a_scene_is_checked_without_aws_and_each_fault_fails_its_own_source(
         "Avalanche",
         "Topo tiles",
         "Imagery tiles",
+        "Terrain tiles",
     ]
 
 
