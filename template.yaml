@@ -488,6 +488,17 @@ Resources:
             Action: s3:ListBucket
             Resource: !GetAtt Bucket.Arn
 
+  ReadNetwork:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Read the tiles of the trail network
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: s3:GetObject
+            Resource: !Sub ${Bucket.Arn}/network/*
+
   ReadFirmsKey:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -535,6 +546,8 @@ Resources:
               - !GetAtt RetrieveSatelliteBase.Arn
               - !GetAtt GenerateMap.Arn
               - !GetAtt ViewMap.Arn
+              - !GetAtt RetrieveWayOutLayer.Arn
+              - !GetAtt WaysOut.Arn
               - !GetAtt Locate.Arn
               - !GetAtt HazardsNear.Arn
               - !GetAtt HazardsAlongTrail.Arn
@@ -833,6 +846,19 @@ Resources:
       Handler: functions.retrieve_trail_layer.handler
       Policies: [!Ref UseSources, !Ref ReadConversations, !Ref QueueLayers]
 
+  RetrieveWayOutLayer:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-retrieve_way_out_layer
+      Handler: functions.retrieve_way_out_layer.handler
+      Policies:
+        - !Ref UseSources
+        - !Ref ReadNetwork
+        - !Ref ReadConversations
+        - !Ref QueueLayers
+        - !Ref ReadFirmsKey
+
   RetrieveHotspotLayer:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, Bundle: geo}
@@ -933,6 +959,18 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-hazards_near
       Handler: functions.hazards_near.handler
       Policies: [!Ref UseSources, !Ref ReadConversations, !Ref ReturnParcels, !Ref ReadFirmsKey]
+
+  WaysOut:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: geo}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-ways_out
+      Handler: functions.ways_out.handler
+      Policies:
+        - !Ref UseSources
+        - !Ref ReadNetwork
+        - !Ref ReadConversations
+        - !Ref ReadFirmsKey
 
   HazardsAlongTrail:
     Type: AWS::Serverless::Function

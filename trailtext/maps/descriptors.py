@@ -237,6 +237,47 @@ SMOKE = [
     _style("line", "edge", {"color": "#5d5a60", "width": 1.5, "opacity": 0.8}),
 ]
 
+WAY_GREEN = "#00753a"
+_WAY, _EXIT, _FIRST = _is("role", "way"), _is("role", "exit"), ["==", ["get", "first"], True]
+_ZOOM_PAST = ["-", ["zoom"], _number("zoom", 99)]
+_ARROW = ["all", _is("role", "arrow"), [">=", _ZOOM_PAST, 0], ["<", _ZOOM_PAST, 1]]
+_WALK = ["concat", "\n", ["/", ["round", ["*", ["get", "walkMiles"], 10]], 10], " mi walk"]
+WAY_OUT = [
+    _style(
+        "line",
+        "casing",
+        {"color": PAPER, "width": ["case", _FIRST, 14, 9]},
+        filter=_WAY,
+        layout=_ROUND,
+    ),
+    _style(
+        "line",
+        "other",
+        {"color": WAY_GREEN, "width": 4, "dasharray": [2, 1]},
+        filter=["all", _WAY, ["!", _FIRST]],
+        metadata=_legend(("Other way out", {"role": "way", "first": False})),
+    ),
+    _style(
+        "line",
+        "first",
+        {"color": WAY_GREEN, "width": 8},
+        filter=["all", _WAY, _FIRST],
+        layout=_ROUND,
+        metadata=_legend(("Mapped way out", {"role": "way", "first": True})),
+    ),
+    _style("line", "arrow-casing", {"color": PAPER, "width": 9}, filter=_ARROW, layout=_ROUND),
+    _style("line", "arrow", {"color": "#003d1e", "width": 4.5}, filter=_ARROW, layout=_ROUND),
+    _style("circle", "exit", _dot(["case", _FIRST, 10, 7], WAY_GREEN, PAPER, 4), filter=_EXIT),
+    _label(
+        "name",
+        ["format", ["get", "name"], {}, _WALK, {"font-scale": 0.8}],
+        "#004d26",
+        26,
+        ["case", _FIRST, -500, 30],
+        filter=_EXIT,
+    ),
+]
+
 SATELLITE = [_style("raster", "imagery", {}, source="satellite")]
 
 COMPUTED = [

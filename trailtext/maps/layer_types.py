@@ -61,6 +61,14 @@ class DrawnTrail(TypedDict):
     every: NotRequired[int]
 
 
+class DrawnWay(TypedDict):
+    role: Literal["way", "arrow", "exit"]
+    first: bool  # of the ways out
+    name: NotRequired[str]  # these two are the exit's
+    walkMiles: NotRequired[float]
+    zoom: NotRequired[int]  # at which an arrow is drawn
+
+
 @dataclass(frozen=True)
 class LayerType(Generic[P]):
     """`P` is the schema of its features' properties, which descriptors and code read by key."""
@@ -77,6 +85,7 @@ HOTSPOTS = LayerType[DrawnHotspot]("hotspots", "hotspots", descriptors.HOTSPOTS,
 HEATMAP = LayerType[DrawnHotspot]("heatmap", "hotspots", descriptors.HEATMAP, frames_nearest=25)
 CLOSURES = LayerType[DrawnClosure]("closures", "closures", descriptors.CLOSURES, frames_nearest=2)
 SMOKE = LayerType[DrawnSmoke]("smoke", "smoke", descriptors.SMOKE)
+WAY_OUT = LayerType[DrawnWay]("wayout", "way out", descriptors.WAY_OUT)
 SATELLITE = LayerType("satellite", "imagery", descriptors.SATELLITE)
 COMPUTED = LayerType("computed", "results", descriptors.COMPUTED)
 

@@ -65,6 +65,15 @@ def network_around(bucket: Bucket, bounds: Bounds) -> Network | None:
         return network
 
 
+def edges_around(bucket: Bucket, boxes: Sequence[Bounds]) -> list[int]:
+    """How many `network_around` would give for each box."""
+    with _reading, _as_unavailable():
+        if (build := _current_build(bucket)) is None:
+            return [0] * len(boxes)
+        tiles = build.index.tiles
+        return [sum(tiles[at].edges for at in overlapping(build.boxes, box)) for box in boxes]
+
+
 def stored_index(bucket: Bucket) -> NetworkIndex | None:
     with _reading, _as_unavailable():
         build = _current_build(bucket)

@@ -10,15 +10,15 @@ from pydantic import Field
 from trailtext.domain.computed import ComputedTable
 from trailtext.domain.hazards import Hazard
 from trailtext.domain.shape import Shape
-from trailtext.tools import conditions, hazards, layers, maps, places
-from trailtext.tools.contract import Arguments, Beside, Failure, Role, Tool
+from trailtext.tools import conditions, hazards, layers, maps, places, ways_out
+from trailtext.tools.contract import UNDESCRIBED, Arguments, Beside, Failure, Role, Tool
 
 _SAID_ONCE = {"status", "message", "assumption", "stale", "unavailable"}
 MAX_ROWS = 5000  # a longer list stays on the host, and code gets a table id
 
 CALLABLE_FROM_CODE: dict[str, Tool[Any, Any]] = {
     tool.name: tool
-    for module in (layers, maps, hazards, places, conditions)
+    for module in (layers, maps, hazards, places, conditions, ways_out)
     for tool in module.TOOLS
 }
 
@@ -82,7 +82,8 @@ def _keys(annotation: Any) -> str:
     is_a_hazard = Hazard in annotation.__mro__[1:]
     keys = ["**hazard"] if is_a_hazard else []
     for name, field in annotation.json_fields().items():
-        if name in _SAID_ONCE or (is_a_hazard and name in Hazard.json_fields()):
+        is_said = name in _SAID_ONCE or (is_a_hazard and name in Hazard.json_fields())
+        if is_said or UNDESCRIBED in field.metadata:
             continue
         unknown = field.is_required() and NoneType in get_args(field.annotation)
         mark = "?" if field.default is None else "|None" if unknown else ""

@@ -35,6 +35,10 @@ T = TypeVar("T")
 # For the service's own wording. It is no part of a result's JSON, and travels in the outcome.
 Beside = Annotated[T, Field(exclude=True), SkipJsonSchema()]
 
+# In the JSON, but not described to the model, which pays for every word of that in each turn.
+UNDESCRIBED = "undescribed"
+Detail = Annotated[T, UNDESCRIBED]
+
 
 class Arguments(Shape):
     model_config = ConfigDict(extra="forbid")

@@ -14,6 +14,7 @@ from trailtext.tools.contract import (
     TrailName,
     WithGaps,
 )
+from trailtext.tools.places import At
 
 
 class Around(Arguments):
@@ -36,7 +37,7 @@ class Queued(WithGaps):
 
 
 def _hazard_layer(name: str, what: str) -> Tool[Around, Queued]:
-    description = f"Queue {what} for the next map."
+    description = f"Queue {what} for the map."
     return Tool(name, description, Around, Queued, Role.QUEUES_LAYER)
 
 
@@ -47,8 +48,15 @@ RETRIEVE_CLOSURE_LAYER = _hazard_layer("retrieve_closure_layer", "Forest Service
 RETRIEVE_SMOKE_LAYER = _hazard_layer("retrieve_smoke_layer", "smoke plumes seen from above")
 RETRIEVE_TRAIL_LAYER = Tool(
     "retrieve_trail_layer",
-    "Queue a trail, or a stretch of it, for the next map. Call it after the hazards, to be on top.",
+    "Queue a trail or a stretch for the map. Call it after the hazards, to be on top.",
     TrailMiles,
+    Queued,
+    Role.QUEUES_LAYER,
+)
+RETRIEVE_WAY_OUT_LAYER = Tool(
+    "retrieve_way_out_layer",
+    "Queue the ways out, last.",
+    At,
     Queued,
     Role.QUEUES_LAYER,
 )
@@ -68,6 +76,7 @@ LAYER_TYPES = {
     RETRIEVE_CLOSURE_LAYER.name: "closures",
     RETRIEVE_SMOKE_LAYER.name: "smoke",
     RETRIEVE_TRAIL_LAYER.name: "trail",
+    RETRIEVE_WAY_OUT_LAYER.name: "wayout",
     RETRIEVE_SATELLITE_BASE.name: "satellite",
 }
 FIRE_LAYERS = {
@@ -83,5 +92,6 @@ TOOLS = (
     RETRIEVE_HEATMAP_LAYER,
     RETRIEVE_CLOSURE_LAYER,
     RETRIEVE_SMOKE_LAYER,
+    RETRIEVE_WAY_OUT_LAYER,
     RETRIEVE_SATELLITE_BASE,
 )

@@ -53,7 +53,7 @@ LOCATE = Tool(
 )
 NEAREST_PLACES = Tool(
     "nearest_places",
-    "The nearest named places of a kind, by straight line. It knows no roads or side trails.",
+    "The nearest named places of a kind, by straight line.",
     PlaceSearch,
     NearPlaces,
 )

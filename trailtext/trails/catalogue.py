@@ -18,6 +18,14 @@ class Landmark(NamedTuple):
     aliases: list[str]
 
 
+class RoadCrossing(NamedTuple):
+    """Not every one is listed, and its mile may be out by one."""
+
+    mile: float
+    road: str
+    near: str | None = None
+
+
 class Section(NamedTuple):
     state: str
     letter: str
@@ -60,6 +68,7 @@ class LongTrail(NamedTrail):
     corridor: Bounds
     landmarks: list[Landmark]  # from mile 0 to the end
     sections: list[Section]
+    crossings: list[RoadCrossing] = field(default_factory=list)  # in order
     former_sections: dict[str, str] = field(default_factory=dict)
     states: dict[str, float] = field(default_factory=dict)  # the mile at which each starts
 
@@ -113,6 +122,7 @@ def _read(key: str, entry: dict[str, Any]) -> NamedTrail:
         state, letter = rows[start]["starts"].split()
         sections.append(Section(state, letter, landmarks[start], landmarks[end]))
     entry |= {"landmarks": landmarks, "sections": sections, "corridor": Bounds(**entry["corridor"])}
+    entry["crossings"] = [RoadCrossing(**row) for row in entry.get("crossings", [])]
     entry["provides"] = DataKind(entry.get("provides", DataKind.TRAIL))
     entry.setdefault("feed", f"trail-{key}")
     return LongTrail(**entry)

@@ -21,6 +21,7 @@ _LAYERS = {
     "heatmap": Phrase("the heatmap"),
     "closures": Phrase("closures"),
     "smoke": Phrase("smoke"),
+    "wayout": Phrase("the way out"),
     "satellite": Phrase("imagery"),
 }
 _STYLES = {

@@ -148,3 +148,8 @@ UNREADABLE_END = Phrase(
 )
 UNREADABLE_TIME = Phrase("I can't read that time. Give one like 6am or 18:30.")
 END_IS_PAST = Phrase("That end is in the past. Give a later one.")
+
+WAY_OUT_NEEDS_A_SPOT = Phrase(
+    "A way out starts at one spot, and {place} is more than that. Send coordinates or a trail mile."
+)
+NO_TRAIL_MAP = Phrase("I can't give a route out: I have no map of the trails at {place}.")

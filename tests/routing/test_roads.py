@@ -1,0 +1,92 @@
+"""Which roads are exits. A trail runs north from the hiker to a road at (0, 2)."""
+
+import pytest
+
+from tests.hazards.made import at, box, perimeter, record
+from tests.routing.walks import node, trailhead, walks, way, ways_out
+
+TRAILS = [way((0, -7), (0, 0), (0, 2)), trailhead(0, -7, "South")]
+HIGHWAY = way((8, -50), (8, 2), (8, 50), highway="primary", ref="US 2")
+VALLEY = way((0, 2), (3, 2), (8, 2), highway="unclassified", name="Valley Road")
+ACROSS_THE_VALLEY = [perimeter("Alder", box(5, 1, 6, 3))]
+RIM = way((-20, -20), (-20, 20))  # so that the map does not end near the hiker
+
+
+def test_a_public_road_that_leads_out_is_an_exit():
+    found = ways_out([*TRAILS, VALLEY, HIGHWAY])
+    assert walks(found) == [("Valley Road", 2), ("South", 7)]
+    assert [one.road_leads for one in found.exits] == ["away", "unknown"]
+
+
+@pytest.mark.parametrize("kind", ["track", "service"])
+def test_a_track_is_walked_to_its_end(kind):
+    found = ways_out([*TRAILS, way((0, 2), (8, 2), highway=kind), HIGHWAY])
+    assert walks(found) == [("South", 7), ("US 2", 10)]
+
+
+def test_a_motorway_is_no_exit():
+    motorway = way((-50, 2), (0, 2), (50, 2), highway="motorway")
+    assert walks(ways_out([*TRAILS, motorway])) == [("South", 7)]
+
+
+@pytest.mark.parametrize("head", [[], [trailhead(0, 2, "Valley")]], ids=["road", "trailhead"])
+@pytest.mark.parametrize("kind", ["unclassified", "secondary"])
+def test_a_road_that_leads_only_past_the_fire_is_a_trap(head, kind):
+    valley = way((-2, 2), (0, 2), (3, 2), (8, 2), highway=kind, name="Valley Road")
+    found = ways_out([*TRAILS, valley, HIGHWAY, RIM, *head], fires=ACROSS_THE_VALLEY)
+    assert walks(found) == [("South", 7)]
+    assert (found.trap.walk_miles, found.trap.road_leads) == (2, "only_past_fire")
+
+
+def test_a_trailhead_up_a_service_road_is_judged_by_the_road_below():
+    spur = [way((0, 2), (1, 2), highway="service"), trailhead(0, 2, "Valley")]
+    country = [*TRAILS, *spur, way((1, 2), (8, 2), highway="unclassified"), HIGHWAY]
+    assert ways_out(country).exits[0].road_leads == "away"
+    assert walks(ways_out(country, fires=ACROSS_THE_VALLEY)) == [("South", 7)]
+
+
+def test_with_only_a_trap_they_are_cut_off():
+    found = ways_out([way((0, 0), (0, 2)), VALLEY, HIGHWAY], fires=ACROSS_THE_VALLEY)
+    assert (found.reason, found.trap.name) == ("near_fire", "Valley Road")
+
+
+def test_a_road_with_another_end_is_no_trap():
+    onward = way((0, 2), (-50, 2), highway="secondary")
+    found = ways_out([*TRAILS, VALLEY, onward, HIGHWAY], fires=ACROSS_THE_VALLEY)
+    assert (2, "away") in [(one.walk_miles, one.road_leads) for one in found.exits]
+
+
+def test_where_the_map_ends_first_it_says_so():
+    onward = way((0, 2), (-5, 2), highway="unclassified")
+    found = ways_out([way((0, 0), (0, 2)), VALLEY, onward, HIGHWAY], fires=ACROSS_THE_VALLEY)
+    assert found.exits[0].road_leads == "maybe_past_fire"
+
+
+def test_a_scrap_of_road_does_not_displace_a_trailhead():
+    found = ways_out([*TRAILS, way((0, 2), (1, 2), highway="road"), HIGHWAY, RIM])
+    assert walks(found) == [("South", 7), ("Unnamed road", 2)]
+
+
+def test_the_walk_goes_on_to_a_gate():
+    found = ways_out([*TRAILS, VALLEY, node(3, 2, barrier="gate"), HIGHWAY, RIM])
+    assert walks(found)[0] == ("Valley Road", 5)
+    assert [one.road_leads for one in found.exits] == ["away", "unknown", "behind_a_gate"]
+
+
+def test_a_gate_does_not_hide_a_trap():
+    country = [*TRAILS, VALLEY, node(3, 2, barrier="gate"), trailhead(0, 2, "Valley"), HIGHWAY]
+    assert walks(ways_out([*country, RIM], fires=ACROSS_THE_VALLEY)) == [("South", 7)]
+
+
+def test_a_closed_area_closes_a_forest_road_but_not_a_highway():
+    def exits(kind):
+        road = way((0, 2), (8, 2), highway=kind, name="Valley Road")
+        closed = [record(box(5, 1, 6, 3), ClosureOrderName="Alder")]
+        return walks(ways_out([*TRAILS, road, HIGHWAY], closed=closed))
+
+    assert exits("unclassified") == [("South", 7)]
+    assert exits("secondary") == [("Valley Road", 2), ("South", 7)]
+
+
+def test_someone_on_a_road_is_out_already():
+    assert walks(ways_out([*TRAILS, VALLEY, HIGHWAY], at(1.4, 2))) == [("Valley Road", 0)]

@@ -1,0 +1,83 @@
+"""From a network and its obstacles to the ways out, or to the reason that there are none. Pure."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
+
+from trailtext.domain.extent import Bounds
+from trailtext.geo.plane import Plane
+from trailtext.geo.shapes import grown
+from trailtext.routing.graph import Graph, Start
+from trailtext.routing.ground import Ground
+from trailtext.routing.network import Network
+from trailtext.routing.obstacles import Danger, Order
+from trailtext.routing.roads import Roads
+from trailtext.routing.search import TRESPASSING, Choice, Reached, choose, first_exit, walk
+from trailtext.tools.ways_out import Reason
+from trailtext.trails.catalogue import RoadCrossing
+
+OFF_WAY_MILES = 1.0  # nobody is sent farther than this across country
+STRAY_MILES = 0.25  # how much farther than a scrap of path a way that leads somewhere may be
+MAX_SCRAPS = 4
+
+
+class Escape(NamedTuple):
+    ground: Ground
+    choice: Choice
+    reason: Reason | None = None
+    last_resort: Reached | None = None
+
+
+@dataclass(frozen=True)
+class TrailMap:
+    network: Network
+    plane: Plane  # round the hiker
+    reach_miles: float  # it holds every edge so near to them, and no longer walk is looked for
+    crossings: Sequence[RoadCrossing] = ()  # if the network was made from these
+
+    def escape(self, dangers: Sequence[Danger], orders: Sequence[Order]) -> Escape | None:
+        """None if no way is near enough to start from."""
+        first = None
+        for bare in islice(self._starts(), MAX_SCRAPS):
+            found = self._from(replace(bare, dangers=dangers, orders=orders))
+            if found.reason != "no_connection" or found.last_resort:
+                return found
+            first = first or found
+        return first
+
+    def has_edges_within(self, miles: float) -> bool:
+        return bool(
+            len(Graph.of(self.network).edges_in(grown(Bounds.of(self.plane.origin), miles)))
+        )
+
+    def _starts(self) -> Iterator[Ground]:
+        """On the nearest way, and then on the nearest that is not joined to any so far."""
+        graph, tried = Graph.of(self.network), set[int]()
+        nearest: Start | None = None
+        for start in graph.starts(self.plane, OFF_WAY_MILES):
+            nearest = nearest or start
+            if start.off_miles > nearest.off_miles + STRAY_MILES:
+                return
+            if start.pieces[0].end not in tried:
+                yield (ground := Ground(graph, self.plane, start))
+                tried |= {node for node, _ in walk(ground, self.reach_miles, TRESPASSING, set())}
+
+    def _from(self, ground: Ground) -> Escape:
+        roads = self._roads(ground)
+        choice = choose(roads, self.reach_miles)
+        if choice.exits:
+            return Escape(ground, choice)
+        private = first_exit(roads, self.reach_miles, TRESPASSING)
+        return Escape(ground, choice, self._reason(ground), private)
+
+    def _reason(self, ground: Ground) -> Reason:
+        def has_way(ground: Ground) -> bool:
+            return first_exit(self._roads(ground), self.reach_miles) is not None
+
+        if not has_way(replace(ground, dangers=(), orders=())):
+            return "no_connection"
+        return "closed" if ground.orders and has_way(replace(ground, orders=())) else "near_fire"
+
+    def _roads(self, ground: Ground) -> Roads:
+        return Roads(ground, grown(Bounds.of(self.plane.origin), self.reach_miles))
