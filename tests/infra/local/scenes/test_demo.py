@@ -19,6 +19,7 @@ def test_it_has_every_feed():
     assert [key for key in Scene.model_fields if not getattr(scene, key)] == [
         "trails",
         "recordings",
+        "report",
         "faults",
     ]
 
