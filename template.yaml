@@ -552,6 +552,7 @@ Resources:
               - !GetAtt HazardsNear.Arn
               - !GetAtt HazardsAlongTrail.Arn
               - !GetAtt NearestPlaces.Arn
+              - !GetAtt TrailAhead.Arn
               - !GetAtt GetWeather.Arn
               - !GetAtt GetAirQuality.Arn
               - !GetAtt GetAvalanche.Arn
@@ -946,7 +947,7 @@ Resources:
 
   Locate:
     Type: AWS::Serverless::Function
-    Metadata: {BuildMethod: makefile, Bundle: geo}
+    Metadata: {BuildMethod: makefile, Bundle: map}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-locate
       Handler: functions.locate.handler
@@ -987,6 +988,34 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-nearest_places
       Handler: functions.nearest_places.handler
       Policies: [!Ref UseSources, !Ref ReadConversations, !Ref ReturnParcels]
+
+  TrailAhead:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: map}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-trail_ahead
+      Handler: functions.trail_ahead.handler
+      Environment:
+        Variables:
+          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+      Policies:
+        - !Ref UseSources
+        - !Ref ReadConversations
+        - !Ref ReturnParcels
+        - !Ref ReadFirmsKey
+        - Statement:
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${Bucket.Arn}/network/*
+            - Effect: Allow
+              Action: dynamodb:PutItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["conversation#*", "link#*"]
+            - Effect: Allow
+              Action: [s3:PutObject, s3:PutObjectTagging]
+              Resource: !Sub ${Bucket.Arn}/conversations/*/maps/*
 
   GetWeather:
     Type: AWS::Serverless::Function

@@ -9,7 +9,7 @@ from trailtext.brains.hiker import HikerUpdate
 from trailtext.brains.rules.follow_ups import open_topic, resume, retimed, trails_in_hand
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.places import SPOTS
-from trailtext.brains.rules.request import Kind, Note, Request
+from trailtext.brains.rules.request import Note, Request
 from trailtext.brains.rules.understanding import understand
 from trailtext.brains.situation import Situation
 from trailtext.domain.phrase import Language
@@ -112,7 +112,7 @@ class Heard:
     @property
     def radius_miles(self) -> float | None:
         """The hiker's own. In "the next 30 miles" it is a length of trail."""
-        return None if Kind.AHEAD in self.request.kinds else self.request.radius_miles
+        return self.request.search_miles
 
     @property
     def mentioned(self) -> list[str]:

@@ -23,7 +23,7 @@ from trailtext.tools.layers import LAYER_TYPES, Around, TrailMiles
 from trailtext.tools.maps import MapLink, MapRequest
 from trailtext.tools.reply import ABOUT_HAZARDS, Remark
 from trailtext.tools.searches import with_inner
-from trailtext.wording.findings import ANSWERS, Findings
+from trailtext.wording.findings import Findings, questions_of
 from trailtext.wording.fitting import Fitted
 
 
@@ -68,7 +68,7 @@ def after(
 def _topic(findings: Findings, now: datetime) -> Topic | None:
     asked = {*findings.plan.asked}
     answers = [one.step for one in findings.each if one.answers and one.step.place]
-    answers = [step for step in answers if asked & {*ANSWERS.get(step.name, ())}]
+    answers = [step for step in answers if asked & {*questions_of(step)}]
     if not answers:
         return None
     place = _mention(answers[0])

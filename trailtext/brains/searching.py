@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from itertools import pairwise
 from math import ceil, floor
 
+from trailtext.brains import along_the_way
 from trailtext.brains.answering import findings_of
 from trailtext.brains.decision import Decision
 from trailtext.brains.rules.lookups import Lookups
@@ -16,6 +16,7 @@ from trailtext.domain.place import Place, Region, Spot, Stretch
 from trailtext.domain.thresholds import CLOSE_MILES, DEFAULT_RADIUS_MILES
 from trailtext.state.conversations import Mention
 from trailtext.text.names import bare_fire_name, quoted
+from trailtext.tools.ahead import TRAIL_AHEAD
 from trailtext.tools.call import Call, Step, call_of
 from trailtext.tools.code import Ran
 from trailtext.tools.conditions import GET_AIR_QUALITY, GET_AVALANCHE, GET_WEATHER
@@ -30,7 +31,7 @@ from trailtext.tools.watches import WatchSet
 from trailtext.trails.catalogue import LONG_TRAILS
 from trailtext.wording import fixed
 from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
-from trailtext.wording.findings import ANSWERS, Finding, Findings
+from trailtext.wording.findings import ANSWERS, Finding, Findings, questions_of
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
 
@@ -69,6 +70,7 @@ class OwnSearches:
         self._run([*answers, *self._checks(answers)], answering=len(answers))
         further = [*self._ahead(plan), *self._one_fire(plan)]
         self._run(further, answering=len(further))
+        self._add_the_walk(plan)
         self._run(list(self._between(plan)), answering=0)
         self._add_trails_by_the_fire(plan)
         if plan.asked and not any(one.answers for one in self._findings):
@@ -90,7 +92,7 @@ class OwnSearches:
         """What was asked, if the plan does not say, and a fire's name only if it is a real one."""
         steps = [one.step for one in self._findings]
         called = [
-            ANSWERS[step.name][0]
+            questions_of(step)[0]
             for step in steps
             if step.name in ANSWERS and (step.place or step.name != LOCATE.name)
         ]
@@ -101,6 +103,7 @@ class OwnSearches:
         if self._has_rows:
             called = []
         asked = plan.asked or [one for one in called if one is not Asked.POSITION] or called
+        asked = [*asked, *self._called_to_be_told(asked)]
         if any(isinstance(step.result, WatchSet) and step.inner for step in steps):
             asked = [*asked, Asked.FIRES]
         is_real = plan.fire and (self._has_fire(plan.fire) or self._may_be_a_fire(plan.fire))
@@ -113,6 +116,12 @@ class OwnSearches:
         return plan.model_copy(
             update={"asked": asked or ([Asked.FIRES] if fire else []), "fire": fire}
         )
+
+    def _called_to_be_told(self, asked: Collection[Asked]) -> Iterator[Asked]:
+        """A plan that says "ahead" beside a call for the next water still means the water."""
+        for step in self._about(*along_the_way.QUESTIONS) if not self._has_rows else ():
+            if not {*questions_of(step)} & {*asked}:
+                yield questions_of(step)[0]
 
     def _answers(self, plan: Plan) -> Iterator[Call]:
         """A call for each question that has none, or none about the place that the text names."""
@@ -129,8 +138,12 @@ class OwnSearches:
             places = [*(step.place for step in done), *(one.place for one in again)]
             missed = self._missed(places, ABOUT_HAZARDS.issuperset(plan.asked))
             yield from (one.search(self.radius_miles) for one in (*missed, *again))
+        for question in (one for one in along_the_way.QUESTIONS if one in plan.asked):
+            if not self._about(question) and (known := self._missed([], is_all_asked=True)):
+                yield from along_the_way.calls(question, known, self._hiker(timedelta.max))
+        is_walked = {Asked.DISTANCE} if self._about(Asked.CLIMB) else set()
         for tool in _LOOKUPS:
-            if {*plan.asked} & {*ANSWERS[tool.name]}:
+            if {*plan.asked} & {*ANSWERS[tool.name]} - is_walked:
                 places = [step.place for step in self._answering(tool.name)]
                 missed = self._missed(places, {*plan.asked} <= {*ANSWERS[tool.name]})
                 yield from (
@@ -199,16 +212,20 @@ class OwnSearches:
                 direction = Viewpoint.of(spot, self.toolbox.context.hiker, self.voice).direction
                 yield search_ahead(spot.trail, spot.mile, direction, None)
 
+    def _add_the_walk(self, plan: Plan) -> None:
+        """The climb and time between two ends. Where no trail joins them, the distance stands."""
+        ends = self._about(Asked.DISTANCE) if Asked.DISTANCE in plan.asked else []
+        steps = self.toolbox.run(list(along_the_way.walk_between(ends)))
+        self._findings += [Finding(one, answers=True) for one in steps if not one.outcome.failed]
+
     def _between(self, plan: Plan) -> Iterator[Call]:
         """Someone who asks how far it is may be about to walk there."""
-        ends = [step.place for step in self._answering(LOCATE.name)]
-        for start, end in pairwise(ends) if Asked.DISTANCE in plan.asked else ():
-            match start, end:
-                case Spot(trail=str(trail), mile=float(here)), Spot(mile=float(there)) as to if (
-                    to.trail == trail and abs(there - here) >= 1
-                ):
-                    way = "nobo" if there > here else "sobo"
-                    yield search_ahead(trail, here, way, min(abs(there - here), AHEAD_MILES))
+        walks = self._answering(TRAIL_AHEAD.name)
+        ends = self._about(Asked.DISTANCE) if Asked.DISTANCE in plan.asked else []
+        for trail, here, there in dict.fromkeys(along_the_way.spans(walks, ends)):
+            if abs(there - here) >= 1:
+                way = "nobo" if there > here else "sobo"
+                yield search_ahead(trail, here, way, min(abs(there - here), AHEAD_MILES))
 
     def _one_fire(self, plan: Plan) -> Iterator[Call]:
         if plan.fire and not self._has_fire(plan.fire):
@@ -256,6 +273,10 @@ class OwnSearches:
 
     def _answering(self, *names: str) -> list[Step]:
         return [one.step for one in self._findings if one.answers and one.step.name in names]
+
+    def _about(self, *questions: Asked) -> list[Step]:
+        answering = (one.step for one in self._findings if one.answers)
+        return [step for step in answering if {*questions} & {*questions_of(step)}]
 
     def _has_fire(self, name: str) -> bool:
         searches = (one.step.result for one in self._findings)

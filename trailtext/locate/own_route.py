@@ -79,7 +79,7 @@ class OwnRoute:
             return at_mile(trail, 0 if end["start"] else trail.last_mile)
         if after or not (place := resolve(rest)).point:
             raise Invalid(notes.ROUTE_ALONE)
-        nearest = _first_pass(trail, place.point)
+        nearest = first_pass(trail, place.point)
         if nearest.off_trail_miles > BESIDE_MILES:
             raise not_beside(trail, place.name)
         off = notes.OFF_ROUTE(place=place.name, miles=round(nearest.off_trail_miles))
@@ -94,7 +94,7 @@ class OwnRoute:
             trail = self.trail()
         except NotFound:
             return area
-        nearest = _first_pass(trail, area.point)
+        nearest = first_pass(trail, area.point)
         is_on_it = nearest.off_trail_miles <= ON_ROUTE_MILES
         return replace(area, trail=trail, mile=nearest.mile) if is_on_it else area
 
@@ -103,7 +103,7 @@ def _whole(trail: Trail) -> Area:
     return cut(trail, 0, trail.last_mile, OWN_ROUTE)
 
 
-def _first_pass(trail: Trail, point: Point) -> TrailPoint:
+def first_pass(trail: Trail, point: Point) -> TrailPoint:
     """Where a route passes twice, the earlier mile leaves nothing out of what is ahead."""
     nearest = trail.nearest(point)
     if nearest.mile <= ANOTHER_PASS_MILES:

@@ -14,13 +14,22 @@ from trailtext.render.text import INK, Font, Pen, Rgb, text_width, wrap
 
 WIDTH, HEIGHT, MARGIN = 1024, 768, 32
 OVERSAMPLING = 2  # Pillow's lines have no smoothing of their own
-MAX_POINTS, MAX_BARS = 5000, 24
+MAX_POINTS, MAX_BARS, MAX_BANDS_NAMED = 5000, 24, 6
 MAX_MAGNITUDE = 1e15
 MUTED, ALERT, GRID = (85, 85, 85), (176, 0, 32), "#dddddd"
+BAND = (176, 0, 32, 36)  # thin, so that an overlap shows
 MIDDLE, END = 0.5, 1  # of a text, to be at its position
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")  # apart with any colour blindness
 
 Scale = Callable[[float], float]
+
+
+class Band(NamedTuple):
+    """A span of a line chart's x that is marked as a warning."""
+
+    start: float
+    end: float
+    name: str
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,8 @@ class Chart:
     x_label: str = ""
     y_label: str = ""
     label: str = ""  # of a replay
+    bands: Sequence[Band] = ()
+    credit: str = ""
 
     @property
     def values(self) -> list[float]:
@@ -56,6 +67,7 @@ def draw_chart(chart: Chart) -> bytes:
     stamp_width = page.width(chart.label, 30) + MARGIN if chart.label else 0
     page.text(MARGIN, 48, chart.title, 38, room=WIDTH - 2 * MARGIN - stamp_width)
     page.text(WIDTH - MARGIN, 48, chart.label, 30, END, ALERT)
+    page.text(WIDTH - MARGIN, 136, chart.credit, 20, END, MUTED)
     _draw_legend(page, chart)
     (_draw_lines if chart.kind == "line" else _draw_bars)(page, chart)
     return page.jpeg()
@@ -106,6 +118,7 @@ def _draw_lines(page: "_Page", chart: Chart) -> None:
         marks = {tick: _figure(tick) for tick in ticks(min(xs), max(xs))}
         to_x = _scale(min(marks), max(marks), box.left, box.right)
     to_y = _scale(y_ticks[0], y_ticks[-1], box.bottom, box.top)
+    _draw_bands(page, chart.bands, to_x, box)
     for tick in y_ticks:
         page.line([(box.left, to_y(tick)), (box.right, to_y(tick))], GRID, 1.5)
         page.text(box.left - 12, to_y(tick), _figure(tick), 26, END, MUTED)
@@ -120,6 +133,17 @@ def _draw_lines(page: "_Page", chart: Chart) -> None:
             page.line(points, color, 4)
             for point in points if len(xs) <= 60 or len(points) == 1 else ():
                 page.dot(point, color)
+
+
+def _draw_bands(page: "_Page", bands: Sequence[Band], to_x: Scale, box: _Box) -> None:
+    """Each name has a row of its own, and a rule as long as its band."""
+    for row, band in enumerate(bands):
+        left, right, y = to_x(band.start) - 2, to_x(band.end) + 2, box.top + 34 * (row + 1)
+        page.rectangle(_Box(left, box.top, right, box.bottom), BAND)
+        if row < MAX_BANDS_NAMED:
+            page.rectangle(_Box(left, y, right, y + 3), ALERT)
+            fits = left + page.width(band.name, 24) < WIDTH - MARGIN
+            page.text(left if fits else right, y - 15, band.name, 24, 0 if fits else END, ALERT)
 
 
 def _draw_bars(page: "_Page", chart: Chart) -> None:
@@ -163,7 +187,7 @@ class _Page:
 
     def __init__(self) -> None:
         self._image = Image.new("RGB", (WIDTH * OVERSAMPLING, HEIGHT * OVERSAMPLING), "white")
-        self._draw = ImageDraw.Draw(self._image)
+        self._draw = ImageDraw.Draw(self._image, "RGBA")
 
     def width(self, text: str, size: int) -> float:
         return text_width(text[:100], _font(size)) / OVERSAMPLING
@@ -190,7 +214,7 @@ class _Page:
     def dot(self, point: tuple[float, float], color: str) -> None:
         self._draw.circle([axis * OVERSAMPLING for axis in point], 6 * OVERSAMPLING, color)
 
-    def rectangle(self, box: _Box, color: str) -> None:
+    def rectangle(self, box: _Box, color: str | tuple[int, ...]) -> None:
         self._draw.rectangle([edge * OVERSAMPLING for edge in box], color)
 
     def jpeg(self) -> bytes:

@@ -8,9 +8,9 @@ from pydantic import ConfigDict, Field, validate_call
 from pydantic.alias_generators import to_camel
 
 from layers_store.features import Features
-from layers_store.layer import Layer, SavedMap
+from layers_store.layer import Layer
 from layers_store.packing import pack
-from layers_store.store import LayerStore, new_link_id
+from layers_store.store import LayerStore
 from trailtext.clock import Deadline
 from trailtext.domain.computed import ComputedTable
 from trailtext.domain.phrase import Phrase
@@ -19,8 +19,9 @@ from trailtext.errors import Empty, Invalid, NotFound
 from trailtext.geo.nearest import Target
 from trailtext.locate.area import Area
 from trailtext.maps import layer_types
+from trailtext.maps.charts import save_chart
 from trailtext.maps.links import picture_of
-from trailtext.render.chart import Chart, draw_chart
+from trailtext.render.chart import Chart
 from trailtext.sandbox import geometry, sql
 from trailtext.sandbox.layer_numbers import LayerNumbers
 from trailtext.sandbox.limits import Limits
@@ -162,17 +163,8 @@ class Helpers:
     ) -> Row:
         series = y if isinstance(y, dict) else {"": y}
         refuse_reassurance(title, x_label, y_label, *series, *map(str, x))
-        jpeg = draw_chart(Chart(kind, x, series, title, x_label, y_label, self.publishing.label))
-        saved = SavedMap(
-            id=new_link_id(),
-            conversation_id=self.store.conversation_id,
-            made_at=self.publishing.now,
-            kind="chart",
-            layers=[],
-            title=title,
-            label=self.publishing.label,
-        )
-        self.store.save_map(f"chart.{saved.id}", saved, jpeg)
+        chart = Chart(kind, x, series, title, x_label, y_label, self.publishing.label)
+        saved = save_chart(chart, self.store, self.publishing.now)
         self.picture = picture_of(self.store, saved, self.publishing.public_url)
         return {"status": "ok", "mapUrl": self.picture.url, "mapId": saved.id}
 

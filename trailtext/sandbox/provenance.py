@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from math import inf
 from typing import Any, NamedTuple
 
 import orjson
@@ -106,8 +107,8 @@ def _trimmed(result: Row) -> Row:
 
 
 def _must_be_told(row: Row) -> bool:
-    return bool(row.get("crossings")) or (
-        row["distanceMiles"] <= URGENT_MILES and "position" not in row
+    return bool(row.get("crossings") or row.get("blockedBy")) or (
+        row.get("distanceMiles", inf) <= URGENT_MILES and "position" not in row
     )
 
 

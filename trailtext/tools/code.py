@@ -1,5 +1,6 @@
 """The tool that runs the model's Python, and the two functions that only such code calls."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from types import NoneType, UnionType
@@ -10,7 +11,7 @@ from pydantic import Field
 from trailtext.domain.computed import ComputedTable
 from trailtext.domain.hazards import Hazard
 from trailtext.domain.shape import Shape
-from trailtext.tools import conditions, hazards, layers, maps, places, ways_out
+from trailtext.tools import ahead, conditions, hazards, layers, maps, places, ways_out
 from trailtext.tools.contract import UNDESCRIBED, Arguments, Beside, Failure, Role, Tool
 
 _SAID_ONCE = {"status", "message", "assumption", "stale", "unavailable"}
@@ -18,7 +19,7 @@ MAX_ROWS = 5000  # a longer list stays on the host, and code gets a table id
 
 CALLABLE_FROM_CODE: dict[str, Tool[Any, Any]] = {
     tool.name: tool
-    for module in (layers, maps, hazards, places, conditions, ways_out)
+    for module in (layers, maps, hazards, places, ahead, conditions, ways_out)
     for tool in module.TOOLS
 }
 
@@ -61,7 +62,7 @@ failed call returns only status and message. Others have status, maybe message, 
 and unavailable: [], and these (`?` may be absent, `|None` may be unknown):
 {results}
 
-Also defined, and raising on failure:
+Also async, and raising on failure:
 {helpers}
 It is a subset of Python, with no files or network. Import asyncio, bisect, collections, csv, \
 dataclasses, datetime, decimal, functools, heapq, itertools, json, math, operator, random, re or \
@@ -71,7 +72,7 @@ few seconds of computing, and 100 calls."""
 
 
 def _keys(annotation: Any) -> str:
-    """`[{name, acres|None}]` for a list of shapes. A plain value needs no more than its name."""
+    """`[{name,acres|None}]` for a list of shapes. A plain value needs no more than its name."""
     members = get_args(annotation)
     if get_origin(annotation) in (Union, UnionType):
         return "".join(map(_keys, members))
@@ -88,8 +89,16 @@ def _keys(annotation: Any) -> str:
         unknown = field.is_required() and NoneType in get_args(field.annotation)
         mark = "?" if field.default is None else "|None" if unknown else ""
         inner = _keys(field.annotation)
-        keys.append(name + mark + (f": {inner}" if inner else ""))
-    return "{" + ", ".join(keys) + "}"
+        keys.append(name + mark + (f":{inner}" if inner else ""))
+    return "{" + ",".join(keys) + "}"
+
+
+def _tersely(stubs: str) -> str:
+    """Without the syntax that only the type checker needs."""
+    stubs = re.sub(
+        r'async def |: (str|float)\b| -> (None|Any)|\[(str, )?Any\]|: \.\.\.|"""(?=\n)', "", stubs
+    )
+    return re.sub(r"\n +", " ", stubs.replace(':\n    """', " # ").replace(" = ", "="))
 
 
 def _results(tools: Iterable[Tool[Any, Any]]) -> str:
@@ -141,7 +150,7 @@ class DataResult(Shape):
 RUN_CODE = Tool(
     "run_code",
     _DESCRIPTION.format(
-        max_rows=MAX_ROWS, results=_results(CALLABLE_FROM_CODE.values()), helpers=HELPERS
+        max_rows=MAX_ROWS, results=_results(CALLABLE_FROM_CODE.values()), helpers=_tersely(HELPERS)
     ),
     Code,
     Ran,

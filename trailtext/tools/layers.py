@@ -37,7 +37,7 @@ class Queued(WithGaps):
 
 
 def _hazard_layer(name: str, what: str) -> Tool[Around, Queued]:
-    description = f"Queue {what} for the map."
+    description = f"Map layer: {what}."
     return Tool(name, description, Around, Queued, Role.QUEUES_LAYER)
 
 

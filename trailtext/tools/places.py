@@ -1,13 +1,29 @@
 """Tools that say where something is."""
 
+from datetime import date
 from typing import Literal
 
-from trailtext.domain.shape import Shape
+from pydantic import Field
+
+from trailtext.domain.shape import LocalMoment, Shape
 from trailtext.tools.contract import Arguments, Location, Tool
 
 
 class At(Arguments):
     location: Location
+
+
+class Locating(At):
+    add: Literal["sun", "elevation"] | None = None
+
+
+class SunDay(Shape):
+    day: date
+    dawn: LocalMoment | None = None  # with dusk, when the sun is 6 degrees down
+    sunrise: LocalMoment | None = None
+    sunset: LocalMoment | None = None
+    dusk: LocalMoment | None = None
+    stays: Literal["up", "down"] | None = None  # all day
 
 
 class Located(Shape):
@@ -21,6 +37,8 @@ class Located(Shape):
     mile: float | None = None
     from_mile: float | None = None  # these two for a stretch of trail
     to_mile: float | None = None
+    sun: list[SunDay] = Field(default=[])  # these two if they were asked for
+    elevation_feet: int | None = None
 
 
 class PlaceSearch(At):
@@ -46,9 +64,8 @@ class NearPlaces(Shape):
 
 LOCATE = Tool(
     "locate",
-    "Turn a location into coordinates, and a trail mile if it is on a long trail. Other tools do "
-    "this themselves.",
-    At,
+    "A location's coordinates, and its trail mile if any. Other tools find these themselves.",
+    Locating,
     Located,
 )
 NEAREST_PLACES = Tool(

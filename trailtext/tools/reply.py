@@ -41,6 +41,15 @@ class Asked(StrEnum):
     POSITION = auto()
     NEAREST = auto()
     DISTANCE = auto()
+    CLIMB = auto()
+    WATER = auto()
+    CAMP = auto()
+    SHELTER = auto()
+    JUNCTION = auto()
+    TRAILHEAD = auto()
+    ROAD = auto()
+    SUN = auto()
+    ELEVATION = auto()
 
 
 ABOUT_HAZARDS = frozenset(
@@ -70,9 +79,6 @@ class Remark(StrEnum):
     THEY_MAY_HAVE_MOVED = auto()
     OVERDUE_HIKER = auto()
     NO_CAMPFIRE = auto()
-    NO_WATER_DATA = auto()
-    NO_CAMP_DATA = auto()
-    NO_TERRAIN_DATA = auto()
     NO_TRAIL_REPORTS = auto()
     NO_SIDE_TRAIL_DATA = auto()
     NO_ROAD_DATA = auto()
@@ -83,7 +89,6 @@ class Remark(StrEnum):
     NO_EVACUATION_DATA = auto()
     NO_FIRE_CAUSE = auto()
     NO_WILDLIFE_DATA = auto()
-    NO_SUN_TIMES = auto()
     NO_SIGNAL_DATA = auto()
     NO_PICTURES = auto()
     NO_SUCH_ALERT = auto()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from trailtext.domain.gaps import DataKind
 from trailtext.domain.place import Spot, Stretch
 from trailtext.tools import conditions, places
+from trailtext.tools.ahead import LANDMARK_KINDS, TRAIL_AHEAD, Ahead, Looking
 from trailtext.tools.call import Hiker, Step
 from trailtext.tools.code import RUN_CODE, Ran
 from trailtext.tools.conditions import AirQuality, Avalanche, Weather
@@ -15,11 +16,12 @@ from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Hazards
 from trailtext.tools.layers import LAYER_TYPES
 from trailtext.tools.maps import GENERATE_MAP, VIEW_MAP
-from trailtext.tools.places import Located, NearPlace, NearPlaces, PlaceSearch
+from trailtext.tools.places import Located, Locating, NearPlace, NearPlaces, PlaceSearch
 from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Day, Plan
 from trailtext.tools.searches import SEARCHES, lies_on, same_place
 from trailtext.tools.watches import END_WATCH, LIST_WATCHES, SET_WATCH, Ended, Watches, WatchSet
 from trailtext.wording import watches
+from trailtext.wording.ahead import ahead_facts, obstacle_facts
 from trailtext.wording.comparison import comparison_facts
 from trailtext.wording.conditions import air_facts, avalanche_facts
 from trailtext.wording.fact import Fact, Need
@@ -36,6 +38,7 @@ from trailtext.wording.places import (
     position_fact,
     way_out_facts,
 )
+from trailtext.wording.sun_and_ground import elevation_fact, sun_facts
 from trailtext.wording.unchecked import table_facts
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
@@ -48,8 +51,23 @@ ANSWERS: dict[str, Sequence[Asked]] = {
     conditions.GET_AIR_QUALITY.name: (Asked.AIR,),
     conditions.GET_AVALANCHE.name: (Asked.AVALANCHE,),
     places.LOCATE.name: (Asked.POSITION, Asked.DISTANCE),
+    TRAIL_AHEAD.name: tuple(map(Asked, LANDMARK_KINDS)),
     places.NEAREST_PLACES.name: (Asked.NEAREST, Asked.WAY_OUT, Asked.POSITION),
 }
+
+
+def questions_of(step: Step) -> Sequence[Asked]:
+    """Those that it answers, which for two tools depends on the arguments."""
+    match step.given:
+        case Locating(add=str(added)):
+            return (Asked(added),)
+        case Looking(kind=str(kind)) if kind in LANDMARK_KINDS:
+            return (Asked(kind),)
+        case Looking(kind=kind, to=to, miles=miles) if (
+            kind or to or miles or isinstance(step.place, Stretch)
+        ):
+            return Asked.CLIMB, Asked.DISTANCE
+    return ANSWERS.get(step.name, ())
 
 
 class Finding(NamedTuple):
@@ -119,9 +137,7 @@ class Findings:
         return each if sum(not view.is_reader for _, view in each) > 1 else []
 
     def _asked(self, finding: Finding) -> set[Asked]:
-        return (
-            {*self.plan.asked} & {*ANSWERS.get(finding.step.name, ())} if finding.answers else set()
-        )
+        return {*self.plan.asked} & {*questions_of(finding.step)} if finding.answers else set()
 
     def _order(self, finding: Finding) -> tuple[int, int]:
         name = finding.step.name
@@ -154,7 +170,7 @@ class Findings:
                 return weather_facts(
                     found, view, asked, days, self._forecasts, self.sure_days, when
                 )
-            case AirQuality() | Avalanche() | Located() | NearPlaces():
+            case AirQuality() | Avalanche() | Located() | NearPlaces() | Ahead():
                 return [
                     replace(fact, is_asked=bool(asked)) for fact in self._looked_up(step, asked)
                 ]
@@ -172,6 +188,13 @@ class Findings:
             facts = air_facts(found, view, self.plan.days)
         elif isinstance(found, Avalanche):
             facts = avalanche_facts(found, view)
+        elif isinstance(found, Ahead):
+            assert isinstance(given, Looking)
+            return ahead_facts(found, given, view) if asked else obstacle_facts(found, self.voice)
+        elif isinstance(found, Located) and found.sun:
+            facts = sun_facts(found, view, self.plan.days)
+        elif isinstance(found, Located) and found.elevation_feet is not None:
+            facts = [elevation_fact(found, view)]
         elif isinstance(found, Located):
             facts = [] if asked == {Asked.DISTANCE} else [position_fact(found, view)]
         else:
@@ -254,6 +277,7 @@ class Findings:
         return [*comparison_facts(self._compared, start_mile), *gap_facts(gaps, self.voice)]
 
     def _distances(self) -> list[Fact]:
+        """A walk that was measured with its climb has facts of its own."""
         located = [one.step for one in self.each if Asked.DISTANCE in self._asked(one)]
         views = [self._view(step) for step in located if isinstance(step.result, Located)]
         return (

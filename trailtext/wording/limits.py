@@ -1,17 +1,15 @@
 """What the service cannot do, said plainly, so that no request looks answered or accepted."""
 
 from trailtext.domain.phrase import Phrase
+from trailtext.tools.ahead import LANDMARK_KINDS
 from trailtext.tools.reply import Asked, Remark
 
 LIMITS = {
-    Remark.NO_WATER_DATA: Phrase("I have no data on water sources."),
-    Remark.NO_CAMP_DATA: Phrase("I have no data on campsites, huts or shelters."),
-    Remark.NO_TERRAIN_DATA: Phrase("I have no data on elevation, climb or walking time."),
     Remark.NO_TRAIL_REPORTS: Phrase(
-        "I have no trail reports on snow, fords, bridges or blowdowns. Ask a ranger."
+        "I have no trail reports on water, snow, fords, bridges or blowdowns. Ask a ranger."
     ),
     Remark.NO_SIDE_TRAIL_DATA: Phrase(
-        "I know no side trails, detours, trailheads or road crossings: their status is unknown."
+        "I know no detours, and the status of side trails and trailheads is unknown."
     ),
     Remark.NO_ROAD_DATA: Phrase(
         "Road status unknown: I have no road data. Ask 511 or the ranger district."
@@ -25,7 +23,6 @@ LIMITS = {
     ),
     Remark.NO_FIRE_CAUSE: Phrase("I have no data on what started a fire."),
     Remark.NO_WILDLIFE_DATA: Phrase("I have no data on wildlife or insects."),
-    Remark.NO_SUN_TIMES: Phrase("I have no times for sunrise, sunset or the moon."),
     Remark.NO_SIGNAL_DATA: Phrase("I have no data on cell coverage."),
     Remark.NO_CHECK_INS: Phrase("I can't do check-ins, timers or reminders. None was set."),
     Remark.CANNOT_CONTACT_ANYONE: Phrase(
@@ -38,7 +35,9 @@ NO_SUCH_ALERT = Phrase("I can't send alerts for that, and none was set.")
 ALERTS_OFFERED = Phrase(
     'Try "text me if a fire starts within 20mi" or "weather every morning at 6".'
 )
-TOPICS_OFFERED = Phrase("I know fires, closures, weather, air and avalanche danger.")
+TOPICS_OFFERED = Phrase(
+    "I know fires, closures, weather, air, avalanche danger and the trail ahead."
+)
 
 # The rule brain's own
 NO_FIRST_AID = Phrase("I can't give medical advice. If it is serious use SOS or 911.")
@@ -55,5 +54,8 @@ TOPICS = {
     Asked.AIR: Phrase("air"),
     Asked.AVALANCHE: Phrase("avalanche danger"),
     Asked.POSITION: Phrase("the position"),
-    Asked.DISTANCE: Phrase("the distance"),
+    **dict.fromkeys((Asked.DISTANCE, Asked.CLIMB), Phrase("the distance")),
+    **dict.fromkeys(map(Asked, LANDMARK_KINDS), Phrase("what is mapped ahead")),
+    Asked.SUN: Phrase("daylight"),
+    Asked.ELEVATION: Phrase("the elevation"),
 }

@@ -119,8 +119,18 @@ NO_ROUTE = Phrase(
     "No route is saved for you. Text ROUTE for an upload link, or name a trail or place."
 )
 ROUTE_ALONE = Phrase('Give "my route" alone, or with miles: "my route miles 10-25".')
+NOT_ON_A_TRAIL = Phrase(
+    "{place} is not on a long trail or your route, so I can't tell what is ahead. "
+    "Send a trail and its mile, or text ROUTE."
+)
+NO_DESTINATION = Phrase("I can't find where you are going. Send a trail mile or a nearby place.")
 
 # Coverage
+NO_MAP_AHEAD = Phrase(
+    "I have no map of water, camps, junctions or roads there. That does not mean there are none. "
+    "I can still give trail miles to a place."
+)
+NO_TERRAIN = Phrase("I have no elevation for {place}.")
 NO_FIRE_DATA_ABROAD = Phrase(
     "{place} is outside the US, and fire data covers only the US. "
     "That does not mean nothing is burning. Check the local fire agency."

@@ -11,13 +11,20 @@ TIMED_FROM_MILES = 0.5
 
 def walk(voice: Voice, miles: float, climb_feet: float | None) -> str:
     """Such as "6.3mi, 400ft up, 2-4h"."""
-    parts = [voice.distance(miles)]
+    return ", ".join(filter(None, (voice.distance(miles), *effort(voice, miles, climb_feet))))
+
+
+def effort(voice: Voice, miles: float, climb_feet: float | None) -> tuple[str, str]:
+    """The climb and the time. Either is empty if it is too small to tell."""
+    height = rounded_height(voice, climb_feet)
+    time = _time(*walking_hours(miles, climb_feet)) if miles >= TIMED_FROM_MILES else ""
+    return height and voice.say("{height} up", height=height), time
+
+
+def rounded_height(voice: Voice, feet: float | None) -> str:
     step_feet = 10 / METRES_PER_FOOT if voice.metric else 100  # the terrain is no finer
-    if rounded_feet := round((climb_feet or 0) / step_feet) * step_feet:
-        parts.append(voice.say("{height} up", height=voice.height(rounded_feet)))
-    if miles >= TIMED_FROM_MILES:
-        parts.append(_time(*walking_hours(miles, climb_feet)))
-    return ", ".join(parts)
+    rounded_feet = round((feet or 0) / step_feet) * step_feet
+    return voice.height(rounded_feet) if rounded_feet else ""
 
 
 def _time(fastest_hours: float, slowest_hours: float) -> str:

@@ -1,5 +1,6 @@
 """Model-written texts that must get their own answer, or be told that there is none."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -21,16 +22,10 @@ def briefed(running_demo):
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
-        ("how far to water", "no_water_data"),
-        ("fires and water ahead?", "no_water_data"),
-        ("wx, next water", "no_water_data"),
-        ("next camp", "no_camp_data"),
-        ("any huts ahead", "no_camp_data"),
-        ("how much climb next 10 mi", "no_terrain_data"),
-        ("elevation here", "no_terrain_data"),
+        ("is the spring at 2442 flowing", "no_trail_reports"),
+        ("water report", "no_trail_reports"),
+        ("is the hut open", "no_town_data"),
         ("is there snow on the trail", "no_trail_reports"),
-        ("miles to next road crossing", "no_side_trail_data"),
-        ("nearest trailhead", "no_side_trail_data"),
         ("is the side trail to the trailhead open", "no_side_trail_data"),
         ("is the store at stevens pass open", "no_town_data"),
         ("ranger station phone #", "no_phone_numbers"),
@@ -41,7 +36,7 @@ def briefed(running_demo):
         ("do we need to evacuate?", "no_evacuation_data"),
         ("is the creek ford at 2442 passable", "no_trail_reports"),
         ("is north bend being evacuated", "no_evacuation_data"),
-        ("sunset?", "no_sun_times"),
+        ("text me at sunset", "no_check_ins"),
         ("send my location to my mom", "cannot_contact_anyone"),
         ("let my mom know im ok", "cannot_contact_anyone"),
         ("tell sarah im fine", "cannot_contact_anyone"),
@@ -74,8 +69,7 @@ def test_what_the_service_cannot_do_is_named_and_sets_no_watch(text, limit):
 @pytest.mark.parametrize(
     ("text", "opening"),
     [
-        ("how much climb next 10 mi", "I have no data on elevation, climb"),
-        ("how far to water", "I have no data on water"),
+        ("when is the full moon", 'I can\'t answer about "moon"'),
         ("any yurts up the trail from me?", "I can't"),
         ("tell me a joke", 'I can\'t answer about "joke"'),
         ("can i use my stove", "Light no fire in a Red Flag Warning. I have no data on fire bans"),
@@ -87,7 +81,6 @@ def test_what_the_service_cannot_do_is_named_and_sets_no_watch(text, limit):
         ("k how far back to the pass", "Nearest pass to PCT mi 2397"),
         ("do you save my location?", "Your texts and position are kept"),
         ("commands", "I'm a bot for fires"),
-        ("how far to stevens pass", "PCT mi 2397 to Stevens Pass, WA: 70mi by trail"),
         ("how many miles to canada", "PCT mi 2397: 259mi by trail to Canada"),
         ("when will it reopen", "Closed: PCT mi 2402-2425, 5mi ahead (USFS order from Aug 12 to"),
         ("when does the alder fire closure end", "Closed: PCT mi 2402-2425, 5mi ahead (USFS"),
@@ -348,10 +341,10 @@ def test_none_of_three_questions_is_dropped_unseen(chat):
     assert all(one in text for one in ("Alder Fire", "AQI 165", "high 84F"))
 
 
-def test_the_time_of_arrival_gets_the_distance_and_a_no(briefed):
+def test_the_time_of_arrival_gets_the_distance_and_the_time(briefed):
     text = briefed().say("doing 2.5 mph when will i get to 2400")
     assert "3mi by trail" in text
-    assert "no data on elevation, climb or walking time" in text
+    assert re.search(r"ft up, .*\d-\dh", text)
 
 
 def test_their_trail_is_remembered_after_the_topic_has_lapsed(chat):

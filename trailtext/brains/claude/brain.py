@@ -32,7 +32,7 @@ from trailtext.tools.reply import ABOUT_HAZARDS, REPLY, AboutTheHiker, Asked, Pl
 from trailtext.tools.searches import with_inner
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import TOOLS as WATCH_TOOLS
-from trailtext.wording.findings import ANSWERS, Findings
+from trailtext.wording.findings import ANSWERS, Findings, questions_of
 from trailtext.wording.limits import ERRANDS
 
 LEFT_FOR_THE_RULES_S = 25
@@ -102,7 +102,7 @@ class ClaudeTurn:
         if not _is_of_fires(request) or answered or is_of_smoke or has_rows:
             return plan.asked
         missed = Asked.AHEAD if Kind.AHEAD in request.kinds else Asked.FIRES
-        called = (ANSWERS[one.name][0] for one in self._steps if one.name in ANSWERS and one.place)
+        called = (questions_of(one)[0] for one in self._steps if one.name in ANSWERS and one.place)
         others = plan.asked or [one for one in called if one is not Asked.POSITION]
         return list(dict.fromkeys([missed, *others]))
 

@@ -4,17 +4,20 @@ Each clause that asks is answered, names a limit of the service, or leaves its w
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
-from trailtext.brains.rules import cues, limit_cues
+from trailtext.brains.rules import ahead_cues, cues, limit_cues
 from trailtext.brains.rules.clauses import Clause
-from trailtext.brains.rules.request import Note
+from trailtext.brains.rules.request import Kind, Note
 from trailtext.brains.rules.words import GRAMMAR, PLACE, Word, is_known
 from trailtext.tools.reply import Remark
 from trailtext.wording.terms import MEANINGS
 
+T = TypeVar("T")
+
 _ANY_CUE = [*cues.KINDS.values(), *cues.NOTES.values()]
+_ANY_SUBJECT = [*limit_cues.SUBJECTS.values(), *ahead_cues.SUBJECTS.values()]
 _SETTING = "on|at|near|by|for|before|after|around|to|from|in|during|over|with|until|my|our"
 # Adjectives, adverbs and the like, which colour a question and do not change it.
 _COLOURING = re.compile(r"\w{2,}(?:[ai]ble|ous|ful|less|ish|ly|self|(?<!for)est)")
@@ -30,6 +33,7 @@ class Account(NamedTuple):
     passed_over: tuple[str, ...] = ()  # and of the questions that are answered
     asks_first_aid: bool = False
     terms: tuple[str, ...] = ()  # whose meaning is asked
+    kinds: frozenset[Kind] = frozenset()  # of `ahead_cues`, which count only where they are asked
 
 
 def account_for(clauses: Sequence[Clause], *, all_ask: bool = False) -> Account:
@@ -47,6 +51,7 @@ def account_for(clauses: Sequence[Clause], *, all_ask: bool = False) -> Account:
         passed_over=tuple(word for one in each for word in one.passed_over),
         terms=tuple(term for one in each for term in one.terms),
         asks_first_aid=any(one.asks_first_aid for one in each),
+        kinds=frozenset(kind for one in each for kind in one.kinds),
     )
 
 
@@ -66,25 +71,31 @@ def _account(clause: Clause, all_ask: bool, is_aimless: bool) -> Account:
     )
     if not (requests or asks or is_aimless or _is_only_a_subject(clause)):
         return Account(clause.said)
-    limits = tuple(requests or _subjects(rest, has_topic))
+    limits = tuple(requests or _subjects(limit_cues.SUBJECTS, rest, has_topic))
     if limits and not requests:  # "is the ford passable?" is not about the trail's closures
         has_topic = cues.has(cues.TOPIC, cues.without([cues.CLOSURES], rest)) or _lists_more(rest)
     unknown = _unknown(rest, has_topic) if asks and not requests else ()
-    if has_topic:
-        return Account(rest, limits=limits, passed_over=unknown)
-    if not limits and cues.has(limit_cues.FIRST_AID, rest):
+    if not (has_topic or limits) and cues.has(limit_cues.FIRST_AID, rest):
         return Account(_only_places(rest), asks_first_aid=True)
+    kinds = frozenset(_subjects(ahead_cues.SUBJECTS, rest, has_topic or bool(limits)))
+    if has_topic or (kinds and not (requests or (unknown and _is_general(rest)))):
+        return Account(rest, limits=limits, passed_over=unknown, kinds=kinds)
     if limits or unknown:
         return Account(_only_places(rest), limits=limits, unanswered=() if limits else unknown)
     return Account(clause.said)
 
 
-def _subjects(said: str, has_topic: bool) -> Iterator[Remark]:
+def _subjects(subjects: Mapping[T, str], said: str, has_topic: bool) -> Iterator[T]:
     """Beside a topic, one may only say where or when: "will it rain on the climb?"."""
-    for remark, cue in limit_cues.SUBJECTS.items():
+    for subject, cue in subjects.items():
         setting = rf"({_SETTING}) (\w+ ){{0,3}}({cue})"
-        if cues.has(cue, cues.without([setting], said) if has_topic else said):
-            yield remark
+        if cues.has(cue, said) and cues.has(cue, cues.without([setting] * has_topic, said)):
+            yield subject
+
+
+def _is_general(said: str) -> bool:
+    """As "how do I train for the climbs?" is."""
+    return cues.has("how (do|to|can|should)|why|best|tips?", said)
 
 
 def _lists_more(said: str) -> bool:
@@ -100,7 +111,7 @@ def _may_ask(clause: Clause) -> bool:
 
 def _is_only_a_subject(clause: Clause) -> bool:
     """As the second of "wx, next water" is, and the first of "big climb today, wx?" is not."""
-    rest = cues.without(limit_cues.SUBJECTS.values(), clause.said)
+    rest = cues.without(_ANY_SUBJECT, clause.said)
     return (
         clause.is_fragment
         and rest != clause.said
@@ -117,7 +128,7 @@ def _unknown(said: str, has_topic: bool) -> tuple[str, ...]:
     ]
     if not words:  # as in most texts, which then need no more patterns
         return ()
-    rest = cues.without([*limit_cues.SUBJECTS.values(), *_ANY_CUE], said).split()
+    rest = cues.without([*_ANY_SUBJECT, *_ANY_CUE], said).split()
     settings = (
         " ".join(re.findall(rf"\b(?:{_SETTING}) (?:the |my |our )?\w+", said)) if has_topic else ""
     )

@@ -7,13 +7,13 @@ from functools import cached_property
 from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
 from trailtext.brains.rules import drawing, landmarks, meaning, watching
-from trailtext.brains.rules.calls import calls_for, search
+from trailtext.brains.rules.calls import calls_for, search, walk_calls
 from trailtext.brains.rules.follow_ups import complete, open_topic
 from trailtext.brains.rules.lookups import Lookups
-from trailtext.brains.rules.request import Kind, MapWish, Note, Request
+from trailtext.brains.rules.request import ALONG_THE_TRAIL, Kind, MapWish, Note, Request
 from trailtext.brains.rules.subjects import Subject, Subjects, Unsettled
 from trailtext.state.conversations import Mention, Question, Topic
-from trailtext.tools.call import Step, call_of
+from trailtext.tools.call import Call, Step, call_of
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Hazards
 from trailtext.tools.places import LOCATE
@@ -77,10 +77,11 @@ class RuleBrain:
             raise Unsettled  # the sender's own position says nothing of someone else's
         if not self._finder.hiker.position:
             return replace(request, places=request.places or request.asides)
-        if Kind.DISTANCE in request.kinds and len(request.places) == 1:
+        if request.kinds & {Kind.DISTANCE, *ALONG_THE_TRAIL} and len(request.places) == 1:
             trail, _ = self._finder.the_hiker().on_trail or ("", 0)
-            if landmarks.is_an_end_of(trail, request.places[0]):
-                return replace(request, places=())  # their own mile is measured to both ends
+            if end := landmarks.as_an_end_of(trail, request.places[0]):
+                # For a distance, their own mile is measured to both ends.
+                return replace(request, places=() if Kind.DISTANCE in request.kinds else (end,))
         return request
 
     def _answer(self, request: Request, subjects: Sequence[Subject]) -> Decision:
@@ -93,6 +94,7 @@ class RuleBrain:
         calls = [call for subject in places for call in calls_for(request, subject)]
         if Kind.DISTANCE in request.kinds and len(subjects) == 1 and not subjects[0].is_trail:
             calls.insert(0, call_of(LOCATE, location=self._finder.the_hiker().location))
+        calls += self._walk_calls(request, subjects)
         said = [note for subject in subjects for note in subject.notes]
         if wish := request.watch:
             calls += [call for one in subjects for call in watching.watch_calls(request, wish, one)]
@@ -101,9 +103,8 @@ class RuleBrain:
             said.insert(0, fixed.CANNOT_SEND_HELP)
         steps = [*self._lookups.steps(calls), *self._map(request, subjects[0])]
         remarks = list(meaning.remarks(request))
-        if (
-            request.map.asked or request.map.is_change
-        ) and not self.heard.situation.pictures_arrive:
+        is_drawn = request.map.asked or request.map.is_change or Note.PROFILE in request.notes
+        if is_drawn and not self.heard.situation.pictures_arrive:
             remarks.append(Remark.NO_PICTURES)
         is_with_them = request.own_place or Note.EMERGENCY in request.notes
         if request.notes & _OF_THEM and subjects[0].is_named and not is_with_them:
@@ -116,6 +117,17 @@ class RuleBrain:
         said += meaning.passed_over(request, asked)
         own_answers = list(meaning.own_answers(request))
         return Decision(plan, steps, said, self._topic(request, subjects), own_answers=own_answers)
+
+    def _walk_calls(self, request: Request, subjects: Sequence[Subject]) -> list[Call]:
+        """From each place, unless the last is where they are going."""
+        if not request.kinds & ALONG_THE_TRAIL:
+            return []
+        *others, last = subjects
+        walks: list[tuple[Subject, Subject | None]] = [(one, None) for one in subjects]
+        if Note.TO_A_PLACE in request.notes and not (last.is_hiker or last.is_trail):
+            walks = [(others[0] if others else self._finder.the_hiker(), last)]
+        pictures_arrive = self.heard.situation.pictures_arrive
+        return [call for walk in walks for call in walk_calls(request, *walk, pictures_arrive)]
 
     def _fire_meant(self, request: Request, subjects: Sequence[Subject]) -> str | None:
         """By its name, or as "the first one"."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from trailtext.brains.rules.request import Kind, Note, Request
+from trailtext.brains.rules.request import LANDMARKS, Kind, Note, Request
 from trailtext.brains.rules.subjects import Subject
 from trailtext.domain.place import Spot
+from trailtext.tools.ahead import TRAIL_AHEAD, USUAL_MILES
 from trailtext.tools.call import Call, call_of
 from trailtext.tools.conditions import GET_AIR_QUALITY, GET_AVALANCHE, GET_WEATHER
 from trailtext.tools.contract import Tool
@@ -33,8 +34,25 @@ def calls_for(request: Request, subject: Subject) -> Iterator[Call]:
         if isinstance(subject.place, Spot) and not (subject.is_fire or request.kinds_at):
             yield call_of(GET_WEATHER, location=words)  # for warnings, and the wind
     yield from (call_of(tool, location=words) for kind, tool in _LOOKUPS.items() if kind in kinds)
+    for kind in sorted(kinds & {Kind.SUN, Kind.ELEVATION}):
+        yield call_of(LOCATE, location=words, add=kind.value)
     if Kind.NEAREST in kinds:
         yield call_of(NEAREST_PLACES, location=words, kind=request.place_kind)
+
+
+def walk_calls(
+    request: Request, start: Subject, end: Subject | None, pictures_arrive: bool
+) -> Iterator[Call]:
+    walk, given = {"location": start.mention.words, "to": end and end.mention.words}, start.mention
+    if None not in (given.from_mile, given.to_mile):  # in the order given, which a stretch forgets
+        each = (f"{given.location} mile {mile:g}" for mile in (given.from_mile, given.to_mile))
+        walk = dict(zip(walk, each, strict=True))
+    for kind in sorted(request.kinds & LANDMARKS):
+        yield call_of(TRAIL_AHEAD, **walk, kind=kind.value, miles=request.radius_miles)
+    if Kind.CLIMB in request.kinds:
+        miles = request.radius_miles or (None if end or start.is_trail else USUAL_MILES)
+        drawn = "profile" if Note.PROFILE in request.notes and pictures_arrive else None
+        yield call_of(TRAIL_AHEAD, **walk, kind=drawn, miles=miles)
 
 
 def looks_ahead(request: Request, subject: Subject) -> bool:
@@ -48,7 +66,7 @@ def looks_ahead(request: Request, subject: Subject) -> bool:
 
 def search(request: Request, subject: Subject) -> Call:
     mention = subject.mention
-    radius_miles = None if Kind.AHEAD in request.kinds else request.radius_miles
+    radius_miles = request.search_miles
     if not subject.is_trail:
         return call_of(HAZARDS_NEAR, location=mention.words, radius_miles=radius_miles)
     miles = {"from_mile": mention.from_mile, "to_mile": mention.to_mile}

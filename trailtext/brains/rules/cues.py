@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TypeVar
 
+from trailtext.brains.rules import ahead_cues
 from trailtext.brains.rules.request import Kind, Note
 from trailtext.brains.rules.words import A_TRAIL, PLACE
 from trailtext.tools.reply import Sky
@@ -21,7 +22,12 @@ RELATIVE = (
     r"|mi (hij|espos|herman|amig)[oa]|dad|mom|hubby"
 )
 THEY = f"(she|shes|he|hes|they|theyre|her|him|his|{RELATIVE})"
-ARRIVAL = rf"when (will|do|would) (i|we) (get|reach|arrive|hit)(?= (\w+ )?{PLACE})"
+_ARRIVAL = (
+    r"(when (will|do|would) (i|we) (get|reach|arrive|hit)|eta|(walking|hiking) time"
+    r"|how (long|many (hours|days))( \w+){0,4} (to|till?|until|from)( (get|hike|walk|reach))?)"
+    rf"(?= (\w+ ){{0,2}}{PLACE}(?! fire))"
+    f"|(make|reach|get to)( it to)?(?= (the )?{PLACE} (before|by) )"
+)
 STORMS = "storms?|stormy|thunder|thunderstorms?|lightning"
 CLOSURES = "closures?|closed|shut|reopen(s|ed|ing)?|passable|blocked"
 _OPEN = (
@@ -63,7 +69,7 @@ _WEATHER = (
 _AIR = "aqi|air|smoky|haze|hazy|pm ?2.5|pm25|asthma|masks?|n95"
 PLACE_KINDS = {
     "town": "towns?|city|village|civili[sz]ation|resupply",
-    "lake": "lakes?|water",
+    "lake": "lakes?",
     "summit": "summit|peak|mountain",
     "pass": "pass",
     "spring": "springs?",
@@ -93,7 +99,7 @@ KINDS = {
     ),
     Kind.NEAREST: (
         f"(nearest|closest|next|nearby) ({_PLACE_KIND})(?! (is|and) )"
-        f"|how far (back )?(is |to )(a |the )?({_PLACE_KIND})(?<!water)"
+        f"|how far (back )?(is |to )(a |the )?({_PLACE_KIND})"
         "|(towns?|resupply) (near|nearby|around|close|is (the )?(nearest|closest))|^towns?"
         "|resupply(?! (box|package))"
     ),
@@ -101,7 +107,7 @@ KINDS = {
         "(how (far|many (trail )?(miles|kms?)|much (further|farther))|distance"
         r"|(?<!\d )(miles|kms?)(?= (to|till?|until|left|from|between)))"
         rf"(?! (is|are) (it|that|those) (from|to) )(?= (\w+ ){{0,5}}{PLACE}(?! fire))"
-        f"|{ARRIVAL}"
+        f"|{_ARRIVAL}"
         rf"|how far is it (from {PLACE} )?to(?= {PLACE})"
     ),
     Kind.FAMILY: (
@@ -190,6 +196,8 @@ NOTES = {
         f"|({PLACE}|here|(am i|are we) clear) (to|through|thru) (the )?{PLACE}"
         rf"|(from|leaving|start\w* at) (the )?{PLACE} ([^\s{PLACE}]+ ){{1,9}}to (the )?{PLACE}"
     ),
+    Note.TO_A_PLACE: ahead_cues.TO_A_PLACE,
+    Note.PROFILE: ahead_cues.PROFILE,
     Note.SOMEONE_ELSE: (
         "she|shes|he|hes|her|him|(?<!with )(?<!take )(?<!taking )(?<!bring )(?<!bringing )"
         f"({RELATIVE})(?! (and (i|me)|saw|heard|read|wants|thinks))"

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.mentions import trail_in
 from trailtext.brains.rules.places import Trails
-from trailtext.brains.rules.request import Kind, Note, Request
+from trailtext.brains.rules.request import ALONG_THE_TRAIL, Kind, Note, Request
 from trailtext.brains.rules.understanding import CONDITIONS, understand
 from trailtext.brains.rules.watch_wishes import other_time
 from trailtext.brains.rules.words import GRAMMAR, TRAIL_KEYS, read_words, state_code
@@ -23,6 +23,7 @@ from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, trail_named_i
 QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way
 TOPIC_OPEN_FOR = timedelta(hours=12)
 _NEVER_CONTINUED = {Kind.FAMILY, Kind.WATCH}
+_FROM_THEIR_SPOT = {Kind.AHEAD, *ALONG_THE_TRAIL}
 _NAMES_IT = {Note.FLAMES, Note.HOTSPOTS, Note.CLOSURES}
 _LEADS: dict[str | None, tuple[Kind, Note]] = {
     Asked.HOTSPOTS: (Kind.FIRES, Note.HOTSPOTS),
@@ -251,8 +252,8 @@ def _in_state_of(topic: Topic, place: Mention) -> Mention:
 
 
 def _means_their_stretch(request: Request, located: bool) -> bool:
-    is_ahead = Kind.AHEAD in request.kinds or bool(request.watch and request.watch.ahead)
-    return located or Note.HERE in request.notes or is_ahead
+    is_ahead = request.kinds & _FROM_THEIR_SPOT or (request.watch and request.watch.ahead)
+    return located or Note.HERE in request.notes or bool(is_ahead)
 
 
 def _continues(request: Request) -> bool:
@@ -291,12 +292,15 @@ def _keeps_place(
     position_at, topic = conversation.hiker.positioned_at, conversation.topic
     if Note.ABOUT_THEM in request.notes and not (located or Note.HERE in request.notes):
         return True
-    if Note.HERE in request.notes or request.kinds & {Kind.WHERE, Kind.AHEAD, Kind.BAIL}:
+    if Note.HERE in request.notes or request.kinds & {Kind.WHERE, Kind.BAIL, *_FROM_THEIR_SPOT}:
         exact = topic and all(one.form in ("position", "mile") for one in topic.places)
         is_only_clue = position_at is None and bool(exact) and Kind.WHERE not in request.kinds
         return is_only_clue or Note.THERE in request.notes
     is_one_fire = topic and any(one.form == "fire" for one in topic.places)
-    is_a_distance = topic and topic.kinds == [Kind.DISTANCE]  # they are still at its start
+    is_a_distance = topic and {*topic.kinds} <= {
+        Kind.DISTANCE,
+        *ALONG_THE_TRAIL,
+    }  # they are still at its start
     if located or ((is_one_fire or is_a_distance) and position_at):
         return continues
     return continues or position_at is None or (topic is not None and position_at <= topic.at)

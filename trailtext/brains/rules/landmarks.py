@@ -17,11 +17,13 @@ def in_full(place: Mention, trail: LongTrail) -> Mention:
     return replace(place, location=landmark.name, sure=True) if landmark else place
 
 
-def is_an_end_of(trail: str, place: Mention) -> bool:
+def as_an_end_of(trail: str, place: Mention) -> Mention | None:
     """To someone on a long trail, "how far to Canada" is about that trail."""
     if not (listed := LONG_TRAILS.get(trail)):
-        return False
-    return landmark_named(listed, place.location) in (listed.landmarks[0], listed.landmarks[-1])
+        return None
+    end = landmark_named(listed, place.location)
+    is_an_end = end in (listed.landmarks[0], listed.landmarks[-1])
+    return Mention(f"{trail} mile {end.mile:g}", "mile") if end and is_an_end else None
 
 
 def perhaps_meant(words: str) -> str | None:

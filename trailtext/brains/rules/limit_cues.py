@@ -19,7 +19,7 @@ REQUESTS = {
         "|check ?ins? (at|by|every)"
         r"|(check (in )?(on|with)|eye on|watch( over)?) (me|us)|remind (me|us)|wake (me|us)"
         r"|track (me|us|my \w+)"
-        r"|text (me|us) (at|in) \d\w*"
+        r"|text (me|us) (at|in) (\d\w*|sunset|sunrise|dawn|dusk)"
     ),
     Remark.CANNOT_CONTACT_ANYONE: (
         "(?<!i )(?<!we )(?<!ill )(text|tell|call|message|msg|email|notify|alert|contact|inform"
@@ -50,40 +50,27 @@ REQUESTS = {
         "snow (depth|levels?|line|cover(age)?|reports?|conditions|free)|how deep is the snow"
         rf"|(?<!it )(?<!to )(?<!gonna )(?<!will )snow (left |still )?{_ON_FOOT}(?! (to\w+|\w+day))"
         "|(trail|tread) (conditions?|reports?)"
-        "|(river|creek|stream|water) (crossings?|levels?|flows?)"
+        "|(river|creek|stream|water) (crossings?|levels?|flows?|reports?)"
     ),
 }
 
 # These are also things that a question may only mention: "will it rain on the climb?"
 SUBJECTS = {
-    Remark.NO_WATER_DATA: (
-        "water( (sources?|reports?|cache|carry))?|agua|h2o|flowing|streams?|dry carry"
-    ),
-    Remark.NO_CAMP_DATA: (
-        "(camp ?sites?|tent ?sites?|campgrounds?|camp(ing)? spots?|huts?|shelters?|cabins?)"
-        r"|(next|nearest|closest|good|any) camp(s|ing)?|where (\w+ ){1,3}(camp|sleep)"
-        "|(place|spot|somewhere) to (camp|sleep)"
-    ),
-    Remark.NO_TERRAIN_DATA: (
-        "climbs?|climbing|elevation( (gain|loss|profile))?|altitude|vert|ascent|descent|uphill"
-        "|downhill|steep|how (high|tall)(?! (is|are|will) (the )?(wind|aqi|temp))|eta"
-        r"|how long (\w+ ){0,3}(take|to (get|hike|walk|reach))"
-        f"|how (long|many (hours|days)) (to|till?|until) {PLACE}"
-    ),
     Remark.NO_TRAIL_REPORTS: (
-        "fords?|fordable|blow ?downs?|deadfall|down(ed)? trees|trees down|washouts?|washed out"
+        "flowing|running(?= [?]|$)|water (cache|quality)"
+        "|fords?|fordable|blow ?downs?|deadfall|down(ed)? trees|trees down|washouts?|washed out"
         "|bridges?|(micro ?)?spikes|crampons|ice axe|icy|mud(dy)?|overgrown"
     ),
     Remark.NO_SIDE_TRAIL_DATA: (
-        "(side|spur|connector|access|other) trails?|trailheads?|junctions?"
-        "|road (crossings?|walk)"
-        "|(next|nearest|closest|to (a|the)) (road|highway)"
+        r"((side|spur|connector|access|other) trails?|trailheads?|junctions?)"
+        r"(?= (\S+ ){0,4}(open|closed|status|passable|clear|blocked))|road walk"
     ),
     Remark.NO_TOWN_DATA: (
         "stores?|shops?|grocery|groceries|restaurants?|food|pizza|burgers?|beer|motels?|hotels?"
         "|hostels?|lodging|post office|packages?|shuttles?|bus|rides?|hitch|uber|taxi|laundry"
         "|showers?(?= (in|at) town)|outfitters?|fuel|canisters?|gas|trail (angels?|magic)|parking"
         "|toilets?|hospital|clinic|pharmacy|atm"
+        r"|(camp ?sites?|campgrounds?|huts?|shelters?|cabins?)(?= (\S+ ){0,3}(open|closed|full))"
     ),
     Remark.NO_PHONE_NUMBERS: (
         "phone( numbers?)?(?! (signal|service))|numbers? (for|of|to call)|contact (info|details)"
@@ -95,10 +82,6 @@ SUBJECTS = {
     Remark.NO_WILDLIFE_DATA: (
         "bears?|cougars?|lions?|snakes?|rattlesnakes?|wolves|goats?|wildlife|mosquito(es|s)?"
         "|bugs?|ticks?|wasps?|bees"
-    ),
-    Remark.NO_SUN_TIMES: (
-        r"sunset|sunrise|sundown|sun (sets?|rises?|go down|come up)|daylight|dusk|dawn|moon\w*"
-        "|(get|gets|be|it) (dark|light)|(first|last) light|light left"
     ),
     Remark.NO_SIGNAL_DATA: (
         "((cell|phone) )?(signal|reception|coverage)|(cell|phone|get|any|have) service|wifi|cell"

@@ -10,7 +10,7 @@ from trailtext.brains.rules.clauses import Clause
 from trailtext.brains.rules.landmarks import in_full
 from trailtext.brains.rules.mentions import MAX_PLACES, take_mentions, trail_in
 from trailtext.brains.rules.names import take_names
-from trailtext.brains.rules.request import Kind, Note
+from trailtext.brains.rules.request import ALONG_THE_TRAIL, Kind, Note
 from trailtext.brains.rules.words import PLACE, read_words
 from trailtext.domain.extent import Point
 from trailtext.locate.positions import find_short_plus_code
@@ -144,7 +144,9 @@ def _subjects(
     places: Sequence[Mention], own_place: Mention | None, notes: set[Note], kinds: set[Kind]
 ) -> tuple[Mention, ...]:
     """The places asked about. Stray words and a trail yield to anything more exact."""
-    if Kind.DISTANCE in kinds:  # every end counts
+    if Kind.DISTANCE in kinds or (
+        kinds & ALONG_THE_TRAIL and Note.TO_A_PLACE in notes
+    ):  # every end counts
         return tuple(one for one in places if one != own_place)[:MAX_PLACES]
     if notes & {Note.EMERGENCY, Note.HERE, Note.SIGHTING} or any(place.sure for place in places):
         keeps_doubt = Note.BETWEEN in notes

@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from trailtext.state.conversations import Mention
+from trailtext.tools.ahead import LANDMARK_KINDS
 from trailtext.tools.reply import Asked, Day, Remark, Sky
 from trailtext.tools.watches import Every, WatchKind
 
@@ -24,9 +25,20 @@ class Kind(StrEnum):
     WHERE = auto()
     NEAREST = auto()
     DISTANCE = auto()
+    CLIMB = auto()
+    WATER = auto()
+    CAMP = auto()
+    SHELTER = auto()
+    JUNCTION = auto()
+    TRAILHEAD = auto()
+    ROAD = auto()
+    SUN = auto()
+    ELEVATION = auto()
     WATCH = auto()
 
 
+LANDMARKS = frozenset(map(Kind, LANDMARK_KINDS))
+ALONG_THE_TRAIL = LANDMARKS | {Kind.CLIMB}  # for which "the next 10 miles" is no radius
 ASKED_BY = {
     Kind.BRIEFING: (Asked.FIRES, Asked.WARNINGS),
     Kind.FIRES: (Asked.FIRES,),
@@ -38,6 +50,7 @@ ASKED_BY = {
     Kind.WHERE: (Asked.POSITION,),
     Kind.NEAREST: (Asked.NEAREST,),
     Kind.DISTANCE: (Asked.DISTANCE,),
+    **{kind: (Asked(kind),) for kind in (*sorted(ALONG_THE_TRAIL), Kind.SUN, Kind.ELEVATION)},
 }
 
 
@@ -66,6 +79,8 @@ class Note(StrEnum):
     FOLLOW_UP = auto()
     AGAIN = auto()
     BETWEEN = auto()
+    TO_A_PLACE = auto()  # which is then where a walk ends
+    PROFILE = auto()
     SOMEONE_ELSE = auto()
     ABOUT_THEM = auto()  # the question itself is about that person
     THEIR_PLACE = auto()  # a place is said to be that person's
@@ -137,6 +152,11 @@ class Request:
     direction: Literal["nobo", "sobo"] | None = None
     units: Literal["imperial", "metric"] | None = None
     is_terse: bool = False  # little or nothing besides the places
+
+    @property
+    def search_miles(self) -> float | None:
+        """The radius, unless it is a length of trail."""
+        return None if self.kinds & {Kind.AHEAD, *ALONG_THE_TRAIL} else self.radius_miles
 
     @property
     def is_declined(self) -> bool:

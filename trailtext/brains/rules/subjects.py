@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from trailtext.brains.rules.lookups import Lookups
-from trailtext.brains.rules.request import Kind, Note, Request
+from trailtext.brains.rules.request import ALONG_THE_TRAIL, Kind, Note, Request
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import OWN_ROUTE, Place, Spot, Stretch
 from trailtext.locate.positions.own_route import find_own_route
@@ -165,7 +165,9 @@ class Subjects:
 
 def _asks_from_their_route(request: Request) -> bool:
     """As "what's ahead on my route?" does, with no mile or place but their own position."""
-    is_from_here = request.kinds & {Kind.AHEAD, Kind.WHERE} or Note.HERE in request.notes
+    is_from_here = (
+        request.kinds & {Kind.AHEAD, Kind.WHERE, *ALONG_THE_TRAIL} or Note.HERE in request.notes
+    )
     only_them = all(
         one == Mention(OWN_ROUTE, "trail") or (one == request.own_place and one.form != "mile")
         for one in request.places

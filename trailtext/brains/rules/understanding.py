@@ -11,7 +11,7 @@ from trailtext.brains.rules.clauses import Clause, clauses_of
 from trailtext.brains.rules.map_wishes import map_wish
 from trailtext.brains.rules.mentions import trail_in
 from trailtext.brains.rules.places import Trails, sort_places, take_places
-from trailtext.brains.rules.request import Kind, MapWish, Note, Request, WatchWish
+from trailtext.brains.rules.request import ALONG_THE_TRAIL, Kind, MapWish, Note, Request, WatchWish
 from trailtext.brains.rules.roads import take_road_question
 from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.brains.rules.words import GRAMMAR, PLACE, TRAIL_KEYS
@@ -26,7 +26,7 @@ from trailtext.wording.limits import ERRANDS
 MAX_RADIUS_MILES = 3000
 _SENSITIVE = r"(ok|okay|bad|safe) (for|with) (\w+ ){0,3}(asthma|kids?|child|children)"
 ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}
-CONDITIONS = {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE}
+CONDITIONS = {Kind.WEATHER, Kind.AIR, Kind.AVALANCHE, Kind.SUN}
 
 
 _LENGTH = r"(?<![\d.,-])(\d{1,4}(?:\.\d+)?)[ -]?(miles?|millas|mi|kms?|kilomet\w+)\b"
@@ -95,8 +95,6 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
         kinds = {Kind.FIRES}
         if not cues.has("it|that|those", said):  # "how big is Bolt Creek"
             places[0] = replace(places[0], form="fire")
-    if Kind.DISTANCE in kinds:  # its ends are no stretch, and it is no detail of a fire
-        notes -= {Note.BETWEEN, Note.DETAILS}
     if Kind.NEAREST in kinds and any(place.form == "fire" for place in places):
         kinds.discard(Kind.FIRES)  # the word was part of its name
     wish = _wish(said, kinds)
@@ -106,6 +104,8 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
     is_bare = is_bare and not (places[0].form == "mile" and Note.QUESTION in notes)
     is_walking = bool(direction) or bool(kinds & {Kind.AHEAD, Kind.BAIL})
     own_place = own_words.own_place(clauses, places, notes, is_bare or is_walking)
+    if Kind.DISTANCE in kinds or (kinds and kinds <= ALONG_THE_TRAIL):
+        notes = _of_a_walk(notes)
     asked_about, asides = sort_places(clauses, places, own_place, notes, kinds)
     limits = _limits(account, whole, notes, asks_of_a_road)
     if notes & {Note.SIGHTING, Note.LIGHTNING} or Kind.FAMILY in kinds:  # the rest is detail
@@ -144,11 +144,16 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
     return request
 
 
+def _of_a_walk(notes: set[Note]) -> set[Note]:
+    """Its ends are no stretch, since it has a direction. And it is no detail of a fire."""
+    ending = {Note.TO_A_PLACE} if Note.BETWEEN in notes else set()
+    return notes - {Note.BETWEEN, Note.DETAILS} | ending
+
+
 def _limits(account: Account, whole: str, notes: set[Note], asks_of_a_road: bool) -> list[Remark]:
     also = {
         Remark.NO_ROAD_DATA: asks_of_a_road,
         Remark.CANNOT_CONTACT_ANYONE: cues.has("checking in", whole),  # it reaches nobody
-        Remark.NO_TERRAIN_DATA: cues.has(cues.ARRIVAL, whole),
         Remark.NO_SUCH_ALERT: Note.LATER in notes and not {*account.limits} & ERRANDS,
     }
     return [*account.limits, *(limit for limit, is_met in also.items() if is_met)]
@@ -190,7 +195,7 @@ def _take_radius(text: str) -> tuple[str, float | None]:
 
 def _kinds(account: Account, notes: set[Note]) -> set[Kind]:
     said = account.said
-    kinds = cues.cued(cues.KINDS, account.asked) or cues.cued(cues.KINDS, said)
+    kinds = _cued_kinds(account)
     implied = {
         Kind.FAMILY: Note.OVERDUE in notes,
         Kind.FIRES: Note.SIGHTING in notes
@@ -219,6 +224,19 @@ def _kinds(account: Account, notes: set[Note]) -> set[Kind]:
     return kinds
 
 
+def _cued_kinds(account: Account) -> set[Kind]:
+    kinds = cues.cued(cues.KINDS, account.asked)
+    if not account.kinds:
+        return kinds or cues.cued(cues.KINDS, account.said)
+    if account.kinds & ALONG_THE_TRAIL:  # whose answers give distances
+        kinds.discard(Kind.DISTANCE)
+    if Kind.WATER in account.kinds and _place_kind(account.said) == "spring":
+        kinds.discard(Kind.NEAREST)
+    if not cues.has(cues.TOPIC, account.asked):  # "any huts ahead?"
+        kinds -= {Kind.AHEAD, Kind.FIRES}
+    return kinds | account.kinds
+
+
 def _kinds_at(said: str, places: Sequence[Mention]) -> dict[Mention, frozenset[Kind]]:
     """For "fires near Stevens Pass and weather at Easton", in which each place has its question."""
     leads = said.split(PLACE)[: len(places)] if len(places) > 1 else []
@@ -244,6 +262,8 @@ def _sky_sought(said: str) -> Sky | None:
 
 def _wish(said: str, kinds: set[Kind]) -> MapWish:
     """Only what can be drawn is a wish for a map, which "show me the forecast" is not."""
+    if Kind.CLIMB in kinds and not cues.has("maps?", said):  # its picture is the profile
+        return MapWish()
     drawable = not kinds - {Kind.FIRES, Kind.AHEAD, Kind.BRIEFING}
     wish = map_wish(said)
     if drawable or re.search(r"\bmaps?\b", said):

@@ -62,7 +62,8 @@ _UNIT_AFTER = re.compile(
 _YEAR_TALK = re.compile(r"\b(?:class|permits?|season|thru-?hike|plan\w*|did|hiked|year)\b", _FLAGS)
 _A_DISTANCE_BEFORE = re.compile(r"(?:\d|\b(?:a|one|few|per|last|half|many|total|more)) ?$", _FLAGS)
 _A_ROAD_BEFORE = re.compile(
-    r"\b(?:hwy|highway|(?<!my )(?<!our )route|road|rd|sr|us|i)[ -]?\d*,? (?:at )?$", _FLAGS
+    r"\b(?:hwy|highway|(?<!my )(?<!our )route|road|rd|sr|us|(?<!am )i)[ -]?\d*,? (?:at )?$",
+    _FLAGS,
 )
 _A_LIST_AFTER = re.compile(r"(?:,? |,| or )\d{2,4}(?:\.\d)?(?:$|[ ,?])")
 

@@ -1,0 +1,41 @@
+"""Says what is next along a trail, and how far and how high it is to a place."""
+
+from functools import partial
+
+from functions import _aws, _sources
+from functions._locator import locator
+from functions._tool import tool_function
+from trailtext.clock import Deadline
+from trailtext.locate.positions import find_trail_mile
+from trailtext.maps.charts import save_chart
+from trailtext.maps.links import LinkSettings, picture_of
+from trailtext.routing.ahead import Lookout
+from trailtext.routing.ahead_walks import destination
+from trailtext.routing.profile_chart import profile_chart
+from trailtext.routing.tiles import network_around
+from trailtext.settings import ReplaySettings
+from trailtext.tools.ahead import TRAIL_AHEAD, Ahead, Looking
+from trailtext.tools.call import Context, Outcome, Picture
+from trailtext.wording.voice import Voice
+
+
+@tool_function(TRAIL_AHEAD)
+def handler(arguments: Looking, context: Context, deadline: Deadline) -> Outcome:
+    sources = _sources.sources(deadline)
+    places = locator(sources, context)
+    start = places.resolve(arguments.location)
+    end = destination(arguments.to, start, places) if arguments.to else None
+    typed = find_trail_mile(arguments.location)
+    heading = (typed and typed.direction) or context.hiker.direction
+    lookout = Lookout(sources, partial(network_around, _aws.bucket()), context.max_rows)
+    ahead = lookout.look(arguments, start, end, heading)
+    picture = _picture(lookout, ahead, context) if ahead.profile else None
+    return Outcome.of(ahead, start.assuming(*(end.guesses if end else ())).place, picture=picture)
+
+
+def _picture(lookout: Lookout, ahead: Ahead, context: Context) -> Picture:
+    voice = Voice(_aws.now(), metric=context.hiker.units == "metric")
+    label, store = ReplaySettings.from_environment().label, _aws.layer_store(context)
+    chart = profile_chart(lookout.profiles, ahead.places, voice, label)
+    saved = save_chart(chart, store, voice.now)
+    return picture_of(store, saved, LinkSettings.from_environment().public_url)

@@ -1,0 +1,66 @@
+"""The fires, hotspots and closures that stand in the way of a walk."""
+
+from dataclasses import dataclass
+from functools import partial
+from math import pi, sqrt
+from typing import Self
+
+from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
+from trailtext.domain.hazards import Closure, Fire, Hazard
+from trailtext.domain.thresholds import URGENT_MILES
+from trailtext.domain.units import ACRES_PER_SQUARE_MILE
+from trailtext.hazards.readings import Readings
+from trailtext.hazards.rows import Survey
+from trailtext.hazards.surroundings import Surroundings
+from trailtext.locate.area import Area
+from trailtext.routing.ahead_walks import Walk
+from trailtext.sources.sources import Sources
+from trailtext.tools.ahead import Obstacle
+
+MARGIN_MILES = 0.5
+
+
+@dataclass(frozen=True)
+class Obstacles:
+    readings: Readings
+    gaps: list[Gap]
+
+    @classmethod
+    def read(cls, walk: Walk, sources: Sources) -> Self:
+        around = _around(walk)
+        feeds = around.feeds(*HAZARD_DATA)
+        readings = Readings.take(sources, feeds)
+        abroad = [] if feeds else [Gap(provides=DataKind.PERIMETERS, state="not_covered")]
+        return cls(readings, [*readings.gaps(around.states_in_reach), *abroad])
+
+    def on(self, walk: Walk) -> list[Obstacle]:
+        """In the order in which it meets them."""
+        survey = Survey(_around(walk), with_bearings=False, match=self.readings.match)
+        fires, outlines = survey.fires(self.readings.fires())
+        hotspots = survey.hotspots(self.readings.hotspots(), outlines)
+        closures = survey.closures(self.readings.closures())
+        met = [_met(one, walk) for one in (*closures, *fires, *hotspots) if _is_in_the_way(one)]
+        return sorted(met, key=lambda one: walk.miles_to(one.from_mile))
+
+
+def _around(walk: Walk) -> Surroundings:
+    return Surroundings(Area.along(walk.trail.name, walk.line()), URGENT_MILES)
+
+
+def _is_in_the_way(hazard: Hazard) -> bool:
+    if isinstance(hazard, Closure):
+        return bool(hazard.crossings) or hazard.distance_miles == 0
+    # With no outline, the distance is only to where it started.
+    acres = (hazard.acres or 0) if isinstance(hazard, Fire) and hazard.no_outline else 0
+    return hazard.distance_miles <= MARGIN_MILES + sqrt(acres / ACRES_PER_SQUARE_MILE / pi)
+
+
+def _met(hazard: Hazard, walk: Walk) -> Obstacle:
+    ends = [mile for one in hazard.crossings or () for mile in (one.from_mile, one.to_mile)]
+    miles = sorted((round(one, 1) for one in ends or [hazard.nearest_mile or 0]), key=walk.miles_to)
+    met = partial(Obstacle, from_mile=miles[0], to_mile=miles[-1])
+    if isinstance(hazard, Fire):
+        return met(name=hazard.name, kind=hazard.kind)
+    if isinstance(hazard, Closure):
+        return met(name=hazard.name, kind="closure")
+    return met(name="", kind="hotspots")

@@ -1,0 +1,130 @@
+"""Which part of which trail a question about what is ahead means, and in which direction."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from layers_store.features import Floats
+from trailtext.domain.extent import Point
+from trailtext.domain.place import OWN_ROUTE
+from trailtext.errors import Invalid, NotCovered, NotFound
+from trailtext.geo.trail import Trail, TrailPoint
+from trailtext.locate.area import Area
+from trailtext.locate.locator import Locator
+from trailtext.locate.long_trails import ON_TRAIL_MILES, TRAILSIDE_MILES
+from trailtext.locate.own_route import SAME_TREAD_MILES, first_pass
+from trailtext.locate.positions import find_trail_mile
+from trailtext.locate.trail_areas import at_mile, not_beside
+from trailtext.locate.trail_parts import landmark_named
+from trailtext.tools.ahead import Direction
+from trailtext.trails.catalogue import LONG_TRAILS
+from trailtext.wording import notes
+
+LEAST_MILES = 0.02  # so that a walk that goes nowhere still has a line
+
+
+@dataclass(frozen=True)
+class Walk:
+    trail: Trail
+    from_mile: float
+    sign: int  # 1 toward higher miles, -1 toward lower
+    miles: float
+
+    @classmethod
+    def between(cls, trail: Trail, from_mile: float, to_mile: float) -> Self:
+        return cls(trail, from_mile, -1 if to_mile < from_mile else 1, abs(to_mile - from_mile))
+
+    @classmethod
+    def to_the_end(cls, trail: Trail, from_mile: float, sign: int) -> Self:
+        end = trail.last_mile if sign > 0 else trail.first_mile
+        return cls(trail, from_mile, sign, abs(end - from_mile))
+
+    @property
+    def direction(self) -> Direction:
+        if _runs_north(self.trail):
+            return "nobo" if self.sign > 0 else "sobo"
+        return "onward" if self.sign > 0 else "back"
+
+    def first(self, miles: float) -> Self:
+        return replace(self, miles=min(self.miles, miles))
+
+    def mile_at(self, miles_along: float) -> float:
+        return self.from_mile + self.sign * miles_along
+
+    def miles_to(self, mile: float) -> float:
+        """Negative is behind."""
+        return self.sign * (mile - self.from_mile)
+
+    def lonlat_at(self, miles_along: Floats) -> Floats:
+        return self.trail.lonlat_at(self.from_mile + self.sign * miles_along)
+
+    def line(self) -> Trail:
+        """With the trail's own miles, so it may run against the walk."""
+        low, high = sorted((self.from_mile, self.mile_at(self.miles)))
+        return self.trail.stretch(low - LEAST_MILES, high + LEAST_MILES)
+
+
+def walks_from(start: Area, heading: str | None) -> list[Walk]:
+    """A stretch from end to end. From a spot, both ways unless the direction is known."""
+    if start.trail is None:
+        raise NotCovered(notes.NOT_ON_A_TRAIL(place=start.name))
+    trail, sign = start.trail, _sign(start.trail, heading)
+    if start.mile is None:
+        ends = (trail.first_mile, trail.last_mile)[:: sign or 1]
+        return [Walk.between(trail, *ends)]
+    return [Walk.to_the_end(trail, start.mile, one) for one in ([sign] if sign else [1, -1])]
+
+
+def walk_to(start: Area, end: Area, heading: str | None) -> Walk:
+    if not end.point:
+        raise Invalid(notes.TOO_LARGE_FOR_AN_END(place=end.name))
+    if end.given_by == "mile" and end.trail and end.mile is not None:
+        return Walk.between(end.trail, _mile_on(end.trail, start), end.mile)
+    onward = walks_from(start, heading)[0]
+    nearest = _where_it_passes(onward, end.point)
+    if nearest.off_trail_miles > TRAILSIDE_MILES:
+        raise not_beside(onward.trail, end.name)
+    return Walk.between(onward.trail, onward.from_mile, nearest.mile)
+
+
+def destination(words: str, start: Area, locator: Locator) -> Area:
+    """A bare mile or a landmark is one of the trail that the walk starts on."""
+    trail, mile = start.trail, find_trail_mile(words)
+    if trail and mile and not (mile.trail or mile.to_mile or mile.direction):
+        words = f"{trail.name} {words}"
+    listed = LONG_TRAILS.get(trail.name) if trail else None
+    if trail and listed and (landmark := landmark_named(listed, words)):
+        return replace(at_mile(trail, landmark.mile), name=landmark.name, given_by="name")
+    try:
+        return locator.resolve(words)
+    except NotFound as error:  # which would otherwise be told as if the start was not found
+        raise NotFound(error.phrase or notes.NO_DESTINATION) from None
+
+
+def _mile_on(trail: Trail, start: Area) -> float:
+    """Someone beside a long trail may be on their own route too."""
+    if start.trail and start.trail.name == trail.name:
+        return start.trail.first_mile if start.mile is None else start.mile
+    nearest = trail.nearest(start.point) if start.point else None
+    if not nearest or nearest.off_trail_miles > ON_TRAIL_MILES:
+        raise not_beside(trail, start.name)
+    return nearest.mile
+
+
+def _where_it_passes(onward: Walk, point: Point) -> TrailPoint:
+    """A route that passes a place twice is walked to the pass that is still to come."""
+    nearest = onward.trail.nearest(point)
+    if onward.trail.name != OWN_ROUTE:
+        return nearest
+    ahead = first_pass(onward.line(), point)
+    return ahead if ahead.off_trail_miles <= nearest.off_trail_miles + SAME_TREAD_MILES else nearest
+
+
+def _sign(trail: Trail, heading: str | None) -> int | None:
+    """A route is walked from its start. On a loop, "northbound" settles nothing."""
+    if trail.name == OWN_ROUTE:
+        return 1
+    return {"nobo": 1, "sobo": -1}.get(heading or "") if _runs_north(trail) else None
+
+
+def _runs_north(trail: Trail) -> bool:
+    return trail.name in LONG_TRAILS and LONG_TRAILS[trail.name].runs_north

@@ -1,0 +1,224 @@
+"""What is next along a trail, and the walk to a place. What stands in the way is said first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from trailtext.domain.gaps import DataKind
+from trailtext.domain.phrase import Phrase
+from trailtext.domain.place import OWN_ROUTE, Spot
+from trailtext.tools.ahead import REACH_MILES, Ahead, Direction, Looking, Obstacle, PlaceAhead
+from trailtext.wording.fact import Fact, Need
+from trailtext.wording.gaps import gap_facts, uncovered_facts
+from trailtext.wording.hazard import fire_name, short_name
+from trailtext.wording.viewpoint import Viewpoint
+from trailtext.wording.voice import Voice, bracketed, mile_span, sentence
+from trailtext.wording.walking import effort, rounded_height
+
+MOST_LISTED = 4
+MOST_OBSTACLES_NAMED = 3
+OFF_TRAIL_TOLD_FROM_MILES = 0.25  # of the start or the end of a walk; a landmark's is always told
+_NEXT = {
+    None: Phrase("Next mapped place {way}"),
+    "water": Phrase("Next mapped water {way}"),
+    "camp": Phrase("Next mapped camp {way}"),
+    "shelter": Phrase("Next mapped shelter {way}"),
+    "junction": Phrase("Next mapped junction {way}"),
+    "trailhead": Phrase("Next mapped trailhead {way}"),
+    "road": Phrase("Next mapped road {way}"),
+}
+_NOUNS = {  # for a place with no name
+    "spring": Phrase("spring"),
+    "stream": Phrase("stream"),
+    "tap": Phrase("tap"),
+    "camp": Phrase("camp"),
+    "shelter": Phrase("shelter"),
+    "junction": Phrase("junction"),
+    "trailhead": Phrase("trailhead"),
+    "road": Phrase("road"),
+}
+
+
+def ahead_facts(found: Ahead, asked: Looking, view: Viewpoint) -> list[Fact]:
+    wording, voice = _Wording(found, view), view.voice
+    if found.searched_miles:
+        facts = wording.landmarks(asked.kind)
+    else:
+        facts = [wording.walk(one) for one in found.places]
+    if asked.kind == "profile" and not found.profile:
+        facts.append(Fact(voice.say("No profile: I do not have the heights for all of it.")))
+    others = [gap for gap in found.gaps if gap.provides is not DataKind.NETWORK]
+    return [
+        *(view.placed(wording.with_caveats(fact)) for fact in facts),
+        *gap_facts(others, voice),
+        *uncovered_facts(others, view.name, voice),
+    ]
+
+
+def obstacle_facts(found: Ahead, voice: Voice) -> list[Fact]:
+    """For places that code has taken, and may tell in its own table."""
+    farthest = {one.direction: one for one in found.places if one.blocked_by}
+    each = (_in_the_way(one.blocked_by, found.trail, voice) for one in farthest.values())
+    return [Fact(text, Need.REQUIRED, is_urgent=True) for text in each]
+
+
+def obstacle_name(obstacle: Obstacle, voice: Voice) -> str:
+    if obstacle.kind in ("closure", "hotspots"):
+        return voice.say("hotspots" if obstacle.kind == "hotspots" else "a closure")
+    return fire_name(obstacle.name, obstacle.kind, voice)
+
+
+def way_name(direction: Direction, trail: str, voice: Voice) -> str:
+    if direction in ("nobo", "sobo"):
+        return direction
+    if trail == OWN_ROUTE:
+        return voice.say("ahead" if direction == "onward" else "behind")
+    return voice.say("toward higher miles" if direction == "onward" else "toward lower miles")
+
+
+def _in_the_way(obstacles: Sequence[Obstacle], trail: str, voice: Voice) -> str:
+    names = list(dict.fromkeys(obstacle_name(one, voice) for one in obstacles))
+    if more := names[MOST_OBSTACLES_NAMED:]:
+        names[MOST_OBSTACLES_NAMED:] = [voice.say("{count} more", count=len(more))]
+    return voice.say(
+        "In the way from {place}: {hazards}.",
+        place=voice.miles(trail, f"{obstacles[0].from_mile:.0f}"),
+        hazards=voice.listing(names),
+    )
+
+
+@dataclass(frozen=True)
+class _Wording:
+    found: Ahead
+    view: Viewpoint
+
+    @property
+    def voice(self) -> Voice:
+        return self.view.voice
+
+    def landmarks(self, kind: str | None) -> list[Fact]:
+        """With no kind, there is one place of each."""
+        facts = []
+        for direction, miles in self.found.searched_miles.items():
+            rows = [one for one in self.found.places if one.direction == direction]
+            if not rows:
+                facts.append(self._none(kind, direction, miles))
+            elif kind:
+                facts.append(self._next(rows))
+            else:
+                facts.append(self._next(rows[:1]))
+                facts += [replace(self._next([one]), need=Need.WANTED) for one in rows[1:]]
+        return facts
+
+    def walk(self, end: PlaceAhead) -> Fact:
+        voice, say = self.voice, self.voice.say
+        name = end.name if end.kind == "place" else self._mile(end.mile)
+        way = say("{start} to {end}", start=self._start, end=name)
+        length = say(
+            "{way}: {distance} by trail", way=way, distance=voice.distance(end.trail_miles)
+        )
+        up, time = self._effort(end)
+        down = rounded_height(voice, end.descent_feet)
+        text = ", ".join(
+            filter(None, (length, up, down and say("{height} down", height=down), time))
+        )
+        miles = voice.miles(self.found.trail, mile_span(self.found.mile, end.mile))
+        notes = [self._off_trail(name, end.off_trail_miles), self._is_behind(end)]
+        if end.climb_feet is None:
+            notes.append(self._no_climb(end))
+        return Fact(
+            self._after_obstacles(end, sentence(text)),
+            full=self._after_obstacles(end, bracketed(text, miles if end.kind == "place" else "")),
+            caveats=tuple(filter(None, notes)),
+        )
+
+    def with_caveats(self, fact: Fact) -> Fact:
+        is_partly_mapped = any(gap.provides is DataKind.NETWORK for gap in self.found.gaps)
+        notes = (
+            self.voice.say("My map lacks some or all of the way, so there may be nearer ones.")
+            if is_partly_mapped
+            else "",
+            self._off_trail(self.view.place.name, self.found.off_trail_miles),
+        )
+        return replace(fact, caveats=(*fact.caveats, *filter(None, notes)))
+
+    def _next(self, rows: Sequence[PlaceAhead]) -> Fact:
+        """Later ones are added only while nothing more is in their way."""
+        first, voice = rows[0], self.voice
+        later = [one for one in rows[1:MOST_LISTED] if len(one.blocked_by) == len(first.blocked_by)]
+        opening = voice.say(_NEXT[first.kind], way=self._way(first.direction))
+        lead = ", ".join(filter(None, (self._landmark(first), *self._effort(first))))
+
+        def listing(more: Sequence[PlaceAhead]) -> str:
+            then = "; ".join(map(self._landmark, more))
+            text = f"{opening}: {lead}. {voice.say('Then {places}.', places=then) if more else ''}"
+            return self._after_obstacles(first, text.strip())
+
+        dry = (voice.say("Mapped water may be dry."),) if first.kind == "water" else ()
+        return Fact(
+            listing(later[:1] if dry else ()), brief=listing(()), full=listing(later), caveats=dry
+        )
+
+    def _none(self, kind: str | None, direction: Direction, miles: float) -> Fact:
+        """Never "no water": only the map is known to have none."""
+        text = self.voice.say(
+            "{nearest}: not found within {distance}. The map is incomplete.",
+            nearest=self.voice.say(_NEXT[kind], way=self._way(direction)),
+            distance=self.voice.distance(miles),
+        )
+        return Fact(text)
+
+    def _landmark(self, one: PlaceAhead) -> str:
+        voice = self.voice
+        name = voice.say(_NOUNS[one.name]) if one.name in _NOUNS else short_name(one.name)
+        details = [voice.say("seasonal")] if one.seasonal else []
+        if one.off_trail_miles:
+            off = voice.distance(one.off_trail_miles)
+            details.append(voice.say("{distance} off trail", distance=off))
+        name += f" ({', '.join(details)})" if details else ""
+        return f"{name}, {voice.distance(one.trail_miles)}"
+
+    def _effort(self, one: PlaceAhead) -> tuple[str, str]:
+        """With the climb unknown, a time could be far too short."""
+        if one.climb_feet is None:
+            return "", ""
+        return effort(self.voice, one.trail_miles, one.climb_feet)
+
+    def _after_obstacles(self, one: PlaceAhead, text: str) -> str:
+        """In the same fact, so that no plan and no lack of room can part them."""
+        if not one.blocked_by:
+            return text
+        return f"{_in_the_way(one.blocked_by, self.found.trail, self.voice)} {text}"
+
+    def _no_climb(self, end: PlaceAhead) -> str:
+        if end.trail_miles > REACH_MILES:
+            reach = self.voice.distance(REACH_MILES)
+            return self.voice.say("I give climb and time for up to {distance}.", distance=reach)
+        return self.voice.say("Climb and time unknown.")
+
+    def _is_behind(self, end: PlaceAhead) -> str:
+        is_known = self.view.direction and end.direction != "onward" and self.view.is_you
+        is_plain = end.direction in ("nobo", "sobo") or self.found.trail == OWN_ROUTE
+        is_behind = is_known and is_plain and end.direction != self.view.direction
+        return self.voice.say("That is behind you.") if is_behind and end.trail_miles >= 1 else ""
+
+    def _off_trail(self, place: str, miles: float | None) -> str:
+        if not miles or miles < OFF_TRAIL_TOLD_FROM_MILES:
+            return ""
+        return self.voice.say(
+            "{place} is {distance} off the trail by straight line, which is not counted.",
+            place=place,
+            distance=self.voice.distance(miles),
+        )
+
+    def _way(self, direction: Direction) -> str:
+        way = way_name(direction, self.found.trail, self.voice)
+        return self.voice.say("{way} from {place}", way=way, place=self._start)
+
+    @property
+    def _start(self) -> str:
+        place = self.view.place
+        is_named = isinstance(place, Spot) and place.given_by == "name"
+        return self.view.name if is_named else self._mile(self.found.mile)
+
+    def _mile(self, mile: float) -> str:
+        return self.voice.miles(self.found.trail, f"{mile:.0f}")
