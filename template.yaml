@@ -1000,13 +1000,11 @@ Resources:
           TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
       Policies:
         - !Ref UseSources
+        - !Ref ReadNetwork
         - !Ref ReadConversations
         - !Ref ReturnParcels
         - !Ref ReadFirmsKey
         - Statement:
-            - Effect: Allow
-              Action: s3:GetObject
-              Resource: !Sub ${Bucket.Arn}/network/*
             - Effect: Allow
               Action: dynamodb:PutItem
               Resource: !GetAtt Table.Arn

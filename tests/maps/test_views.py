@@ -12,7 +12,7 @@ from trailtext.domain.extent import Bounds, Point
 from trailtext.maps import captions
 from trailtext.maps.camera import aim
 from trailtext.maps.framing import Focus
-from trailtext.maps.layer_types import CLOSURES, COMPUTED, HOTSPOTS, SMOKE, TRAIL, WILDFIRES
+from trailtext.maps.layer_types import CLOSURES, COMPUTED, HOTSPOTS, SMOKE, TRAIL, WAY_OUT, WILDFIRES
 from trailtext.render.view import View
 from trailtext.tools.maps import MapRequest
 
@@ -45,6 +45,13 @@ def test_a_section_is_large_with_its_near_fires_and_without_the_far_one():
 
 def test_the_nearest_fire_is_shown_however_far_it_is():
     assert shows(view_of(loaded(WILDFIRES, SPOT, fire(200, 0))), SPOT, at(200, 0))
+
+
+def test_a_way_out_is_large_with_the_fire_beside_it():
+    way = loaded(WAY_OUT, extent(0, -4, 1, 0), line((0, 0), (1, -4)))
+    view = view_of(loaded(WILDFIRES, SPOT, fire(2, 1), fire(-12, -12)), way)
+    assert shows(view, SPOT, at(1, -4), at(2, 1))
+    assert width_miles(view) < 10
 
 
 def test_a_huge_fire_or_plume_does_not_shrink_the_spot():

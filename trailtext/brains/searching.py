@@ -21,13 +21,14 @@ from trailtext.tools.call import Call, Step, call_of
 from trailtext.tools.code import Ran
 from trailtext.tools.conditions import GET_AIR_QUALITY, GET_AVALANCHE, GET_WEATHER
 from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR, Hazards
-from trailtext.tools.layers import FIRE_LAYERS, LAYER_TYPES
+from trailtext.tools.layers import FIRE_LAYERS, LAYER_TYPES, RETRIEVE_WAY_OUT_LAYER
 from trailtext.tools.maps import MapRequest
 from trailtext.tools.places import LOCATE, NEAREST_PLACES, NearPlace, NearPlaces
 from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Plan, Remark
 from trailtext.tools.searches import AHEAD_MILES, SEARCHES, KnownPlace, same_place, search_ahead
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import WatchSet
+from trailtext.tools.ways_out import WAYS_OUT
 from trailtext.trails.catalogue import LONG_TRAILS
 from trailtext.wording import fixed
 from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
@@ -43,7 +44,7 @@ _TRAIL_ENDS = {
     name: (trail.landmarks[0].name, trail.landmarks[-1].name, trail.last_mile)
     for name, trail in LONG_TRAILS.items()
 }
-_LOOKUPS = (GET_WEATHER, GET_AIR_QUALITY, GET_AVALANCHE, LOCATE, NEAREST_PLACES)
+_LOOKUPS = (GET_WEATHER, GET_AIR_QUALITY, GET_AVALANCHE, LOCATE, NEAREST_PLACES, WAYS_OUT)
 
 
 @dataclass
@@ -70,6 +71,7 @@ class OwnSearches:
         self._run([*answers, *self._checks(answers)], answering=len(answers))
         further = [*self._ahead(plan), *self._one_fire(plan)]
         self._run(further, answering=len(further))
+        self._run(list(self._towns_for_want_of_a_map()), answering=0)
         self._add_the_walk(plan)
         self._run(list(self._between(plan)), answering=0)
         self._add_trails_by_the_fire(plan)
@@ -122,6 +124,11 @@ class OwnSearches:
         for step in self._about(*along_the_way.QUESTIONS) if not self._has_rows else ():
             if not {*questions_of(step)} & {*asked}:
                 yield questions_of(step)[0]
+        # A way is never drawn without its directions and warnings.
+        if Asked.WAY_OUT not in asked and self._answering(
+            WAYS_OUT.name, RETRIEVE_WAY_OUT_LAYER.name
+        ):
+            yield Asked.WAY_OUT
 
     def _answers(self, plan: Plan) -> Iterator[Call]:
         """A call for each question that has none, or none about the place that the text names."""
@@ -211,6 +218,11 @@ class OwnSearches:
             if isinstance(spot, Spot) and spot.trail and spot.mile is not None:
                 direction = Viewpoint.of(spot, self.toolbox.context.hiker, self.voice).direction
                 yield search_ahead(spot.trail, spot.mile, direction, None)
+
+    def _towns_for_want_of_a_map(self) -> Iterator[Call]:
+        for step in self._answering(WAYS_OUT.name):
+            if step.outcome.status == "not_covered":
+                yield call_of(NEAREST_PLACES, location=step.location)
 
     def _add_the_walk(self, plan: Plan) -> None:
         """The climb and time between two ends. Where no trail joins them, the distance stands."""

@@ -8,6 +8,7 @@ import numpy as np
 from layers_store.features import Features, Floats
 from layers_store.layer import Layer
 from trailtext.domain.extent import Bounds, Point
+from trailtext.maps.layer_types import WAY_OUT
 from trailtext.maps.plane import (
     Plane,
     bounds_of,
@@ -28,6 +29,7 @@ IN_A_REGION_MILES = 25
 REACH_MILES = 30  # a view may always grow to this, to take in hazards
 REACH_TIMES = 1.7  # or to this many times its subject
 NEAR_MILES = 50
+BESIDE_A_WAY_MILES = 5  # a way out is drawn large, so farther hazards are only counted
 SAMPLES = 400
 
 
@@ -55,6 +57,9 @@ def fitted_view(layers: Sequence[Loaded], hiker: Point | None) -> View | None:
     else:
         extras = [plane.box(Bounds.of(hiker)).reshape(2, 2)] if hiker else []
         hazards = [plane.place(one.xy) for one in _hazards(subjects, layers, plane)]
+        if any(one.layer.type == WAY_OUT.name and len(one.features) for one in layers):
+            near = span(box) + plane.units(BESIDE_A_WAY_MILES)
+            hazards = [one for one in hazards if span(touching(box, one)) <= near]
         box = _reaching(box, hazards, extras, plane.units(REACH_MILES))
     center = plane.point((box[:2] + box[2:]) / 2)
     return View.at(center, zoom_spanning(max(span(box) * PADDING, plane.units(smallest))))

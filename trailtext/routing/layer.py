@@ -68,7 +68,8 @@ def _note(routed: Routed) -> str:
 
 def _drawn(row: Exit, lonlat: Floats, *, is_first: bool) -> Features[DrawnWay]:
     arrows = [(zoom, arrow) for zoom in ARROW_ZOOMS for arrow in _arrows(lonlat, zoom)]
-    line = DrawnWay(role="way", first=is_first, name=row.name, walkMiles=row.walk_miles)
+    miles = round(row.walk_miles, 1)  # as the reply rounds it
+    line = DrawnWay(role="way", first=is_first, name=row.name, walkMiles=miles)
     return Features.concatenate(
         Features.lines([lonlat], [line]),
         Features.lines(

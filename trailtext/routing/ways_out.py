@@ -42,7 +42,7 @@ def ways_out(sources: Sources, area: Area) -> Routed:
         around = Surroundings(area, trail_map.reach_miles + CLOSE_MILES)
         readings = Readings.take(sources, around.feeds(*HAZARD_DATA))
         routed = report(around, trail_map, readings, partial(_wind_from, sources, area.point))
-        if routed.escape:
+        if routed.escape or routed.result.reason == "in_fire":
             break
     if routed is None:
         raise NotCovered(notes.NO_TRAIL_MAP(place=area.name))

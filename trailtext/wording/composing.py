@@ -8,6 +8,7 @@ from trailtext.domain.phrase import Phrase
 from trailtext.tools.conditions import Weather
 from trailtext.tools.reply import Plan, Remark
 from trailtext.tools.watches import WatchSet
+from trailtext.tools.ways_out import WaysOut
 from trailtext.wording import fixed, limits
 from trailtext.wording.choosing import choose
 from trailtext.wording.fact import Fact, Need
@@ -39,6 +40,10 @@ def compose(
         said=plan.hiker,
         pictures_arrive=pictures_arrive,
         has_set_watch=any(isinstance(one, WatchSet) for one in results),
+        has_said_sos=any(
+            isinstance(one.step.result, WaysOut) and one.step.result.is_emergency and one.answers
+            for one in findings.each
+        ),
     )
     remarks = remark_facts(plan.remarks, grounds, voice)
     answers = [remarks.pop(one) for one in [*remarks] if one in ANSWERING]

@@ -32,6 +32,7 @@ class Fact:
     names: tuple[str, ...] = ()  # its hazards, by keys that a new watch knows them by
     is_asked: bool = True  # or else it is left out while the hiker knows all that it tells
     is_urgent: bool = False  # if it is news, it comes before the answer
+    is_vital: bool = False  # when required facts do not all fit, it goes before any hazard
     series: str = ""  # facts of one series are cut from its end, never from its middle
     hazards: int = 0  # how many it stands for in "3 more"
     miles_off: float = 0  # when required hazards do not all fit, the nearest go

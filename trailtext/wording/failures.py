@@ -13,6 +13,7 @@ from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Hazards
 from trailtext.tools.reply import Asked
 from trailtext.tools.searches import SEARCHES
+from trailtext.tools.ways_out import WAYS_OUT
 from trailtext.wording import notes
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.gaps import gap_facts, told_by
@@ -52,6 +53,9 @@ def failure_facts(
     facts = gap_facts(gaps, voice)
     if is_unplaced:
         text = voice.say("I could not check that place, so nothing is ruled out. Send coordinates.")
+    elif step.name == WAYS_OUT.name:
+        text = voice.say("I can't give a route out now. If in danger use SOS or 911.")
+        return [Fact(text, Need.REQUIRED, is_urgent=True, is_vital=True), *facts]
     elif any(gap.provides is DataKind.AVALANCHE for gap in gaps):
         text = voice.say("The danger is unknown.")
     else:

@@ -20,6 +20,7 @@ from trailtext.tools.places import Located, Locating, NearPlace, NearPlaces, Pla
 from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Day, Plan
 from trailtext.tools.searches import SEARCHES, lies_on, same_place
 from trailtext.tools.watches import END_WATCH, LIST_WATCHES, SET_WATCH, Ended, Watches, WatchSet
+from trailtext.tools.ways_out import WAYS_OUT, WaysOut
 from trailtext.wording import watches
 from trailtext.wording.ahead import ahead_facts, obstacle_facts
 from trailtext.wording.comparison import comparison_facts
@@ -36,12 +37,13 @@ from trailtext.wording.places import (
     distance_facts,
     nearest_facts,
     position_fact,
-    way_out_facts,
+    town_facts,
 )
 from trailtext.wording.sun_and_ground import elevation_fact, sun_facts
 from trailtext.wording.unchecked import table_facts
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
+from trailtext.wording.ways_out import WaysOutWording
 from trailtext.wording.weather import downwind_facts, weather_facts
 
 # The questions that each tool's result answers. The first is taken if a plan names none.
@@ -52,7 +54,8 @@ ANSWERS: dict[str, Sequence[Asked]] = {
     conditions.GET_AVALANCHE.name: (Asked.AVALANCHE,),
     places.LOCATE.name: (Asked.POSITION, Asked.DISTANCE),
     TRAIL_AHEAD.name: tuple(map(Asked, LANDMARK_KINDS)),
-    places.NEAREST_PLACES.name: (Asked.NEAREST, Asked.WAY_OUT, Asked.POSITION),
+    places.NEAREST_PLACES.name: (Asked.NEAREST, Asked.POSITION),
+    WAYS_OUT.name: (Asked.WAY_OUT,),
 }
 
 
@@ -146,11 +149,12 @@ class Findings:
         asked, found = self._asked(finding), finding.step.result
         if finding.answers and isinstance(found, Failure) and found.is_about_the_place:
             return -1, 0  # our question is what they are waiting for
+        if name == WAYS_OUT.name and asked:
+            return -1, 1  # before what bars it
         if isinstance(found, Hazards) and not self._search(finding).asked:
             asked = set()  # the spot that a stretch is walked from
-        is_way_out = Asked.WAY_OUT in asked and name not in SEARCHES  # before what bars it
         by_question = min(map([*Asked].index, asked), default=len(Asked) + 1)
-        return by_question, -1 if is_way_out else [*ANSWERS].index(name)
+        return by_question, [*ANSWERS].index(name)
 
     def _view(self, step: Step) -> Viewpoint:
         assert step.place, f"{step.name} gives the place that it is about"
@@ -165,6 +169,9 @@ class Findings:
                 return self._failed(finding, found)
             case Hazards():
                 return self._hazards(finding)
+            case WaysOut():
+                wording = WaysOutWording(found, self._view(step))
+                return wording.facts() if asked else wording.warnings_only()
             case Weather():
                 view, days, when = self._view(step), self.plan.days, self.plan.when
                 return weather_facts(
@@ -200,11 +207,6 @@ class Findings:
         else:
             assert isinstance(found, NearPlaces)
             assert isinstance(given, PlaceSearch)
-            if Asked.WAY_OUT in asked:
-                around = (one for one in self.searches if same_place(one.view.place, step.place))
-                return way_out_facts(
-                    found, [each.hazard for one in around for each in one.ranked], view
-                )
             if asked == {Asked.POSITION}:
                 return [
                     replace(one, need=Need.WANTED)
@@ -332,6 +334,8 @@ class Findings:
             return (
                 [Fact(say("I could not look that up. Try again later."))] if finding.answers else []
             )
+        if step.name == WAYS_OUT.name and self._asked(finding):
+            return [*facts, *self._towns_instead(step)]
         is_unplaced = failure.is_about_the_place or step.name == places.LOCATE.name
         if self._asked(finding) or (
             finding.answers and is_unplaced and step.name not in LAYER_TYPES
@@ -341,6 +345,14 @@ class Findings:
             return [replace(fact, is_asked=False) for fact in facts]
         alerts = [gap for gap in missing_data(step, failure) if gap.provides is DataKind.ALERTS]
         return [replace(fact, is_asked=False) for fact in gap_facts(alerts, self.voice)]
+
+    def _towns_instead(self, unmapped: Step) -> Iterator[Fact]:
+        around = (one for one in self.searches if same_place(one.view.place, unmapped.place))
+        hazards = [each.hazard for one in around for each in one.ranked]
+        for step, _, answers, _ in self.each:
+            is_for_it = not answers and step.location == unmapped.location
+            if is_for_it and isinstance(step.result, NearPlaces):
+                yield from town_facts(step.result, hazards, self._view(step))
 
     def _endings(self) -> list[Fact]:
         endings = [one.step.result for one in self.each if isinstance(one.step.result, Ended)]

@@ -63,15 +63,21 @@ def fit(facts: Sequence[Fact], voice: Voice, texts: Texts) -> Fitted:
         chosen = fitting.added(chosen, spare, room)
         chosen = fitting.reworded(chosen, {at: facts[at].full for at in chosen}, room)
     told = [facts[at] for at in sorted(chosen)]
-    left = {at: fact.text for at, fact in enumerate(facts) if at not in chosen}
+    waiting = sorted({*range(len(facts))} - {*chosen}, key=lambda at: (_lateness(facts[at]), at))
+    left = {at: facts[at].text for at in waiting}
     whole = {at: fact.full or fact.text for at, fact in enumerate(facts)}
     return Fitted(
         text=min(fitting.layouts(chosen), key=fitting.texts_for),
-        more=" ".join(fitting.sentences(left)),
+        more=" ".join(fitting.sentences(left, waiting)),
         told=told,
         left=[facts[at] for at in left],
         sentences=fitting.sentences(whole),
     )
+
+
+def _lateness(fact: Fact) -> int:
+    """MORE may be cut too, so it starts with what had to be told."""
+    return 0 if fact.is_urgent or fact.need is Need.REQUIRED else 1
 
 
 def left_after(fact: Fact, more: str) -> int | None:
@@ -104,6 +110,7 @@ class _Fitting:
             at for at in required if not facts[at].hazards
         )
         others = (at for at in range(len(facts)) if at not in required)
+        hazards.sort(key=lambda at: not facts[at].is_vital)
         return [*hazards, *sorted(others, key=lambda at: facts[at].need)]
 
     def added(self, chosen: Chosen, wishes: Chosen, room: int) -> Chosen:
@@ -134,8 +141,8 @@ class _Fitting:
     def count_without_notes(self, chosen: Chosen) -> int:
         return min(self.texts_for(" ".join(self._body(chosen))), self.count(chosen))
 
-    def sentences(self, chosen: Chosen) -> list[str]:
-        return [*self._body(chosen), *self._footnotes(chosen)]
+    def sentences(self, chosen: Chosen, order: Sequence[int] = ()) -> list[str]:
+        return [*self._body(chosen, order), *self._footnotes(chosen)]
 
     def layouts(self, chosen: Chosen) -> Iterator[str]:
         """In order, unless footnotes or required facts can save a text by filling earlier ones."""
@@ -163,8 +170,9 @@ class _Fitting:
     def _fits(self, chosen: Chosen, room: int) -> bool:
         return any(self.texts_for(one) <= room for one in self.layouts(chosen))
 
-    def _body(self, chosen: Chosen) -> list[str]:
-        lines = (line for at in sorted(chosen) for line in (chosen[at], *self.facts[at].caveats))
+    def _body(self, chosen: Chosen, order: Sequence[int] = ()) -> list[str]:
+        order = order or sorted(chosen)
+        lines = (line for at in order for line in (chosen[at], *self.facts[at].caveats))
         return list(dict.fromkeys(lines))
 
     def _footnotes(self, chosen: Chosen) -> list[str]:

@@ -22,6 +22,7 @@ _NAMES = {
     DataKind.PLACES: Phrase("place names"),
     DataKind.LINKS: Phrase("link lookup"),
     DataKind.BASE_MAP: Phrase("base map"),
+    DataKind.NETWORK: Phrase("trail map"),
     DataKind.TERRAIN: Phrase("elevation data"),
 }
 

@@ -48,7 +48,8 @@ BOTH = Phrase("{first} and {last}")
 TOPICS = {
     **dict.fromkeys((Asked.FIRES, Asked.HOTSPOTS, Asked.AHEAD, Asked.COMPARE), Phrase("fires")),
     **dict.fromkeys((Asked.WARNINGS, Asked.WEATHER), Phrase("weather")),
-    **dict.fromkeys((Asked.WAY_OUT, Asked.NEAREST), Phrase("nearby places")),
+    Asked.WAY_OUT: Phrase("the way out"),
+    Asked.NEAREST: Phrase("nearby places"),
     Asked.GROWTH: Phrase("fires"),
     Asked.CLOSURES: Phrase("closures"),
     Asked.AIR: Phrase("air"),

@@ -1,4 +1,4 @@
-"""Where a place is, what is nearest to it, and the ways out."""
+"""Where a place is, and what is nearest to it."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -144,8 +144,8 @@ def nearest_facts(
     return facts
 
 
-def way_out_facts(found: NearPlaces, hazards: Sequence[Hazard], view: Viewpoint) -> list[Fact]:
-    """Hazards are known by their nearest edge only, so no way is vouched for."""
+def town_facts(found: NearPlaces, hazards: Sequence[Hazard], view: Viewpoint) -> list[Fact]:
+    """In place of a way out, where there is no map. Hazards are known by their nearest edge."""
     voice, towns, lines = view.voice, found.places, []
     if not towns:
         return nearest_facts(found, "town", view)
@@ -159,10 +159,7 @@ def way_out_facts(found: NearPlaces, hazards: Sequence[Hazard], view: Viewpoint)
     if hazard := _in_the_way(towns[0], hazards):
         blanks = {"town": _offset(towns[0], voice), "name": hazard_name(hazard, voice)}
         lines.append(voice.say("{town} is nearest, but toward {name}.", **blanks))
-    unknown = Fact(
-        voice.say("I can't give a route out: road and side trail status unknown."), Need.REQUIRED
-    )
-    return [unknown, *(view.placed(Fact(line)) for line in lines)]
+    return [view.placed(Fact(line)) for line in lines]
 
 
 def _in_the_way(town: NearPlace, hazards: Sequence[Hazard]) -> Hazard | None:

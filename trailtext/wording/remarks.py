@@ -31,6 +31,7 @@ class Grounds:
     said: AboutTheHiker  # in this text
     pictures_arrive: bool
     has_set_watch: bool
+    has_said_sos: bool = False
 
     def has_closure(self) -> bool:
         """That they could still stay out of."""
@@ -163,7 +164,9 @@ def remark_facts(remarks: Sequence[Remark], grounds: Grounds, voice: Voice) -> d
     facts = {one: fact(one) for one in allowed[:MAX_REMARKS]}
     if Remark.OVERDUE_HIKER in facts:  # which says as much
         facts.pop(Remark.THEY_MAY_HAVE_MOVED, None)
-    if grounds.is_in_a_fire():
+    if grounds.has_said_sos:
+        facts.pop(Remark.SOS_IF_IN_DANGER, None)
+    elif grounds.is_in_a_fire():
         sos = fact(Remark.SOS_IF_IN_DANGER)
         facts[Remark.SOS_IF_IN_DANGER] = replace(sos, need=Need.REQUIRED, is_beside_reader=True)
     elif facts.keys() & {Remark.SEES_SMOKE, Remark.CANNOT_JUDGE_RISK}:  # which say so already

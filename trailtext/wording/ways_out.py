@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
+from math import floor
 
 from trailtext.domain.phrase import Phrase
 from trailtext.tools.ways_out import Burning, Caution, Exit, Leg, WaysOut
@@ -55,8 +56,18 @@ class WaysOutWording:
 
     def facts(self) -> list[Fact]:
         found = self.found
-        ways = [*self._ways()] if found.exits else [*self._no_way()]
-        return [*self._emergency(), *ways, *self._gaps()]
+        facts = [*self._emergency(), *(self._ways() if found.exits else self._no_way())]
+        leading = (
+            replace(one, is_urgent=one.need <= Need.ANSWER, is_vital=one.need is Need.REQUIRED)
+            for one in facts
+        )
+        return [*leading, *(replace(one, is_vital=True) for one in self._gaps())]
+
+    def warnings_only(self) -> list[Fact]:
+        """For ways that code has taken, and may tell in its own table."""
+        unchecked = Fact(self.voice.say("Ways out are not checked on the ground."), Need.REQUIRED)
+        emergency = self._emergency() if self.view.is_reader else ()
+        return [*emergency, unchecked, *gap_facts(self.found.gaps, self.voice)]
 
     def _emergency(self) -> Iterator[Fact]:
         if self.found.is_emergency:
@@ -77,15 +88,12 @@ class WaysOutWording:
         yield from self._directions(lead, opening, Need.REQUIRED)
         shortest = min(self.found.exits, key=lambda one: one.walk_miles)
         if shortest is not lead:
-            yield self._alternative(shortest, say("Shortest"), Need.REQUIRED)
+            yield self._shortest(shortest)
         yield from self._trap()
+        opening = say("Another mapped way from {place}", place=self.view.name)
         for one in others:
-            if one is not shortest:
-                yield self._alternative(one, say("Another"), Need.SPARE)
-        for one in others:
-            opening = say("Mapped way from {place}", place=self.view.name)
-            for fact in self._directions(one, opening, Need.LATER) if len(one.legs) > 1 else ():
-                yield replace(fact, need=Need.LATER)
+            if one is not shortest or len(one.legs) > 1:
+                yield from self._directions(one, opening, Need.LATER)
 
     def _no_way(self) -> Iterator[Fact]:
         found, say = self.found, self.voice.say
@@ -137,13 +145,13 @@ class WaysOutWording:
                 say("Then {legs}.", legs=", ".join(more)), max(need, Need.ANSWER), series=series
             )
 
-    def _alternative(self, way: Exit, opening: str, need: Need) -> Fact:
+    def _shortest(self, way: Exit) -> Fact:
         """Without its directions, which are left for MORE unless it has only one leg."""
         name = self._exit(way)
         if len(way.legs) == 1:
             name = self.voice.say("{legs} to {exit}", legs=self._then(self._legs(way)), exit=name)
-        head = sentence(f"{opening}: {name}", self._walk(way))
-        return Fact(" ".join([head, *self._warnings(way)]), need)
+        head = sentence(f"{self.voice.say('Shortest')}: {name}", self._walk(way))
+        return Fact(" ".join([head, *self._warnings(way)]), Need.REQUIRED)
 
     def _then(self, legs: list[str]) -> str:
         if len(legs) < 2:
@@ -204,7 +212,11 @@ class WaysOutWording:
                 words = Phrase("Passes {distance} from {name}")
             is_downwind = way.downwind_of == near.of
             yield sentence(
-                say(words, distance=voice.distance(near.miles), name=self._name(near.of)),
+                say(
+                    words,
+                    distance=voice.distance(floor(near.miles * 10) / 10),
+                    name=self._name(near.of),
+                ),
                 say("downwind of it") if is_downwind else "",
             )
         if way.downwind_of and not (near and way.downwind_of == near.of):
@@ -227,10 +239,11 @@ class WaysOutWording:
         ages = [say("fire data {age} old", age=voice.age(found.as_of))]
         if near and near.of.as_of and near.of.name and not near.of.no_outline:
             ages = [say("perimeter {age} old", age=voice.age(near.of.as_of))]
-        if found.mapped_on:
+        if found.mapped_on and found.reason != "in_fire":
             mapped_at = datetime.combine(found.mapped_on, time(), UTC)
             ages.insert(0, say("map {age} old", age=voice.age(mapped_at)))
-        limit = say("I have no map of side trails or roads here.") if not found.mapped_on else ""
+        is_unmapped = found.basis == "crossings" and found.reason != "in_fire"
+        limit = say("I have no map of side trails or roads here.") if is_unmapped else ""
         unchecked = say("Not checked on the ground.") if found.exits or found.last_resort else ""
         return tuple(filter(None, (limit, sentence(*ages), unchecked)))
 

@@ -89,11 +89,13 @@ class ClaudeTurn:
         return bool(self.heard.request.watch) and not (is_tried or is_declined or plan.emergency)
 
     def _asked(self, plan: Plan) -> list[Asked]:
-        """A plan cannot pass over a question about fires that the rules can read in the text."""
+        """A plan cannot pass over a question about fires or a way out that the rules can read."""
         text = self.heard.reading.text
         request = (
             understand(text.replace(plan.general, " ")) if plan.general else self.heard.request
         )
+        if Kind.BAIL in request.kinds and {*plan.asked} & {*ABOUT_HAZARDS, Asked.NEAREST}:
+            return list(dict.fromkeys([*plan.asked, Asked.WAY_OUT]))
         answered = {*plan.asked} & ABOUT_HAZARDS
         if Note.CLOSURES not in request.notes:
             answered -= {Asked.CLOSURES}

@@ -101,7 +101,8 @@ class RuleBrain:
             said += watching.watch_notes(wish)
         if Note.EMERGENCY in request.notes and not self.heard.request.kinds:
             said.insert(0, fixed.CANNOT_SEND_HELP)
-        steps = [*self._lookups.steps(calls), *self._map(request, subjects[0])]
+        steps = self._lookups.steps(calls)
+        steps = [*steps, *self._map(request, subjects[0], steps)]
         remarks = list(meaning.remarks(request))
         is_drawn = request.map.asked or request.map.is_change or Note.PROFILE in request.notes
         if is_drawn and not self.heard.situation.pictures_arrive:
@@ -160,15 +161,15 @@ class RuleBrain:
             bases = [self._finder.named(Mention(trail, "trail"))]
         return [*bases[:1], *(one for one in subjects if one.is_fire)]
 
-    def _map(self, request: Request, subject: Subject) -> list[Step]:
+    def _map(self, request: Request, subject: Subject, answers: Sequence[Step]) -> list[Step]:
         is_asked = request.map.asked or request.map.is_change
         if not self.heard.situation.pictures_arrive or not (
-            is_asked or request.kinds == {Kind.FIRES}
+            is_asked or request.kinds == {Kind.FIRES} or Kind.BAIL in request.kinds
         ):
             return []
         result = self._lookups.steps([search(request, subject)])[0].result
         found = result if isinstance(result, Hazards) else None
-        if not (is_asked or drawing.goes_without_asking(request, found)):
+        if not (is_asked or drawing.goes_without_asking(request, found, answers)):
             return []
         steps = self.heard.toolbox.run(drawing.map_calls(request, subject, found))
         return steps if is_asked else []  # nobody is waiting for it, so its faults are not told

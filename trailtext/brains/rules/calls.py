@@ -13,6 +13,7 @@ from trailtext.tools.contract import Tool
 from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR
 from trailtext.tools.places import LOCATE, NEAREST_PLACES
 from trailtext.tools.searches import search_ahead
+from trailtext.tools.ways_out import WAYS_OUT
 
 _SEARCHING = {Kind.BRIEFING, Kind.FIRES, Kind.AHEAD, Kind.BAIL}
 _LOOKUPS: dict[Kind, Tool[Any, Any]] = {
@@ -21,7 +22,7 @@ _LOOKUPS: dict[Kind, Tool[Any, Any]] = {
     Kind.AVALANCHE: GET_AVALANCHE,
     Kind.WHERE: LOCATE,
     Kind.DISTANCE: LOCATE,
-    Kind.BAIL: NEAREST_PLACES,
+    Kind.BAIL: WAYS_OUT,
 }
 
 

@@ -1,6 +1,6 @@
 """Drawing a map, and changing the last one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from trailtext.brains.rules.calls import looks_ahead
@@ -13,6 +13,7 @@ from trailtext.tools.hazards import Hazards
 from trailtext.tools.maps import GENERATE_MAP
 from trailtext.tools.searches import stretch_ahead
 from trailtext.tools.toolbox import Toolbox
+from trailtext.tools.ways_out import WaysOut
 from trailtext.trails.catalogue import DEFAULT_TRAIL, trail_named_in
 
 TRAIL_EITHER_SIDE_MILES = 35
@@ -25,9 +26,13 @@ _BOTTOM_FIRST = (
 )
 
 
-def goes_without_asking(request: Request, found: Hazards | None) -> bool:
-    """A question about the fires at one named place comes with its map, if there are any."""
-    if request.kinds != {Kind.FIRES} or len(request.places) != 1 or request.map.declined:
+def goes_without_asking(request: Request, found: Hazards | None, steps: Sequence[Step]) -> bool:
+    """A way out comes with its map. So do the fires at one named place, if there are any."""
+    if request.map.declined:
+        return False
+    if ways := [step.result for step in steps if isinstance(step.result, WaysOut)]:
+        return bool(ways[0].exits)
+    if request.kinds != {Kind.FIRES} or len(request.places) != 1:
         return False
     return request.places[0].form != "fire" and found is not None and found.status == "ok"
 
@@ -48,6 +53,8 @@ def map_calls(request: Request, subject: Subject, found: Hazards | None) -> list
     if trail and "trail" not in wish.drop:
         miles = {"from_mile": trail.from_mile, "to_mile": trail.to_mile}
         calls.append(call_of(layers.RETRIEVE_TRAIL_LAYER, trail_name=trail.location, **miles))
+    if Kind.BAIL in request.kinds:
+        calls.append(call_of(layers.RETRIEVE_WAY_OUT_LAYER, location=location))
     return [*calls, call_of(GENERATE_MAP, zoom=wish.zoom, zoom_by=wish.zoom_by, style=wish.style)]
 
 
@@ -82,6 +89,8 @@ def redraw(request: Request, last: LastMap, toolbox: Toolbox) -> list[Step]:
 def _trail(request: Request, subject: Subject) -> Mention | None:
     if subject.is_trail:
         return subject.mention
+    if Kind.BAIL in request.kinds:  # the way is the line to follow, and sets the view
+        return None
     if not subject.on_trail:
         return (
             Mention(_trail_by(subject.location), "trail") if "trail" in request.map.named else None

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from numpy.random import Generator
 
 from infra.local.scenes.demo.geography import PLACES
 from infra.local.scenes.demo.sketch import roughen
+from trailtext.domain.units import MILES_PER_DEGREE
 from trailtext.geo.trail import Trail
 
 Spot = float | tuple[float, float]  # a mile of the PCT, or a longitude and latitude
@@ -104,6 +107,7 @@ POINTS: Sequence[tuple[Tags, Spot]] = (
     ),
 )
 _ROUGHNESS = {"path": (0.16, 0.2, 0.2, 0.1), "motorway": (0, 0, 0)}
+SWITCHBACK_MILES = 0.03
 CREEK_DEGREES = 0.0005  # on each side of its crossing
 
 
@@ -127,7 +131,7 @@ def overpass_answer(
 
 
 def _lines(trail: Trail, side_trail: dict[str, Any], rng: Generator) -> Iterator[tuple[Tags, Any]]:
-    yield {"highway": "path", "name": "Pacific Crest Trail", "ref": "PCT"}, trail.lonlat
+    yield {"highway": "path", "name": "Pacific Crest Trail", "ref": "PCT"}, _switchbacked(trail)
     [route] = side_trail["elements"]
     for member in route["members"]:
         line = [(at["lon"], at["lat"]) for at in member["geometry"]]
@@ -138,6 +142,20 @@ def _lines(trail: Trail, side_trail: dict[str, Any], rng: Generator) -> Iterator
     for name, spot in CREEKS.items():
         is_dry = "yes" if name == "Dry Creek" else "no"
         yield {"waterway": "stream", "name": name, "intermittent": is_dry}, _across(trail, spot)
+
+
+def _switchbacked(trail: Trail) -> Any:
+    """The sketch is shorter than its miles, so zigzags make up the length."""
+    line = [trail.lonlat[:1]]
+    for ends, miles in zip(pairwise(trail.lonlat), np.diff(trail.miles), strict=True):
+        per_degree = MILES_PER_DEGREE * np.array([np.cos(np.radians(ends[0][1])), 1])
+        east, north = (ends[1] - ends[0]) * per_degree
+        legs = 2 * ceil(miles / SWITCHBACK_MILES / 2)
+        aside = np.sqrt(max((miles / np.hypot(east, north)) ** 2 - 1, 0)) / legs
+        steps = np.linspace(ends[0], ends[1], legs + 1)[1:]
+        steps[::2] += np.array([north, -east]) * aside / per_degree
+        line.append(steps)
+    return np.concatenate(line)
 
 
 def _across(trail: Trail, spot: Spot) -> Any:
