@@ -997,7 +997,7 @@ Resources:
       Handler: functions.trail_ahead.handler
       Environment:
         Variables:
-          TRAILTEXT_PUBLIC_URL: !GetAtt WebUrl.FunctionUrl
+          TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
       Policies:
         - !Ref UseSources
         - !Ref ReadNetwork

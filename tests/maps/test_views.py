@@ -12,7 +12,15 @@ from trailtext.domain.extent import Bounds, Point
 from trailtext.maps import captions
 from trailtext.maps.camera import aim
 from trailtext.maps.framing import Focus
-from trailtext.maps.layer_types import CLOSURES, COMPUTED, HOTSPOTS, SMOKE, TRAIL, WAY_OUT, WILDFIRES
+from trailtext.maps.layer_types import (
+    CLOSURES,
+    COMPUTED,
+    HOTSPOTS,
+    SMOKE,
+    TRAIL,
+    WAY_OUT,
+    WILDFIRES,
+)
 from trailtext.render.view import View
 from trailtext.tools.maps import MapRequest
 

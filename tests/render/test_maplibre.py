@@ -78,11 +78,12 @@ def test_both_renderers_draw_each_descriptor_alike(name, longitude):
     view = View.at(Point(latitude=52, longitude=longitude), 10)
     # Dashes start where each renderer cuts the line, so they cannot be compared.
     solid = [one for one in EVERY_DESCRIPTOR[name] if "line-dasharray" not in one["paint"]]
+    role = "way" if name == "WAY_OUT" else "burning"
     features = [
         feature(
             "Polygon", [box(300, 300, 700, 600), box(400, 400, 600, 500)], view, density="heavy"
         ),
-        feature("LineString", [(100, 900), (500, 700), (900, 950)], view, role="burning"),
+        feature("LineString", [(100, 900), (500, 700), (900, 950)], view, role=role, first=True),
         *(feature("Point", (x, 150), view, ageHours=x / 20, frpMw=x) for x in range(100, 999, 200)),
     ]
     assert_alike(drawing(solid, *features, view=view))

@@ -48,14 +48,14 @@ RETRIEVE_CLOSURE_LAYER = _hazard_layer("retrieve_closure_layer", "Forest Service
 RETRIEVE_SMOKE_LAYER = _hazard_layer("retrieve_smoke_layer", "smoke plumes seen from above")
 RETRIEVE_TRAIL_LAYER = Tool(
     "retrieve_trail_layer",
-    "Queue a trail or a stretch for the map. Call it after the hazards, to be on top.",
+    "Map layer: a trail or a stretch. Call it after the hazards, to be on top.",
     TrailMiles,
     Queued,
     Role.QUEUES_LAYER,
 )
 RETRIEVE_WAY_OUT_LAYER = Tool(
     "retrieve_way_out_layer",
-    "Queue the ways out, last.",
+    "Map layer: the ways out. Call it last.",
     At,
     Queued,
     Role.QUEUES_LAYER,

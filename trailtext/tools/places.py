@@ -64,7 +64,7 @@ class NearPlaces(Shape):
 
 LOCATE = Tool(
     "locate",
-    "A location's coordinates, and its trail mile if any. Other tools find these themselves.",
+    "A location's coordinates and trail mile. Other tools find these themselves.",
     Locating,
     Located,
 )

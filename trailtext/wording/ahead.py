@@ -126,8 +126,8 @@ class _Wording:
         if end.climb_feet is None:
             notes.append(self._no_climb(end))
         return Fact(
-            self._after_obstacles(end, sentence(text)),
-            full=self._after_obstacles(end, bracketed(text, miles if end.kind == "place" else "")),
+            self._after_obstacles(end, bracketed(text, miles if end.kind == "place" else "")),
+            brief=self._after_obstacles(end, sentence(text)),
             caveats=tuple(filter(None, notes)),
         )
 

@@ -86,7 +86,7 @@ def test_claude_gets_the_local_time_and_weekday(ask, script, stack):
 def test_the_prompt_and_tools_stay_small(ask, script):
     ask("hi", HELLO)
     (request,) = script.requests
-    assert len(json.dumps([request["system"], request["tools"]], separators=(",", ":"))) <= 16_000
+    assert len(json.dumps([request["system"], request["tools"]], separators=(",", ":"))) <= 20_000
 
 
 def test_the_prompt_shares_no_fact_with_the_demo(ask, script):

@@ -134,8 +134,8 @@ def test_a_position_must_stand_in_the_text(ask):
 @pytest.mark.parametrize(
     ("places", "words"),
     [
-        ([PASS, "Stevens Pass"], "WA to Stevens Pass, WA: 71mi by trail (PCT mi 2396-2467)."),
-        (["PCT mile 2440", "PCT mile 2400"], ": 40mi by trail (PCT mi 2400-2440)."),
+        ([PASS, "Stevens Pass"], "Snoqualmie Pass, WA to Stevens Pass: 71mi by trail, "),
+        (["PCT mile 2440", "PCT mile 2400"], "PCT mi 2440 to PCT mi 2400: 40mi by trail, "),
         ([SECTION], "PCT WA Section J: 71mi by trail (PCT mi 2396-2467)."),
         ([PASS, "Leavenworth"], "by straight line. I know no trail distance"),
     ],

@@ -145,7 +145,7 @@ def test_a_fire_is_told_again_to_a_hiker_who_has_moved_closer(chat):
 @pytest.mark.parametrize(
     ("text", "opening"),
     [
-        ("how do i bail", "I can't give a route out: road and side trail status unknown. Towns"),
+        ("how do i bail", "Mapped way out: southbound on PCT to Snoqualmie Pass Trailhead."),
         ("when does the closure end", "Closed: PCT mi 2402-2425, 5.6mi nobo (USFS order from Aug"),
         ("wx", "Today at PCT mi 2396"),
     ],

@@ -13,7 +13,6 @@ from anthropic.types import ImageBlockParam, MessageParam, ToolParam, ToolResult
 
 from trailtext.brains.heard import Heard
 from trailtext.domain.place import Place, Spot
-from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.geo.time_zones import time_zone_at
 from trailtext.tools.call import Hiker, Outcome, Picture, Step
 from trailtext.tools.contract import LOCATION_FORMS, TRAIL_NAME_FORMS, Tool
@@ -84,9 +83,7 @@ def _trimmed(schema: dict[str, Any], types: dict[str, Any]) -> dict[str, Any]:
     """An optional argument is simply not required: it needs no null."""
     schema = types.get(schema.get("$ref", "").rpartition("/")[2], {}) | schema
     kept = {key: value for key, value in schema.items() if key not in _UNSAID}
-    if kept.get("default") in (None, [], False, DEFAULT_RADIUS_MILES) or isinstance(
-        kept["default"], dict
-    ):
+    if kept.get("default") in (None, [], False) or isinstance(kept["default"], dict):
         kept.pop("default", None)
     if kept.get("description") in _IN_THE_PROMPT:
         del kept["description"]
