@@ -196,4 +196,4 @@ def test_schemas_come_from_the_contracts_without_the_noise():
     along = schemas["hazards_along_trail"]
     assert along["required"] == ["trailName"]
     assert along["properties"]["fromMile"] == {"type": "number"}
-    assert along["properties"]["withinMiles"] == {"type": "number"}  # the prompt has the default
+    assert along["properties"]["withinMiles"] == {"type": "number", "default": 50}
