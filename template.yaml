@@ -44,10 +44,15 @@ Parameters:
     Type: String
     Default: ""
     Description: An email or web address at which data providers can reach you
+  Bedrock:
+    Type: String
+    AllowedValues: [none, us, eu, global]
+    Default: none
+    Description: Where Amazon Bedrock may run Claude. none is Anthropic's API, with ANTHROPIC_API_KEY
   Model:
     Type: String
     Default: claude-sonnet-5-6
-    Description: The model that answers texts, when ANTHROPIC_API_KEY is set
+    Description: The model that answers texts
   SmallModel:
     Type: String
     Default: claude-haiku-5-5
@@ -145,6 +150,7 @@ Mappings:
 Conditions:
   UsesSns: !Equals [!Ref Carrier, sns]
   UsesTwilio: !Equals [!Ref Carrier, twilio]
+  UsesAnthropic: !Equals [!Ref Bedrock, none]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasNoLinkDomain: !Equals [!Ref LinkDomain, ""]
   AllConversationsFit: !Equals [!Ref ConversationsThatFit, "0"]
@@ -510,6 +516,24 @@ Resources:
             Action: ssm:GetParameters
             Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_FIRMS_KEY
 
+  CallClaude:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Call Claude, with Anthropic's key or through Bedrock
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - !If
+            - UsesAnthropic
+            - Effect: Allow
+              Action: ssm:GetParameters
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/ANTHROPIC_API_KEY
+            - Effect: Allow  # the profile, and its model in each Region that it may choose
+              Action: bedrock:InvokeModel
+              Resource:
+                - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:inference-profile/*.anthropic.claude-*
+                - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/anthropic.claude-*
+
   ReturnParcels:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -652,9 +676,11 @@ Resources:
           TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
           TRAILTEXT_QUEUE_URL: !Ref Queue
           TRAILTEXT_DEAD_LETTERS_URL: !Ref DeadLetters
+          TRAILTEXT_BEDROCK: !Ref Bedrock
           TRAILTEXT_MODEL: !Ref Model
           TRAILTEXT_NUMBERS_KEY: !Ref NumbersKeyAlias
       Policies:
+        - !Ref CallClaude
         - !Ref SendTexts
         - !Ref ReadConversations
         - !Ref CallTools
@@ -695,9 +721,6 @@ Resources:
                 - !GetAtt SetWatch.Arn
                 - !GetAtt ListWatches.Arn
                 - !GetAtt EndWatch.Arn
-            - Effect: Allow
-              Action: ssm:GetParameters
-              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/ANTHROPIC_API_KEY
 
   Web:
     Type: AWS::Serverless::Function
@@ -1148,8 +1171,10 @@ Resources:
       Handler: functions.ask_model.handler
       Environment:
         Variables:
+          TRAILTEXT_BEDROCK: !Ref Bedrock
           TRAILTEXT_SMALL_MODEL: !Ref SmallModel
       Policies:
+        - !Ref CallClaude
         - !Ref ReturnParcels
         - Statement:
             - Effect: Allow
@@ -1158,9 +1183,6 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["standing#*", service]
-            - Effect: Allow
-              Action: ssm:GetParameters
-              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/ANTHROPIC_API_KEY
 
   McpClient:
     Type: AWS::Serverless::Function

@@ -65,12 +65,15 @@ def model_id(name: str) -> str:
 def anthropic_client() -> Anthropic | AnthropicBedrock | None:
     if BrainSettings.from_environment().uses_bedrock:
         key = os.environ.get(BEDROCK_KEY) or None
-        # A signed call goes where all AWS calls do, so a local run's stays on the computer.
-        as_for_aws = None if key else os.environ.get("AWS_ENDPOINT_URL")
-        base_url = os.environ.get("ANTHROPIC_BEDROCK_BASE_URL") or as_for_aws or None
-        return _bedrock_client(key, base_url, os.environ.get("AWS_REGION"))
+        return _bedrock_client(key, bedrock_url(is_signed=not key), os.environ.get("AWS_REGION"))
     key = _secrets.secret("ANTHROPIC_API_KEY")
     return _client(key, os.environ.get("ANTHROPIC_BASE_URL") or None) if key else None
+
+
+def bedrock_url(*, is_signed: bool) -> str | None:
+    """A signed call goes where all AWS calls do, so a local run's stays on the computer."""
+    as_for_aws = os.environ.get("AWS_ENDPOINT_URL") if is_signed else None
+    return os.environ.get("ANTHROPIC_BEDROCK_BASE_URL") or as_for_aws or None
 
 
 @lru_cache(maxsize=1)

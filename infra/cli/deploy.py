@@ -39,6 +39,10 @@ def deploy(
     link_domain: Annotated[
         str | None, typer.Option(metavar="HOST", help="Your own domain, for links and pages.")
     ] = None,
+    bedrock: Annotated[
+        str | None,
+        typer.Option(metavar="us|eu|global|none", help="Call Claude through Bedrock, with no key."),
+    ] = None,
     others: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="Any parameter of template.yaml."),
@@ -69,6 +73,7 @@ def deploy(
         "Brand": brand,
         "Support": support,
         "LinkDomain": link_domain,
+        "Bedrock": bedrock,
     }
     parameters = {
         **{name: os.environ[one] for name, one in _FROM_THE_SHELL.items() if os.environ.get(one)},
@@ -123,7 +128,9 @@ def _say_what_is_left(deployment: "Deployment") -> None:
     for finding in check_stack(account, stack, stored_secrets(account, stack.name)):
         if finding.verdict != "pass":
             typer.echo(f"  - {finding.subject}: {finding.detail} {finding.fix}")
+    if stack.parameters["Bedrock"] != "none":
+        typer.echo("  - Send Anthropic's use case form, once, in Bedrock's model catalog.")
     where = f"--stack {stack.name} --region {account.region}"
-    typer.echo(f"  - Check the data sources and the model key: trailtext doctor {where}")
+    typer.echo(f"  - Check the data sources and the models: trailtext doctor {where}")
     typer.echo(f'  - Text "fires near Snoqualmie Pass" to {stack.parameters["PhoneNumber"]}.')
     typer.echo(f"\nDashboard: {stack.outputs['DashboardUrl']}")

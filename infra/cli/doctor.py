@@ -33,7 +33,7 @@ def doctor(
         str | None, typer.Option(metavar="URL", help="An inReach's link, to try for its position.")
     ] = None,
 ) -> None:
-    """Check the deployed stack, each data source and the model key, and say what to mend."""
+    """Check the deployed stack, each data source and the models, and say what to mend."""
     chosen = chosen_scene(demo, scene)
     from infra.aws.doctor.checkup import Checkup
 

@@ -35,7 +35,7 @@ RouteOption = Annotated[
 ]
 BrainOption = Annotated[
     Brain | None,
-    typer.Option("--brain", help="By default, Claude if ANTHROPIC_API_KEY is set."),
+    typer.Option("--brain", help="By default, Claude if it has a key."),
 ]
 DEFAULT_OUT = Path("maps")
 
@@ -49,7 +49,8 @@ def has_model_key() -> bool:
 
 
 def check_brain(brain: Brain | None) -> None:
-    if brain is Brain.CLAUDE and not has_model_key():
+    # The key first, so that a bad setting ends the run here and not inside a function.
+    if not has_model_key() and brain is Brain.CLAUDE:
         raise Problem(
             "--brain claude needs ANTHROPIC_API_KEY to be set, "
             "or with TRAILTEXT_BEDROCK, AWS_BEARER_TOKEN_BEDROCK."

@@ -3,6 +3,7 @@
 import json
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
 import pytest
@@ -42,18 +43,19 @@ class Deployment:
 
 
 @contextmanager
-def deploying(logs, secrets, carrier="aws", **settings):
+def deploying(logs, secrets, carrier="aws", bedrock="none", **settings):
+    settings |= {"TRAILTEXT_CARRIER": carrier, "TRAILTEXT_BEDROCK": bedrock}
     with (
         serving(model := ScriptedClaude(otherwise=fail(400))) as model_url,
-        LocalStack(
-            demo_scene(),
-            {"ANTHROPIC_BASE_URL": model_url, "TRAILTEXT_CARRIER": carrier, **settings},
-        ) as stack,
+        LocalStack(demo_scene(), {"ANTHROPIC_BASE_URL": model_url, **settings}) as stack,
         built_functions(stack, logs) as runtimes,
     ):
         for name, value in secrets.items():
             runtimes.set_secret(name, value)
-        stack.aws.intercept = audit = Audit(stack.known | {"Carrier": carrier})
+        audit = Audit(stack.known | {"Carrier": carrier, "Bedrock": bedrock})
+        stack.aws.intercept = lambda call, proceed: audit(
+            call, partial(model, call.request) if call.service == "bedrock" else proceed
+        )
         yield Deployment(stack, runtimes, audit, model)
 
 

@@ -10,6 +10,8 @@ from infra.aws.template import template
 
 # Function names have room for 40 characters of it, and Parameter Store reserves two prefixes.
 _STACK_NAME = re.compile(r"(?!(?i:aws|ssm))[A-Za-z][A-Za-z0-9-]{0,39}")
+# A geography's inference profiles can be called only from these.
+_REGIONS_OF = {"us": ("us-", "ca-"), "eu": ("eu-",)}
 
 
 def check_stack_name(name: str) -> None:
@@ -27,6 +29,14 @@ def check_parameters(given: Mapping[str, str]) -> None:
             raise Blocked(f"There is no parameter {name!r}.", f"There are: {', '.join(specs)}.")
         if wanted := _wanted_instead(specs[name], value):
             raise Blocked(f"{name} cannot be {value!r}.", f"It takes {wanted}.")
+
+
+def check_bedrock(geography: str, region: str) -> None:
+    if not region.startswith(_REGIONS_OF.get(geography, "")):
+        raise Blocked(
+            f"Bedrock's {geography} profiles cannot be called from {region}.",
+            "Give --bedrock the Region's own geography, or global.",
+        )
 
 
 def defaults() -> dict[str, str]:

@@ -14,7 +14,13 @@ from infra.aws.deploy.account import Account, Blocked, DeployedStack, open_accou
 from infra.aws.deploy.capacity import Shares, quota_for
 from infra.aws.deploy.invoking import invoke
 from infra.aws.deploy.numbers import OPT_IN_WORDS, Number, find_number
-from infra.aws.deploy.parameters import as_overrides, check_parameters, check_stack_name, defaults
+from infra.aws.deploy.parameters import (
+    as_overrides,
+    check_bedrock,
+    check_parameters,
+    check_stack_name,
+    defaults,
+)
 from infra.aws.deploy.registration import required_reply
 from infra.aws.deploy.secrets import HASH_KEY, is_secret, store_secrets, stored_secrets
 from infra.aws.template import functions, template_path
@@ -118,6 +124,7 @@ class Deployment:
         parameters = {**self._earlier, **self._sizing, **self._wishes.parameters}
         if "PhoneNumber" not in parameters:
             raise Blocked("A first deploy needs a number.", "Give --phone-number +18005550100.")
+        check_bedrock(parameters["Bedrock"], self.account.region)
         number = self._number(parameters)
         ours = number.entrance(existing) if existing else None
         if number.destination not in (None, ours) and not self._wishes.take_over:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from anthropic import AnthropicBedrock
+
 from infra.aws.deploy.account import open_account
 from infra.aws.deploy.parameters import defaults
 from infra.aws.deploy.secrets import MODEL_KEY, stored_secrets
 from infra.aws.deploy.steps import UPDATABLE, how_to_unstick
 from infra.aws.doctor.findings import Diagnosis, checking, failed, passed
-from infra.aws.doctor.model import check_models
+from infra.aws.doctor.model import check_models, operators_bedrock
 from infra.aws.doctor.network import check_network
 from infra.aws.doctor.report import Recorder
 from infra.aws.doctor.upstreams import KEYS, check_upstreams
@@ -21,6 +23,7 @@ from trailtext.clock import real_now
 from trailtext.storage import Bucket
 
 _PARAMETERS = {
+    "TRAILTEXT_BEDROCK": "Bedrock",
     "TRAILTEXT_CONTACT": "Contact",
     "TRAILTEXT_MODEL": "Model",
     "TRAILTEXT_SMALL_MODEL": "SmallModel",
@@ -36,6 +39,7 @@ class Checkup:
     report_file: Path | None = None
     # What the deployed functions would use, in place of what the shell holds.
     _settings: dict[str, str] = field(default_factory=dict)
+    _bedrock: AnthropicBedrock | None = None
 
     def findings(self) -> Iterator[Diagnosis]:
         if self.scene is None:
@@ -44,7 +48,7 @@ class Checkup:
             if self.scene and self.scene.network:
                 yield from check_network(local.bucket, self.scene.now)
             yield from self._upstreams()
-            yield from check_models()
+            yield from check_models(self._bedrock)
 
     def _upstreams(self) -> Iterator[Diagnosis]:
         recorder = Recorder.from_environment(KEYS) if self.report_file else None
@@ -55,6 +59,7 @@ class Checkup:
     def _deployment(self) -> Iterator[Diagnosis]:
         account = open_account(self.region)
         yield passed("AWS", f"Account {account.id}, {account.region}.")
+        self._bedrock = operators_bedrock(account)
         stack = account.stack(self.stack_name)
         if stack is None:
             fix = "Run trailtext deploy, or give --stack or --region."

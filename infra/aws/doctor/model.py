@@ -1,16 +1,25 @@
 """Whether each model answers the very request that a hiker's text makes."""
 
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from anthropic import APIError, APIStatusError
+from anthropic import AnthropicBedrock, APIError, APIStatusError
 from anthropic.types import MessageParam
-from botocore.exceptions import BotoCoreError
 
-from functions._claude import BrainSettings, anthropic_client, model_id, model_settings
+from functions._claude import (
+    BEDROCK_KEY,
+    BrainSettings,
+    anthropic_client,
+    bedrock_url,
+    model_id,
+    model_settings,
+)
 from functions.ask_model import SmallModelSettings
+from infra.aws.deploy.account import Account
 from infra.aws.deploy.secrets import MODEL_KEY
 from infra.aws.doctor.findings import Diagnosis, failed, passed, warned
+from infra.local.environment import borrowed_environment
 from trailtext.brains.claude.messages import prompt, tool_definitions
 from trailtext.brains.claude.model import Model
 from trailtext.clock import Deadline
@@ -24,8 +33,30 @@ _WORDS = "Reply with the word OK."
 _HELLO: list[MessageParam] = [{"role": "user", "content": _WORDS}]
 
 
-def check_models() -> Iterator[Diagnosis]:
-    client = anthropic_client()
+def operators_bedrock(account: Account) -> AnthropicBedrock:
+    """Made before a local stack puts its own credentials and address in the shell's place."""
+    login = account.session.get_credentials()
+    assert login is not None  # or the account would not have opened
+    keys = login.get_frozen_credentials()
+    with borrowed_environment({BEDROCK_KEY: None}):  # the SDK refuses to have both
+        return AnthropicBedrock(
+            aws_access_key=keys.access_key,
+            aws_secret_key=keys.secret_key,
+            aws_session_token=keys.token,
+            aws_region=account.region,
+            base_url=bedrock_url(is_signed=True),
+            max_retries=0,
+            open_telemetry=False,
+        )
+
+
+def check_models(bedrock: AnthropicBedrock | None = None) -> Iterator[Diagnosis]:
+    uses_bedrock = BrainSettings.from_environment().uses_bedrock
+    if uses_bedrock and not (bedrock or os.environ.get(BEDROCK_KEY)):
+        fix = f"Run this signed in to AWS and with no scene, or set {BEDROCK_KEY}."
+        yield warned("Model", "There is nothing to sign a call to Bedrock with.", fix)
+        return
+    client = bedrock if uses_bedrock and bedrock else anthropic_client()
     if client is None:
         fix = f"For Claude, run trailtext deploy with --bedrock, or with {MODEL_KEY} set."
         yield warned("Model", "There is no key, so the rule brain answers.", fix)
@@ -42,8 +73,6 @@ def check_models() -> Iterator[Diagnosis]:
 def _judged(subject: str, model: str, parameter: str, ask: Callable[[], object]) -> Diagnosis:
     try:
         ask()
-    except (BotoCoreError, RuntimeError):  # the SDK's, when it has nothing to sign with
-        return failed(subject, "Bedrock needs AWS credentials.", "Sign in to AWS.")
     except (Unavailable, APIError) as raised:
         error = raised.__cause__ if isinstance(raised, Unavailable) else raised
         if not isinstance(error, APIStatusError):

@@ -119,12 +119,26 @@ def _messaging(call: AwsCall, known: Known) -> Iterator[Access]:
         yield Access("s3:GetObject", address.replace("s3://", "arn:aws:s3:::"))
 
 
+def _bedrock(call: AwsCall, known: Known) -> Iterator[Access]:
+    _, _, profile, _invoke = unquote(call.request.path).split("/")
+    yield from bedrock_accesses(profile)
+
+
+def bedrock_accesses(profile: str) -> Iterator[Access]:
+    """The profile, and its model wherever it runs. A global one's also has no Region."""
+    geography, _, model = profile.partition(".")
+    yield Access("bedrock:InvokeModel", arn("bedrock", f"inference-profile/{profile}"))
+    for region in ("us-east-2", "us-west-2", *[""] * (geography == "global")):
+        yield Access("bedrock:InvokeModel", f"arn:aws:bedrock:{region}::foundation-model/{model}")
+
+
 def _json_call(call: AwsCall) -> tuple[str, Any]:
     operation = call.request.headers["x-amz-target"].rpartition(".")[2]
     return f"{call.service}:{operation}", json.loads(call.request.body)
 
 
 _READERS: dict[str, Callable[[AwsCall, Known], Iterator[Access]]] = {
+    "bedrock": _bedrock,
     "dynamodb": _dynamodb,
     "kms": _kms,
     "lambda": _lambda,

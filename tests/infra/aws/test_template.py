@@ -9,6 +9,7 @@ from infra.aws.build import own_files
 from infra.aws.template import functions, resolve, resources, template
 from infra.local.cloud import arn, name_resources
 from scripts import feed_alarms
+from tests.infra.aws.audit import bedrock_accesses
 from tests.infra.aws.permissions import Access, allows, listed, statements
 from trailtext.settings import Settings
 from trailtext.sources.catalogue import scheduled
@@ -72,6 +73,19 @@ def test_the_keys_that_matter_most_have_the_fewest_readers():
     assert holders(secret("TRAILTEXT_HASH_KEY")) == {"sms_inbound", "sms_events"}
     assert holders(secret("TRAILTEXT_MCP_TOKEN")) == {"mcp_server"}
     assert holders(Access("kms:Decrypt", KNOWN["NumbersKey.Arn"])) == {"check_watch_batch"}
+
+
+@pytest.mark.parametrize("geography", ["us", "eu", "global"])
+def test_bedrock_takes_the_keys_place_and_only_for_claude(geography):
+    callers = {"converse", "ask_model"}
+    for access in bedrock_accesses(f"{geography}.anthropic.claude-sonnet-5-6"):
+        assert (holders(access), holders(access, Bedrock=geography)) == (set(), callers)
+    for access in bedrock_accesses(f"{geography}.amazon.nova-pro-v1:0"):
+        assert holders(access, Bedrock=geography) == set()
+    assert holders(secret("ANTHROPIC_API_KEY"), Bedrock=geography) == set()
+    for name in callers:
+        variables = resolve(functions()[name].variables, KNOWN | {"Bedrock": geography})
+        assert variables["TRAILTEXT_BEDROCK"] == geography
 
 
 def test_only_the_chosen_carrier_can_be_used():
