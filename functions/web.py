@@ -35,10 +35,10 @@ def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, A
         partial(_publish, settings.inbound_topic),
         partial(_publish, settings.delivery_topic),
     )
-    maps = MapPages(_aws.table(), _aws.bucket())
-    uploads = UploadPages(_aws.table(), _aws.bucket(), ReplaySettings.from_environment().label)
-    keep_days = StackSettings.from_environment().keep_days
-    terms = TermsPages(Operator.from_environment(), settings.phone_number, keep_days)
+    operator, label = Operator.from_environment(), ReplaySettings.from_environment().label
+    maps = MapPages(_aws.table(), _aws.bucket(), operator.brand)
+    uploads = UploadPages(_aws.table(), _aws.bucket(), operator.brand, label)
+    terms = TermsPages(operator, settings.phone_number, StackSettings.from_environment().keep_days)
     routes = [*terms.routes(), *maps.routes(), *uploads.routes(), *twilio.routes()]
     return serve(Starlette(routes=routes), event, lambda_context)
 

@@ -153,3 +153,11 @@ def test_a_pooled_number_keeps_a_route_for_hours(demo, web):
     assert "for 6 hours" in web.post(url, content=gpx(WALK)).text
     demo.set_now(demo.scene.now + timedelta(hours=6))
     assert demo.call(("locate", {"location": "my route"}))[0].outcome.status == "not_found"
+
+
+def test_every_page_is_in_the_operators_name_alone(demo, web, monkeypatch):
+    monkeypatch.setenv("TRAILTEXT_BRAND", "Ridge Line")
+    links = [save_map(demo, []), demo.text("ROUTE").replies[0].split()[-1]]
+    for link in (*links, *(f"{link}x" for link in links), f"{demo.web_url}/join"):
+        html = web.get(link).text
+        assert ("Ridge Line is not a rescue service" in html, "TrailText" in html) == (True, False)

@@ -24,6 +24,7 @@ _UNCHANGING = PRIVATE | {"Cache-Control": "private, max-age=3600"}
 class MapPages:
     table: Table
     bucket: Bucket
+    brand: str
 
     def routes(self) -> list[Route]:
         return [
@@ -35,12 +36,13 @@ class MapPages:
     def overview(self, request: Request) -> Response:
         store = self._store(request)
         if not store or not (saved := store.map(request.path_params["id"])):
-            return _gone()
+            return _gone(self.brand)
         answer = load_map_answer(self.table, saved.conversation_id, saved.id)
         now = self.table.clock()
         ages = sorted((now - one.as_of, one.noun or one.type) for one in saved.layers if one.as_of)
         return page(
             "map",
+            brand=self.brand,
             voice=Voice(now, language=answer.language if answer else "en"),
             map=saved,
             sentences=(answer.sentences or sentences_of(answer.text)) if answer else [],
@@ -54,15 +56,19 @@ class MapPages:
     def picture(self, request: Request) -> Response:
         store = self._store(request)
         image = store and self.bucket.get(store.image_key(request.path_params["id"]))
-        return Response(image.body, 200, _UNCHANGING, "image/jpeg") if image else _gone()
+        return Response(image.body, 200, _UNCHANGING, "image/jpeg") if image else _gone(self.brand)
 
     def layers(self, request: Request) -> Response:
         store = self._store(request)
         saved = store and store.map(request.path_params["id"])
         try:
-            return _download(store, saved, request) if store and saved else _gone()
+            return (
+                _download(store, saved, request, self.brand)
+                if store and saved
+                else _gone(self.brand)
+            )
         except GeometryGone:
-            return _gone()
+            return _gone(self.brand)
 
     def _store(self, request: Request) -> LayerStore | None:
         link = follow_link(self.table, request.path_params["id"])
@@ -71,13 +77,13 @@ class MapPages:
         return LayerStore(self.table, self.bucket, link.conversation_id, timedelta())
 
 
-def _download(store: LayerStore, saved: SavedMap, request: Request) -> Response:
+def _download(store: LayerStore, saved: SavedMap, request: Request, brand: str) -> Response:
     from trailtext.web.layer_download import geojson_of  # numpy would slow the page's cold start
 
     zipped = "gzip" in request.headers.get("accept-encoding", "")
     body = geojson_of(store, saved, zipped)
     if body is None:
-        return notice(413, "Too much to download", "Ask for a map of a smaller area.")
+        return notice(413, "Too much to download", "Ask for a map of a smaller area.", brand)
     headers = _UNCHANGING | {
         "Content-Disposition": f'attachment; filename="map-{saved.made_at:%Y-%m-%d}.geojson"',
         "Vary": "Accept-Encoding",
@@ -86,5 +92,7 @@ def _download(store: LayerStore, saved: SavedMap, request: Request) -> Response:
     return Response(body, 200, headers, "application/geo+json")
 
 
-def _gone() -> Response:
-    return notice(404, "This map has expired", "Or the link is incomplete. Text for a new map.")
+def _gone(brand: str) -> Response:
+    return notice(
+        404, "This map has expired", "Or the link is incomplete. Text for a new map.", brand
+    )

@@ -22,7 +22,13 @@ _NOTHING = "'none'"
 
 
 def page(
-    template: str, status: int = 200, script: str = "", voice: Voice | None = None, **values: object
+    template: str,
+    status: int = 200,
+    *,
+    brand: str,
+    script: str = "",
+    voice: Voice | None = None,
+    **values: object,
 ) -> HTMLResponse:
     """`script` names a file beside the template. Only it and the style sheet are allowed to run."""
     style, code = _inlined("style.css"), script and _inlined(script)
@@ -32,6 +38,7 @@ def page(
         "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     )
     values |= {
+        "brand": brand,
         "words": page_words,
         "language": voice.language if voice else "en",
         "say": voice.say if voice else str,
@@ -40,8 +47,8 @@ def page(
     return HTMLResponse(html, status, PRIVATE | {"Content-Security-Policy": policy})
 
 
-def notice(status: int, title: str, advice: str) -> HTMLResponse:
-    return page("notice", status, title=title, advice=advice)
+def notice(status: int, title: str, advice: str, brand: str) -> HTMLResponse:
+    return page("notice", status, brand=brand, title=title, advice=advice)
 
 
 @cache

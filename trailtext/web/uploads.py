@@ -27,6 +27,7 @@ _IN_MEMORY = {"MAX_MEMORY_FILE_SIZE": 2**31}  # Lambda has bounded the request a
 class UploadPages:
     table: Table
     bucket: Bucket
+    brand: str
     label: str
 
     def routes(self) -> list[Route]:
@@ -35,11 +36,11 @@ class UploadPages:
     def form(self, request: Request) -> Response:
         """Following the link does not use it up: messaging apps fetch links to preview them."""
         link = self._link(request)
-        return self._page(link) if link else _gone()
+        return self._page(link) if link else _gone(self.brand)
 
     async def upload(self, request: Request) -> Response:
         if not self._link(request):
-            return _gone()
+            return _gone(self.brand)
         # These bring numpy and shapely, which the form and the map page start faster without.
         from trailtext.locate.own_route import OwnRoute
         from trailtext.trails.route_files.course import read_course
@@ -53,7 +54,7 @@ class UploadPages:
             course, problem = None, str(error)
         link = self._link(request)  # FORGET may have come while the file was read
         if not link:
-            return _gone()
+            return _gone(self.brand)
         if course:
             OwnRoute(self._store(link)).save(course, link.keep_route_for)
         if course and is_form:  # or a reload would send the file again, over any newer route
@@ -66,6 +67,7 @@ class UploadPages:
         return page(
             "upload",
             422 if problem else 200,
+            brand=self.brand,
             script="size_check.js",
             formats=FORMATS,
             max_bytes=MAX_FILE_BYTES,
@@ -115,5 +117,7 @@ def _duration(span: timedelta) -> str:
     return f"{span.days} days" if span.days > 1 else f"{span // timedelta(hours=1)} hours"
 
 
-def _gone() -> Response:
-    return notice(404, "This link has expired", "Or it is incomplete. Text ROUTE for a new one.")
+def _gone(brand: str) -> Response:
+    return notice(
+        404, "This link has expired", "Or it is incomplete. Text ROUTE for a new one.", brand
+    )

@@ -3,7 +3,7 @@
 from trailtext.domain.phrase import Phrase
 
 NOT_LIVE = Phrase("{label}: not live data")
-NOT_RESCUE = Phrase("TrailText is not a rescue service. In an emergency use SOS or call 911.")
+NOT_RESCUE = Phrase("{brand} is not a rescue service. In an emergency use SOS or call 911.")
 MADE = Phrase("Made {age} ago. This page is not updated.")
 MADE_LONG_AGO = Phrase("This was made {age} ago and is not updated. Text again for the latest.")
 AGES = Phrase("Age of the data")
