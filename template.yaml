@@ -27,7 +27,7 @@ Parameters:
     Description: Calling codes to answer, as 1,44. Empty is all
   Brand:
     Type: String
-    AllowedPattern: ^.{1,30}$
+    AllowedPattern: ^[^ ].{0,29}$
     Default: TrailText
     Description: The name that the number is registered to, in up to 30 characters
   Support:

@@ -75,6 +75,7 @@ class AwsNumber:
         client, arn = self.account.client(MESSAGING), self.details["PhoneNumberArn"]
         held = self.keywords()
         help_text = held["HELP"].text if "HELP" in held else ""
+        # No HELP reply is approved without a contact.
         if names_a_contact(help_text) and help_text != required_reply(Keyword.HELP, earlier):
             yield "HELP text kept: it names a contact, so it may be the one that was approved"
         else:

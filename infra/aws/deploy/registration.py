@@ -22,17 +22,27 @@ def required_reply(keyword: Keyword, parameters: Mapping[str, str]) -> str:
     return " ".join(re.sub(r"^\d/\d ", "", text) for text in texts)
 
 
-def names_a_contact(help_text: str) -> bool:
-    """No HELP reply is approved without one, so one that has it is taken to be approved."""
-    return _CONTACT.search(help_text) is not None
+def names_a_contact(text: str) -> bool:
+    return _CONTACT.search(text) is not None
+
+
+def support_fault(parameters: Mapping[str, str]) -> str | None:
+    """Why a carrier would refuse the HELP reply, or a hiker could not use it."""
+    support = parameters["Support"].strip()
+    if not names_a_contact(support):
+        return "HELP names no email address, web address or phone number, which carriers require."
+    if support not in required_reply(Keyword.HELP, parameters):
+        return "The support contact has characters that a text changes."
+    return None
 
 
 def form_answers(parameters: Mapping[str, str], site: str) -> dict[str, str]:
     brand, number = parameters["Brand"], parameters.get("PhoneNumber", "the number")
     started, helped = (required_reply(one, parameters) for one in (Keyword.START, Keyword.HELP))
+    fault = support_fault(parameters)
     return {
         "Brand": brand,
-        "Support contact": parameters["Support"] or "NONE: give --support, or it will be refused",
+        "Support contact": f"NONE. {fault} Give --support." if fault else parameters["Support"],
         "Website": site,
         "Terms": f"{site}terms",
         "Privacy policy": f"{site}privacy",

@@ -7,7 +7,7 @@ from botocore.exceptions import ClientError
 from infra.aws.deploy.account import Account, DeployedStack
 from infra.aws.deploy.invoking import invoke
 from infra.aws.deploy.numbers import MESSAGING, OPT_IN_WORDS, AwsNumber, TwilioNumber, find_number
-from infra.aws.deploy.registration import names_a_contact, required_reply
+from infra.aws.deploy.registration import names_a_contact, required_reply, support_fault
 from infra.aws.doctor.findings import Diagnosis, checking, failed, passed, warned
 from trailtext.sms.inbound.keywords import Keyword
 
@@ -34,9 +34,8 @@ def check_number(
         yield failed("Number", f"Texts to {phone} do not reach the stack.", fix)
     else:
         yield passed("Number", f"Texts to {phone} go to the stack.")
-    if not stack.parameters["Support"]:
-        fix = "Run trailtext deploy --brand NAME --support ADDRESS."
-        yield warned("Registration", "HELP names no support contact, which carriers require.", fix)
+    if fault := support_fault(stack.parameters):
+        yield warned("Registration", fault, "Run trailtext deploy --brand NAME --support ADDRESS.")
     if isinstance(number, TwilioNumber):
         yield from _twilio(number, stack)
         return

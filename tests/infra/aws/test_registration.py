@@ -1,9 +1,10 @@
-import httpx2
 import pytest
 
 from infra.aws.deploy.account import DeployedStack
 from infra.aws.deploy.parameters import defaults
+from infra.aws.deploy.registration import SAMPLE_ANSWER
 from infra.aws.doctor.wiring import _link_domain
+from infra.local.server import HttpResponse, serving
 from tests.infra.aws.account import NUMBER, Refusal
 from tests.infra.aws.test_doctor import examine, verdicts
 
@@ -42,6 +43,24 @@ def test_the_first_releases_command_works_and_says_what_registration_lacks(deplo
     assert ran.code == 0
     assert account.keywords["HELP"] == FIRST_RELEASES_HELP
     assert "--support" in ran.out.partition("Left to do")[2]
+
+
+@pytest.mark.parametrize(
+    ("support", "said"), [("Ask Sam", "names no email"), ("example.org/~sam", "characters")]
+)
+def test_a_contact_that_help_cannot_give_is_pointed_out(deploy, support, said):
+    ran = deploy(support=support)
+
+    assert said in form(ran)["Support contact"]
+    assert said in ran.out.partition("Left to do")[2]
+
+
+def test_a_blank_brand_is_refused(deploy):
+    assert "Brand cannot be" in deploy("--brand", " ").err
+
+
+def test_the_sample_answer_is_one_that_the_demo_sends(demo):
+    assert SAMPLE_ANSWER in demo.text("fires near Snoqualmie Pass").replies[0]
 
 
 def test_a_stack_with_none_of_the_new_parameters_upgrades(deploy, account, monkeypatch):
@@ -86,9 +105,9 @@ def test_where_aws_keeps_the_opt_outs_start_and_unstop_undo_one(deploy, account)
 
 @pytest.mark.parametrize(("page", "found"), [(NUMBER, {}), ("Parked", {"Link domain": "fail"})])
 def test_a_link_domain_must_lead_to_this_stacks_terms(monkeypatch, page, found):
-    pages = {"https://maps.example.org/terms": httpx2.Response(200, text=page)}
-    monkeypatch.setattr(httpx2, "get", lambda url, timeout: pages[url])
     parameters = defaults() | {"LinkDomain": "maps.example.org", "PhoneNumber": NUMBER}
     stack = DeployedStack("trailtext", "CREATE_COMPLETE", parameters, {"WebUrl": "unused"})
 
-    assert verdicts(_link_domain(stack)) == found
+    with serving(lambda it: HttpResponse(200, page.encode() * (it.path == "/terms"))) as url:
+        monkeypatch.setattr(DeployedStack, "site", f"{url}/")  # the real one needs a certificate
+        assert verdicts(_link_domain(stack)) == found
