@@ -58,6 +58,11 @@ def template() -> dict[str, Any]:
     return loaded
 
 
+def defaults() -> dict[str, str]:
+    specs = template()["Parameters"].items()
+    return {name: str(spec["Default"]) for name, spec in specs if "Default" in spec}
+
+
 def resources(kind: str) -> dict[str, dict[str, Any]]:
     """The properties of each resource of one type, by logical id."""
     every = template()["Resources"].items()

@@ -111,8 +111,8 @@ def _take_steps(steps: list["DeployStep"], dry_run: bool) -> None:
 
 
 def _answer_the_form(parameters: Mapping[str, str], site: str) -> None:
-    from infra.aws.deploy.parameters import defaults
     from infra.aws.deploy.registration import form_answers
+    from infra.aws.template import defaults
 
     typer.secho("\nFor the number's registration", bold=True)
     for question, answer in form_answers({**defaults(), **parameters}, site).items():

@@ -10,7 +10,7 @@ from botocore.awsrequest import AWSPreparedRequest, HTTPHeaders
 from moto.core.base_backend import BackendDict
 from moto.core.botocore_stubber import BotocoreStubber
 
-from infra.aws.template import functions, resolve, resources, template
+from infra.aws.template import defaults, functions, resolve, resources, template
 from infra.local.server import HttpRequest, HttpResponse
 
 REGION = "us-east-1"
@@ -61,8 +61,7 @@ class Moto:
 def name_resources(web_url: str) -> dict[str, str]:
     """What each Ref and GetAtt in the template stands for here."""
     stack = f"trailtext-{secrets.token_hex(3)}"  # so no warm cache outlives its stack
-    parameters = template()["Parameters"].items()
-    known = {name: str(spec.get("Default", "")) for name, spec in parameters} | {
+    known = defaults() | {
         "AWS::StackName": stack,
         "AWS::StackId": arn("cloudformation", f"stack/{stack}"),
         "AWS::Region": REGION,

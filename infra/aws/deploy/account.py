@@ -11,6 +11,8 @@ from botocore.exceptions import BotoCoreError, ClientError, HTTPClientError
 from botocore.exceptions import ConnectionError as NoConnection
 from botocore.session import Session
 
+from infra.aws.template import defaults
+
 _QUICK = Config(
     connect_timeout=3, read_timeout=15, retries={"mode": "standard", "total_max_attempts": 2}
 )
@@ -68,10 +70,11 @@ class Account:
             raise
         if found["StackStatus"] == "REVIEW_IN_PROGRESS":  # a first change set that never ran
             return None
+        given = {one["ParameterKey"]: one["ParameterValue"] for one in found.get("Parameters", [])}
         return DeployedStack(
             name,
             found["StackStatus"],
-            {one["ParameterKey"]: one["ParameterValue"] for one in found.get("Parameters", [])},
+            defaults() | given,  # an earlier release's stack lacks some
             {one["OutputKey"]: one["OutputValue"] for one in found.get("Outputs", [])},
         )
 

@@ -39,11 +39,6 @@ def check_bedrock(geography: str, region: str) -> None:
         )
 
 
-def defaults() -> dict[str, str]:
-    specs = template()["Parameters"].items()
-    return {name: str(spec["Default"]) for name, spec in specs if "Default" in spec}
-
-
 def as_overrides(given: Mapping[str, str]) -> list[str]:
     """SAM splits each argument again at spaces, unless it is quoted."""
     return [name + '="' + value.replace('"', r"\"") + '"' for name, value in sorted(given.items())]

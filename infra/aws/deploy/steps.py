@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -19,11 +19,10 @@ from infra.aws.deploy.parameters import (
     check_bedrock,
     check_parameters,
     check_stack_name,
-    defaults,
 )
 from infra.aws.deploy.registration import required_reply
 from infra.aws.deploy.secrets import HASH_KEY, is_secret, store_secrets, stored_secrets
-from infra.aws.template import functions, template_path
+from infra.aws.template import defaults, functions, template_path
 from trailtext.sms.inbound.keywords import Keyword
 
 PINNED_SAM = ".tools/sam/bin/sam"  # `make build` installs it
@@ -65,7 +64,7 @@ class Deployment:
 
     @property
     def _earlier(self) -> dict[str, str]:
-        return {**defaults(), **(self._existing.parameters if self._existing else {})}
+        return dict(self._existing.parameters) if self._existing else defaults()
 
     @cached_property
     def _quota(self) -> int:
@@ -83,7 +82,7 @@ class Deployment:
         stack = self.account.stack(self._wishes.stack_name)
         if stack is None or not stack.outputs:
             raise Blocked("SAM finished, but there is no stack.", "See its output above.")
-        return replace(stack, parameters={**defaults(), **stack.parameters})
+        return stack
 
     def steps(self) -> list[DeployStep]:
         name, given = self._wishes.stack_name, self._wishes.parameters

@@ -1,14 +1,13 @@
 """Every check, in order. One that fails stops only those that depend on it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from anthropic import AnthropicBedrock
 
 from infra.aws.deploy.account import open_account
-from infra.aws.deploy.parameters import defaults
 from infra.aws.deploy.secrets import MODEL_KEY, stored_secrets
 from infra.aws.deploy.steps import UPDATABLE, how_to_unstick
 from infra.aws.doctor.findings import Diagnosis, checking, failed, passed
@@ -74,7 +73,6 @@ class Checkup:
         if "InboundTopic" not in stack.outputs:
             yield failed("Stack", f"{stack.name} is not TrailText's.", "Give another --stack.")
             return
-        stack = replace(stack, parameters={**defaults(), **stack.parameters})  # it may be older
         secrets = stored_secrets(account, stack.name)
         self._settings = {
             **{name: secrets.get(name, "") for name in (MODEL_KEY, *KEYS)},

@@ -9,8 +9,7 @@ from botocore.response import StreamingBody
 from botocore.session import Session
 from botocore.validate import validate_parameters
 
-from infra.aws.deploy.parameters import defaults
-from infra.aws.template import functions, resources, template
+from infra.aws.template import defaults, functions, resources, template
 from infra.local.carrier import _check_limits
 from trailtext.sources.refresh import FeedStatus
 

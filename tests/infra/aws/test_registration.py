@@ -1,9 +1,9 @@
 import pytest
 
 from infra.aws.deploy.account import DeployedStack
-from infra.aws.deploy.parameters import defaults
 from infra.aws.deploy.registration import SAMPLE_ANSWER
 from infra.aws.doctor.wiring import _link_domain
+from infra.aws.template import defaults
 from infra.local.server import HttpResponse, serving
 from tests.infra.aws.account import NUMBER, Refusal
 from tests.infra.aws.test_doctor import examine, verdicts
