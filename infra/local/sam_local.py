@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from infra.aws.template import functions, resolve
+from infra.local.cloud import OFFLINE_AWS
 
 if TYPE_CHECKING:
     from infra.local.stack import LocalStack
@@ -56,7 +57,10 @@ def invoke(name: str, sam: str) -> None:
     if not ENVIRONMENT.exists():
         sys.exit(f"Start `trailtext serve --demo --aws-port {PORT}` in this folder first.")
     event = str(EVENTS / f"{name}.json")
-    os.execv(sam, [sam, "local", "invoke", functions()[name].logical_id, "--event", event])
+    command = [sam, "local", "invoke", functions()[name].logical_id, "--event", event]
+    # SAM itself asks STS whose account this is.
+    shell = os.environ | OFFLINE_AWS | {"AWS_ENDPOINT_URL_STS": f"http://127.0.0.1:{PORT}"}
+    os.execve(sam, command, {name: value for name, value in shell.items() if value is not None})
 
 
 if __name__ == "__main__":

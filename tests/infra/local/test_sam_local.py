@@ -104,3 +104,18 @@ def test_a_plain_sam_local_invoke_gets_the_local_stack(demo, tmp_path, has_samco
         assert (given["TRAILTEXT_TABLE"], given["TRAILTEXT_LABEL"]) == (demo.known["Table"], "DEMO")
     else:
         assert given["AWS_ENDPOINT_URL"] == f"http://{HOST}:{PORT}"
+
+
+def test_make_invoke_keeps_sam_itself_from_the_shells_account(tmp_path):
+    (tmp_path / ".aws-sam/build").mkdir(parents=True)
+    for made in (ENVIRONMENT, ".aws-sam/build/template.yaml"):
+        (tmp_path / made).touch()
+    (sam := tmp_path / "sam").write_text("#!/bin/sh\nenv")
+    sam.chmod(0o755)
+    shell = os.environ | dict.fromkeys(["AWS_PROFILE", "AWS_ACCESS_KEY_ID"], "yours")
+
+    command = [sys.executable, "-m", "infra.local.sam_local", "generate_map", sam]
+    given = subprocess.check_output(command, cwd=tmp_path, env=shell, text=True)
+
+    assert "=yours" not in given
+    assert f"AWS_ENDPOINT_URL_STS=http://127.0.0.1:{PORT}" in given.split()
