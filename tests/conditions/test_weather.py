@@ -57,6 +57,13 @@ def test_a_recorded_alert_lasts_until_it_ends_not_until_it_expires(recorded, spo
     assert alerts_ahead(notices, minneapolis, datetime.fromisoformat("2024-01-13T12:00Z")) == []
 
 
+def test_a_recorded_update_to_an_alert_is_in_force(recorded, spot):
+    file = recorded / "nws/alerts_zone_null_geometry_2019-12-20.json"
+    notices, astoria = read_alerts(json.loads(file.read_text())), spot(46.19, -123.83).point
+    (alert,) = alerts_ahead(notices, astoria, datetime.fromisoformat("2019-12-21T20:00Z"))
+    assert (alert.event, alert.until) == ("Flood Watch", "Sun 10am")
+
+
 def test_an_old_forecast_states_its_age_and_loses_its_past(services, forecast, spot):
     services.serve("2026-08-17T21:10Z", weather=forecast, alerts=NO_ALERTS)
     answer = weather(services.sources, spot())

@@ -75,3 +75,10 @@ def test_a_mistake_gets_one_line_and_a_failing_exit(trailtext, words, cause):
     code, out, err = trailtext(*words)
     assert (bool(code), out, len(err.splitlines())) == (True, "", 1)
     assert cause in err
+
+
+def test_a_bad_model_setting_gets_one_line_too(trailtext, monkeypatch):
+    monkeypatch.setenv("TRAILTEXT_BEDROCK", "yes")
+    code, out, err = trailtext("ask", "--demo", "hi")
+    assert (code, out, len(err.splitlines())) == (1, "", 1)
+    assert "TRAILTEXT_BEDROCK" in err
