@@ -25,6 +25,14 @@ Parameters:
     AllowedPattern: ^(\+?[0-9]{1,4}(, ?\+?[0-9]{1,4})*)?$
     Default: ""
     Description: Calling codes to answer, as 1,44. Empty is all
+  Regions:
+    Type: String
+    Default: us
+    Description: Whose fires, weather and places to serve, as us,canada,world or all
+  Trails:
+    Type: String
+    Default: pct
+    Description: Long trails to keep with their miles, as pct,cdt, all or none
   Brand:
     Type: String
     AllowedPattern: ^[^ ].{0,29}$
@@ -181,6 +189,8 @@ Globals:
         TRAILTEXT_CARRIER: !Ref Carrier
         TRAILTEXT_CONFIGURATION_SET: !Ref DeliveryEvents
         TRAILTEXT_MESSAGES_PER_SECOND: !Ref MessagesPerSecond
+        TRAILTEXT_REGIONS: !Ref Regions
+        TRAILTEXT_TRAILS: !Ref Trails
         TRAILTEXT_BRAND: !Ref Brand
         TRAILTEXT_SUPPORT: !Ref Support
         TRAILTEXT_TOOLS_AT_ONCE: !Ref ToolsAtOnce
@@ -1237,115 +1247,35 @@ Resources:
 
   # A feed that was never fetched has no age, and nor has any if the schedule stops.
   # `python -m scripts.feed_alarms` writes these, and the dashboard's graph of ages.
-  StalePerimetersAlarm:
+  StaleFireFeedsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmName: !Sub ${AWS::StackName}-StalePerimeters
-      AlarmDescription: The perimeters feed is over 1 h old
+      AlarmName: !Sub ${AWS::StackName}-StaleFireFeeds
+      AlarmDescription: A list of fires has missed six refreshes
       Namespace: TrailText
-      MetricName: FeedAgeMinutes
-      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: perimeters}]
+      MetricName: StaleFireFeeds
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
       Statistic: Minimum
       Period: 900
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 60
+      Threshold: 1
       TreatMissingData: breaching
       AlarmActions: [!Ref AlarmTopic]
 
-  StaleIncidentsAlarm:
+  StaleOtherFeedsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmName: !Sub ${AWS::StackName}-StaleIncidents
-      AlarmDescription: The incidents feed is over 1 h old
+      AlarmName: !Sub ${AWS::StackName}-StaleOtherFeeds
+      AlarmDescription: A feed of hotspots, closures, smoke or a trail has missed several refreshes
       Namespace: TrailText
-      MetricName: FeedAgeMinutes
-      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: incidents}]
+      MetricName: StaleOtherFeeds
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
       Statistic: Minimum
       Period: 900
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 60
-      TreatMissingData: breaching
-      AlarmActions: [!Ref AlarmTopic]
-
-  StaleHotspotsAlarm:
-    Type: AWS::CloudWatch::Alarm
-    Properties:
-      AlarmName: !Sub ${AWS::StackName}-StaleHotspots
-      AlarmDescription: The hotspots feed is over 3 h old
-      Namespace: TrailText
-      MetricName: FeedAgeMinutes
-      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: hotspots}]
-      Statistic: Minimum
-      Period: 900
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 180
-      TreatMissingData: breaching
-      AlarmActions: [!Ref AlarmTopic]
-
-  StaleAlaskaHotspotsAlarm:
-    Type: AWS::CloudWatch::Alarm
-    Properties:
-      AlarmName: !Sub ${AWS::StackName}-StaleAlaskaHotspots
-      AlarmDescription: The hotspots-alaska feed is over 3 h old
-      Namespace: TrailText
-      MetricName: FeedAgeMinutes
-      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: hotspots-alaska}]
-      Statistic: Minimum
-      Period: 900
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 180
-      TreatMissingData: breaching
-      AlarmActions: [!Ref AlarmTopic]
-
-  StaleClosuresAlarm:
-    Type: AWS::CloudWatch::Alarm
-    Properties:
-      AlarmName: !Sub ${AWS::StackName}-StaleClosures
-      AlarmDescription: The closures feed is over 3 h old
-      Namespace: TrailText
-      MetricName: FeedAgeMinutes
-      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: closures}]
-      Statistic: Minimum
-      Period: 900
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 180
-      TreatMissingData: breaching
-      AlarmActions: [!Ref AlarmTopic]
-
-  StaleSmokeAlarm:
-    Type: AWS::CloudWatch::Alarm
-    Properties:
-      AlarmName: !Sub ${AWS::StackName}-StaleSmoke
-      AlarmDescription: The smoke feed is over 6 h old
-      Namespace: TrailText
-      MetricName: FeedAgeMinutes
-      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: smoke}]
-      Statistic: Minimum
-      Period: 900
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 360
-      TreatMissingData: breaching
-      AlarmActions: [!Ref AlarmTopic]
-
-  StaleTrailAlarm:
-    Type: AWS::CloudWatch::Alarm
-    Properties:
-      AlarmName: !Sub ${AWS::StackName}-StaleTrail
-      AlarmDescription: The trail feed is over 14 days old
-      Namespace: TrailText
-      MetricName: FeedAgeMinutes
-      Dimensions: [{Name: service, Value: !Ref AWS::StackName}, {Name: feed, Value: trail}]
-      Statistic: Minimum
-      Period: 900
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 20160
+      Threshold: 1
       TreatMissingData: breaching
       AlarmActions: [!Ref AlarmTopic]
 
@@ -1677,14 +1607,11 @@ Resources:
             "metrics": [
               [{"expression": "SEARCH('{TrailText,service,brain} MetricName=\"Answers\" service=\"${AWS::StackName}\"', 'Sum')"}]]}},
           {"type": "metric", "width": 8, "properties": {
-            "title": "Feed age, minutes", "region": "${AWS::Region}", "stat": "Maximum",
+            "title": "Stale feeds, and feed age in minutes", "region": "${AWS::Region}", "stat": "Maximum",
             "metrics": [
-              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "perimeters"],
-              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "incidents"],
-              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "hotspots"],
-              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "hotspots-alaska"],
-              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "closures"],
-              ["TrailText", "FeedAgeMinutes", "service", "${AWS::StackName}", "feed", "smoke"]]}},
+              ["TrailText", "StaleFireFeeds", "service", "${AWS::StackName}"],
+              ["TrailText", "StaleOtherFeeds", "service", "${AWS::StackName}"],
+              [{"expression": "SEARCH('{TrailText,service,feed} MetricName=\"FeedAgeMinutes\" service=\"${AWS::StackName}\" NOT feed=trail', 'Maximum')"}]]}},
           {"type": "metric", "width": 8, "properties": {
             "title": "Failures", "region": "${AWS::Region}", "stat": "Sum",
             "metrics": [

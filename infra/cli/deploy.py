@@ -43,6 +43,12 @@ def deploy(
         str | None,
         typer.Option(metavar="us|eu|global|none", help="Call Claude through Bedrock, with no key."),
     ] = None,
+    cover: Annotated[
+        str | None, typer.Option(metavar="us,canada,world", help="Regions to serve. At first, us.")
+    ] = None,
+    trails: Annotated[
+        str | None, typer.Option(metavar="pct,cdt,...|all", help="Long trails. At first, pct.")
+    ] = None,
     others: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="Any parameter of template.yaml."),
@@ -74,6 +80,8 @@ def deploy(
         "Support": support,
         "LinkDomain": link_domain,
         "Bedrock": bedrock,
+        "Regions": cover,
+        "Trails": trails,
     }
     parameters = {
         **{name: os.environ[one] for name, one in _FROM_THE_SHELL.items() if os.environ.get(one)},

@@ -47,6 +47,8 @@ HIKER = "+12065550123"
 
 # Nobody pays for a local text or waits on a radio. The shell's own values still win.
 LOCAL_DEFAULTS = {
+    "TRAILTEXT_REGIONS": "all",
+    "TRAILTEXT_TRAILS": "all",
     "TRAILTEXT_MESSAGES_PER_SECOND": "1000",
     "TRAILTEXT_RECIPIENT_GAP_S": "0",
     "TRAILTEXT_SPLIT_WAIT_S": "0",

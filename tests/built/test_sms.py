@@ -41,7 +41,7 @@ def test_metrics_come_out_as_the_alarms_name_them(deployed, hiker):
         if group["Namespace"] == "TrailText"
     ]
     for name, dimensions in our_alarms():
-        if name in ("FeedAgeMinutes", "ModelFailures", "Tokens"):
+        if name in ("StaleFireFeeds", "StaleOtherFeeds", "ModelFailures", "Tokens"):
             assert (name, dimensions | {"service": stack.known["AWS::StackName"]}) in emitted
 
 

@@ -141,8 +141,10 @@ def test_a_failed_refresh_leaves_the_last_good_copy_with_its_age(open_stack, cap
     second = stack.router.invoke("refresh_feeds", {})["feeds"]
     assert [key for key, feed in second.items() if feed["status"] != "ok"] == ["perimeters"]
     lines = [json.loads(line) for line in capsys.readouterr().out.splitlines() if "_aws" in line]
-    ages = {line["feed"]: line["FeedAgeMinutes"][0] for line in lines}
+    ages = {line["feed"]: line["FeedAgeMinutes"][0] for line in lines if "feed" in line}
     assert (ages["perimeters"], ages["incidents"], ages["trail"]) == (180, 0, 180)
+    stale = {name: count for line in lines for name, count in line.items() if "Stale" in name}
+    assert stale == {"StaleFireFeeds": [1], "StaleOtherFeeds": [0]}
 
     (result,) = results(stack, ("hazards_near", PASS))
     assert result["fires"][0]["name"] == "Alder"

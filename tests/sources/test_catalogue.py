@@ -11,7 +11,6 @@ from infra.aws.doctor.feeds import judge_feed
 from infra.aws.doctor.upstreams import check_upstreams
 from infra.local.scenes.demo import demo_scene
 from infra.local.scenes.scene import load_scene
-from scripts import feed_alarms
 from tests.hazards.made import NOW, box, record, spot
 from tests.hazards.test_tools import results, stored
 from tests.sources.made_up_feed import FIRES
@@ -113,12 +112,11 @@ def test_a_watch_tells_of_its_new_fire(start, publish):
     assert "Buttongrass" not in told
 
 
-def test_it_is_refreshed_examined_and_alarmed(start):
+def test_it_is_refreshed_and_examined(start):
     stack = start(BUTTONGRASS)
     assert stack.router.invoke("refresh_feeds", {})["feeds"][FIRES.key]["featureCount"] == 1
     findings = {one.subject: one.verdict for one in check_upstreams(in_scene=True)}
     assert findings[f"Feed {FIRES.key}"] == "pass"
-    assert "StaleTasmaniaPerimetersAlarm" in feed_alarms.template()
 
 
 def test_the_doctor_holds_a_feed_to_its_schema():

@@ -17,9 +17,9 @@ FEEDS = [
 
 
 def providing(*kinds: DataKind) -> list[Feed]:
-    return [feed for kind in kinds for feed in FEEDS if feed.provides is kind]
+    return [feed for kind in kinds for feed in FEEDS if feed.provides is kind and feed.is_on]
 
 
 def scheduled() -> list[Feed]:
     """Those that `refresh_feeds` keeps fresh, `doctor` checks and an alarm watches."""
-    return [feed for feed in FEEDS if feed.on_schedule]
+    return [feed for feed in FEEDS if feed.on_schedule and feed.is_on]

@@ -88,6 +88,7 @@ TRAIL_FEEDS = {
         timedelta(days=7),
         partial(_fetch, trail),
         addresses_of(trail)[-1],
+        trail=trail.key,
     )
     for trail in LONG_TRAILS.values()
 }

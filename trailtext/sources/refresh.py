@@ -1,6 +1,7 @@
 """Refreshing the feeds that are on the schedule."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from functools import partial
 from typing import Literal
 
@@ -8,6 +9,9 @@ from trailtext.domain.shape import Shape
 from trailtext.errors import Unavailable
 from trailtext.sources.catalogue import scheduled
 from trailtext.sources.snapshots import Feed, Snapshots
+
+MISSED_REFRESHES = 6
+LONGEST_WAIT = timedelta(days=14)
 
 
 class FeedStatus(Shape):
@@ -17,13 +21,19 @@ class FeedStatus(Shape):
     feature_count: int | None = None
     caveats: tuple[str, ...] = ()
 
+    def is_overdue(self, feed: Feed) -> bool:
+        """Too old to be put down to one bad fetch."""
+        every = feed.refresh_every
+        wait = max(min(MISSED_REFRESHES * every, LONGEST_WAIT), 2 * every)
+        return self.age_minutes is None or timedelta(minutes=self.age_minutes) >= wait
 
-def refresh_all(snapshots: Snapshots) -> dict[str, FeedStatus]:
+
+def refresh_all(snapshots: Snapshots) -> dict[Feed, FeedStatus]:
     """Refresh whichever are due. Each runs to its end whatever becomes of the others."""
     feeds = scheduled()
     with ThreadPoolExecutor(len(feeds)) as pool:
         statuses = pool.map(partial(_refresh, snapshots), feeds)
-        return {feed.key: status for feed, status in zip(feeds, statuses, strict=True)}
+        return dict(zip(feeds, statuses, strict=True))
 
 
 def _refresh(snapshots: Snapshots, feed: Feed) -> FeedStatus:

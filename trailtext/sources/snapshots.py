@@ -18,6 +18,7 @@ from trailtext.sources.coverage import NOWHERE, Coverage
 from trailtext.sources.fields import plain_name
 from trailtext.sources.fire_history import with_history
 from trailtext.sources.properties import UNNAMED
+from trailtext.sources.served import RegionKey, served
 from trailtext.sources.upstream import Upstream, reading, side_by_side
 from trailtext.storage import Blob, Bucket, Key, Record, Table
 
@@ -51,12 +52,18 @@ class Feed:
     fetch: Callable[[Upstream], Features | WithCaveats]
     address: Address
     covers: Coverage = NOWHERE  # a trail's line is found by its name, not by a place
+    region: RegionKey = "us"  # it is read only while this is on
+    trail: str | None = None  # or, for a long trail's own feed, while the trail of this key is
     usable_for: timedelta = timedelta.max  # an older snapshot would mislead, even with its age
     may_empty: bool = False  # whether many features can truly become none at once
     on_schedule: bool = True  # or else it is fetched when something reads it
     time_zone: str | None = None  # of its dates, if they share one; it saves a slow look-up
     # For `doctor`: our properties that a sound answer fills, and the provider's field for each.
     fields: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_on(self) -> bool:
+        return self.trail in served().trails if self.trail else self.region in served().regions
 
 
 @dataclass(frozen=True)

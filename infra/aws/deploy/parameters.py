@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from math import inf, nan
 from typing import Any
 
+from pydantic import ValidationError
+
 from infra.aws.deploy.account import Blocked
 from infra.aws.template import template
+from trailtext.sources.served import Served
 
 # Function names have room for 40 characters of it, and Parameter Store reserves two prefixes.
 _STACK_NAME = re.compile(r"(?!(?i:aws|ssm))[A-Za-z][A-Za-z0-9-]{0,39}")
@@ -29,6 +32,12 @@ def check_parameters(given: Mapping[str, str]) -> None:
             raise Blocked(f"There is no parameter {name!r}.", f"There are: {', '.join(specs)}.")
         if wanted := _wanted_instead(specs[name], value):
             raise Blocked(f"{name} cannot be {value!r}.", f"It takes {wanted}.")
+        if name.lower() in Served.model_fields:
+            try:
+                Served.model_validate({name.lower(): value})
+            except ValidationError as error:
+                why = error.errors()[0]["ctx"]["error"]
+                raise Blocked(f"{name} cannot be {value!r}.", f"It {why}.") from None
 
 
 def check_bedrock(geography: str, region: str) -> None:

@@ -25,7 +25,9 @@ _PARAMETERS = {
     "TRAILTEXT_BEDROCK": "Bedrock",
     "TRAILTEXT_CONTACT": "Contact",
     "TRAILTEXT_MODEL": "Model",
+    "TRAILTEXT_REGIONS": "Regions",
     "TRAILTEXT_SMALL_MODEL": "SmallModel",
+    "TRAILTEXT_TRAILS": "Trails",
 }
 
 

@@ -8,11 +8,9 @@ import pytest
 from infra.aws.build import own_files
 from infra.aws.template import functions, resolve, resources, template
 from infra.local.cloud import arn, name_resources
-from scripts import feed_alarms
 from tests.infra.aws.audit import bedrock_accesses
 from tests.infra.aws.permissions import Access, allows, listed, statements
 from trailtext.settings import Settings
-from trailtext.sources.catalogue import scheduled
 from trailtext.storage import SHORT_LIFE, SHORT_LIVED
 from trailtext.tools.code import CALLABLE_FROM_CODE
 from trailtext.tools.registry import TOOLS
@@ -211,24 +209,6 @@ def test_alarms_watch_metrics_that_the_code_emits():
     for name, dimensions in our_alarms():
         assert dimensions.pop("service") == KNOWN["AWS::StackName"]
         assert dimensions.keys() == emitted[name]
-
-
-def test_every_feed_has_an_alarm_that_allows_for_a_missed_refresh():
-    alarms = resolve(resources("AWS::CloudWatch::Alarm"), KNOWN).values()
-    ages = {
-        one["Dimensions"][1]["Value"]: one
-        for one in alarms
-        if one.get("MetricName") == "FeedAgeMinutes"
-    }
-    assert ages.keys() == {feed.key for feed in scheduled()}
-    for feed in scheduled():
-        assert ages[feed.key]["Threshold"] * 60 >= 2 * feed.refresh_every.total_seconds()
-        assert ages[feed.key]["TreatMissingData"] == "breaching"
-
-
-def test_the_feeds_alarms_are_written_from_the_catalogue():
-    written = feed_alarms.TEMPLATE.read_text(encoding="utf-8")
-    assert written == feed_alarms.template(), "run python -m scripts.feed_alarms"
 
 
 def test_the_dashboard_shows_exactly_the_metrics_that_the_code_emits():
