@@ -22,7 +22,7 @@ from pydantic.alias_generators import to_camel
 
 from infra.local.scenes.files import BadScene, cache_folder, digest, read_json, read_utf8
 from infra.local.scenes.report import Report
-from trailtext.sources.catalogue import FEEDS
+from trailtext.sources import catalogue
 
 __all__ = ["BadScene", "Fault", "FeedKey", "Scene", "cache_folder", "load_scene"]
 
@@ -57,7 +57,8 @@ def _listed(value: Any) -> Any:
 def _key(*others: str) -> AfterValidator:
     def check(key: str) -> str:
         # Feeds at one address are served, and fail, together, under the first one's key.
-        feeds = {feed.address: feed.key for feed in reversed(FEEDS) if feed.on_schedule}
+        served = (feed for feed in reversed(catalogue.FEEDS) if feed.on_schedule)
+        feeds = {feed.address: feed.key for feed in served}
         if key not in (known := sorted({*feeds.values(), *others})):
             raise ValueError(f"should be one of {', '.join(known)}")
         return key
