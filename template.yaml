@@ -239,7 +239,7 @@ Resources:
         IgnorePublicAcls: true
         RestrictPublicBuckets: true
       LifecycleConfiguration:
-        Rules:  # feeds/ and network/ have none: each is replaced, and the last one must stay
+        Rules:  # feeds/, network/ and notices/ have none: each is replaced, and the last one must stay
           - Prefix: conversations/
             Status: Enabled
             ExpirationInDays: !FindInMap [ByKeepDays, !Ref KeepDays, Objects]
@@ -500,6 +500,9 @@ Resources:
             Resource:
               - !Sub ${Bucket.Arn}/feeds/*
               - !Sub ${Bucket.Arn}/cache/*
+          - Effect: Allow
+            Action: s3:GetObject
+            Resource: !Sub ${Bucket.Arn}/notices/*
           - Effect: Allow
             Action: s3:ListBucket
             Resource: !GetAtt Bucket.Arn

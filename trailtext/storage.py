@@ -244,6 +244,11 @@ class Bucket:
         )
         return Blob(body, metadata or {}, response["ETag"])
 
+    def replace(self, key: str, body: bytes, read: Blob | None) -> None:
+        """Raises if the object is no longer what was `read`."""
+        unchanged: Item = {"IfMatch": read.etag} if read else {"IfNoneMatch": "*"}
+        self.client.put_object(Bucket=self.name, Key=key, Body=body, **unchanged)
+
     def keys(self, prefix: str) -> list[str]:
         paginator = self.client.get_paginator("list_objects_v2")
         pages = paginator.paginate(Bucket=self.name, Prefix=prefix)

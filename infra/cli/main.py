@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from infra.cli import deploy, doctor, evaluate, network, playing, serve, texting
+from infra.cli import deploy, doctor, evaluate, network, notices, playing, serve, texting
 from infra.cli.console import Problem, warn
 from infra.cli.options import DemoOption, RouteOption, SceneOption, local_stack, read_route
 from trailtext.settings import BadSetting
@@ -36,6 +36,7 @@ app.command("eval")(evaluate.evaluate)
 for operation in (deploy.deploy, doctor.doctor):
     app.command()(operation)
 app.add_typer(network.commands, name="network")
+app.add_typer(notices.commands, name="notice")
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from infra.cli.console import Problem, progress_bars
+from infra.cli.deployed import deployed_stack
 from infra.cli.doctor import DEFAULT_STACK, RegionOption, StackOption
 
 if TYPE_CHECKING:
@@ -37,17 +38,12 @@ def build(
     """Build it from OpenStreetMap. It replaces the stack's whole network, so name every state."""
     if not files and states is None:
         raise Problem("Give --states, as in WA,OR, or the files of extracts.")
-    from infra.aws.deploy.account import open_account
     from infra.network.job import Job
 
     with _as_problem():
         job = Job(states, files or (), climb)
-        account = open_account(region)
-        deployed = account.stack(stack)
-        if not deployed or not {"InboundTopic", "Bucket"} <= deployed.outputs.keys():
-            fix = "Run trailtext deploy, or give --stack or --region."
-            raise Problem(f"There is no TrailText stack named {stack}. {fix}")
-        for line in _run(job, account, deployed):
+    with deployed_stack(stack, region) as found:
+        for line in _run(job, *found):
             typer.echo(line)
 
 

@@ -41,7 +41,7 @@ ITEMS = {
     "standing#": "opt-out reply# sending# spent#keywords spent#texts spent#tokens",
     "service": "spent#texts spent#tokens",
 }
-SINCE_THE_LAST_SAMPLE = ("-history", "network/")  # each of which has a pinned sample of its own
+SINCE_THE_LAST_SAMPLE = ("-history", "network/", "notices/")  # each has its own pinned sample
 QUEUES = {"Queue", "WatchQueue", "DeadLetters", "FailedEvents"}
 
 

@@ -59,5 +59,6 @@ class Closure(Hazard):
     until: Moment | None = None
     description: str | None = None
     agency: str | None = None
+    notice_source: str | None = None  # if the operator posted it, on whose word
     first_day: date | None = None  # these two by the local calendar
     last_day: date | None = None

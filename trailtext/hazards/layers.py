@@ -13,6 +13,7 @@ from layers_store.features import Features, GeometryKind, P
 from layers_store.store import LayerStore
 from trailtext.domain.gaps import FIRE_LISTS, DataKind, Gap
 from trailtext.domain.thresholds import GROWTH_IS_NEWS_FOR
+from trailtext.errors import Unavailable
 from trailtext.geo.nearest import Contact, joined
 from trailtext.geo.states import STATE_NAMES
 from trailtext.geo.trail import Trail
@@ -36,7 +37,7 @@ from trailtext.maps.layer_types import (
 )
 from trailtext.sources.catalogue import providing
 from trailtext.sources.long_trails import read_line
-from trailtext.sources.properties import FireProperties, HotspotProperties
+from trailtext.sources.properties import ClosureProperties, FireProperties, HotspotProperties
 from trailtext.sources.sources import Sources
 from trailtext.tools.call import Context
 from trailtext.tools.contract import Failure
@@ -78,6 +79,10 @@ def _hotspot(row: HotspotProperties, contact: Contact, now: datetime) -> DrawnHo
     return {"ageHours": round(age_hours, 1), "frpMw": row["frpMw"], "confidence": row["confidence"]}
 
 
+def _closure(row: ClosureProperties, contact: Contact, now: datetime) -> DrawnClosure:
+    return {"name": row["name"] + (" (operator's notice)" if "noticeSource" in row else "")}
+
+
 WILDFIRES = HazardLayer(layer_types.WILDFIRES, "fire", FIRE_LISTS, Readings.fires, _fire)
 HEATMAP = HazardLayer(
     layer_types.HEATMAP, "hotspot", [DataKind.HOTSPOTS], Readings.hotspots, _hotspot
@@ -88,7 +93,7 @@ CLOSURES = HazardLayer(
     "closure",
     [DataKind.CLOSURES],
     Readings.closures,
-    lambda row, contact, now: DrawnClosure(name=row["name"]),
+    _closure,
     if_none="That does not mean open.",
     if_unknown="That does not mean open.",
 )
@@ -255,6 +260,6 @@ def _not_covered(kind: HazardLayer, around: Surroundings) -> Failure:
 
 
 def _failure(kind: HazardLayer, readings: Readings) -> Failure:
-    error = next(iter(readings.failures.values()))
+    error = next(iter(readings.failures.values()), Unavailable(kind.draws[0], "unreadable"))
     message = f"{outage(kind.subject.capitalize(), error)} {kind.if_unknown} Try again later."
     return Failure(status="unavailable", message=message, gaps=readings.gaps())

@@ -11,6 +11,7 @@ from trailtext.errors import Unavailable
 from trailtext.hazards.fires import known_fires
 from trailtext.hazards.match import NO_MATCH, WORTH_STORING_FROM, Match, stored_match
 from trailtext.sources import closures, firms
+from trailtext.sources.notices import posted_closures
 from trailtext.sources.properties import (
     ClosureProperties,
     FireProperties,
@@ -23,6 +24,7 @@ from trailtext.sources.snapshots import Feed, Snapshot
 from trailtext.sources.sources import Sources
 
 MAX_CAVEATS = 3
+NO_NOTICES: Features[ClosureProperties] = gathered([])
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Readings:
     failures: dict[Feed, Unavailable]
     now: datetime
     match: Match = NO_MATCH
+    notices: Features[ClosureProperties] | None = NO_NOTICES  # None if they cannot be read
 
     @classmethod
     def take(cls, sources: Sources, feeds: Sequence[Feed]) -> Self:
@@ -41,6 +44,7 @@ class Readings:
             {feed: each for feed, each in results if isinstance(each, Snapshot)},
             {feed: each for feed, each in results if isinstance(each, Unavailable)},
             sources.upstream.now,
+            notices=posted_closures(sources.snapshots.bucket, sources.upstream.now),
         )
         hotspot_count = sum(map(len, read._features(DataKind.HOTSPOTS)))
         if hotspot_count < WORTH_STORING_FROM or not read.of_kind(DataKind.PERIMETERS):
@@ -48,11 +52,10 @@ class Readings:
         return replace(read, match=stored_match(sources.snapshots.bucket))
 
     def only(self, feeds: Sequence[Feed]) -> Self:
-        return type(self)(
-            {feed: each for feed, each in self.snapshots.items() if feed in feeds},
-            {feed: each for feed, each in self.failures.items() if feed in feeds},
-            self.now,
-            self.match,
+        return replace(
+            self,
+            snapshots={feed: each for feed, each in self.snapshots.items() if feed in feeds},
+            failures={feed: each for feed, each in self.failures.items() if feed in feeds},
         )
 
     def fires(self) -> Features[FireProperties]:
@@ -73,7 +76,7 @@ class Readings:
             for feed, snapshot in self.of_kind(DataKind.CLOSURES).items()
             if (found := snapshot.features)
         ]
-        return closures.in_force(gathered(each), self.now)
+        return closures.in_force(gathered([*each, *filter(None, [self.notices])]), self.now)
 
     def smoke(self) -> Features[SmokeProperties]:
         return gathered(self._features(DataKind.SMOKE))
@@ -113,7 +116,8 @@ class Readings:
 
     @property
     def unavailable(self) -> list[DataKind]:
-        return list(dict.fromkeys(feed.provides for feed in self.failures))
+        unread = [DataKind.CLOSURES] if self.notices is None else []
+        return list(dict.fromkeys([*(feed.provides for feed in self.failures), *unread]))
 
     def caveats(self, states: set[str]) -> list[str]:
         """Those about these states in particular come first."""

@@ -110,6 +110,7 @@ class Survey:
                 until=_moment(parts[0].row["endsAt"]),
                 description=parts[0].row["description"],
                 agency=parts[0].row.get("agency"),
+                notice_source=parts[0].row.get("noticeSource"),
                 first_day=self._day(parts[0].row["startsAt"], parts[0].row.get("timeZone")),
                 last_day=self._day(parts[0].row["endsAt"], parts[0].row.get("timeZone")),
             )

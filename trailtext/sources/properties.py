@@ -59,6 +59,7 @@ class ClosureProperties(TypedDict):
     endsAt: int | None
     agency: NotRequired[str]  # its feed's credit, added when the snapshot is read
     timeZone: NotRequired[str | None]  # its feed's, likewise
+    noticeSource: NotRequired[str]  # if the operator posted it, on whose word
 
 
 class SmokeProperties(TypedDict):

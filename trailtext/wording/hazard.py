@@ -153,13 +153,16 @@ class HazardWording:
         else:
             text = say("Closure {where}: {what}", where=self._distance(closure), what=what)
         full = bracketed(text, self._order(closure))
-        return Fact(sentence(text), full=full, hazards=1, subject=Asked.CLOSURES)
+        text = bracketed(text, say("operator's notice") if closure.notice_source else "")
+        return Fact(text, full=full, hazards=1, subject=Asked.CLOSURES)
 
     def _order(self, closure: Closure) -> str:
         """An order is often extended, so its last day is no promise that the trail opens."""
         say, first, last = self.voice.say, closure.first_day, closure.last_day
+        source = closure.notice_source
         words = [
             say("{agency} order", agency=closure.agency) if closure.agency else "",
+            say("operator's notice, per {source},", source=source) if source else "",
             say("from {time}", time=self.voice.date(first)) if first else "",
             say("to {time}, may be extended", time=self.voice.date(last)) if last else "",
         ]

@@ -11,7 +11,7 @@ from trailtext.wording.fact import Fact, Need
 from trailtext.wording.gaps import gap_facts
 from trailtext.wording.hazard import containment, fire_age, fire_name, short_name, size
 from trailtext.wording.hazards import Search
-from trailtext.wording.voice import Voice, bracketed, sentence
+from trailtext.wording.voice import Voice, bracketed
 
 
 def one_fire_facts(
@@ -60,9 +60,11 @@ def _town(fire: Fire, town: NearPlace | None, voice: Voice) -> Fact:
 
 def _closures_at(search: Search, is_asked: bool) -> list[Fact]:
     say, place = search.view.voice.say, search.view.name
-    names = [short_name(one.name) for one in search.found.closures if one.distance_miles == 0]
-    where = say("at {place}", place=place)
-    facts = [Fact(sentence(say("Closure {where}: {what}", where=where, what=one))) for one in names]
+    where, facts = say("at {place}", place=place), []
+    for closure in (one for one in search.found.closures if one.distance_miles == 0):
+        text = say("Closure {where}: {what}", where=where, what=short_name(closure.name))
+        mark = say("operator's notice") if closure.notice_source else ""
+        facts.append(Fact(bracketed(text, mark)))
     return facts or ([search.no_closure()] if is_asked else [])
 
 

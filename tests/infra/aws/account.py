@@ -139,7 +139,12 @@ class FakeAccount:
         body = json.dumps(answer).encode()
         return {"StatusCode": 200, "Payload": StreamingBody(BytesIO(body), len(body))}
 
-    def PutObject(self, Bucket, Key, Body, ContentType, Metadata):
+    def PutObject(
+        self, Bucket, Key, Body, ContentType=None, Metadata=None, IfMatch=None, IfNoneMatch=None
+    ):
+        tag = f'"{hash(self.objects[Key])}"' if Key in self.objects else None
+        if (IfNoneMatch and tag) or IfMatch not in (None, tag):
+            raise Refusal("PreconditionFailed")
         self.objects[Key] = Body.read()
         return {"ETag": f'"{hash(self.objects[Key])}"'}
 
