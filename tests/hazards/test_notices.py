@@ -61,7 +61,10 @@ def test_it_is_told_where_no_feed_has_closures_and_covers_nothing_else(stack, bo
     (closure,) = step.outcome.result["closures"]
     assert (closure["distanceMiles"], closure["noticeSource"]) == (0, "Skykomish RD")
     assert "closures" in step.outcome.result["notCovered"]
-    assert "No closure listed" in Chat(stack).say("any closures at 38.0,-120.0?")
+    reply = Chat(stack).say("any closures at 40.0,-121.3?")
+    assert "Other closures there would not be listed." in reply
+    assert "no data on closures" not in reply
+    assert "Trail status unknown" in Chat(stack).say("any closures at 38.0,-120.0?")
 
 
 def test_a_watch_that_was_set_before_it_tells_it_once(stack, board):

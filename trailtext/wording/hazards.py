@@ -319,7 +319,11 @@ class Search:
             for one in found.gaps
             if one.provides is not DataKind.CLOSURES or self._asks_of_closures
         ]
-        facts = uncovered_facts(gaps, self.view.name, voice)
+        facts = []
+        if any(one.notice_source for one in found.closures) and self.lacks(DataKind.CLOSURES):
+            gaps = [one for one in gaps if one.provides is not DataKind.CLOSURES]
+            facts.append(Fact(voice.say("Other closures there would not be listed.")))
+        facts += uncovered_facts(gaps, self.view.name, voice)
         if count := found.more_fires + found.more_hotspots + found.more_closures:
             text = voice.say(
                 "{count} more {scope}.", count=count, scope=self._scope(found.radius_miles)
