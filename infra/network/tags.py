@@ -10,8 +10,8 @@ Tags = Mapping[str, str]
 KEYS = ("highway", "waterway", "barrier", "ford", "natural", "amenity", "tourism", "place")
 
 _MAIN_ROADS = {"motorway", "trunk", "primary", "secondary"}
-_ROADS = {*_MAIN_ROADS, "tertiary", "unclassified", "residential", "living_street", "road"}
-_BACK_ROADS = {"track", "service"}
+_ROADS = {*_MAIN_ROADS, "tertiary", "unclassified", "residential", "living_street"}
+_BACK_ROADS = {"track", "service", "road"}  # the last is of unknown class, and may be private
 _TRAILS = {"path", "footway", "bridleway", "cycleway", "steps", "pedestrian", "ladder", "ford"}
 
 _FOOT = ("foot", "access")  # the first of these that is there decides
@@ -25,7 +25,12 @@ _PATHLESS = {"bad", "very_bad", "poor", "horrible", "no", "none"}
 _NOT_FOR_CARS = {"horrible", "very_horrible", "impassable"}  # of `smoothness`
 _ALPINE = re.compile(r"(?i)alpine|T[4-6]")
 _ROUGH = re.compile(r"(?i)demanding_mountain|T3")
-_CLIMBERS_NAME = re.compile(r"(?i)\b(climber|climbing|descent|approach|scrambl|ferrata|rappel)")
+_CLIMBERS_NAME = re.compile(
+    r"""(?ix)
+      \b(climber|climbing|descent|approach|scrambl|ferrata|rappel|bushwhack|couloir)
+    | ^route\ up\b | \b(peak|summit|face|slope|gully|buttress|glacier|mountaineer\S*)\ route\b
+    """
+)
 _GIVEN_UP_NAME = re.compile(r"(?i)\b(abandoned|decommissioned)\b|\(closed\)|\bclosed$")
 _GIVEN_UP_REMARK = re.compile(
     r"""(?ix)

@@ -40,6 +40,7 @@ _CAUTIONS: dict[Caution, EdgeTag] = {
 _ROAD_LEADS = {
     Leads.ONLY_PAST_THE_FIRE: "only_past_fire",
     Leads.MAYBE_PAST_THE_FIRE: "maybe_past_fire",
+    Leads.PAST_THE_FIRE_OR_ON: "maybe_past_fire",
     Leads.BEHIND_A_GATE: "behind_a_gate",
     Leads.AWAY: "away",
 }

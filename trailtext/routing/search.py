@@ -35,7 +35,7 @@ class Reached(NamedTuple):
     @property
     def is_sound(self) -> bool:
         """A road that the map does not show to lead out must not displace a trailhead."""
-        return not self.is_trap and (self.is_trailhead or self.leads >= Leads.OFF_THE_MAP)
+        return not self.is_trap and (self.is_trailhead or self.leads > Leads.BEHIND_A_GATE)
 
     def is_apart_from(self, other: "Reached") -> bool:
         apart_miles = float(miles_between(self.way.lonlat[-1], other.way.lonlat[-1]))
@@ -87,16 +87,23 @@ def gets_nearer(ground: Ground, way: Way) -> bool:
 def exits(roads: Roads, within_miles: float, wish: Wish) -> Iterator[Reached]:
     """Cheapest first. A way stops at the first sound exit, and goes on through any other."""
     trailhead = NodeTag.TRAILHEAD.value
-    node_tags, stops = roads.ground.graph.node_tags, set[int]()
+    graph, stops, passed = roads.ground.graph, set[int](), dict[int, Leads]()
     for node, way_there in walk(roads.ground, within_miles, wish, stops):
-        is_trailhead = bool(node_tags[node] & trailhead)
-        if leads := roads.from_trailhead(node) if is_trailhead else roads.from_road(node):
-            reached = Reached(way_there, leads, is_trailhead)
-            if reached.is_sound and (here := _on_the_road(roads.ground, node)):
-                yield Reached(here, leads, is_trailhead=False)
+        is_trailhead = bool(graph.node_tags[node] & trailhead)
+        if not (leads := roads.from_trailhead(node) if is_trailhead else roads.from_road(node)):
+            continue
+        reached = Reached(way_there, leads, is_trailhead)
+        if here := _on_the_road(roads.ground, node, leads):
+            yield here
+            if here.is_sound:
                 return
-            if reached.is_sound:
-                stops.add(node)
+        if reached.is_sound:
+            stops.add(node)
+            yield reached
+            continue
+        passed[node] = leads
+        # Farther along the same doubtful road is not another exit.
+        if not (here or any(passed.get(graph.arrives[s]) is leads for s in graph.steps_from(node))):
             yield reached
 
 
@@ -139,14 +146,15 @@ def walk(
                 heappush(waiting, (dearer, miles + more, onward, step))
 
 
-def _on_the_road(ground: Ground, node: int) -> Way | None:
+def _on_the_road(ground: Ground, node: int, leads: Leads) -> Reached | None:
     """Someone who stands on the road that leads to this node has no need to walk there."""
     edge = ground.start.edge
     piece = next((one for one in ground.start.pieces if one.end == node), None)
     is_clear = ground.exposure.keys().isdisjoint((2 * edge, 2 * edge + 1))
     if not (piece and is_clear and ground.graph.tags[edge] & EdgeTag.ROAD):
         return None
-    return Way(0, lambda: [piece._replace(lonlat=piece.lonlat[[0, 0]], miles=0, climb_feet=0)])
+    standing = piece._replace(lonlat=piece.lonlat[[0, 0]], miles=0, climb_feet=0)
+    return Reached(Way(0, lambda: [standing]), leads, is_trailhead=False)
 
 
 def _nearest_few(each: Iterator[Reached]) -> tuple[list[Reached], Reached | None]:
