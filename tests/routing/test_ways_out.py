@@ -165,6 +165,23 @@ def test_a_scrap_of_path_underfoot_does_not_hide_the_trail_beside_it():
     assert walks(ways_out([*NORTH, way((0.1, 1), (0.1, 1.2))], at(0.1, 1))) == [("North", 2)]
 
 
+def test_nobody_is_sent_across_country_from_a_long_trail_that_leads_nowhere():
+    assert ways_out([*NORTH, way((0.2, 1), (0.2, 4))], at(0.2, 1)).reason == "no_connection"
+    assert walks(ways_out([*NORTH, way((0.03, 1), (0.03, 4))], at(0.03, 1))) == [("North", 2)]
+
+
+def test_a_private_drive_underfoot_does_not_hide_the_trail_beside_it():
+    country = [way((0, 0), (0, 1), (0, 3)), NORTH[1], way((0, 1), (0.1, 1.1), access="private")]
+    assert walks(ways_out(country, at(0.02, 1.02))) == [("North", 2)]
+
+
+def test_someone_whose_only_way_is_private_can_be_cut_off():
+    country = [way((0, 0), (0, 3), access="private"), NORTH[1]]
+    assert ways_out(country).last_resort.name == "North"
+    found = ways_out(country, **fire(-1, 1.5, 1, 2))
+    assert (found.reason, found.is_emergency, found.last_resort) == ("near_fire", True, None)
+
+
 def test_a_ford_and_the_wind_are_warned_of():
     country = [way((0, 0), (0, -2), (0, -5)), SOUTH[1], node(0, -2, ford="yes")]
 

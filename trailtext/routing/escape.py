@@ -10,15 +10,26 @@ from trailtext.geo.plane import Plane
 from trailtext.geo.shapes import grown
 from trailtext.routing.graph import Graph, Start
 from trailtext.routing.ground import Ground
-from trailtext.routing.network import Network
+from trailtext.routing.network import EdgeTag, Network
 from trailtext.routing.obstacles import Danger, Order
 from trailtext.routing.roads import Roads
-from trailtext.routing.search import TRESPASSING, Choice, Reached, choose, first_exit, walk
+from trailtext.routing.search import (
+    SHORTEST,
+    TRESPASSING,
+    Choice,
+    Reached,
+    Wish,
+    choose,
+    first_exit,
+    walk,
+)
 from trailtext.tools.ways_out import Reason
 from trailtext.trails.catalogue import RoadCrossing
 
 OFF_WAY_MILES = 1.0  # nobody is sent farther than this across country
 STRAY_MILES = 0.25  # how much farther than a scrap of path a way that leads somewhere may be
+ALONGSIDE_MILES = 0.05  # and than any longer way: no more than a position may err by
+SCRAP_MILES = 1.0
 MAX_SCRAPS = 4
 
 
@@ -38,13 +49,15 @@ class TrailMap:
 
     def escape(self, dangers: Sequence[Danger], orders: Sequence[Order]) -> Escape | None:
         """None if no way is near enough to start from."""
-        first = None
+        failures: list[Escape] = []
         for bare in islice(self._starts(), MAX_SCRAPS):
             found = self._from(replace(bare, dangers=dangers, orders=orders))
-            if found.reason != "no_connection" or found.last_resort:
+            if not found.reason:
                 return found
-            first = first or found
-        return first
+            failures.append(found)
+            if found.reason != "no_connection" and not self._is_private(bare.start):
+                break
+        return max(failures, key=_telling, default=None)
 
     def has_edges_within(self, miles: float) -> bool:
         return bool(
@@ -52,16 +65,24 @@ class TrailMap:
         )
 
     def _starts(self) -> Iterator[Ground]:
-        """On the nearest way, and then on the nearest that is not joined to any so far."""
-        graph, tried = Graph.of(self.network), set[int]()
+        """On the nearest way, and then on the nearest that no public way joins to any so far."""
+        graph, tried, stray_miles = Graph.of(self.network), dict[int, float](), STRAY_MILES
         nearest: Start | None = None
         for start in graph.starts(self.plane, OFF_WAY_MILES):
             nearest = nearest or start
-            if start.off_miles > nearest.off_miles + STRAY_MILES:
+            if start.off_miles > nearest.off_miles + stray_miles:
                 return
+            if self._is_private(start) and start is not nearest:
+                continue
             if start.pieces[0].end not in tried:
                 yield (ground := Ground(graph, self.plane, start))
-                tried |= {node for node, _ in walk(ground, self.reach_miles, TRESPASSING, set())}
+                walked = walk(ground, self.reach_miles, SHORTEST, set())
+                tried |= {node: way.miles for node, way in walked}
+                if max(tried.values(), default=0) > SCRAP_MILES:
+                    stray_miles = ALONGSIDE_MILES
+
+    def _is_private(self, start: Start) -> bool:
+        return bool(self.network.edge_tags[start.edge] & EdgeTag.PRIVATE)
 
     def _from(self, ground: Ground) -> Escape:
         roads = self._roads(ground)
@@ -69,11 +90,12 @@ class TrailMap:
         if choice.exits:
             return Escape(ground, choice)
         private = first_exit(roads, self.reach_miles, TRESPASSING)
-        return Escape(ground, choice, self._reason(ground), private)
+        reason = self._reason(ground, SHORTEST if private else TRESPASSING)
+        return Escape(ground, choice, reason, private)
 
-    def _reason(self, ground: Ground) -> Reason:
+    def _reason(self, ground: Ground, wish: Wish) -> Reason:
         def has_way(ground: Ground) -> bool:
-            return first_exit(self._roads(ground), self.reach_miles) is not None
+            return first_exit(self._roads(ground), self.reach_miles, wish) is not None
 
         if not has_way(replace(ground, dangers=(), orders=())):
             return "no_connection"
@@ -81,3 +103,8 @@ class TrailMap:
 
     def _roads(self, ground: Ground) -> Roads:
         return Roads(ground, grown(Bounds.of(self.plane.origin), self.reach_miles))
+
+
+def _telling(failure: Escape) -> tuple[bool, bool]:
+    """A way, even a private one, says most, and being cut off says more than a gap in the map."""
+    return failure.last_resort is not None, failure.reason != "no_connection"
