@@ -18,11 +18,16 @@ def cluster_labels(points: Features, link_miles: float) -> Indices:
     one, other = shapely.STRtree(places).query(
         places, "dwithin", distance=link_miles * WORLD_UNITS / world_miles
     )
-    labels = np.arange(len(chosen))
+    return group_labels(len(chosen), one, other)[cell_of]
+
+
+def group_labels(count: int, one: Indices, other: Indices) -> Indices:
+    """Of `count` things, those that a chain of links from `one` to `other` joins get one label."""
+    labels = np.arange(count)
     while len(one):  # each round joins the groups at the two ends of a link, under the lower label
         np.minimum.at(labels, np.maximum(one, other), np.minimum(one, other))
         while (labels != labels[labels]).any():
             labels = labels[labels]
         apart = labels[one] != labels[other]
         one, other = labels[one[apart]], labels[other[apart]]
-    return labels[cell_of]
+    return labels

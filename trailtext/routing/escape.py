@@ -30,6 +30,7 @@ OFF_WAY_MILES = 1.0  # nobody is sent farther than this across country
 STRAY_MILES = 0.25  # how much farther than a scrap of path a way that leads somewhere may be
 ALONGSIDE_MILES = 0.05  # and than any longer way: no more than a position may err by
 SCRAP_MILES = 1.0
+JOINED_WITHIN_MILES = 3.0
 MAX_SCRAPS = 4
 
 
@@ -65,7 +66,7 @@ class TrailMap:
         )
 
     def _starts(self) -> Iterator[Ground]:
-        """On the nearest way, and then on the nearest that no public way joins to any so far."""
+        """On the nearest way, and then on the nearest that no short walk joins to any so far."""
         graph, tried, stray_miles = Graph.of(self.network), dict[int, float](), STRAY_MILES
         nearest: Start | None = None
         for start in graph.starts(self.plane, OFF_WAY_MILES):
@@ -76,30 +77,33 @@ class TrailMap:
                 continue
             if start.pieces[0].end not in tried:
                 yield (ground := Ground(graph, self.plane, start))
-                walked = walk(ground, self.reach_miles, SHORTEST, set())
+                walked = walk(ground, JOINED_WITHIN_MILES, SHORTEST, set())
                 tried |= {node: way.miles for node, way in walked}
-                if max(tried.values(), default=0) > SCRAP_MILES:
+                if self._is_private(start) or max(tried.values(), default=0) > SCRAP_MILES:
                     stray_miles = ALONGSIDE_MILES
 
     def _is_private(self, start: Start) -> bool:
         return bool(self.network.edge_tags[start.edge] & EdgeTag.PRIVATE)
 
     def _from(self, ground: Ground) -> Escape:
+        if not ground.graph.is_joined_to_an_exit(ground.start.pieces[0].end):
+            return Escape(ground, Choice(), "no_connection")
         roads = self._roads(ground)
         choice = choose(roads, self.reach_miles)
         if choice.exits:
             return Escape(ground, choice)
+        bare = replace(ground, dangers=(), orders=())
+        if not self._has_way(bare, TRESPASSING):
+            return Escape(ground, choice, "no_connection")
         private = first_exit(roads, self.reach_miles, TRESPASSING)
-        reason = self._reason(ground, SHORTEST if private else TRESPASSING)
-        return Escape(ground, choice, reason, private)
+        if private and not self._has_way(bare, SHORTEST):
+            return Escape(ground, choice, "no_connection", private)
+        wish = SHORTEST if private else TRESPASSING
+        is_closed = ground.orders and self._has_way(replace(ground, orders=()), wish)
+        return Escape(ground, choice, "closed" if is_closed else "near_fire", private)
 
-    def _reason(self, ground: Ground, wish: Wish) -> Reason:
-        def has_way(ground: Ground) -> bool:
-            return first_exit(self._roads(ground), self.reach_miles, wish) is not None
-
-        if not has_way(replace(ground, dangers=(), orders=())):
-            return "no_connection"
-        return "closed" if ground.orders and has_way(replace(ground, orders=())) else "near_fire"
+    def _has_way(self, ground: Ground, wish: Wish) -> bool:
+        return first_exit(self._roads(ground), self.reach_miles, wish) is not None
 
     def _roads(self, ground: Ground) -> Roads:
         return Roads(ground, grown(Bounds.of(self.plane.origin), self.reach_miles))

@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from layers_store.features import Floats, Indices, children
 from trailtext.domain.extent import Bounds
+from trailtext.geo.clusters import group_labels
 from trailtext.geo.plane import ORIGIN, Plane, Shapes
 from trailtext.geo.shapes import grown, miles_along
-from trailtext.routing.network import EdgeTag, Network
+from trailtext.routing.network import EdgeTag, Network, NodeTag
 
 RIM_DEGREES = 0.004  # about a quarter of a mile
 
@@ -68,6 +70,18 @@ class Graph:
     def of(network: Network) -> "Graph":
         return Graph(network)
 
+    @cached_property
+    def possible_exits(self) -> set[int]:
+        """The trailheads, and the nodes of public roads."""
+        network = self.network
+        on_roads = network.ends[network.edge_tags & EdgeTag.ROAD != 0]
+        trailheads = np.flatnonzero(network.node_tags & NodeTag.TRAILHEAD)
+        return {*on_roads.ravel().tolist(), *trailheads.tolist()}
+
+    def is_joined_to_an_exit(self, node: int) -> bool:
+        """By any ways at all. If not, a search would cover all that it is joined to, in vain."""
+        return bool(self._groups_with_exits[node])
+
     def steps_from(self, node: int) -> list[int]:
         return self._steps[self._firsts[node] : self._firsts[node + 1]]
 
@@ -114,6 +128,11 @@ class Graph:
             climb_before = np.interp(at, along, climb)
         miles = self.miles[edge] * (1 - from_share)
         return Piece(edge, self.arrives[step], lonlat, miles, float(climb[-1] - climb_before))
+
+    @cached_property
+    def _groups_with_exits(self) -> NDArray[np.bool_]:
+        groups = group_labels(len(self.node_tags), *self.network.ends.T)
+        return np.isin(groups, groups[list(self.possible_exits)])
 
     @cached_property
     def _rim(self) -> BaseGeometry:

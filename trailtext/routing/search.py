@@ -1,15 +1,17 @@
 """Dijkstra's search from a hiker to the exits, and the choice among the ways that it finds."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
+
 from trailtext.domain.thresholds import CLOSE_MILES, MILES_A_DAY, URGENT_MILES
 from trailtext.geo.earth import miles_between
-from trailtext.routing.graph import Piece, Way
+from trailtext.routing.graph import Graph, Piece, Way
 from trailtext.routing.ground import Ground
 from trailtext.routing.network import EdgeTag, NodeTag
 from trailtext.routing.roads import Leads, Roads
@@ -88,7 +90,7 @@ def exits(roads: Roads, within_miles: float, wish: Wish) -> Iterator[Reached]:
     """Cheapest first. A way stops at the first sound exit, and goes on through any other."""
     trailhead = NodeTag.TRAILHEAD.value
     graph, stops, passed = roads.ground.graph, set[int](), dict[int, Leads]()
-    for node, way_there in walk(roads.ground, within_miles, wish, stops):
+    for node, way_there in walk(roads.ground, within_miles, wish, stops, graph.possible_exits):
         is_trailhead = bool(graph.node_tags[node] & trailhead)
         if not (leads := roads.from_trailhead(node) if is_trailhead else roads.from_road(node)):
             continue
@@ -108,42 +110,56 @@ def exits(roads: Roads, within_miles: float, wish: Wish) -> Iterator[Reached]:
 
 
 def walk(
-    ground: Ground, within_miles: float, wish: Wish, stops: set[int]
+    ground: Ground,
+    within_miles: float,
+    wish: Wish,
+    stops: set[int],
+    wanted: Container[int] | None = None,
 ) -> Iterator[tuple[int, Way]]:
-    """Each node that can be walked to, cheapest first. One added to `stops` is not walked past."""
+    """Each wanted node that can be walked to, cheapest first. None in `stops` is walked past."""
     graph, exposure = ground.graph, ground.exposure_keeping(wish.keep_miles)
-
-    def cost_of(edge: int, miles: float, exposed: float) -> float:
-        if (tags := graph.tags[edge]) & wish.shunned and miles:
-            return inf
-        return miles * (wish.doubtful_cost if tags & _DOUBTFUL else 1) + exposed * EXPOSED_COST
-
+    arrives, lengths, costs = graph.arrives, graph.miles, _costs(graph, wish)
     firsts: list[Piece] = []
     waiting: list[tuple[float, float, int, int]] = []  # cost, miles, node, and the step to it
     for piece, exposed in ground.first_pieces(wish.keep_miles):
-        firsts.append(piece)
-        cost = cost_of(piece.edge, piece.miles, exposed)
-        heappush(waiting, (cost, piece.miles, piece.end, -len(firsts)))
+        cost = piece.miles and costs[piece.edge] * piece.miles / lengths[piece.edge]
+        if cost < inf and piece.miles <= within_miles:
+            firsts.append(piece)
+            heappush(waiting, (cost + exposed * EXPOSED_COST, piece.miles, piece.end, -len(firsts)))
     came_by: dict[int, int] = {}
-
-    def pieces_to(node: int) -> list[Piece]:
-        pieces = []
-        while (step := came_by[node]) >= 0:
-            pieces.append(graph.piece(step))
-            node = graph.arrives[step ^ 1]
-        return [firsts[-step - 1], *reversed(pieces)]
-
+    least = [inf] * len(graph.node_tags)
     while waiting:
         cost, miles, node, step = heappop(waiting)
-        if node in came_by or miles > within_miles or cost == inf:
+        if node in came_by:
             continue
-        came_by[node] = step
-        yield node, Way(miles, partial(pieces_to, node))
+        came_by[node], least[node] = step, cost
+        if wanted is None or node in wanted:
+            yield node, Way(miles, partial(_pieces_to, node, graph, came_by, firsts))
         for step in () if node in stops else graph.steps_from(node):
-            if (onward := graph.arrives[step]) not in came_by:
-                more = graph.miles[step >> 1]
-                dearer = cost + cost_of(step >> 1, more, exposure.get(step, 0))
-                heappush(waiting, (dearer, miles + more, onward, step))
+            dearer, onward = cost + costs[step >> 1], arrives[step]
+            if step in exposure:
+                dearer += exposure[step] * EXPOSED_COST
+            if dearer < least[onward] and (farther := miles + lengths[step >> 1]) <= within_miles:
+                least[onward] = dearer
+                heappush(waiting, (dearer, farther, onward, step))
+
+
+def _costs(graph: Graph, wish: Wish) -> list[float]:
+    """By edge."""
+    miles, tags = graph.network.miles, graph.network.edge_tags
+    by_edge = np.where(tags & _DOUBTFUL, miles * wish.doubtful_cost, miles)
+    costs: list[float] = np.where(tags & wish.shunned, inf, by_edge).tolist()
+    return costs
+
+
+def _pieces_to(
+    node: int, graph: Graph, came_by: dict[int, int], firsts: list[Piece]
+) -> list[Piece]:
+    pieces = []
+    while (step := came_by[node]) >= 0:
+        pieces.append(graph.piece(step))
+        node = graph.arrives[step ^ 1]
+    return [firsts[-step - 1], *reversed(pieces)]
 
 
 def _on_the_road(ground: Ground, node: int, leads: Leads) -> Reached | None:
