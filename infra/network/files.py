@@ -30,7 +30,7 @@ def open_extract(path: Path) -> Extract:
     except (OSError, EOFError, zlib.error) as error:
         raise CannotBuild(f"{path}: {getattr(error, 'strerror', None) or 'broken gzip'}") from None
     except orjson.JSONDecodeError:
-        raise CannotBuild(f"{path}: neither Overpass JSON nor named .osm.pbf") from None
+        raise CannotBuild(f"{path}: neither whole Overpass JSON nor named .osm.pbf") from None
 
 
 def require_osmium() -> None:

@@ -13,6 +13,7 @@ from infra.network.extracts import CannotBuild, Element, Extract
 from infra.network.spool import scratch_database
 from infra.network.tags import KEYS
 
+_DAMAGED = (RuntimeError, ValueError, osmium.InvalidLocationError)
 _LOCATE = """
     SELECT x / 1e7, y / 1e7 FROM json_each(?) AS wanted
     LEFT JOIN nodes ON nodes.id = wanted.value AND abs(y) <= 90e7 ORDER BY wanted.key
@@ -22,7 +23,7 @@ _LOCATE = """
 def pbf_extract(path: Path, otherwise_on: date) -> Extract:
     try:
         mapped_on = _mapped_on(path) or otherwise_on
-    except (RuntimeError, ValueError) as error:
+    except _DAMAGED as error:
         raise _unreadable(path, error) from None
     return Extract(path.name, mapped_on, partial(_elements, path))
 
@@ -47,7 +48,7 @@ def _elements(path: Path) -> Iterator[Element]:
                 rows = database.execute(_LOCATE, [orjson.dumps(node_ids).decode()])
                 lonlat = [None if row[0] is None else row for row in rows]
                 yield Element("way" if is_way else "node", one.id, dict(one.tags), node_ids, lonlat)
-    except (RuntimeError, ValueError) as error:
+    except _DAMAGED as error:
         raise _unreadable(path, error) from None
 
 

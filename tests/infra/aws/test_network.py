@@ -118,7 +118,7 @@ def test_a_build_that_is_interrupted_or_overtaken_removes_its_tiles(account, buc
         (["network", "build", "--states", "WA,XX"], "no extract of a state 'XX'"),
         (["network", "build", "--states", ","], "names no state"),
         (["network", "build", "absent.osm.pbf"], "absent.osm.pbf: No such file"),
-        (["network", "build", __file__], "neither Overpass JSON nor"),
+        (["network", "build", __file__], "neither whole Overpass JSON nor"),
         (["network", "build", "--states", "WA"], "needs osmium"),
         (["deploy", "--states", "WA"], "needs osmium"),
     ],

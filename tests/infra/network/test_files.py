@@ -1,5 +1,6 @@
 import os
 from datetime import date
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from infra.network.build import build
 from infra.network.climb import no_heights
 from infra.network.extracts import CannotBuild
 from infra.network.files import open_extract
+from tests.extras import need_extra
 from tests.infra.network.made import write_pbf
 from tests.routing.made import BUILT_AT, built, node, way
 
@@ -53,3 +55,10 @@ def test_a_damaged_pbf_is_named(tmp_path, damage):
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(CannotBuild, match=r"a\.osm\.pbf: not a whole"):
         list(open_extract(path).elements())
+
+
+def test_xml_with_a_position_that_is_no_number_is_named(tmp_path):
+    need_extra(find_spec("osmium"), "osmium", "run")
+    (tmp_path / "a.osm").write_text('<osm version="0.6"><node id="1" lat="x" lon="2"/></osm>')
+    with pytest.raises(CannotBuild, match=r"a\.osm: not a whole"):
+        list(open_extract(tmp_path / "a.osm").elements())
