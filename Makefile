@@ -43,6 +43,9 @@ invoke-%: .tools/sam/installed .venv/installed
 bench-start: build .tools/runtime/installed .venv/installed
 	@$(BIN)/python -m bench.start
 
+bench-routes: .tools/routes/installed
+	@.tools/routes/bin/python -m bench.routes
+
 bench-%: .venv/installed-test .venv/installed-bench
 	@$(BIN)/python -m bench.$*
 
@@ -93,6 +96,13 @@ $(UV):
 .tools/sam/installed: requirements/tools/sam.txt | .tools/python/installed
 	$(UV) venv --quiet --clear --python .tools/python $(@D)
 	$(UV) pip install --quiet --compile-bytecode --python $(@D) --requirement $<
+	@touch $@
+
+# Valhalla has no wheel for Python 3.11.
+.tools/routes/installed: pyproject.toml constraints.txt | .tools/python/installed
+	$(UV) venv --quiet --clear --python .tools/python $(@D)
+	$(UV) pip install --quiet --compile-bytecode --python $(@D) --constraint constraints.txt \
+		--editable ".[bench-routes]"
 	@touch $@
 
 .tools/runtime/installed: requirements/tools/runtime.txt | .tools/python/installed
