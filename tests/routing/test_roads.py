@@ -73,6 +73,12 @@ def test_the_walk_goes_on_to_a_gate():
     assert [one.road_leads for one in found.exits] == ["away", "unknown", "behind_a_gate"]
 
 
+def test_a_gated_road_that_is_the_shortest_is_listed_after_any_number_of_better_exits():
+    west = [way((0, 0), (-8, 0)), trailhead(-8, 0, "West")]
+    found = ways_out([*TRAILS, *west, VALLEY, node(3, 2, barrier="gate"), HIGHWAY, RIM])
+    assert walks(found) == [("Valley Road", 5), ("South", 7), ("Valley Road", 2)]
+
+
 def test_a_gate_does_not_hide_a_trap():
     country = [*TRAILS, VALLEY, node(3, 2, barrier="gate"), trailhead(0, 2, "Valley"), HIGHWAY]
     assert walks(ways_out([*country, RIM], fires=ACROSS_THE_VALLEY)) == [("South", 7)]

@@ -67,9 +67,9 @@ def choose(roads: Roads, within_miles: float) -> Choice:
         others = [one for one in found[1:] if one.is_apart_from(better)]
         is_as_short = better.way.miles - found[0].way.miles < NO_NEARER_SLACK_MILES
         shortest = [] if is_as_short and not better.is_apart_from(found[0]) else found[:1]
-        found = [better, *shortest, *others][:MAX_EXITS]
+        found = [better, *shortest, *others]
     is_tempting = trap and (not found or trap.way.miles < found[0].way.miles)
-    return Choice(found, trap if is_tempting else None)
+    return Choice(_listed(found), trap if is_tempting else None)
 
 
 def first_exit(roads: Roads, within_miles: float, wish: Wish = SHORTEST) -> Reached | None:
@@ -187,7 +187,16 @@ def _nearest_few(each: Iterator[Reached]) -> tuple[list[Reached], Reached | None
         elif len(kept) < MAX_EXITS and all(map(one.is_apart_from, kept)):
             kept.append(one)
     unsure = [one for one in unsure if all(map(one.is_apart_from, sound))]
-    return [*sound, *unsure][:MAX_EXITS], trap
+    return [*sound, *unsure], trap
+
+
+def _listed(found: list[Reached]) -> list[Reached]:
+    """The last place is kept for the shortest, if the map shows that its road leads out."""
+    real = [one for one in found if one.is_sound or one.leads is Leads.BEHIND_A_GATE]
+    shortest = min(real, key=lambda one: one.way.miles, default=None)
+    if shortest and shortest not in found[:MAX_EXITS]:
+        return [*found[: MAX_EXITS - 1], shortest]
+    return found[:MAX_EXITS]
 
 
 def _better_than(shortest: Reached, roads: Roads, within_miles: float) -> Reached | None:
