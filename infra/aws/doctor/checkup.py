@@ -12,7 +12,7 @@ from infra.aws.deploy.secrets import MODEL_KEY, stored_secrets
 from infra.aws.deploy.steps import UPDATABLE, how_to_unstick
 from infra.aws.doctor.findings import Diagnosis, checking, failed, passed
 from infra.aws.doctor.model import check_models, operators_bedrock
-from infra.aws.doctor.network import check_network
+from infra.aws.doctor.network import FOR_A_SCENE, check_network
 from infra.aws.doctor.report import Recorder
 from infra.aws.doctor.upstreams import KEYS, check_upstreams
 from infra.aws.doctor.wiring import check_alarms, check_stack
@@ -46,8 +46,8 @@ class Checkup:
         if self.scene is None:
             yield from checking("AWS", self._deployment)
         with LocalStack(self.scene, self._settings) as local:
-            if self.scene and self.scene.network:
-                yield from check_network(local.bucket, self.scene.now)
+            if self.scene and (self.scene.network or not self.scene.report):  # a report has none
+                yield from check_network(local.bucket, self.scene.now, FOR_A_SCENE)
             yield from self._upstreams()
             yield from check_models(self._bedrock)
 

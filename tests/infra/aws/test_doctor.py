@@ -178,12 +178,13 @@ def test_a_scene_is_checked_without_aws_and_each_fault_fails_its_own_source(
     trailtext, account, tmp_path
 ):
     faults = {"perimeters": "error-200", "airQuality": "garbage", "terrain": "http-500"}
-    scene = demo_scene().model_copy(update={"faults": faults, "avalanche": None})
+    scene = demo_scene().model_copy(update={"faults": faults, "avalanche": None, "network": ()})
     (tmp_path / "scene.json").write_text(scene.model_dump_json(by_alias=True))
 
     ran = trailtext("doctor", "--scene", str(tmp_path / "scene.json"))
 
     assert (ran.code, account.calls) == (1, [])
+    assert "WARN  Trail network         There is none" in ran.out
     assert [line[6:27].strip() for line in ran.out.splitlines() if line.startswith("FAIL")] == [
         "Feed perimeters",
         "Air quality",
