@@ -1,5 +1,6 @@
 """An `.osm.pbf` extract, streamed by osmium."""
 
+import os
 from collections.abc import Iterator
 from datetime import date, datetime
 from functools import partial
@@ -59,6 +60,8 @@ def _locations(path: Path) -> Iterator[tuple[int, int, int]]:
 
 
 def _read(path: Path, entities: Any, *filters: Any) -> Iterator[Any]:
+    # It would decode 20 blocks ahead of us, which of long ways is over 100 MB.
+    os.environ.setdefault("OSMIUM_MAX_OSMDATA_QUEUE_SIZE", "2")
     with osmium.io.Reader(path, entities) as reader:
         yield from osmium.OsmFileIterator(reader, *filters)
 
