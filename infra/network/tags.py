@@ -55,8 +55,10 @@ def edge_tags(tags: Tags) -> EdgeTag | None:
     if _is_given_up(tags, kind) or _is_for_climbers(tags, kind):
         return None
     on_foot = _access(tags, _FOOT)
-    if on_foot & _BARRED or (highway in _ROADS and _is_only_driven(highway, tags)):
+    if highway in _ROADS and _is_only_driven(highway, tags):
         return kind | EdgeTag.NOT_WALKED if kind & EdgeTag.ROAD else None
+    if on_foot & _BARRED:
+        return kind | EdgeTag.NOT_WALKED | EdgeTag.ROADSIDE if kind & EdgeTag.ROAD else None
     warnings = {
         EdgeTag.PRIVATE: "private" in on_foot,
         EdgeTag.ROUGH: highway == "ladder"

@@ -20,6 +20,8 @@ def test_a_stored_tile_opens_whole():
 
 
 def test_stored_bits_keep_their_meanings():
-    edges = "ROAD MAIN_ROAD BACK_ROAD NOT_WALKED PRIVATE ROUGH FAINT INFORMAL FORD SEASONAL"
+    edges = (
+        "ROAD MAIN_ROAD BACK_ROAD NOT_WALKED PRIVATE ROUGH FAINT INFORMAL FORD SEASONAL ROADSIDE"
+    )
     for kind, names in ((EdgeTag, edges), (NodeTag, "TRAILHEAD GATE FORD")):
         assert all(kind[name] == 1 << bit for bit, name in enumerate(names.split()))

@@ -24,6 +24,11 @@ def test_a_track_is_walked_to_its_end(kind):
     assert walks(found) == [("South", 7), ("US 2", 10)]
 
 
+def test_a_highway_that_may_not_be_walked_along_is_an_exit_where_a_trail_meets_it():
+    highway = way((-50, 2), (0, 2), (50, 2), highway="primary", foot="no", ref="US 2")
+    assert walks(ways_out([*TRAILS, highway])) == [("US 2", 2), ("South", 7)]
+
+
 def test_a_motorway_is_no_exit():
     motorway = way((-50, 2), (0, 2), (50, 2), highway="motorway")
     assert walks(ways_out([*TRAILS, motorway])) == [("South", 7)]

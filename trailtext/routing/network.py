@@ -25,6 +25,7 @@ class EdgeTag(IntFlag):
     INFORMAL = auto()
     FORD = auto()
     SEASONAL = auto()
+    ROADSIDE = auto()  # with NOT_WALKED: an ordinary road, so one can wait where a way meets it
 
 
 class NodeTag(IntFlag):

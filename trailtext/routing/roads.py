@@ -13,6 +13,7 @@ from trailtext.routing.network import EdgeTag, NodeTag
 _ROAD, _MAIN, _BACK, _NOT_WALKED = (
     tag.value for tag in (EdgeTag.ROAD, EdgeTag.MAIN_ROAD, EdgeTag.BACK_ROAD, EdgeTag.NOT_WALKED)
 )
+_ROADSIDE = EdgeTag.ROADSIDE.value
 _GATE = NodeTag.GATE.value  # plain numbers, since an operation on a flag takes a microsecond
 DRIVEWAY_MILES = 5  # the farthest from a public road that a trailhead is taken to be driven to
 SIDE_VALLEY_MILES = 25  # of main road: more than this seldom has only one way in
@@ -59,7 +60,7 @@ class Roads:
         steps = [
             step
             for step in graph.steps_from(node)
-            if graph.tags[step >> 1] & (_ROAD | _NOT_WALKED) == _ROAD
+            if (tags := graph.tags[step >> 1]) & (_ROAD | _NOT_WALKED) == _ROAD or tags & _ROADSIDE
         ]
         if not steps:
             return None

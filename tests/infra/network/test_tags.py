@@ -73,7 +73,8 @@ def test_a_way_needs_a_highway_tag(only):
         ("highway=residential|access=private", BACK | EdgeTag.PRIVATE),
         ("highway=motorway|foot=yes", MAIN | EdgeTag.NOT_WALKED),
         ("highway=tertiary|tunnel=yes", ROAD | EdgeTag.NOT_WALKED),
-        ("highway=primary|foot=no", MAIN | EdgeTag.NOT_WALKED),
+        ("highway=primary|foot=no", MAIN | EdgeTag.NOT_WALKED | EdgeTag.ROADSIDE),
+        ("highway=motorway|foot=no", MAIN | EdgeTag.NOT_WALKED),
     ],
 )
 def test_what_a_way_is(written, expected):
