@@ -5,13 +5,13 @@ from functools import partial
 from functions import _aws, _sources
 from functions._locator import locator
 from functions._tool import tool_function
+from trailtext.ahead.lookout import Lookout
+from trailtext.ahead.profile_chart import profile_chart
+from trailtext.ahead.walks import destination
 from trailtext.clock import Deadline
 from trailtext.locate.positions import find_trail_mile
 from trailtext.maps.charts import save_chart
 from trailtext.maps.links import LinkSettings, picture_of
-from trailtext.routing.ahead import Lookout
-from trailtext.routing.ahead_walks import destination
-from trailtext.routing.profile_chart import profile_chart
 from trailtext.routing.tiles import network_around
 from trailtext.settings import ReplaySettings
 from trailtext.tools.ahead import TRAIL_AHEAD, Ahead, Looking

@@ -1,1 +1,1 @@
-"""Walking the mapped trails: ways out, and what is ahead."""
+"""The network of mapped trails and roads, and the ways out by it."""

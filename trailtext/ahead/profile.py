@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from layers_store.features import Floats
+from trailtext.ahead.walks import Walk
 from trailtext.domain.units import METRES_PER_MILE
-from trailtext.routing.ahead_walks import Walk
 from trailtext.sources.terrain import heights_feet
 from trailtext.sources.upstream import Upstream
 from trailtext.tools.ahead import Direction, Heights

@@ -2,22 +2,20 @@
 
 from dataclasses import dataclass
 from functools import partial
-from math import pi, sqrt
 from typing import Self
 
+from trailtext.ahead.walks import Walk
 from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
 from trailtext.domain.hazards import Closure, Fire, Hazard
 from trailtext.domain.thresholds import URGENT_MILES
-from trailtext.domain.units import ACRES_PER_SQUARE_MILE
+from trailtext.domain.units import circle_radius_miles
 from trailtext.hazards.readings import Readings
 from trailtext.hazards.rows import Survey
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.area import Area
-from trailtext.routing.ahead_walks import Walk
 from trailtext.sources.sources import Sources
 from trailtext.tools.ahead import Obstacle
-
-MARGIN_MILES = 0.5
+from trailtext.tools.ways_out import MARGIN_MILES
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ def _is_in_the_way(hazard: Hazard) -> bool:
         return bool(hazard.crossings) or hazard.distance_miles == 0
     # With no outline, the distance is only to where it started.
     acres = (hazard.acres or 0) if isinstance(hazard, Fire) and hazard.no_outline else 0
-    return hazard.distance_miles <= MARGIN_MILES + sqrt(acres / ACRES_PER_SQUARE_MILE / pi)
+    return hazard.distance_miles <= MARGIN_MILES + circle_radius_miles(acres)
 
 
 def _met(hazard: Hazard, walk: Walk) -> Obstacle:

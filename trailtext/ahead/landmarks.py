@@ -7,11 +7,11 @@ import numpy as np
 import shapely
 
 from layers_store.features import Floats, Indices
+from trailtext.ahead.walks import Walk
 from trailtext.domain.extent import Bounds
 from trailtext.domain.units import MILES_PER_DEGREE
 from trailtext.geo.nearest import SAME_LINE_MILES
 from trailtext.geo.shapes import bounds_of, grown
-from trailtext.routing.ahead_walks import Walk
 from trailtext.routing.network import EdgeTag, Network, NodeTag
 from trailtext.tools.ahead import LandmarkKind
 

@@ -6,16 +6,16 @@ from itertools import pairwise
 from math import ceil, inf
 from typing import NamedTuple
 
+from trailtext.ahead.landmarks import Corridor, Passed, distinct
+from trailtext.ahead.obstacles import Obstacles
+from trailtext.ahead.profile import Profile
+from trailtext.ahead.walks import Walk, walk_to, walks_from
 from trailtext.domain.extent import Bounds
 from trailtext.domain.gaps import DataKind, Gap
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.geo.earth import miles_between
 from trailtext.locate.area import Area
-from trailtext.routing.ahead_landmarks import Corridor, Passed, distinct
-from trailtext.routing.ahead_obstacles import Obstacles
-from trailtext.routing.ahead_walks import Walk, walk_to, walks_from
 from trailtext.routing.network import Network
-from trailtext.routing.profile import Profile
 from trailtext.sources.sources import Sources
 from trailtext.tools.ahead import (
     LANDMARK_KINDS,

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from trailtext.ahead.profile import Profile
+from trailtext.ahead.walks import Walk
 from trailtext.domain.units import KM_PER_MILE, METRES_PER_FOOT
 from trailtext.render.chart import Band, Chart
-from trailtext.routing.ahead_walks import Walk
-from trailtext.routing.profile import Profile
 from trailtext.sources import terrain
 from trailtext.tools.ahead import Obstacle, PlaceAhead
 from trailtext.wording.ahead import obstacle_name, way_name
