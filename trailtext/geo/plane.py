@@ -13,6 +13,7 @@ from trailtext.geo.earth import ECCENTRICITY_SQUARED, EQUATOR_RADIUS_MILES
 
 Shapes = NDArray[np.object_]
 ORIGIN = shapely.Point(0, 0)
+_HAIR_MILES = 1e-9
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,10 @@ class Plane:
         return np.stack([east * across, north * along], 1)
 
     def line(self, lonlat: Floats) -> shapely.LineString:
-        return shapely.LineString(self.xy(lonlat))
+        """Never of no length: GEOS crashes on the distance from a prepared line to such a one."""
+        xy = self.xy(lonlat)
+        xy[-1] += _HAIR_MILES * (xy == xy[0]).all()
+        return shapely.LineString(xy)
 
     def lines(self, lonlat: Floats, vertex_offsets: Indices) -> Shapes:
         kind = shapely.GeometryType.LINESTRING

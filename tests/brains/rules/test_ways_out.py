@@ -65,6 +65,11 @@ def test_inside_a_perimeter_there_is_sos_once_and_no_route(chat):
     assert not chat.answer.picture
 
 
+def test_someone_at_an_exit_near_a_fire_is_told_that_they_are_there(chat):
+    reply = chat.say("Snoqualmie Pass, which way out?")
+    assert "right here, at Snoqualmie Pass Trailhead. Stays 5.3mi from Alder Fire." in reply
+
+
 def test_with_no_map_towns_are_named_by_straight_line(chat):
     reply = chat.say("47.30,-121.9 how do i get out")
     assert reply.startswith("I can't give a route out: I have no map of the trails at 47.3000")
