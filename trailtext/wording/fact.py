@@ -1,7 +1,8 @@
 """A fact is a short sentence made from a typed result. It is true standing alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Self
 
 from trailtext.domain.must_tell import MustTell
 from trailtext.tools.reply import Asked
@@ -33,9 +34,13 @@ class Fact:
     is_asked: bool = True  # or else it is left out while the hiker knows all that it tells
     is_urgent: bool = False  # if it is news, it comes before the answer
     is_vital: bool = False  # when required facts do not all fit, it goes before any hazard
+    is_raised: bool = False  # an answer made required, which still gives way to a warning
     series: str = ""  # facts of one series are cut from its end, never from its middle
     hazards: int = 0  # how many it stands for in "3 more"
     miles_off: float = 0  # when required hazards do not all fit, the nearest go
     is_beside_reader: bool = False  # and those near the reader go before any other
     fire: str | None = None  # the one that it names
     subject: Asked | None = None  # what "it" would mean, after a reply that this leads
+
+    def raised(self) -> Self:
+        return replace(self, need=Need.REQUIRED, is_raised=True)

@@ -107,7 +107,7 @@ class Findings:
         if is_one_of_several and isinstance(finding.step.result, AirQuality | Avalanche | Weather):
             # A far fire that does not fit is counted, but nothing would show that this is missing.
             answer = next((fact for fact in facts if fact.need is Need.ANSWER), None)
-            facts = [replace(one, need=Need.REQUIRED) if one is answer else one for one in facts]
+            facts = [one.raised() if one is answer else one for one in facts]
         return [
             replace(fact, id=finding.id + fact.id if finding.id and fact.id else "")
             for fact in facts

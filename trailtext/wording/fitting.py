@@ -101,7 +101,7 @@ class _Fitting:
         """A missing feed or a watch's terms outlast the third hazard, which is at least counted."""
         facts = self.facts
         required = [at for at, fact in enumerate(facts) if fact.need is Need.REQUIRED]
-        required.sort(key=lambda at: not facts[at].is_beside_reader)
+        required.sort(key=lambda at: (facts[at].is_raised, not facts[at].is_beside_reader))
         hazards = sorted(
             (at for at in required if facts[at].hazards),
             key=lambda at: (not facts[at].is_beside_reader, facts[at].miles_off),
