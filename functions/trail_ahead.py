@@ -24,9 +24,9 @@ def handler(arguments: Looking, context: Context, deadline: Deadline) -> Outcome
     sources = _sources.sources(deadline)
     places = locator(sources, context)
     start = places.resolve(arguments.location)
-    end = destination(arguments.to, start, places) if arguments.to else None
     typed = find_trail_mile(arguments.location)
     heading = (typed and typed.direction) or context.hiker.direction
+    end = destination(arguments.to, start, heading, places) if arguments.to else None
     lookout = Lookout(sources, partial(network_around, _aws.bucket()), context.max_rows)
     ahead = lookout.look(arguments, start, end, heading)
     picture = _picture(lookout, ahead, context) if ahead.profile else None

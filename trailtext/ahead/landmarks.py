@@ -19,6 +19,7 @@ SAMPLE_MILES = 0.01
 DETOUR_MILES = 0.5
 SAME_PASS_MILES = 0.1  # a later pass must come this much nearer to count instead
 SAME_PLACE_MILES = 0.25  # along the trail
+SAME_ROAD_MILES = 1  # a trail may run beside a road, or cross both halves of it
 MAPPED_WITHIN_MILES = 1  # of any way
 
 # What each of the network's landmarks is to a hiker, and how far off the trail it may be.
@@ -38,6 +39,7 @@ class Passed(NamedTuple):
     name: str  # or else what it is
     off_trail_miles: float = 0
     is_seasonal: bool = False
+    near: str | None = None
 
 
 class _Candidate(NamedTuple):
@@ -160,7 +162,8 @@ def _landmarks(network: Network) -> Iterator[_Candidate]:
 
 def _is_the_same(one: Passed, kept: Passed) -> bool:
     is_alike = one.kind == kept.kind and (one.name == kept.name or _is_unnamed(one))
-    return is_alike and abs(one.miles - kept.miles) <= SAME_PLACE_MILES
+    within_miles = SAME_ROAD_MILES if one.kind == "road" else SAME_PLACE_MILES
+    return is_alike and abs(one.miles - kept.miles) <= within_miles
 
 
 def _is_unnamed(one: Passed) -> bool:

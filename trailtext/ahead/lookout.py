@@ -1,21 +1,17 @@
 """What is next along a trail, how far and how high it is, and what stands in the way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from math import ceil, inf
-from typing import NamedTuple
 
-from trailtext.ahead.landmarks import Corridor, Passed, distinct
+from trailtext.ahead.landmarks import Passed
 from trailtext.ahead.obstacles import Obstacles
 from trailtext.ahead.profile import Profile
+from trailtext.ahead.search import Networks, Search, search
 from trailtext.ahead.walks import Walk, walk_to, walks_from
-from trailtext.domain.extent import Bounds
 from trailtext.domain.gaps import DataKind, Gap
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.geo.earth import miles_between
 from trailtext.locate.area import Area
-from trailtext.routing.network import Network
 from trailtext.sources.sources import Sources
 from trailtext.tools.ahead import (
     LANDMARK_KINDS,
@@ -34,15 +30,6 @@ OFF_TRAIL_FROM_MILES = 0.1
 INCOMPLETE = "Only what is mapped is listed. Water may be dry, and none listed does not mean none."
 PARTLY_MAPPED = "Part of the way has no map."
 
-Networks = Callable[[Bounds], Network | None]
-
-
-class Search(NamedTuple):
-    found: list[Passed]
-    miles: float  # how far it went
-    unmapped_from: float = inf  # miles along the walk
-    has_a_map: bool = True
-
 
 @dataclass
 class Lookout:
@@ -55,7 +42,7 @@ class Lookout:
     _gaps: list[Gap] = field(default_factory=list)
 
     def look(self, asked: Looking, start: Area, end: Area | None, heading: str | None) -> Ahead:
-        walks = [walk_to(start, end, heading)] if end else walks_from(start, heading)
+        walks = [walk_to(start, end, heading)] if end else walks_from(start, heading, asked.way)
         has_an_end = bool(end or asked.miles or start.stretch)
         if asked.miles and not end:
             walks = [one.first(asked.miles) for one in walks]
@@ -63,7 +50,11 @@ class Lookout:
             walks = [one.first(USUAL_MILES) for one in walks]
         searches = {}
         if asked.kind in LANDMARK_KINDS or not (asked.kind or has_an_end):
-            searches = {one: self._search(one, asked.kind, has_an_end) for one in walks}
+            most = min(self.max_rows, MOST_PLACES)
+            searches = {
+                one: search(one, asked.kind, self.networks, most, is_whole=has_an_end)
+                for one in walks
+            }
             self._mind_the_map(list(searches.values()))
             rows = {walk: [_row(one, walk) for one in searches[walk].found] for walk in walks}
         else:
@@ -75,7 +66,7 @@ class Lookout:
         return Ahead(
             status="ok" if places else "empty",
             trail=walks[0].trail.name,
-            mile=round(walks[0].from_mile, 1),
+            mile=walks[0].marker_at(0),
             off_trail_miles=_off_trail_miles(start, walks[0].first(0)),
             places=places,
             searched_miles={walk.direction: round(one.miles, 1) for walk, one in searches.items()},
@@ -89,18 +80,10 @@ class Lookout:
             else None,
         )
 
-    def _search(self, walk: Walk, kind: str | None, has_an_end: bool) -> Search:
-        search = find_landmarks(walk.first(REACH_MILES), kind, self.networks, is_whole=has_an_end)
-        found = search.found
-        if not kind:
-            found = sorted({one.kind: one for one in reversed(found)}.values())
-        return search._replace(found=found[: min(self.max_rows, MOST_PLACES)])
-
     def _mind_the_map(self, searches: Sequence[Search]) -> None:
         if not any(one.has_a_map or one.found for one in searches):
             raise NotCovered(notes.NO_MAP_AHEAD)
-        ends = [one.found[-1].miles if one.found else one.miles for one in searches]
-        if any(one.unmapped_from <= end for one, end in zip(searches, ends, strict=True)):
+        if any(one.may_miss_nearer for one in searches):
             self._gaps.append(Gap(provides=DataKind.NETWORK, state="incomplete"))
 
     def _measured(self, rows: Sequence[PlaceAhead], walk: Walk) -> list[PlaceAhead]:
@@ -138,36 +121,21 @@ class Lookout:
         return each[::-1]
 
 
-def find_landmarks(walk: Walk, kind: str | None, networks: Networks, *, is_whole: bool) -> Search:
-    """A part at a time, so that no more of the map is read than it takes to find one."""
-    found: list[Passed] = []
-    unmapped_from, has_a_map, searched_miles = inf, False, 0.0
-    starts = range(0, max(1, ceil(walk.miles)), USUAL_MILES)
-    for from_miles, searched_miles in pairwise([*starts, walk.miles]):
-        corridor = Corridor(walk, from_miles, searched_miles)
-        network = networks(corridor.bounds)
-        mapped, unmapped = corridor.on_and_off(network)
-        has_a_map, unmapped_from = has_a_map or bool(mapped), min([unmapped_from, *unmapped])
-        found += [one for one in corridor.passed(network) if kind in (None, one.kind)]
-        if found and not is_whole:
-            break
-    return Search(distinct(found), searched_miles, unmapped_from, has_a_map)
-
-
 def _row(passed: Passed, walk: Walk) -> PlaceAhead:
     return PlaceAhead(
         name=passed.name,
         kind=passed.kind,
         trail_miles=round(passed.miles, 2),
-        mile=round(walk.mile_at(passed.miles), 1),
+        mile=walk.marker_at(passed.miles),
         direction=walk.direction,
         off_trail_miles=_if_off(passed.off_trail_miles),
         seasonal=passed.is_seasonal,
+        near=passed.near,
     )
 
 
 def _end_of(walk: Walk, end: Area | None) -> PlaceAhead:
-    mile = round(walk.mile_at(walk.miles), 1)
+    mile = walk.marker_at(walk.miles)
     named = end if end and end.given_by != "mile" else None
     return PlaceAhead(
         name=named.name if named else f"{walk.trail.name} mile {mile:g}",

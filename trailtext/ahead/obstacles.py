@@ -37,8 +37,9 @@ class Obstacles:
         fires, outlines = survey.fires(self.readings.fires())
         hotspots = survey.hotspots(self.readings.hotspots(), outlines)
         closures = survey.closures(self.readings.closures())
-        met = [_met(one, walk) for one in (*closures, *fires, *hotspots) if _is_in_the_way(one)]
-        return sorted(met, key=lambda one: walk.miles_to(one.from_mile))
+        met = [one for one in (*closures, *fires, *hotspots) if _is_in_the_way(one)]
+        met.sort(key=lambda one: _miles_along(one, walk)[0])
+        return [_met(one, walk) for one in met]
 
 
 def _around(walk: Walk) -> Surroundings:
@@ -53,10 +54,14 @@ def _is_in_the_way(hazard: Hazard) -> bool:
     return hazard.distance_miles <= MARGIN_MILES + circle_radius_miles(acres)
 
 
-def _met(hazard: Hazard, walk: Walk) -> Obstacle:
+def _miles_along(hazard: Hazard, walk: Walk) -> list[float]:
     ends = [mile for one in hazard.crossings or () for mile in (one.from_mile, one.to_mile)]
-    miles = sorted((round(one, 1) for one in ends or [hazard.nearest_mile or 0]), key=walk.miles_to)
-    met = partial(Obstacle, from_mile=miles[0], to_mile=miles[-1])
+    return sorted(map(walk.miles_to, ends or [hazard.nearest_mile or 0]))
+
+
+def _met(hazard: Hazard, walk: Walk) -> Obstacle:
+    miles = _miles_along(hazard, walk)
+    met = partial(Obstacle, from_mile=walk.marker_at(miles[0]), to_mile=walk.marker_at(miles[-1]))
     if isinstance(hazard, Fire):
         return met(name=hazard.name, kind=hazard.kind)
     if isinstance(hazard, Closure):

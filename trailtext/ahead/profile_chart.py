@@ -26,7 +26,7 @@ def profile_chart(
         met = (one for end in ends if end.direction == walk.direction for one in end.blocked_by)
         bands += [_band(one, walk, scale, voice) for one in met]
     way = way_name(first.direction, first.trail.name, voice)
-    start = voice.miles(first.trail.name, f"{first.from_mile:.0f}")
+    start = voice.miles(first.trail.name, f"{first.marker_at(0):.0f}")
     return Chart(
         "line",
         x,
@@ -42,5 +42,5 @@ def profile_chart(
 
 def _band(obstacle: Obstacle, walk: Walk, scale: float, voice: Voice) -> Band:
     miles = (obstacle.from_mile, obstacle.to_mile)
-    start, end = sorted(max(walk.miles_to(one), 0) * scale for one in miles)
+    start, end = sorted(walk.miles_to_marker(one) * scale for one in miles)
     return Band(start, end, sentence(obstacle_name(obstacle, voice)).rstrip("."))

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from trailtext.domain.place import Spot
-from trailtext.tools.ahead import LANDMARK_KINDS, TRAIL_AHEAD, USUAL_MILES, Ahead
+from trailtext.tools.ahead import LANDMARK_KINDS, TRAIL_AHEAD, USUAL_MILES, Ahead, Looking
 from trailtext.tools.call import Call, Step, call_of
+from trailtext.tools.contract import Failure
 from trailtext.tools.places import LOCATE
 from trailtext.tools.reply import Asked
 from trailtext.tools.searches import KnownPlace
+from trailtext.wording import notes
 
 QUESTIONS = (Asked.CLIMB, *map(Asked, LANDMARK_KINDS), Asked.SUN, Asked.ELEVATION)
 
@@ -30,6 +32,14 @@ def calls(
         yield call_of(TRAIL_AHEAD, location=start, **reach)
 
 
+def wants_a_way_out(step: Step) -> bool:
+    """Off the long trails, the next road or trailhead is wherever the network leads."""
+    match step.given, step.result:
+        case Looking(kind="road" | "trailhead", to=None), Failure(phrase=phrase) if phrase:
+            return phrase.template == notes.NOT_ON_A_TRAIL.template
+    return False
+
+
 def walk_between(ends: Sequence[Step]) -> Iterator[Call]:
     if [one.name for one in ends] == [LOCATE.name] * 2:
         match ends[0].place, ends[1].place:
@@ -42,7 +52,9 @@ def spans(walks: Sequence[Step], ends: Sequence[Step]) -> Iterator[tuple[str, fl
     found = [step.result for step in walks if isinstance(step.result, Ahead)]
     for ahead in found:
         nearest = {one.direction: one for one in reversed(ahead.places)}
-        yield from ((ahead.trail, ahead.mile, one.mile) for one in nearest.values())
+        for one in nearest.values():  # not to its own mile, which on a loop may be past mile 0
+            sign = 1 if one.direction in ("nobo", "onward") else -1
+            yield ahead.trail, ahead.mile, max(0, ahead.mile + sign * one.trail_miles)
     for start, end in pairwise(one.place for one in ends if not found):
         match start, end:
             case Spot(trail=str(trail), mile=float(here)), Spot(mile=float(there)) as to if (

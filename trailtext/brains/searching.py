@@ -69,6 +69,7 @@ class OwnSearches:
             [call_of(LOCATE, location=one) for one in others]
         )
         self._run([*answers, *self._checks(answers)], answering=len(answers))
+        plan = self._with_ways_out_instead(plan)
         further = [*self._ahead(plan), *self._one_fire(plan)]
         self._run(further, answering=len(further))
         self._run(list(self._towns_for_want_of_a_map()), answering=0)
@@ -218,6 +219,17 @@ class OwnSearches:
             if isinstance(spot, Spot) and spot.trail and spot.mile is not None:
                 direction = Viewpoint.of(spot, self.toolbox.context.hiker, self.voice).direction
                 yield search_ahead(spot.trail, spot.mile, direction, None)
+
+    def _with_ways_out_instead(self, plan: Plan) -> Plan:
+        refused = [
+            one for one in self._answering(TRAIL_AHEAD.name) if along_the_way.wants_a_way_out(one)
+        ]
+        if not refused:
+            return plan
+        self._findings = [one for one in self._findings if one.step not in refused]
+        if not self._answering(WAYS_OUT.name):
+            self._run([call_of(WAYS_OUT, location=refused[0].location)], answering=1)
+        return plan.model_copy(update={"asked": list(dict.fromkeys([*plan.asked, Asked.WAY_OUT]))})
 
     def _towns_for_want_of_a_map(self) -> Iterator[Call]:
         for step in self._answering(WAYS_OUT.name):

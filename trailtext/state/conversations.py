@@ -73,6 +73,7 @@ class Topic(RecordPart):
     fires: list[str] = Field(default=[])  # in the order in which they were named
     fire: str | None = None  # the one that "it" would mean
     lead: str | None = None  # the `Asked` of the hazard or warning that led the last reply
+    manner: list[str] = Field(default=[])  # how a walk was asked about, as the rules noted it
     trail: str | None = None  # the one that a bare "mile 12" would be on
 
 

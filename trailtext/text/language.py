@@ -11,11 +11,11 @@ _WORDS: dict[Language, str] = {
     "ahead tomorrow tonight today there thanks please",
     "es": "hay incendio incendios fuego fuegos humo cerca donde estoy estamos muestrame tiempo "
     "pronostico manana gracias hola ayuda aqui como sendero mapa baja parar cancelar "
-    "esta milla hijo hija peligro llover lluvia quiero para seguro",
+    "esta milla hijo hija peligro llover lluvia quiero para seguro anochece cuanto proximo salgo",
     "fr": "feu feux incendie incendies fumee pres suis sommes meteo demain merci bonjour aide ici "
-    "quel quelle sentier carte arret je moi est",
+    "quel quelle sentier carte arret je moi est prochain soleil sortir",
     "de": "feuer brande braende waldbrand waldbrande waldbraende rauch bei gibt ich wir wetter "
-    "morgen danke hilfe wie wo ist nahe karte und heute",
+    "morgen danke hilfe wie wo ist nahe karte und heute wann sonne wasser",
 }
 _MARKERS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
 

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from pydantic import Field
 
 from trailtext.domain.shape import Moment, Shape
-from trailtext.tools.contract import Location, RadiusMiles, Tool, WithGaps
+from trailtext.tools.contract import Detail, Location, RadiusMiles, Tool, WithGaps
 from trailtext.tools.places import At
 
 REACH_MILES = 100  # of the search for landmarks, and of the terrain that is read
@@ -21,6 +21,7 @@ class Looking(At):
     kind: Literal[LandmarkKind, "profile"] | None = None
     to: Location | None = None
     miles: RadiusMiles | None = None
+    way: Literal["back", "both"] | None = None  # rather than the way that the hiker is going
 
 
 class Obstacle(Shape):
@@ -40,6 +41,7 @@ class PlaceAhead(Shape):
     descent_feet: int | None = None
     off_trail_miles: float | None = None  # by straight line, and on top of trailMiles
     seasonal: bool = False
+    near: Detail[str | None] = None  # of a highway crossing from the catalogue
     blocked_by: list[Obstacle] = Field(default=[])  # in the order in which they are met
 
 

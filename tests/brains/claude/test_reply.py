@@ -61,6 +61,12 @@ def test_the_required_facts_are_sent_whatever_the_plan(ask, script, plan, calls)
     assert all(fact in answer.text for fact in ("Alder", "2408-2411", "2402-2425", "Flag"))
 
 
+def test_a_second_answer_gives_way_to_a_warning(ask):
+    answer = ask(QUESTION, reply(SEARCH, asked=["growth", "air"]))
+    assert "Red Flag" in answer.text
+    assert "AQI" in answer.text + answer.more
+
+
 def test_facts_are_told_in_the_order_that_they_are_picked(ask):
     def pick(request):
         facts = tool_results(request)[0]["facts"]
@@ -135,7 +141,7 @@ def test_a_position_must_stand_in_the_text(ask):
     ("places", "words"),
     [
         ([PASS, "Stevens Pass"], "Snoqualmie Pass, WA to Stevens Pass: 71mi by trail, "),
-        (["PCT mile 2440", "PCT mile 2400"], "PCT mi 2440 to PCT mi 2400: 40mi by trail, "),
+        (["PCT mile 2440", "PCT mile 2400"], "PCT mi 2440 to 2400: 40mi by trail, "),
         ([SECTION], "PCT WA Section J: 71mi by trail (PCT mi 2396-2467)."),
         ([PASS, "Leavenworth"], "by straight line. I know no trail distance"),
     ],

@@ -10,7 +10,14 @@ from trailtext.brains.rules import drawing, landmarks, meaning, watching
 from trailtext.brains.rules.calls import calls_for, search, walk_calls
 from trailtext.brains.rules.follow_ups import complete, open_topic
 from trailtext.brains.rules.lookups import Lookups
-from trailtext.brains.rules.request import ALONG_THE_TRAIL, Kind, MapWish, Note, Request
+from trailtext.brains.rules.request import (
+    ALONG_THE_TRAIL,
+    MANNER_OF_A_WALK,
+    Kind,
+    MapWish,
+    Note,
+    Request,
+)
 from trailtext.brains.rules.subjects import Subject, Subjects, Unsettled
 from trailtext.state.conversations import Mention, Question, Topic
 from trailtext.tools.call import Call, Step, call_of
@@ -126,7 +133,7 @@ class RuleBrain:
         *others, last = subjects
         walks: list[tuple[Subject, Subject | None]] = [(one, None) for one in subjects]
         if Note.TO_A_PLACE in request.notes and not (last.is_hiker or last.is_trail):
-            walks = [(others[0] if others else self._finder.the_hiker(), last)]
+            walks = [(others[0] if others else self._finder.walker(), last)]
         pictures_arrive = self.heard.situation.pictures_arrive
         return [call for walk in walks for call in walk_calls(request, *walk, pictures_arrive)]
 
@@ -135,11 +142,9 @@ class RuleBrain:
         if named := next((one.place for one in subjects if one.is_fire), None):
             return named.name
         topic = open_topic(self.heard.earlier, self.heard.situation.now)
-        if (
-            not topic
-            or not topic.fires
-            or [one.mention for one in subjects if one.is_named] != topic.places
-        ):
+        named_now = [one.mention for one in subjects if one.is_named]
+        is_toward_them = Note.AT_THEM in request.notes and not named_now
+        if not (topic and topic.fires and (named_now == topic.places or is_toward_them)):
             return None
         if request.ordinal is not None:
             return topic.fires[request.ordinal] if request.ordinal < len(topic.fires) else None
@@ -187,6 +192,7 @@ class RuleBrain:
             radius_miles=request.radius_miles,
             days=list(request.days),
             when=request.when,
+            manner=sorted(request.notes & MANNER_OF_A_WALK),
             is_of_someone_else=bool(request.notes & _OF_THEM) and not request.own_place,
         )
 
@@ -247,4 +253,5 @@ class RuleBrain:
 
     @cached_property
     def _finder(self) -> Subjects:
-        return Subjects(self._lookups, self.heard.update.current)
+        trail = self.heard.toolbox.context.hiker.trail
+        return Subjects(self._lookups, self.heard.update.current, trail)

@@ -1,6 +1,6 @@
 """The calls that answer each kind of request."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from trailtext.brains.rules.request import LANDMARKS, Kind, Note, Request
@@ -16,6 +16,8 @@ from trailtext.tools.searches import search_ahead
 from trailtext.tools.ways_out import WAYS_OUT
 
 _SEARCHING = {Kind.BRIEFING, Kind.FIRES, Kind.AHEAD, Kind.BAIL}
+_ENDS = {Note.TO_THE_START: "the start", Note.TO_THE_END: "the end"}
+_WAYS = {Note.EITHER_WAY: "both", Note.LOOKING_BACK: "back"}
 _LOOKUPS: dict[Kind, Tool[Any, Any]] = {
     Kind.WEATHER: GET_WEATHER,
     Kind.AIR: GET_AIR_QUALITY,
@@ -48,12 +50,18 @@ def walk_calls(
     if None not in (given.from_mile, given.to_mile):  # in the order given, which a stretch forgets
         each = (f"{given.location} mile {mile:g}" for mile in (given.from_mile, given.to_mile))
         walk = dict(zip(walk, each, strict=True))
+    walk["to"] = walk["to"] or _noted(_ENDS, request)
+    walk["way"] = None if walk["to"] else _noted(_WAYS, request)
     for kind in sorted(request.kinds & LANDMARKS):
         yield call_of(TRAIL_AHEAD, **walk, kind=kind.value, miles=request.radius_miles)
     if Kind.CLIMB in request.kinds:
-        miles = request.radius_miles or (None if end or start.is_trail else USUAL_MILES)
+        miles = request.radius_miles or (None if walk["to"] or start.is_trail else USUAL_MILES)
         drawn = "profile" if Note.PROFILE in request.notes and pictures_arrive else None
         yield call_of(TRAIL_AHEAD, **walk, kind=drawn, miles=miles)
+
+
+def _noted(meanings: Mapping[Note, str], request: Request) -> str | None:
+    return next((meaning for note, meaning in meanings.items() if note in request.notes), None)
 
 
 def looks_ahead(request: Request, subject: Subject) -> bool:

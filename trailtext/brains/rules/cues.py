@@ -87,6 +87,9 @@ KINDS = {
         "bail(out|ing)?|exits?|escape|(get|(?<!zoom )way|(?<!day )hike|walk) (out|off)(?! and back)"
         "|leave the trail"
         "|(which way|where) (do|should|can) (i|we) (go|run|head)"
+        f"|{ahead_cues.TO_AN_EXIT}|evac(uation)? routes?"
+        "|where (can|could) (i|we) (get|be) picked up"
+        r"|(como|donde) (\w+ )?(salgo|salimos|salir)|salida(?! del sol)|sortir|sortie|raus|ausweg"
     ),
     Kind.WEATHER: f"{_WEATHER}|{STORMS}",
     Kind.AIR: _AIR,
@@ -175,6 +178,11 @@ NOTES = {
     ),
     Note.PAST: "yesterday|last (night|week)|grow(n|ing)?|spread(ing)?|earlier|changed|moving",
     Note.MOVEMENT: _MOVEMENT,
+    Note.OVER: (
+        r"(has|is|did) it (\w+ )?(stop(ped|ping)?|slow(ed|ing)?|died?|dying|out|under control)"
+        r"(?=( (down|yet|now))*( [?.!])*$)|se (ha )?(detenido|detuvo|parado|apagado)"
+    ),
+    Note.AT_THEM: "(towards?|hacia|vers) (me|us|mi|moi|nosotros)|(my|our|this) way",
     Note.EASING: "(clear|dry|let) (up|out)|improve|get better|be better",
     Note.STORMS: STORMS,
     Note.WARNINGS: "red flag|warnings?|alerts?|advisory|advisories",
@@ -196,8 +204,7 @@ NOTES = {
         f"|({PLACE}|here|(am i|are we) clear) (to|through|thru) (the )?{PLACE}"
         rf"|(from|leaving|start\w* at) (the )?{PLACE} ([^\s{PLACE}]+ ){{1,9}}to (the )?{PLACE}"
     ),
-    Note.TO_A_PLACE: ahead_cues.TO_A_PLACE,
-    Note.PROFILE: ahead_cues.PROFILE,
+    **ahead_cues.NOTES,
     Note.SOMEONE_ELSE: (
         "she|shes|he|hes|her|him|(?<!with )(?<!take )(?<!taking )(?<!bring )(?<!bringing )"
         f"({RELATIVE})(?! (and (i|me)|saw|heard|read|wants|thinks))"

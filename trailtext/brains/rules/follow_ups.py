@@ -8,7 +8,15 @@ from datetime import datetime, timedelta
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.mentions import trail_in
 from trailtext.brains.rules.places import Trails
-from trailtext.brains.rules.request import ALONG_THE_TRAIL, Kind, Note, Request
+from trailtext.brains.rules.request import (
+    ALONG_THE_TRAIL,
+    LANDMARKS,
+    TO_AN_END,
+    WAY_OF_LOOKING,
+    Kind,
+    Note,
+    Request,
+)
 from trailtext.brains.rules.understanding import CONDITIONS, understand
 from trailtext.brains.rules.watch_wishes import other_time
 from trailtext.brains.rules.words import GRAMMAR, TRAIL_KEYS, read_words, state_code
@@ -22,8 +30,10 @@ from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, trail_named_i
 
 QUESTION_OPEN_FOR = timedelta(hours=6)  # a satellite text can take a long time each way
 TOPIC_OPEN_FOR = timedelta(hours=12)
+FURTHER_MILES = 50  # for "and after that?"
 _NEVER_CONTINUED = {Kind.FAMILY, Kind.WATCH}
 _FROM_THEIR_SPOT = {Kind.AHEAD, *ALONG_THE_TRAIL}
+_WALKS = {Kind.BAIL, Kind.DISTANCE, *ALONG_THE_TRAIL}
 _NAMES_IT = {Note.FLAMES, Note.HOTSPOTS, Note.CLOSURES}
 _LEADS: dict[str | None, tuple[Kind, Note]] = {
     Asked.HOTSPOTS: (Kind.FIRES, Note.HOTSPOTS),
@@ -180,6 +190,17 @@ def complete(request: Request, conversation: Conversation, now: datetime, locate
         request = replace(request, places=())
     if not request.kinds and (request.is_declined or _only_names_their_trail(request, located)):
         return request
+    if topic and not (request.kinds or request.places) and Note.OVER in request.notes:
+        request = _whether_it_is_over(request, topic)
+    if topic and _goes_on_with_the_walk(request, topic):
+        return _of_the_same_walk(request, topic, located)
+    return _filled_in(request, conversation, now, located)
+
+
+def _filled_in(
+    request: Request, conversation: Conversation, now: datetime, located: bool
+) -> Request:
+    topic = open_topic(conversation, now)
     continues = topic is not None and _continues(request)
     if topic and continues:
         request = _continued(request, topic)
@@ -213,6 +234,50 @@ def _where_they_were(
 
 def _only_names_their_trail(request: Request, located: bool) -> bool:
     return bool(request.own_trail) and not (request.own_place or request.map.asked or located)
+
+
+def _whether_it_is_over(request: Request, topic: Topic) -> Request:
+    """ "It" is the rain after a forecast, and otherwise the fire that was told of."""
+    is_of_a_fire = topic.fires and not {*topic.kinds} <= CONDITIONS
+    implied = {Note.MOVEMENT, Note.PAST, Note.QUESTION} if is_of_a_fire else {Note.AGAIN}
+    return replace(request, notes=request.notes | implied)
+
+
+def _goes_on_with_the_walk(request: Request, topic: Topic) -> bool:
+    """Then "how far is it?" is of the camp that they asked for, and not of a fire told with it."""
+    if not topic.kinds or not {*topic.kinds} <= _WALKS or request.own_place:
+        return False
+    if request.radius_miles and TO_AN_END & {*topic.manner}:
+        return False
+    is_its_profile = Note.PROFILE in request.notes and {*topic.kinds} <= {Kind.CLIMB, Kind.DISTANCE}
+    if Note.MORE_OF_THE_WALK in request.notes or (
+        is_its_profile and not request.notes & {Note.HERE, *TO_AN_END}
+    ):
+        return not request.places and request.kinds <= {Kind.AHEAD, Kind.CLIMB}
+    if request.kinds or request.days or request.notes & {Note.DETAILS, Note.PAST}:
+        return False
+    is_drawn = Kind.BAIL in topic.kinds or not request.map.asked
+    is_turned = bool(request.notes & WAY_OF_LOOKING) and not request.places
+    return is_drawn and request.ordinal is None and (is_turned or _continues(request))
+
+
+def _of_the_same_walk(request: Request, topic: Topic, located: bool) -> Request:
+    manner = {one for one in Note if one in topic.manner}
+    manner -= WAY_OF_LOOKING if request.direction or request.notes & WAY_OF_LOOKING else set()
+    has_moved = (located or Note.HERE in request.notes) and not (
+        Note.TO_A_PLACE in manner or Kind.DISTANCE in topic.kinds
+    )
+    named = tuple(_in_state_of(topic, _as_a_fire_of(topic, one)) for one in request.places)
+    kinds = {Kind.CLIMB} if Note.PROFILE in request.notes else {*map(Kind, topic.kinds)}
+    looks_on = Note.MORE_OF_THE_WALK in request.notes and {*topic.kinds} <= LANDMARKS
+    further_miles = FURTHER_MILES if looks_on and not manner & TO_AN_END else None
+    return replace(
+        request,
+        kinds=frozenset({Kind.FIRES} if any(one.form == "fire" for one in named) else kinds),
+        notes=request.notes - {Note.DETAILS} | manner,
+        places=named or (() if has_moved else tuple(topic.places)),
+        radius_miles=request.radius_miles or further_miles or topic.radius_miles,
+    )
 
 
 def _continued(request: Request, topic: Topic) -> Request:
@@ -297,6 +362,8 @@ def _keeps_place(
         is_only_clue = position_at is None and bool(exact) and Kind.WHERE not in request.kinds
         return is_only_clue or Note.THERE in request.notes
     is_one_fire = topic and any(one.form == "fire" for one in topic.places)
+    if Note.AT_THEM in request.notes and position_at and not is_one_fire:
+        return False
     is_a_distance = topic and {*topic.kinds} <= {
         Kind.DISTANCE,
         *ALONG_THE_TRAIL,

@@ -44,7 +44,7 @@ REQUESTS = {
         r"(what|who) (started|caused)|(how|why) did(?= (\S+ ){1,3}start)|cause of|arson"
     ),
     Remark.NO_EVACUATION_DATA: (
-        r"evacuations?( (orders?|levels?|zones?))?|evacs|evac \w+|evacuated?"
+        r"(?!\w+ routes?)(evacuations?( (orders?|levels?|zones?))?|evacs|evac \w+)|evacuated?"
     ),
     Remark.NO_TRAIL_REPORTS: (
         "snow (depth|levels?|line|cover(age)?|reports?|conditions|free)|how deep is the snow"

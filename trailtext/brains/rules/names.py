@@ -97,6 +97,9 @@ class _Reader:
         word, before, after = self._at(index), self._at(index - 1), self._at(index + 1)
         if not word.key.isalpha() or word.key in _NEVER_A_NAME:
             return False
+        is_alone = not (self._is_capitalised(index + 1) or after.key in GENERICS)
+        if word.is_respelled and is_alone and before.key not in PLACE_PREPOSITIONS:
+            return False  # every German noun has a capital
         if word.is_unknown:  # but not "surrounding Etna", where the capital marks the start
             return not (word.typed.islower() and self._is_capitalised(index + 1))
         is_kind = after.key in GENERICS or (after.key == "trail" and word.key in PREFIXES)

@@ -73,13 +73,20 @@ def own_place(
     exact = [
         at for at, one in enumerate(places) if one.form in EXACT and _is_theirs_now(clauses, at)
     ]
+    if exact[:1] == [0] and said.startswith(PLACE):  # "mile 12 nobo, water at mile 20?"
+        asked = {at for one in clauses[1:] if one.asks for at in one.places}
+        later = (at for at in exact[1:] if at not in asked)
+        exact[1:] = (at for at in later if not _is_pointed_at(_around(clauses, at)[0]))
     if len(exact) != 1 or notes & {Note.SOMEONE_ELSE, Note.FOLLOW_UP, Note.BETWEEN}:
         return None
-    lead = _around(clauses, exact[0])[0]
-    is_pointed_at = re.search(r"\b(at|near|around|for|to|past|of) $", lead) and not re.fullmatch(
+    is_pointed_at = _is_pointed_at(_around(clauses, exact[0])[0])
+    return places[exact[0]] if (is_offered or Note.HERE in notes) and not is_pointed_at else None
+
+
+def _is_pointed_at(lead: str) -> bool:
+    return bool(re.search(r"\b(at|near|around|for|to|past|of) $", lead)) and not re.fullmatch(
         r"((nobo|sobo|\w+bound|pct|heading \w+) )*(at|near|around) ", lead
     )
-    return places[exact[0]] if (is_offered or Note.HERE in notes) and not is_pointed_at else None
 
 
 def elsewhere(clauses: Sequence[Clause], places: Sequence[Mention]) -> list[Mention]:
@@ -130,9 +137,15 @@ def direction(text: str) -> Literal["nobo", "sobo"] | None:
 
 def units(text: str) -> Literal["imperial", "metric"] | None:
     text = text.lower()
-    if re.search(r"\b(imperial|fahrenheit|(in|use|to|prefer) miles|(no|not) (km|metric))\b", text):
+    if re.search(
+        r"\b(imperial|fahrenheit|(in|use|to|prefer) miles|in feet|(no|not) (km|metric))\b", text
+    ):
         return "imperial"
-    return "metric" if re.search(r"(\b|\d)(metric|kms?|kilomet\w+|celsius)\b", text) else None
+    return (
+        "metric"
+        if re.search(r"(\b|\d)(metric|kms?|kilomet\w+|celsius|in met(er|re)s)\b", text)
+        else None
+    )
 
 
 def _around(clauses: Sequence[Clause], at: int) -> tuple[str, str]:

@@ -68,6 +68,8 @@ class Note(StrEnum):
     DETAILS = auto()  # of one fire
     PAST = auto()
     MOVEMENT = auto()  # of a fire
+    OVER = auto()  # "has it stopped?", of whatever was last asked about
+    AT_THEM = auto()  # "toward me"
     EASING = auto()  # "will it clear up?"
     LIGHTNING = auto()  # over them now
     OVERDUE = auto()
@@ -80,7 +82,12 @@ class Note(StrEnum):
     AGAIN = auto()
     BETWEEN = auto()
     TO_A_PLACE = auto()  # which is then where a walk ends
+    TO_THE_END = auto()  # of the trail or route
+    TO_THE_START = auto()
+    LOOKING_BACK = auto()
+    EITHER_WAY = auto()  # "nearest", unlike "next"
     PROFILE = auto()
+    MORE_OF_THE_WALK = auto()  # "after that?", "how long will it take?"
     SOMEONE_ELSE = auto()
     ABOUT_THEM = auto()  # the question itself is about that person
     THEIR_PLACE = auto()  # a place is said to be that person's
@@ -92,6 +99,11 @@ class Note(StrEnum):
     THANKS = auto()
     GREETING = auto()
     EMERGENCY = auto()
+
+
+TO_AN_END = frozenset({Note.TO_A_PLACE, Note.TO_THE_END, Note.TO_THE_START})
+WAY_OF_LOOKING = frozenset({Note.LOOKING_BACK, Note.EITHER_WAY})
+MANNER_OF_A_WALK = TO_AN_END | WAY_OF_LOOKING | {Note.PROFILE}  # which a follow-up keeps
 
 
 @dataclass(frozen=True)

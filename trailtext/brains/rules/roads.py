@@ -5,7 +5,8 @@ import re
 from trailtext.brains.rules.words import A_TRAIL
 
 _ROAD = re.compile(
-    r"(?P<landmark>\b(?:near|at|by|from|to|of|past|around|nearest|closest|hit) (?:the )?)?"
+    r"(?P<landmark>\b(?:near|at|by|from|to|of|past|around|hit) (?:the )?"
+    r"|\b(?:nearest|closest) (?!\w+ (?:still )?(?:open|closed)))?"
     r"\b(?:(?:highway|hwy|interstate|(?:forest |fs )?(?:road|rd)|state route|(?<!my )route|sr|fr"
     r"|fs|(?-i:US|I))[ -]?\d{1,4}(?![\d.]\d| ?mi)|(?:us|i)-?\d{1,3}"
     r"|highways?|hwy|freeway|(?<!on the )roads?)\b",

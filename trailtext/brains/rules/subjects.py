@@ -14,6 +14,7 @@ from trailtext.tools.call import Hiker, Step, call_of
 from trailtext.tools.places import LOCATE
 from trailtext.wording import fixed
 from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
+from trailtext.wording.notes import OFF_ROUTE
 
 
 class Unsettled(Exception):
@@ -64,13 +65,14 @@ class Subject:
 class Subjects:
     lookups: Lookups
     hiker: Hiker
+    trail: str | None = None  # the one that was last spoken of
 
     def of(self, request: Request, located: bool) -> list[Subject]:
         """`located`: the text came with a position, so stray words need not hold up the answer."""
         if self.hiker.position and _asks_from_their_route(request):
             return [self._on_their_route()]
         if not request.places:
-            return [self.the_hiker()]
+            return [self.walker() if request.kinds & ALONG_THE_TRAIL else self.the_hiker()]
         plain = [one for one in request.places if one.form not in ("trail", "fire")]
         self.lookups.steps([call_of(LOCATE, location=one.location) for one in plain])
         subjects, doubts = [], []
@@ -98,6 +100,17 @@ class Subjects:
         mention = Mention(f"{self.hiker.position}{on}", "position")
         place = self.lookups.step(LOCATE, location=mention.location).place
         return self._walking(Subject(mention, place, is_named=False))
+
+    def walker(self) -> Subject:
+        """Where their route runs beside a long trail, a walk stays on the one in hand."""
+        if self.trail != OWN_ROUTE:
+            return self.the_hiker()
+        hiker = self.the_hiker(f" on {OWN_ROUTE}")
+        return (
+            hiker
+            if hiker.on_trail and not (hiker.place and _is_off(hiker.place))
+            else self.the_hiker()
+        )
 
     def named(self, mention: Mention, is_own: bool = False) -> Subject:
         if mention.form == "trail" and None not in (mention.from_mile, mention.to_mile):
@@ -161,6 +174,10 @@ class Subjects:
                 step, () if is_blind else (_not_found(mention, step), fixed.ASK_NEAR_WHAT)
             ) from None
         return replace(subject, notes=(_not_found(mention, step),))
+
+
+def _is_off(place: Place) -> bool:
+    return any(guess.template == OFF_ROUTE.template for guess in place.guesses)
 
 
 def _asks_from_their_route(request: Request) -> bool:

@@ -11,7 +11,15 @@ from trailtext.brains.rules.clauses import Clause, clauses_of
 from trailtext.brains.rules.map_wishes import map_wish
 from trailtext.brains.rules.mentions import trail_in
 from trailtext.brains.rules.places import Trails, sort_places, take_places
-from trailtext.brains.rules.request import ALONG_THE_TRAIL, Kind, MapWish, Note, Request, WatchWish
+from trailtext.brains.rules.request import (
+    ALONG_THE_TRAIL,
+    TO_AN_END,
+    Kind,
+    MapWish,
+    Note,
+    Request,
+    WatchWish,
+)
 from trailtext.brains.rules.roads import take_road_question
 from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.brains.rules.words import GRAMMAR, PLACE, TRAIL_KEYS
@@ -102,7 +110,7 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
     direction = None if Note.SOMEONE_ELSE in notes else own_words.direction(text)
     is_bare = terse and wish == MapWish() and not kinds and len(places) == 1
     is_bare = is_bare and not (places[0].form == "mile" and Note.QUESTION in notes)
-    is_walking = bool(direction) or bool(kinds & {Kind.AHEAD, Kind.BAIL})
+    is_walking = bool(direction) or _sets_out(said, kinds, notes)
     own_place = own_words.own_place(clauses, places, notes, is_bare or is_walking)
     if Kind.DISTANCE in kinds or (kinds and kinds <= ALONG_THE_TRAIL):
         notes = _of_a_walk(notes)
@@ -142,6 +150,14 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
     if trail and only_fires and not wish.is_change and not asides:
         return replace(request, places=(*request.places, Mention(trail.name, "trail")))
     return request
+
+
+def _sets_out(said: str, kinds: set[Kind], notes: set[Note]) -> bool:
+    """Whether its one mile or position is where they are. In "water at mile 12?" it need not be."""
+    is_from_it = (
+        said.startswith(PLACE) if notes & TO_AN_END else cues.has("next|nearest|closest", said)
+    )
+    return bool(kinds & {Kind.AHEAD, Kind.BAIL} or (kinds & ALONG_THE_TRAIL and is_from_it))
 
 
 def _of_a_walk(notes: set[Note]) -> set[Note]:
@@ -216,7 +232,7 @@ def _kinds(account: Account, notes: set[Note]) -> set[Kind]:
         if cues.has(cues.SMOKE_AS_AIR, said) and not cues.has("(wild)?fires?|from", said):
             kinds -= {Kind.FIRES, Kind.WEATHER}
     if Kind.BAIL in kinds:
-        kinds -= {Kind.FIRES, Kind.AHEAD, Kind.NEAREST}
+        kinds -= {Kind.FIRES, Kind.AHEAD, Kind.NEAREST, Kind.TRAILHEAD, Kind.ROAD}
     if len(kinds) > 1:
         kinds.discard(Kind.BRIEFING)
     if kinds == {Kind.BRIEFING} and {*_days(said)} - {"today", "tonight"}:

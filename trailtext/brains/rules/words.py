@@ -45,6 +45,10 @@ class Word:
         return self.key in ",.;:?!\n"
 
     @property
+    def is_respelled(self) -> bool:
+        return plain(self.typed) in _SPELLINGS
+
+    @property
     def is_unknown(self) -> bool:
         return self.key.isalpha() and not is_known(self.key)
 
