@@ -489,6 +489,9 @@ Resources:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
+          - Effect: Allow  # for air, and for forecasts and place names abroad
+            Action: ssm:GetParameters
+            Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_OPEN_METEO_KEY
           - Effect: Allow
             Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem]
             Resource: !GetAtt Table.Arn
@@ -1065,13 +1068,7 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-get_air_quality
       Handler: functions.get_air_quality.handler
-      Policies:
-        - !Ref UseSources
-        - !Ref ReadConversations
-        - Statement:
-            - Effect: Allow
-              Action: ssm:GetParameters
-              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/${AWS::StackName}/TRAILTEXT_OPEN_METEO_KEY
+      Policies: [!Ref UseSources, !Ref ReadConversations]
 
   GetAvalanche:
     Type: AWS::Serverless::Function

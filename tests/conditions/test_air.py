@@ -7,7 +7,7 @@ import pytest
 from infra.local.scenes.demo.fires import smoke_kml
 from trailtext.conditions.air import air_quality, category
 from trailtext.errors import Unavailable
-from trailtext.sources.air import KEY_VARIABLE
+from trailtext.sources.open_meteo import KEY_VARIABLE
 
 
 @pytest.mark.parametrize(

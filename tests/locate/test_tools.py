@@ -50,7 +50,7 @@ def test_nearest_places(open_stack, made_scene):
     across = result(stack, "nearest_places", "51.2700, -179.1000")["places"]
     assert [one["name"] for one in across] == ["Amchitka", "Adak"]
     assert across[0]["bearing"] == "W"
-    assert result(stack, "nearest_places", "50.5000, -120.5000")["status"] == "not_covered"
+    assert result(stack, "nearest_places", "45.9000, 6.9000E")["status"] == "not_covered"
     assert result(stack, "nearest_places", "USA")["status"] == "invalid"
 
 

@@ -3,6 +3,7 @@
 import re
 
 from trailtext.errors import Invalid
+from trailtext.geo.lands import Land, land_named
 from trailtext.geo.states import state_code
 from trailtext.text.names import fold
 from trailtext.trails.catalogue import MENTION
@@ -116,6 +117,23 @@ def split_state(text: str) -> tuple[str, str] | None:
         if code := state_code(fold(text[word.start() :])):
             name = re.sub(r"(?i)\sin$", "", text[: word.start()].rstrip(" ,("))
             return name.rstrip(" ,"), code
+    return None
+
+
+def split_land(text: str) -> tuple[str, Land] | None:
+    """ "Golden" and its land from "Golden BC", "Golden, BC, Canada" or "Golden in Canada"."""
+    if split_state(text):  # "Taos, New Mexico"
+        return None
+    for word in list(re.finditer(r"[^\s,()]+", text))[1:][-_STATE_TAIL_WORDS:]:
+        tail = text[word.start() :]
+        land = None if tail.rstrip(")") in ("on", "nb") else land_named(fold(tail))
+        if not land:
+            continue
+        name = re.sub(r"(?i)\s(?:in|en)$", "", text[: word.start()].rstrip(" ,(")).rstrip(" ,")
+        if (inner := split_land(name)) and inner[1].country == land.country:
+            return inner
+        name, _, part = name.partition(",")  # a county or a canton
+        return name, land._replace(part=land.part or part.strip() or None)
     return None
 
 

@@ -216,6 +216,8 @@ class Locator:
         try:
             if feature_areas.is_fire_name(choice["name"]):
                 return self._fire(choice["name"], None, found.point)
+            if placed := grammar.split_land(choice["name"]):
+                return self._names.at(placed[0], found.point, placed[1])
             named = grammar.split_state(choice["name"])
             return self._names.at(named[0], found.point) if named else None
         except (NotFound, Unavailable):

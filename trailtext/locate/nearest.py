@@ -8,11 +8,12 @@ from trailtext.domain.extent import Bounds
 from trailtext.errors import Invalid, NotCovered
 from trailtext.geo.earth import miles_between
 from trailtext.geo.nearest import Contact, Target
-from trailtext.geo.shapes import grown
+from trailtext.geo.shapes import box, grown
+from trailtext.locate.abroad import regions_of
 from trailtext.locate.area import Area
 from trailtext.locate.feature_areas import middle_of
 from trailtext.locate.regions import states_in
-from trailtext.sources import gnis
+from trailtext.sources import canada_places, gnis
 from trailtext.sources.gnis import NamedPlace
 from trailtext.sources.sources import Sources
 from trailtext.tools.places import Located, NearPlace, NearPlaces
@@ -46,14 +47,18 @@ def locate(area: Area) -> Located:
 
 def nearest_places(sources: Sources, area: Area, kind: str, max_rows: int) -> NearPlaces:
     """Measured from the edge of the area, so a place inside it is 0 miles away."""
-    if not states_in(area.shape):
-        raise NotCovered(notes.NO_NAMES_ABROAD)
+    is_in_canada = "canada" in regions_of([area.shape])
+    if not is_in_canada and not states_in(area.shape):
+        raise NotCovered(notes.NO_NEAR_PLACES(place=area.name))
     size = (area.bounds.east - area.bounds.west) * (area.bounds.north - area.bounds.south)
     if size > MOST_SQUARE_DEGREES.get(kind, OTHERWISE_SQUARE_DEGREES):
         raise Invalid(notes.TOO_LARGE_TO_SEARCH(place=area.name))
     target = area.target()
     for miles in SEARCH_MILES:
-        places = gnis.within(sources, kind, _on_the_grid(grown(area.bounds, miles)))
+        bounds = _on_the_grid(grown(area.bounds, miles))
+        places = canada_places.within(sources, kind, bounds) if is_in_canada else []
+        if not is_in_canada or states_in(box(bounds)):
+            places = [*places, *gnis.within(sources, kind, bounds)]
         contacts = _nearest(target, places, miles, area)
         if len(contacts) >= ENOUGH:
             break
@@ -87,14 +92,14 @@ def _row(place: NamedPlace, contact: Contact) -> NearPlace:
     )
 
 
-def _on_the_grid(box: Bounds) -> Bounds:
+def _on_the_grid(bounds: Bounds) -> Bounds:
     def down(degrees: float) -> float:
         return math.floor(degrees / GRID_DEGREES) * GRID_DEGREES
 
-    turn = 360 if box.west < -180 else 0
+    turn = 360 if bounds.west < -180 else 0
     return Bounds(
-        west=down(box.west) + turn,
-        south=down(box.south),
-        east=-down(-box.east) + turn,
-        north=-down(-box.north),
+        west=down(bounds.west) + turn,
+        south=down(bounds.south),
+        east=-down(-bounds.east) + turn,
+        north=-down(-bounds.north),
     )

@@ -3,22 +3,30 @@
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.domain.extent import Point
 from trailtext.domain.phrase import Phrase
+from trailtext.domain.thresholds import REACH_MILES
 from trailtext.errors import Ambiguous, NotFound
+from trailtext.geo.lands import Land
 from trailtext.geo.shapes import rough_miles, spot, widened
+from trailtext.geo.states import STATE_NAMES
+from trailtext.locate import abroad
 from trailtext.locate.area import Area
 from trailtext.locate.long_trails import ON_TRAIL_MILES, RESUPPLY_MILES, TRAILSIDE_MILES, LongTrails
 from trailtext.locate.regions import state_shape
 from trailtext.locate.whereabouts import CLEARLY_FARTHER, Whereabouts
 from trailtext.sources import gnis
 from trailtext.sources.gnis import NamedPlace
+from trailtext.sources.served import RegionKey, served
 from trailtext.sources.sources import Sources
+from trailtext.sources.upstream import all_rows
 from trailtext.text.names import fold
 from trailtext.trails.catalogue import LongTrail
 from trailtext.wording import notes
@@ -71,6 +79,8 @@ class Wanted(NamedTuple):
     state: str | None = None
     by_trail: LongTrail | None = None
     near: BaseGeometry | None = None
+    land: Land | None = None  # in place of a state
+    regions: frozenset[RegionKey] = frozenset()  # to look in, in place of the US
 
 
 @dataclass(frozen=True)
@@ -82,7 +92,7 @@ class PlaceNames:
     def find(self, wanted: Wanted) -> Area | None:
         """None if the gazetteer has no such place."""
         name = fold(wanted.name)
-        known = _distinct(self._named(name), name)
+        known = _distinct(self._named(wanted), name)
         fitting = self._fitting(known, wanted)
         longer = [place for place in fitting if fold(place.name) in _longer_names(name)]
         fitting = [place for place in fitting if place not in longer]
@@ -90,6 +100,24 @@ class PlaceNames:
         if not fitting and not longer:
             return None
         likely, fitting = [*self._likely(fitting, name), *longer], [*fitting, *longer]
+        rivals = self._rivals_abroad(wanted, likely)
+        covered = [label for label, land in rivals.items() if served().region_of(land.country)]
+        if covered and min(map(self._miles_to, likely)) > REACH_MILES:
+            raise self._question(likely, known, name, covered)
+        area = self._one_of(likely, fitting, known, wanted)
+        if not rivals:
+            return area
+        other = notes.NOT_ABROAD(options=notes.either([*rivals]))
+        return replace(area, guesses=(*area.guesses, other))
+
+    def _one_of(
+        self,
+        likely: list[NamedPlace],
+        fitting: list[NamedPlace],
+        known: list[NamedPlace],
+        wanted: Wanted,
+    ) -> Area:
+        name = fold(wanted.name)
         if len(likely) > 1 and (
             settled := self.whereabouts.settle([spot(place.point) for place in likely])
         ):
@@ -111,19 +139,32 @@ class PlaceNames:
         if is_bare and self.whereabouts.is_far_from(spot(likely[0].point)):
             return _area(likely[0]).assuming(notes.FAR_GUESS(place=_label(likely[0])))
         is_as_named = fold(likely[0].name) in _same_names(name)
-        guessed = len(fitting) > 1 or not is_as_named or wanted.state not in (None, likely[0].state)
+        is_elsewhere = wanted.regions or wanted.state not in (None, likely[0].state)
+        guessed = len(fitting) > 1 or not is_as_named or is_elsewhere
         return _area(likely[0]).assuming(
             notes.ASSUMING(place=_label(likely[0])) if guessed else None
         )
 
-    def at(self, name: str, point: Point) -> Area | None:
+    def at(self, name: str, point: Point, land: Land | None = None) -> Area | None:
         """The place of that name at that point, which is how a choice comes back."""
-        for place in self._named(fold(name)):
+        for place in self._named(Wanted(name, land=land)):
             if rough_miles(spot(place.point), spot(point)) < 0.02:
                 return _area(place)
         return None
 
-    def _named(self, name: str) -> list[NamedPlace]:
+    def _rivals_abroad(self, wanted: Wanted, likely: list[NamedPlace]) -> dict[str, Land]:
+        """Well-known places abroad that the name may mean, if only US ones were found."""
+        if wanted != Wanted(wanted.name) or any(
+            one.state not in STATE_NAMES or self._miles_to(one) <= LOCAL_MILES for one in likely
+        ):
+            return {}
+        return abroad.known_abroad(fold(wanted.name))
+
+    def _miles_to(self, place: NamedPlace) -> float:
+        return self.whereabouts.miles_from(spot(place.point))
+
+    def _named(self, wanted: Wanted) -> list[NamedPlace]:
+        name = fold(wanted.name)
         if len(name) > LONGEST_NAME or not re.search(r"[^\W\d]{2}", name):
             return []
         loose = [
@@ -132,7 +173,26 @@ class PlaceNames:
             if (match := re.fullmatch(pattern, name))
             for form in forms
         ]
-        return gnis.named(self.sources, list(dict.fromkeys([name, *loose, *_longer_names(name)])))
+        names = list(dict.fromkeys([name, *loose, *_longer_names(name)]))
+        asks = [
+            partial(gnis.named, self.sources, names)
+            if region == "us"
+            else partial(abroad.named, self.sources, region, wanted.name, names, wanted.land)
+            for region in sorted(self._regions(wanted))
+        ]
+        return asks[0]() if len(asks) == 1 else all_rows(asks)
+
+    def _regions(self, wanted: Wanted) -> Collection[RegionKey]:
+        """A gazetteer abroad is asked only if the words, the hiker or their trail are there."""
+        if wanted.land:
+            region = served().region_of(wanted.land.country)
+            return [region] if region else []
+        if wanted.regions or wanted.state:
+            return wanted.regions or ["us"]
+        clues = [wanted.near] if wanted.near else [one.shape for one in self.whereabouts.clues]
+        if wanted.by_trail:
+            clues.append(spot(wanted.by_trail.corridor.center))
+        return {"us", *abroad.regions_of(clues)}
 
     def _fitting(self, places: list[NamedPlace], wanted: Wanted) -> list[NamedPlace]:
         places = _in_state(places, wanted.state) if wanted.state else places
@@ -153,16 +213,12 @@ class PlaceNames:
         self, longer: list[NamedPlace], others: list[NamedPlace], wanted: Wanted
     ) -> list[NamedPlace]:
         """ "Adams" may be Mount Adams. Beside the town, "Wenatchee" is not Lake Wenatchee."""
-
-        def miles_to(place: NamedPlace) -> float:
-            return self.whereabouts.miles_from(spot(place.point))
-
         major = [place for place in others if place.kind not in _MINOR]
-        if major and wanted.state:
+        if major and (wanted.state or wanted.land):
             return []
-        rival_miles = min(map(miles_to, major), default=math.inf)
+        rival_miles = min(map(self._miles_to, major), default=math.inf)
         reach_miles = min(IN_VIEW_MILES, rival_miles / 2) if rival_miles > IN_VIEW_MILES else -1
-        return [one for one in longer if _is_well_known(one) or miles_to(one) <= reach_miles]
+        return [one for one in longer if _is_well_known(one) or self._miles_to(one) <= reach_miles]
 
     def _likely(self, places: list[NamedPlace], name: str) -> list[NamedPlace]:
         """A hamlet, a stream or a near spelling is no rival, unless it is where hikers are."""
@@ -182,10 +238,16 @@ class PlaceNames:
             for place in places
             if place in chief
             or (place in by_a_trail and place in exact)
-            or self.whereabouts.miles_from(spot(place.point)) <= LOCAL_MILES
+            or self._miles_to(place) <= LOCAL_MILES
         ]
 
-    def _question(self, places: list[NamedPlace], known: list[NamedPlace], name: str) -> Ambiguous:
+    def _question(
+        self,
+        places: list[NamedPlace],
+        known: list[NamedPlace],
+        name: str,
+        rivals: Sequence[str] = (),
+    ) -> Ambiguous:
         beside = self.trails.beside([place.point for place in places], RESUPPLY_MILES)
         per_state = Counter(place.state for place in known)
 
@@ -195,13 +257,15 @@ class PlaceNames:
             return self.whereabouts.miles_from(spot(point)), off_trail_miles, point.longitude
 
         is_mixed = any(fold(place.name) in _longer_names(name) for place in places)
-        choices: list[str] = []
-        options: list[str | Phrase] = []
+        choices = [*rivals]  # first, so that a long question does not lose them
+        options: list[str | Phrase] = [one.partition(", ")[2] for one in rivals]
         for at in sorted(range(len(places)), key=rank)[:MAX_CHOICES]:
             place = places[at]
             if per_state[place.state] == 1 and fold(place.name) == name:
                 choices.append(_label(place))
-                options.append(_label(place).replace(",", "") if is_mixed else place.state)
+                options.append(
+                    _label(place).replace(",", "") if is_mixed else place.state.replace(",", "")
+                )
                 continue
             choices.append(f"{_label(place)} ({place.point})")
             if is_mixed and sum(_label(one) == _label(place) for one in places) == 1:
@@ -215,7 +279,7 @@ class PlaceNames:
                 options.append(f"{lead} ({place.point.latitude:.2f} {place.point.longitude:.2f})")
         title = next((one.name for one in places if fold(one.name) == name), None)
         title = title or (name.title() if is_mixed else places[0].name)
-        return Ambiguous(_ask(title, options, len(places)), choices)
+        return Ambiguous(_ask(title, options, len(places) + len(rivals)), choices)
 
 
 def _ask(name: str, options: list[str | Phrase], count: int) -> Phrase:

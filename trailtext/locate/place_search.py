@@ -7,11 +7,14 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trailtext.domain.phrase import Phrase
-from trailtext.errors import Ambiguous, NotFound
-from trailtext.locate import grammar
+from trailtext.errors import Ambiguous, NotCovered, NotFound, Unavailable
+from trailtext.geo.countries import CANADA
+from trailtext.geo.lands import land_named
+from trailtext.locate import abroad, grammar
 from trailtext.locate.area import Area
 from trailtext.locate.place_names import PlaceNames, Wanted
 from trailtext.locate.trail_areas import at_mile
+from trailtext.sources.served import served
 from trailtext.text.names import fold
 from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, LongTrail
 from trailtext.wording import notes
@@ -28,15 +31,42 @@ class PlaceFinder:
     resolve: Callable[[str], Area]  # for the second place in "Mirror Lake near Easton"
 
     def require(self, text: str, by_trail: LongTrail | None = None) -> Area:
-        if area := self.find(text, by_trail):
-            return area
+        land = None if by_trail or abroad.known_abroad(fold(text)) else land_named(fold(text))
+        is_a_neighbour = land and land.country in (CANADA, "MX") and land.part != "Ontario"
+        if not is_a_neighbour and (area := self.find(text, by_trail)):
+            return area.assuming(land and notes.ASSUMING(place=area.name))  # Cuba, NM
+        if land:
+            raise NotFound(notes.TOO_LARGE_TO_SEARCH(place=land.name))
         name, state = grammar.split_state(text) or (text, None)
         for trail in [by_trail] if by_trail else LONG_TRAILS.values():
             for section in trail.sections:  # some start where the gazetteer has no name
                 if fold(section.start.name) == fold(name) and state in (None, section.state):
                     area = at_mile(self.names.trails.line(trail), section.start.mile)
                     return area.assuming(notes.TRAIL_AT(trail=trail.name, place=section.start.name))
-        raise NotFound(f"Found no US place of that name. {TRY_INSTEAD}")
+        if placed := grammar.split_land(text):
+            if not served().region_of(placed[1].country):
+                raise NotCovered(notes.LAND_NOT_COVERED(land=placed[1].name))
+        elif not state and (area := self._abroad(text, by_trail)):
+            return area
+        searched = "US place" if served().regions == {"us"} else "place"
+        raise NotFound(f"Found no {searched} of that name. {TRY_INSTEAD}")
+
+    def _abroad(self, name: str, by_trail: LongTrail | None) -> Area | None:
+        """For a bare name that the US lacks. Far from the hiker, only a well-known one will do."""
+        if len(known := [*abroad.known_abroad(fold(name))]) > 1:
+            raise Ambiguous(notes.OPTIONS(options=notes.either(known)), known)
+        if known:
+            area = self.require(known[0], by_trail)
+            return area.assuming(notes.ASSUMING(place=area.name))
+        if served().regions == {"us"} or len(name.split()) > MOST_WORDS:
+            return None
+        whereabouts = self.names.whereabouts
+        regions = abroad.regions_around(whereabouts.position)
+        try:
+            found = regions and self.names.find(Wanted(name, None, by_trail, regions=regions))
+        except Unavailable:  # it is likelier a slip in a US name, and a retry would not mend that
+            return None
+        return found if found and not whereabouts.is_far_from(found.shape) else None
 
     def find(self, text: str, by_trail: LongTrail | None = None) -> Area | None:
         if len(text.split()) > MOST_WORDS:
@@ -49,11 +79,12 @@ class PlaceFinder:
     def _readings(self, text: str) -> Iterator[tuple[Wanted, Phrase | None]]:
         """From the most literal to the loosest. Later ones are looked up only if needed."""
         name, state = grammar.split_state(text) or (text, None)
-        if state and grammar.may_end_a_name(text):
+        bare, land = grammar.split_land(text) or (name, None)
+        if (state or land) and grammar.may_end_a_name(text):
             yield Wanted(text), None
-        yield Wanted(name, state), None
-        if shorter := grammar.without_facility(name):
-            yield Wanted(shorter, state), notes.ITSELF
+        yield Wanted(bare, state, land=land), None
+        if shorter := grammar.without_facility(bare):
+            yield Wanted(shorter, state, land=land), notes.ITSELF
         if (beside := grammar.split_beside(name)) and (near := self._anchor(beside[1])):
             yield Wanted(beside[0], state, near=near), None
 
@@ -63,5 +94,5 @@ class PlaceFinder:
             return self.resolve(text).shape
         except Ambiguous as doubt:
             return shapely.GeometryCollection([self.resolve(one).shape for one in doubt.choices])
-        except NotFound:
+        except (NotFound, NotCovered):
             return None

@@ -40,11 +40,21 @@ class Mosaic:
     def tiles(self) -> list[Tile]:
         return list(dict.fromkeys(self._slots().values()))
 
-    def assemble(self, images: Mapping[Tile, Image.Image]) -> Image.Image:
-        """A missing tile leaves plain ground."""
+    def tiles_under(self, mask: Image.Image) -> list[Tile]:
+        """Those that show where the mask, which is the size of the view, is not black."""
+        tile_px, under = SIZE_PX / self.span, []
+        for (across, down), tile in self._slots().items():
+            x, y = across / TILE_PX - self.left % 1, down / TILE_PX - self.top % 1
+            edges = (x * tile_px, y * tile_px, (x + 1) * tile_px, (y + 1) * tile_px)
+            if mask.crop(edges).getbbox():
+                under.append(tile)
+        return under
+
+    def assemble(self, *layers: Mapping[Tile, Image.Image]) -> Image.Image:
+        """The lowest layer comes first. A missing tile leaves plain ground."""
         columns, rows = self._range(self.left), self._range(self.top)
         whole = Image.new("RGB", (len(columns) * TILE_PX, len(rows) * TILE_PX), PLAIN)
-        for corner, tile in self._slots().items():
+        for images, (corner, tile) in product(layers, self._slots().items()):
             if image := images.get(tile):
                 image = image if image.width == TILE_PX else image.resize((TILE_PX, TILE_PX))
                 whole.paste(image, corner, image if image.mode == "RGBA" else None)

@@ -9,6 +9,7 @@ from pydantic import ConfigDict
 from trailtext.settings import PREFIX, Settings
 
 _USGS = "https://basemap.nationalmap.gov/arcgis/rest/services"
+_NRCAN = "https://maps-cartes.services.geo.ca/server2_serveur2/rest/services/BaseMaps"
 
 
 class Address(NamedTuple):
@@ -27,6 +28,13 @@ class Addresses(Settings):
     weather_url: str = "https://api.weather.gov"
     air_quality_url: str = "https://air-quality-api.open-meteo.com/v1/air-quality"
     avalanche_url: str = "https://api.avalanche.org/v2/public/products/map-layer"
+    canada_alerts_url: str = "https://api.weather.gc.ca/collections/weather-alerts/items"
+    canada_avalanche_url: str = "https://api.avalanche.ca/forecasts/en/products/point"
+    canada_places_url: str = "https://geogratis.gc.ca/services/geoname/en/geonames.json"
+    canada_tiles_url: str = _NRCAN + "/CBMT_CBCT_GEOM_3857/MapServer/tile/{z}/{y}/{x}"
+    canada_labels_url: str = _NRCAN + "/CBMT_TXT_3857/MapServer/tile/{z}/{y}/{x}"
+    world_weather_url: str = "https://api.open-meteo.com/v1/forecast"
+    world_places_url: str = "https://geocoding-api.open-meteo.com/v1/search"
     topo_tiles_url: str = _USGS + "/USGSTopo/MapServer/tile/{z}/{y}/{x}"
     imagery_tiles_url: str = _USGS + "/USGSImageryOnly/MapServer/tile/{z}/{y}/{x}"
     terrain_url: str = "https://s3.amazonaws.com/elevation-tiles-prod/terrarium/{z}/{x}/{y}.png"

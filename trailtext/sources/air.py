@@ -8,14 +8,12 @@ from pydantic import AwareDatetime
 from trailtext.domain.extent import Point
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
+from trailtext.sources import open_meteo
 from trailtext.sources.fields import quantity
 from trailtext.sources.reports import Fetched, Report, Service
 from trailtext.sources.sources import Sources
 
 FORECAST_DAYS = 3
-KEY_VARIABLE = "TRAILTEXT_OPEN_METEO_KEY"
-# The free host counts requests by address, and Lambda's are shared with strangers.
-FREE_HOST, PAID_HOST = "/air-quality-api.open-meteo.com", "/customer-air-quality-api.open-meteo.com"
 
 
 class AirForecast(Report):
@@ -26,7 +24,7 @@ AIR = Service(DataKind.AIR, AirForecast, timedelta(minutes=30), timedelta(hours=
 
 
 def air_forecast(sources: Sources, point: Point) -> Fetched[AirForecast]:
-    url = sources.upstream.addresses.air_quality_url
+    url, key = open_meteo.host_and_key(sources.upstream, sources.upstream.addresses.air_quality_url)
     # The model's cells are larger than this, so neighbours can share one call.
     latitude, longitude = f"{point.latitude:.1f}", f"{point.longitude:.1f}"
     parameters: dict[str, str | int] = {
@@ -37,12 +35,10 @@ def air_forecast(sources: Sources, point: Point) -> Fetched[AirForecast]:
         "timezone": "auto",
         "forecast_days": FORECAST_DAYS,
     }
-    if key := sources.upstream.secret(KEY_VARIABLE):
-        url, parameters["apikey"] = url.replace(FREE_HOST, PAID_HOST), key
     return AIR.ask(
         sources.cache,
         f"air v1 {url} {latitude} {longitude}",
-        lambda: read_air(sources.upstream.http.json(AIR.name, url, parameters)),
+        lambda: read_air(sources.upstream.http.json(AIR.name, url, parameters | key)),
     )
 
 

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from trailtext.domain.gaps import DataKind
 from trailtext.errors import Unavailable
-from trailtext.sources.fields import plain_name, plain_prose, plain_text
+from trailtext.sources.fields import plain_link, plain_name, plain_prose
 from trailtext.sources.reports import Fetched, Report, Service
 from trailtext.sources.sources import Sources
 
@@ -64,7 +64,6 @@ def _zone(found: Any, geometry: Any) -> Zone:
     except shapely.errors.ShapelyError as error:
         raise ValueError("not a zone's outline") from error
     level, off_season = found["danger_level"], bool(found.get("off_season"))
-    link = str(found.get("link"))
     return Zone(
         name=plain_name(found["name"], 60) or "Unnamed zone",
         center=plain_name(found.get("center"), 60) or "avalanche.org",
@@ -74,7 +73,7 @@ def _zone(found: Any, geometry: Any) -> Zone:
         expires_at=_moment(found.get("end_date")),
         warning=bool((found.get("warning") or {}).get("product")),
         advice=plain_prose(found.get("travel_advice"), 200),
-        link=link if link.startswith("http") and plain_text(link, 150) == link else None,
+        link=plain_link(found.get("link")),
         outline_wkb=outline.wkb_hex,
     )
 

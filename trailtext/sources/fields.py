@@ -38,6 +38,11 @@ def plain_name(value: Any, max_length: int = MAX_NAME_LENGTH) -> str | None:
     return None if text is None or _NO_NAME.search(text) else as_name(text)
 
 
+def plain_link(value: Any) -> str | None:
+    link = str(value)
+    return link if link.startswith("http") and plain_text(link, 150) == link else None
+
+
 def tidy_name(value: Any) -> str | None:
     """Turns "BOLT CREEK FIRE" into "Bolt Creek". A name in mixed case keeps its case."""
     name = re.sub(r"(?i)(?<=\S) (wild)?fire$", "", plain_text(value, MAX_NAME_LENGTH) or "")

@@ -4,10 +4,9 @@ import re
 from datetime import timedelta
 from typing import Any
 
-from pydantic import AwareDatetime, Field
+from pydantic import Field
 
 from trailtext.domain.extent import Point
-from trailtext.domain.gaps import DataKind
 from trailtext.domain.units import KM_PER_MILE, METRES_PER_FOOT
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.sources.fields import plain_name, quantity
@@ -15,6 +14,14 @@ from trailtext.sources.http import Parameters, parse_json
 from trailtext.sources.reports import Fetched, Report, Service
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import Upstream
+from trailtext.sources.weather_reports import (
+    ALERTS,
+    FORECAST,
+    Forecast,
+    ForecastPeriod,
+    Notice,
+    Notices,
+)
 from trailtext.wording import notes
 
 _MPH_PER = {"mph": 1, "km/h": 1 / KM_PER_MILE, "kt": 1.150779}
@@ -34,41 +41,10 @@ class Cell(Report):
     y: int
 
 
-class ForecastPeriod(Report):
-    starts: AwareDatetime  # with the local offset
-    ends: AwareDatetime
-    daytime: bool
-    temperature_f: int | None
-    summary: str
-    wind_from: str | None
-    wind_mph: int | None  # the top of the range
-    gust_mph: int | None
-    precipitation_percent: int | None
-    timing: str | None
-
-
-class NwsForecast(Report):
-    issued_at: AwareDatetime
-    elevation_feet: int | None
-    periods: list[ForecastPeriod]
-
-
-class Notice(Report):
-    event: str
-    starts: AwareDatetime | None
-    ends: AwareDatetime | None
-
-
-class Notices(Report):
-    notices: list[Notice]  # the most severe first
-
-
-FORECAST = Service(DataKind.FORECAST, NwsForecast, timedelta(minutes=30), timedelta(days=3))
-ALERTS = Service(DataKind.ALERTS, Notices, timedelta(minutes=5), timedelta(hours=3))
 _CELL = Service(FORECAST.name, Cell, timedelta(days=1), timedelta(days=30))  # they get renumbered
 
 
-def forecast(sources: Sources, point: Point) -> Fetched[NwsForecast]:
+def forecast(sources: Sources, point: Point) -> Fetched[Forecast]:
     upstream = sources.upstream
     base = upstream.addresses.weather_url
     cell_url = f"{base}/points/{_spelt(point)}"
@@ -79,7 +55,7 @@ def forecast(sources: Sources, point: Point) -> Fetched[NwsForecast]:
             raise _not_covered()
         return Cell(office=found["gridId"], x=found["gridX"], y=found["gridY"])
 
-    def fetch() -> NwsForecast:
+    def fetch() -> Forecast:
         report = read_forecast(_get(upstream, FORECAST.name, url))
         if not any(period.ends > upstream.now for period in report.periods):
             raise Unavailable(FORECAST.name, "out of date")  # and not fit to replace a good copy
@@ -102,10 +78,10 @@ def alerts(sources: Sources, point: Point) -> Fetched[Notices]:
     )
 
 
-def read_forecast(answer: Any) -> NwsForecast:
+def read_forecast(answer: Any) -> Forecast:
     found = answer["properties"]
     metres = (found.get("elevation") or {}).get("value")
-    return NwsForecast(
+    return Forecast(
         issued_at=found["updateTime"],  # `generatedAt` is recent even when the forecast is not
         elevation_feet=None if metres is None else round(metres / METRES_PER_FOOT),
         periods=[_period(period) for period in found["periods"]],

@@ -10,6 +10,7 @@ from trailtext.settings import Settings
 from trailtext.trails.catalogue import LONG_TRAILS
 
 RegionKey = Literal["us", "canada", "world"]  # "world" is wherever the others that are on are not
+_OWN_REGION: dict[str | None, RegionKey] = {"US": "us", "CA": "canada"}
 _CHOICES = {"regions": get_args(RegionKey), "trails": [one.key for one in LONG_TRAILS.values()]}
 
 
@@ -30,6 +31,11 @@ class Served(Settings):
         if not keys or keys - {*choices}:
             raise ValueError(f"should be all, or some of {', '.join(choices)}")
         return keys
+
+    def region_of(self, country: str | None) -> RegionKey | None:
+        """The one that is on and covers a country, or with None the open sea."""
+        keys: tuple[RegionKey, ...] = (_OWN_REGION.get(country, "world"), "world")
+        return next((key for key in keys if key in self.regions), None)
 
 
 def served() -> Served:

@@ -45,6 +45,8 @@ class Weather(Conditions):
     periods: list[Period]
     alerts: list[Alert]
     elevation_feet: int | None = None  # what the forecast is for
+    basis: Literal["modelled"] | None = None  # abroad, where no forecaster has issued it
+    not_covered: list[str] = Field(default=[])  # "weather alerts": then `alerts` says nothing
 
 
 class AirDay(Shape):
@@ -62,6 +64,15 @@ class AirQuality(Conditions):
     smoke_overhead: Literal["light", "medium", "heavy"] | None = None
 
 
+Elevation = Literal["alpine", "treeline", "below treeline"]
+
+
+class Band(Shape):
+    name: Elevation
+    danger: str
+    level: int | None
+
+
 class Avalanche(Conditions):
     zone: str
     center: str
@@ -69,6 +80,7 @@ class Avalanche(Conditions):
     level: int | None  # 1 to 5, the zone's highest at any elevation
     until: str | None = None  # local
     ends_at: LocalMoment | None = None
+    bands: list[Band] = Field(default=[])  # in Canada
     zones: int = 1  # that the place touches; this is the one rated highest
     unrated_zones: int = 0
     off_season: bool = False
@@ -78,7 +90,7 @@ class Avalanche(Conditions):
 
 
 GET_WEATHER = Tool(
-    "get_weather", "The National Weather Service's forecast and alerts for a spot.", At, Weather
+    "get_weather", "The forecast and official weather alerts for a spot.", At, Weather
 )
 GET_AIR_QUALITY = Tool(
     "get_air_quality", "The modelled US AQI now and for the coming days.", At, AirQuality

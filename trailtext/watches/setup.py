@@ -10,11 +10,11 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 from trailtext.conditions.forecast_spot import forecast_spot
+from trailtext.conditions.weather import forecast_region
 from trailtext.domain.extent import Point
 from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
 from trailtext.domain.place import is_on_own_route
-from trailtext.errors import Invalid, NotCovered
-from trailtext.geo.states import in_united_states
+from trailtext.errors import Invalid
 from trailtext.geo.time_zones import time_zone_at
 from trailtext.hazards.search import abroad, report
 from trailtext.hazards.surroundings import Surroundings
@@ -318,8 +318,7 @@ def fires_around(around: Surroundings, place: WatchedPlace) -> Fires:
 
 def forecast_at(area: Area) -> Area:
     spot = forecast_spot(area)
-    if not in_united_states(point_in(spot)):
-        raise NotCovered(notes.NO_FORECAST_ABROAD)
+    forecast_region(point_in(spot))  # or it is not covered
     return replace(spot, trail=None, mile=None)
 
 

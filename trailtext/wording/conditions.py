@@ -11,7 +11,7 @@ from trailtext.tools.reply import Day
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.gaps import gap_facts
 from trailtext.wording.viewpoint import Viewpoint
-from trailtext.wording.voice import bracketed, sentence
+from trailtext.wording.voice import Voice, bracketed, sentence
 from trailtext.wording.weather import days_meant
 
 SENSITIVE_AQI = 101  # where the EPA's advice to cut exertion begins
@@ -34,6 +34,19 @@ _DANGER = {
     3: Phrase("Avalanche danger considerable"),
     4: Phrase("Avalanche danger high"),
     5: Phrase("Avalanche danger extreme"),
+}
+_BANDS = {
+    "alpine": Phrase("alpine {rating}"),
+    "treeline": Phrase("treeline {rating}"),
+    "below treeline": Phrase("below treeline {rating}"),
+}
+_RATINGS = {
+    None: Phrase("not rated"),
+    1: Phrase("low ({level} of 5)"),
+    2: Phrase("moderate ({level} of 5)"),
+    3: Phrase("considerable ({level} of 5)"),
+    4: Phrase("high ({level} of 5)"),
+    5: Phrase("extreme ({level} of 5)"),
 }
 
 
@@ -101,6 +114,8 @@ def avalanche_facts(avalanche: Avalanche, view: Viewpoint) -> list[Fact]:
                 sentence(unrated, season), caveats=(voice.say("Unrated does not mean no danger."),)
             )
         )
+    elif avalanche.bands:
+        facts += [_by_band(avalanche, view), *_advice(avalanche, voice)]
     else:
         rated = voice.say(
             "{danger} ({level} of 5) for {place}, {zone} zone",
@@ -108,7 +123,6 @@ def avalanche_facts(avalanche: Avalanche, view: Viewpoint) -> list[Fact]:
             level=avalanche.level,
             **where,
         )
-        until = avalanche.ends_at and voice.say("until {time}", time=voice.time(avalanche.ends_at))
         highest = voice.say(
             "That is the highest of {count} zones, {unrated} of them not rated."
             if avalanche.unrated_zones
@@ -116,8 +130,31 @@ def avalanche_facts(avalanche: Avalanche, view: Viewpoint) -> list[Fact]:
             count=avalanche.zones,
             unrated=avalanche.unrated_zones,
         )
-        facts.append(Fact(sentence(rated, until or ""), caveats=(highest,)))
-        if avalanche.advice and voice.language == "en":  # the center's own words
-            advice = sentence(avalanche.advice.replace('"', "'"))
-            facts.append(Fact(f'Forecaster: "{advice}"', Need.SPARE, "a"))
+        facts.append(Fact(sentence(rated, _until(avalanche, voice)), caveats=(highest,)))
+        facts += _advice(avalanche, voice)
     return [*map(view.placed, facts), *gap_facts(avalanche.gaps, voice)]
+
+
+def _by_band(avalanche: Avalanche, view: Viewpoint) -> Fact:
+    voice = view.voice
+    bands = (
+        voice.say(_BANDS[one.name], rating=_RATINGS[one.level](level=one.level))
+        for one in avalanche.bands
+    )
+    text = voice.say(
+        "Avalanche danger at {place}: {bands}", place=view.name, bands=", ".join(bands)
+    )
+    return Fact(sentence(text, _until(avalanche, voice)))
+
+
+def _until(avalanche: Avalanche, voice: Voice) -> str:
+    ends_at = avalanche.ends_at
+    return voice.say("until {time}", time=voice.time(ends_at)) if ends_at else ""
+
+
+def _advice(avalanche: Avalanche, voice: Voice) -> list[Fact]:
+    """In the center's own words, which are English."""
+    if not avalanche.advice or voice.language != "en":
+        return []
+    advice = sentence(avalanche.advice.replace('"', "'"))
+    return [Fact(f'Forecaster: "{advice}"', Need.SPARE, "a")]

@@ -58,6 +58,7 @@ FAR_FROM_LAST = Phrase("Check the mile: your last position was {known}, far from
 # Names
 FAR_GUESS = Phrase("{place} is far from you. Did you mean somewhere else? If so, send coordinates.")
 ASSUMING = Phrase("Assuming {place}.")
+NOT_ABROAD = Phrase("That is not {options}.")
 ASSUMING_BECAUSE = Phrase("Assuming {place}, {reason}.")
 ASSUMING_FIRE = Phrase("Assuming the {fire} in {state}, {reason}.")
 ASSUMING_OFF_TRAIL = Phrase("Assuming {place}; none found by the {trail}.")
@@ -136,7 +137,12 @@ NO_FIRE_DATA_ABROAD = Phrase(
     "That does not mean nothing is burning. Check the local fire agency."
 )
 NO_FORECAST_ABROAD = Phrase("Forecasts and weather alerts cover US land only, not this place.")
-NO_NAMES_ABROAD = Phrase("Place names cover only the United States.")
+NO_FORECAST = Phrase("I have no forecast or weather alerts for this place.")
+NO_AVALANCHE_FORECAST = Phrase(
+    "I have no avalanche forecast for {place}. That does not mean no danger."
+)
+NO_NEAR_PLACES = Phrase("I can't list the places near {place}.")
+LAND_NOT_COVERED = Phrase("I do not cover {land}, so nothing is ruled out. Check local sources.")
 NO_AVALANCHE_CENTER = Phrase(
     "No US avalanche center forecasts for {place}. That does not mean no danger."
 )

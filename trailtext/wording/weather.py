@@ -85,6 +85,16 @@ def weather_facts(
     elif not is_asked:
         periods = [replace(fact, is_asked=False) for fact in periods]
     missing = [replace(fact, is_asked=is_asked) for fact in gap_facts(gaps, voice)]
+    if DataKind.ALERTS in weather.not_covered:
+        text = voice.say("Weather warnings are not covered there, so there may be some.")
+        if of_warnings:
+            text = voice.say(
+                "Weather warnings are not covered at {place}, so there may be some.",
+                place=view.name,
+            )
+        told = (MustTell(about=f"weather alerts not covered at {view.key}"),)
+        fact = Fact(text, Need.REQUIRED, tells=told, is_asked=is_asked)
+        missing.append(view.placed(fact) if of_warnings else fact)
     return [*map(view.placed, (*warnings, *periods)), *missing]
 
 
@@ -153,7 +163,8 @@ def _period_facts(
         "for {height}", height=voice.height(weather.elevation_feet)
     )
     age = weather.as_of and voice.say("{age} old", age=voice.age(weather.as_of))
-    source = ", ".join(one for one in (height, age) if one)
+    basis = weather.basis and voice.say("modelled")
+    source = ", ".join(one for one in (height, age, basis) if one)
     footnotes = (voice.say("Forecast {source}.", source=source),) if source else ()
     is_a_search = bool(when) and ({*days} <= {"week"} or "and_before" in days)
     found = periods_with(when, periods) if when else []

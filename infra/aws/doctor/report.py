@@ -19,7 +19,7 @@ from infra.local.scenes.report import Answer, Report
 from infra.local.scenes.scene import Scene
 from infra.local.scenes.upstreams import real_addresses
 from trailtext.settings import ReplaySettings
-from trailtext.sources import air, firms
+from trailtext.sources import firms, open_meteo
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.http import Parameters, Response
 
@@ -72,7 +72,7 @@ class Recorder:
 
     def _as_usual(self, url: str) -> str:
         """A publisher's second host is saved as its first."""
-        url = url.replace(firms.MIRROR, firms.HOST).replace(air.PAID_HOST, air.FREE_HOST)
+        url = open_meteo.free(url.replace(firms.MIRROR, firms.HOST))
         usual_of = {
             getattr(self.addresses, setting, usual).partition("{")[0]: usual.partition("{")[0]
             for setting, usual in real_addresses().items()

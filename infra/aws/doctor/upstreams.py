@@ -1,5 +1,6 @@
 """Asks each upstream a question through the service's own source modules, and reads the answer."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -14,19 +15,39 @@ from infra.aws.doctor.feeds import judge_feed
 from infra.aws.doctor.findings import Diagnosis, failed, passed, warned
 from infra.aws.doctor.report import Recorder
 from trailtext.clock import Deadline
-from trailtext.domain.extent import Point
+from trailtext.domain.extent import Bounds, Point
 from trailtext.errors import TrailTextError, Unavailable
+from trailtext.geo.shapes import grown
 from trailtext.locate import links
 from trailtext.maps.base_maps import BaseMapSettings
 from trailtext.render.view import SIZE_PX
-from trailtext.sources import air, arcgis, avalanche, firms, gnis, nws, osm_trails, terrain, tiles
+from trailtext.sources import (
+    air,
+    arcgis,
+    avalanche,
+    canada_alerts,
+    canada_avalanche,
+    canada_places,
+    firms,
+    gnis,
+    nws,
+    open_meteo,
+    osm_trails,
+    terrain,
+    tiles,
+    world_places,
+    world_weather,
+)
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.catalogue import scheduled
 from trailtext.sources.http import Parameters, Response
 from trailtext.sources.long_trails import TRAIL_FEEDS, addresses_of
+from trailtext.sources.reports import Fetched
+from trailtext.sources.served import served
 from trailtext.sources.snapshots import Feed, WithCaveats
 from trailtext.sources.sources import Sources
 from trailtext.sources.upstream import reading
+from trailtext.sources.weather_reports import Forecast, Notices
 from trailtext.trails.catalogue import LongTrail
 
 TIMEOUT_S = 230  # what the schedule has
@@ -37,8 +58,12 @@ PASS_FEET = 3000
 PASS_TILE = (10, 166, 358)
 TRAILS = ("Wonderland Trail", "Snow Lake Trail")
 NEAR_DEGREES = 0.1
-_KEY_OF = {firms.ADDRESS.setting: firms.KEY_VARIABLE, "air_quality_url": air.KEY_VARIABLE}
-KEYS = (*_KEY_OF.values(), MAPBOX_TOKEN)
+BANFF, BANFF_TILE = Point(latitude=51.178, longitude=-115.571), (10, 183, 342)
+CHAMONIX = Point(latitude=45.924, longitude=6.869)
+_KEY_OF = {firms.ADDRESS.setting: firms.KEY_VARIABLE} | dict.fromkeys(
+    ("air_quality_url", "world_weather_url", "world_places_url"), open_meteo.KEY_VARIABLE
+)
+KEYS = (*dict.fromkeys(_KEY_OF.values()), MAPBOX_TOKEN)
 MARKERS_MAY_LAG = timedelta(days=30)
 NOBODYS_LINK = "https://inreachlink.com/trailtext-doctor-probe"
 
@@ -70,13 +95,16 @@ def check_upstreams(
         },
         "Place names": _Probe("places_url", _place_names),
         "Other trails": _Probe("overpass_url", _other_trails),
-        "Forecast": _Probe("weather_url", _forecast),
-        "Weather alerts": _Probe("weather_url", _alerts),
+        "Forecast": _Probe("weather_url", partial(_forecast, nws.forecast, PASS_NAME, PASS)),
+        "Weather alerts": _Probe("weather_url", partial(_alerts, nws.alerts, PASS_NAME, PASS)),
         "Air quality": _Probe("air_quality_url", _air),
         "Avalanche": _Probe("avalanche_url", _avalanche),
-        "Topo tiles": _Probe("topo_tiles_url", partial(_tile, "topo_tiles_url")),
-        "Imagery tiles": _Probe("imagery_tiles_url", partial(_tile, "imagery_tiles_url")),
+        "Topo tiles": _Probe("topo_tiles_url", partial(_tile, "topo_tiles_url", PASS_TILE)),
+        "Imagery tiles": _Probe(
+            "imagery_tiles_url", partial(_tile, "imagery_tiles_url", PASS_TILE)
+        ),
         "Terrain tiles": _Probe("terrain_url", _terrain),
+        **_probes_abroad(),
     }
     if sources.upstream.secret(MAPBOX_TOKEN) and not in_scene:
         probes["Mapbox"] = _Probe("mapbox_url", _mapbox, may_be_saved=False)  # by its terms
@@ -99,6 +127,24 @@ def check_upstreams(
             and sources.upstream.secret(_KEY_OF[probe.setting])
         ):
             _run(keyless, in_scene, recorder, subject, probe)
+
+
+def _probes_abroad() -> dict[str, _Probe]:
+    regions, probes = served().regions, {}
+    if regions & {"canada", "world"}:
+        forecast = partial(_forecast, world_weather.forecast, "Banff", BANFF)
+        probes["Forecast abroad"] = _Probe("world_weather_url", forecast)
+    if "canada" in regions:
+        alerts = partial(_alerts, canada_alerts.alerts, "Banff", BANFF)
+        probes["Canada's weather alerts"] = _Probe("canada_alerts_url", alerts)
+        probes["Avalanche Canada"] = _Probe("canada_avalanche_url", _canada_avalanche)
+        probes["Canada's place names"] = _Probe("canada_places_url", _canada_places)
+        for part in ("tiles", "labels"):
+            setting = f"canada_{part}_url"
+            probes[f"Canada's map {part}"] = _Probe(setting, partial(_tile, setting, BANFF_TILE))
+    if "world" in regions:
+        probes["World place names"] = _Probe("world_places_url", _world_places)
+    return probes
 
 
 def _run(
@@ -202,13 +248,30 @@ def _holds(asking: _Asking, detail: str, expected: Mapping[str, object]) -> Diag
 
 def _place_names(asking: _Asking) -> Diagnosis:
     near = [
-        place
-        for place in gnis.named(asking.sources, [PASS_NAME.lower()])
-        if abs(place.point.latitude - PASS.latitude) < NEAR_DEGREES
-        and abs(place.point.longitude - PASS.longitude) < NEAR_DEGREES
+        one for one in gnis.named(asking.sources, [PASS_NAME.lower()]) if _is_at(one.point, PASS)
     ]
     expected = {f"{PASS_NAME}, WA": any(place.state == "WA" for place in near)}
     return _holds(asking, f"{PASS_NAME} is where it should be.", expected)
+
+
+def _canada_places(asking: _Asking) -> Diagnosis:
+    named = canada_places.matching(asking.sources, "banff", "AB")
+    around = canada_places.within(asking.sources, "town", grown(Bounds.of(BANFF), 5))
+    expected = {
+        "Banff, AB": any(one.state == "AB" and _is_at(one.point, BANFF) for one in named),
+        "the towns near it": around,
+    }
+    return _holds(asking, "Banff is where it should be.", expected)
+
+
+def _world_places(asking: _Asking) -> Diagnosis:
+    named = world_places.matching(asking.sources, "chamonix", "FR")
+    expected = {"Chamonix, France": any(_is_at(one.point, CHAMONIX) for one in named)}
+    return _holds(asking, "Chamonix is where it should be.", expected)
+
+
+def _is_at(point: Point, known: Point) -> bool:
+    return math.dist(point.lonlat, known.lonlat) < NEAR_DEGREES
 
 
 def _other_trails(asking: _Asking) -> Diagnosis:
@@ -222,20 +285,24 @@ def _other_trails(asking: _Asking) -> Diagnosis:
     return _holds(asking, "", {f"the {TRAILS[0]}": False})
 
 
-def _forecast(asking: _Asking) -> Diagnosis:
-    forecast = nws.forecast(asking.sources, PASS).report
+def _forecast(
+    fetch: Callable[[Sources, Point], Fetched[Forecast]], name: str, point: Point, asking: _Asking
+) -> Diagnosis:
+    forecast = fetch(asking.sources, point).report
     expected = {
         "temperatures": any(one.temperature_f is not None for one in forecast.periods),
         "wind speeds": any(one.wind_mph is not None for one in forecast.periods),
         "summaries": all(one.summary for one in forecast.periods),
         "an elevation": forecast.elevation_feet,
     }
-    return _holds(asking, f"{len(forecast.periods)} periods for {PASS_NAME}.", expected)
+    return _holds(asking, f"{len(forecast.periods)} periods for {name}.", expected)
 
 
-def _alerts(asking: _Asking) -> Diagnosis:
-    notices = nws.alerts(asking.sources, PASS).report.notices
-    return passed(asking.subject, f"{len(notices)} in force at {PASS_NAME}.")
+def _alerts(
+    fetch: Callable[[Sources, Point], Fetched[Notices]], name: str, point: Point, asking: _Asking
+) -> Diagnosis:
+    notices = fetch(asking.sources, point).report.notices
+    return passed(asking.subject, f"{len(notices)} in force at {name}.")
 
 
 def _air(asking: _Asking) -> Diagnosis:
@@ -250,9 +317,14 @@ def _avalanche(asking: _Asking) -> Diagnosis:
     return _holds(asking, f"{len(zones)} zones, {len(rated)} rated.", expected)
 
 
-def _tile(address: str, asking: _Asking) -> Diagnosis:
+def _canada_avalanche(asking: _Asking) -> Diagnosis:
+    bulletin = canada_avalanche.bulletin_at(asking.sources, BANFF).report.bulletin
+    return _holds(asking, "Banff has a bulletin.", {"a bulletin for Banff": bulletin})
+
+
+def _tile(address: str, tile: tiles.Tile, asking: _Asking) -> Diagnosis:
     template = getattr(asking.sources.upstream.addresses, address)
-    if image := tiles.fetch_tiles(asking.sources, template, [PASS_TILE]).get(PASS_TILE):
+    if image := tiles.fetch_tiles(asking.sources, template, [tile]).get(tile):
         return passed(asking.subject, f"A tile of {image.width} px.")
     status = next(reversed(asking.statuses.values()), None)
     reason = {None: "no connection", 200: "unreadable answer"}.get(status, f"HTTP {status}")

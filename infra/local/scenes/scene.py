@@ -29,6 +29,14 @@ __all__ = ["BadScene", "Fault", "FeedKey", "Scene", "cache_folder", "load_scene"
 Fault = Literal["http-500", "error-200", "garbage", "timeout"]
 # The scene's keys for what is asked one question at a time. The feeds' keys are the catalogue's.
 _SERVICES = ("weather", "alerts", "airQuality", "avalanche", "osmTrails", "places", "terrain")
+_ABROAD = (
+    "canadaAlerts",
+    "canadaAvalanche",
+    "canadaPlaces",
+    "canadaTiles",
+    "worldWeather",
+    "worldPlaces",
+)
 HGT_NAME = re.compile(r"([NS])(\d\d)([EW])(\d{3})", re.IGNORECASE)
 
 
@@ -66,7 +74,7 @@ def _key(*others: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-FeedKey = Annotated[str, _key(*_SERVICES)]
+FeedKey = Annotated[str, _key(*_SERVICES, *_ABROAD)]
 JsonFile = Annotated[Path, _file("JSON", r'\s*(\[|\{\s*["}])')]
 KmlFile = Annotated[Path, _file("KML", r"\s*<")]
 HotspotFile = Annotated[Path, _csv("latitude", "longitude", "acq_date", "acq_time")]
@@ -106,6 +114,9 @@ class Scene(_ScenePart):
     alerts: JsonFile | None = None
     air_quality: JsonFile | None = None
     avalanche: JsonFile | None = None
+    canada_alerts: JsonFile | None = None
+    canada_avalanche: JsonFile | None = None
+    world_weather: JsonFile | None = None
     trail: TrailFiles | None = None  # of the catalogue's first trail
     trails: dict[str, OtherTrailFiles] = Field(default={})  # by their keys there
     osm_trails: Annotated[tuple[JsonFile, ...], BeforeValidator(_listed)] = ()

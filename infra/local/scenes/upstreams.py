@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, unquote
 from infra.local.scenes.basemap.tiles import Tiles
 from infra.local.scenes.files import once, read_bytes, read_rows
 from infra.local.scenes.scene import Fault, FeedKey, Scene
-from infra.local.scenes.services import arcgis, conditions, garmin, layers
+from infra.local.scenes.services import abroad, arcgis, conditions, garmin, layers
 from infra.local.scenes.services.firms import Firms
 from infra.local.scenes.services.osm import Osm
 from infra.local.scenes.services.terrarium import Terrarium
@@ -21,9 +21,9 @@ from infra.local.server import HttpRequest, HttpResponse
 from trailtext.clock import Clock
 from trailtext.sources import catalogue
 from trailtext.sources.addresses import Addresses
-from trailtext.sources.air import FREE_HOST, PAID_HOST
 from trailtext.sources.firms import HOST, MIRROR
 from trailtext.sources.long_trails import addresses_of
+from trailtext.sources.open_meteo import paid
 from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS
 
 LONGEST_STALL_S = 120  # beyond any function's deadline
@@ -39,7 +39,12 @@ _ERRORS_UNDER_200: dict[FeedKey, HttpResponse] = {
     "smoke": HttpResponse(200, b"<html><body><h1>Service Unavailable</h1></body></html>"),
     "weather": _NWS_ERROR,
     "alerts": _NWS_ERROR,
-    "airQuality": HttpResponse.json({"error": True, "reason": "The service is overloaded"}),
+    **dict.fromkeys(
+        ("airQuality", "worldWeather", "worldPlaces"),
+        HttpResponse.json({"error": True, "reason": "The service is overloaded"}),
+    ),
+    "canadaAlerts": HttpResponse.json({"code": "NoApplicableCode", "description": "query error"}),
+    "canadaAvalanche": HttpResponse.json({"message": "Internal server error"}),
     "avalanche": HttpResponse.json({"error": "Server Error"}),
     "osmTrails": HttpResponse.json({"elements": [], "remark": "runtime error: Query timed out"}),
 }
@@ -83,6 +88,7 @@ class SceneUpstreams:
             *(_recording(key, path) for key, path in scene.recordings.items()),
             *_layer_routes(scene, clock),
             *_condition_routes(scene, clock),
+            *_routes_abroad(scene),
             *_other_routes(scene, clock),
         ]
 
@@ -184,11 +190,34 @@ def _condition_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
     if scene.air_quality:
         air = partial(conditions.air_quality, scene.air_quality)
         yield _Route("airQuality", _REAL.air_quality_url, air)
-        paid = partial(conditions.paid_air_quality, scene.air_quality)
-        yield _Route("airQuality", _REAL.air_quality_url.replace(FREE_HOST, PAID_HOST), paid)
+        yield _Route("airQuality", paid(_REAL.air_quality_url), partial(conditions.keyed, air))
     if scene.avalanche:
         zones = partial(conditions.avalanche, scene.avalanche)
         yield _Route("avalanche", _REAL.avalanche_url, zones)
+
+
+def _routes_abroad(scene: Scene) -> Iterator[_Route]:
+    def open_meteo(feed: FeedKey, url: str, service: Service) -> list[_Route]:
+        return [
+            _Route(feed, url, service),
+            _Route(feed, paid(url), partial(conditions.keyed, service)),
+        ]
+
+    if scene.canada_alerts:
+        alerts = partial(abroad.canada_alerts, scene.canada_alerts)
+        yield _Route("canadaAlerts", _REAL.canada_alerts_url, alerts)
+    if scene.canada_avalanche:
+        bulletin = partial(abroad.canada_avalanche, scene.canada_avalanche)
+        yield _Route("canadaAvalanche", _REAL.canada_avalanche_url, bulletin)
+    if scene.world_weather:
+        forecast = partial(abroad.world_forecast, scene.world_weather)
+        yield from open_meteo("worldWeather", _REAL.world_weather_url, forecast)
+    if scene.places:
+        rows = once(partial(read_rows, scene.places))
+        yield _Route("canadaPlaces", _REAL.canada_places_url, partial(abroad.canada_places, rows))
+        yield from open_meteo(
+            "worldPlaces", _REAL.world_places_url, partial(abroad.world_places, rows)
+        )
 
 
 def _other_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
@@ -207,3 +236,5 @@ def _other_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
     tiles = Tiles(scene)
     yield _Route("terrain", _REAL.topo_tiles_url.partition("/{")[0], tiles.topo)
     yield _Route("terrain", _REAL.imagery_tiles_url.partition("/{")[0], tiles.imagery)
+    yield _Route("canadaTiles", _REAL.canada_tiles_url.partition("/{")[0], tiles.canada)
+    yield _Route("canadaTiles", _REAL.canada_labels_url.partition("/{")[0], tiles.canada_labels)

@@ -19,7 +19,7 @@ from trailtext.brains.rules.request import (
 )
 from trailtext.brains.rules.understanding import CONDITIONS, understand
 from trailtext.brains.rules.watch_wishes import other_time
-from trailtext.brains.rules.words import GRAMMAR, TRAIL_KEYS, read_words, state_code
+from trailtext.brains.rules.words import GRAMMAR, TRAIL_KEYS, land_name, read_words, state_code
 from trailtext.domain.extent import Point
 from trailtext.domain.place import Spot
 from trailtext.state.conversations import Conversation, Mention, Question, Topic
@@ -130,6 +130,8 @@ def _narrowed(request: Request, name: str, has_namesakes: bool) -> Mention | Non
     keys = {word.key for word in words}
     typed = [word.typed.upper() if len(words) == 1 else word.typed for word in words]
     state = next((f", {code}" for one in typed if (code := state_code(one))), "")
+    if land := land_name(" ".join(word.typed for word in words if word.key not in {"in", *".?!"})):
+        return Mention(f"{name}, {land}", "name")
     others = [
         place.location
         for place in request.places

@@ -16,9 +16,11 @@ from trailtext.brains.rules.words import (
     TOPICS,
     TRAIL_KEYS,
     Word,
+    land_name,
     plain,
     state_code,
 )
+from trailtext.geo.lands import PROVINCE_NAMES
 from trailtext.state.conversations import Mention
 
 MAX_NAME_WORDS = 6
@@ -130,7 +132,7 @@ class _Reader:
         index = start
         while self._at(start - 1).key in _POINTING and index - start < MAX_NAME_WORDS:
             word = self._at(index)
-            is_state = index > start and self._state(index)
+            is_state = index > start and (self._state(index) or self._province(index))
             if not word.key.isalpha() or word.key in _NO_PART_OF_A_NAME or is_state:
                 break
             index += 1
@@ -157,11 +159,16 @@ class _Reader:
         key = self._at(index).key
         if key in GENERICS or key == "range":
             return True
-        if key in PREFIXES and self._at(index + 1).is_unknown:
+        if key in PREFIXES and self._at(index + 1).is_unknown and not self._land(index):
             return True
         if self._is_capitalised(index - 1) and self._at(index).typed.islower():
             return self._at(index + 1).key in GENERICS
-        return self._is_proper(index) and not self._state(index)
+        return self._is_proper(index) and not (self._state(index) or self._province(index))
+
+    def _province(self, index: int) -> bool:
+        """Or a land of several words. One of a single word stays, as in Little Switzerland."""
+        land = self._land(index)
+        return land is not None and (land[0] in PROVINCE_NAMES or land[1] > index + 1)
 
     def _is_of_the(self, index: int) -> bool:
         return (self._at(index).key, self._at(index + 1).key) == ("of", "the")
@@ -190,8 +197,11 @@ class _Reader:
         is_unusual = any(word.is_unknown or word.key in NAMEABLE for word in self._words[start:end])
         if self._is_capitalised(start) or (len(keys) > 1 and has_generic and is_unusual):
             return True
-        if self._qualifier(end) or (
-            self._at(end).key == "trail" and (has_generic or not is_unusual)
+        ends_abroad = len(keys) > 1 and self._words[start].is_unknown and self._land(end - 1)
+        if (
+            ends_abroad
+            or self._qualifier(end)
+            or (self._at(end).key == "trail" and (has_generic or not is_unusual))
         ):
             return True
         if self._is_ordinary(start, end, before):
@@ -239,7 +249,27 @@ class _Reader:
         return (self._at(start - 1).key, self._at(end).key) != ("the", "fire")
 
     def _qualifier(self, end: int) -> tuple[str, int] | None:
-        return self._state(end) or (self._state(end + 1) if self._at(end).key in ",in" else None)
+        state = self._state(end) or (self._state(end + 1) if self._at(end).key in ",in" else None)
+        return state or self._lands(end)
+
+    def _lands(self, end: int) -> tuple[str, int] | None:
+        """What places a name abroad, and its end: "BC", "BC, Canada" or "Otago, New Zealand"."""
+        start = end + (self._at(end).key in (",", "in"))
+        if land := self._land(start):
+            return land[0], (self._lands(land[1]) or land)[1]
+        is_a_part = start > end and self._at(start).is_unknown and self._at(start + 1).key == ","
+        land = self._land(start + 2) if is_a_part else None
+        is_a_country = land and land[0] not in PROVINCE_NAMES and land[0] != "Canada"
+        return (f"{self._at(start).typed}, {land[0]}", land[1]) if land and is_a_country else None
+
+    def _land(self, index: int) -> tuple[str, int] | None:
+        for length in (3, 2, 1):
+            words, after = self._words[index : index + length], self._at(index + length)
+            name = len(words) == length and land_name(" ".join(word.typed for word in words))
+            is_word = words and words[0].key in GRAMMAR - {"the"} and not self._case_tells
+            if name and after.key not in GENERICS and not (is_word and not after.is_mark):
+                return name, index + length
+        return None
 
     def mention(self, start: int, end: int, sure: bool) -> tuple[Mention, int]:
         """The name with what belongs to it, and where that ends."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from trailtext.geo import states
+from trailtext.geo.lands import land_named, province_code
 from trailtext.text.folding import fold
 from trailtext.trails.catalogue import LONG_TRAILS
 
@@ -30,6 +31,7 @@ _COMMON_ENDING = re.compile(r"\w{3,}(?:tion|sion|ment|ness|ity|ous|ful|less|[ai]
 _NAMES = frozenset(_LISTS["names"].split())
 _STEMS = KNOWN - GENERICS
 _STATES_THAT_ARE_WORDS = GRAMMAR | {"al", "la", "ma", "ne", "pa"}
+_NEVER_LANDS = {"nb", "chad", "jordan", "vic", "victoria", "aus", "alta"}
 _MENDABLE = sorted(TOPICS | {"tomorrow", "tonight", "satellite", "nearest", "around", "between"})
 _TOKEN = re.compile(rf"{PLACE}|\d+(?:\.\d+)?(?![^\W\d])|[^\W_]+(?:['’][^\W\d]+)?|[,.;:?!\n]")
 _ABBREVIATION_DOT = re.compile(r"\b(mt|st|ft)\.", re.IGNORECASE)
@@ -65,7 +67,7 @@ def read_words(text: str) -> list[Word]:
     text = re.sub(r"\bhot[ -]spot", "hotspot", text, flags=re.IGNORECASE)
     text = re.sub(r"\b(heat|wild)[ -](?=map|fire)", r"\1", text, flags=re.IGNORECASE)
     text = re.sub(r"\b(quality|heat|uv) index", r"\1", text, flags=re.IGNORECASE)
-    text = re.sub(r"\bb/?c(?= (?:of|the|i|im|its?|we)\b)", "because", text)
+    text = re.sub(r"\bb/?c(?= (?:of|the|i|im|its?|we|my|there|they|s?he)\b)", "because", text)
     text = re.sub(r"\bthe u\.?s\b\.?", "United States", text, flags=re.IGNORECASE)
     text = re.sub(r"(?<=[a-z] )OR(?=\W*$)", "Oregon", text)
     tokens: list[str] = _TOKEN.findall(text)
@@ -88,6 +90,18 @@ def state_code(typed: str) -> str | None:
     if typed.lower() in _STATES_THAT_ARE_WORDS and not typed.isupper():
         return None
     return states.state_code(typed.lower())
+
+
+def land_name(typed: str) -> str | None:
+    """Of a country or a province, as the tools take it. "NB" is northbound, and Chad a person."""
+    land = land_named(fold(typed))
+    if (
+        not land
+        or typed.lower() in _NEVER_LANDS
+        or (typed.lower() in GRAMMAR and not typed.isupper())
+    ):
+        return None
+    return province_code(land.part) or land.name
 
 
 def is_known(key: str) -> bool:

@@ -33,7 +33,7 @@ def demo_files() -> dict[str, bytes]:
     # Most runs find the demo in the cache, and need not pay for these imports.
     from numpy.random import default_rng
 
-    from infra.local.scenes.demo import conditions, fires, geography, network, relief
+    from infra.local.scenes.demo import abroad, conditions, fires, geography, network, relief
 
     now, trail = LOCAL_NOW.astimezone(UTC), geography.sketch_trail(default_rng(SEED))
     rng = default_rng(SEED + 1)
@@ -64,13 +64,16 @@ def demo_files() -> dict[str, bytes]:
         "alerts": add("alerts.json", conditions.alerts(LOCAL_NOW)),
         "airQuality": add("air.json", conditions.air_quality(LOCAL_NOW)),
         "avalanche": add("avalanche.geojson", conditions.avalanche()),
+        "canadaAlerts": add("canada_alerts.geojson", abroad.canada_alerts(LOCAL_NOW)),
+        "canadaAvalanche": add("canada_avalanche.json", abroad.canada_avalanche(LOCAL_NOW)),
+        "worldWeather": add("world_forecast.json", abroad.forecast(LOCAL_NOW)),
         "trail": {
             "centerline": add("centerline.geojson", geography.centerline(trail)),
             "markers": add("markers.csv", geography.markers_csv(trail)),
         },
         "osmTrails": add("side_trail.json", side_trail := geography.side_trail(rng)),
         "network": [add("network.json", network.overpass_answer(trail, side_trail, now, rng))],
-        "places": add("places.csv", geography.places_csv()),
+        "places": add("places.csv", geography.places_csv() + abroad.places_csv()),
         "terrain": [add(name, heights) for name, heights in terrain.items()],
         "water": add("water.geojson", water),
     }

@@ -4,6 +4,7 @@ A scene has one file for each, which answers for every place that the real servi
 """
 
 import re
+from collections.abc import Callable
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
@@ -134,10 +135,13 @@ def air_quality(file: Path, _: str, request: HttpRequest) -> HttpResponse:
     return HttpResponse.json(answer)
 
 
-def paid_air_quality(file: Path, path: str, request: HttpRequest) -> HttpResponse:
+def keyed(
+    free: Callable[[str, HttpRequest], HttpResponse], path: str, request: HttpRequest
+) -> HttpResponse:
+    """One of Open-Meteo's paid hosts."""
     if not request.query.get("apikey"):
         return HttpResponse.json({"error": True, "reason": "An API key is required"}, 401)
-    return air_quality(file, path, request)
+    return free(path, request)
 
 
 def avalanche(file: Path, path: str, _: HttpRequest) -> HttpResponse:

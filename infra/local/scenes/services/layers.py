@@ -7,6 +7,7 @@ from zlib import crc32
 
 from infra.local.scenes.files import read_features, read_rows
 from infra.local.scenes.services.arcgis import ArcGisLayer, Feature
+from trailtext.geo.lands import land_named
 
 _INCIDENT_FIELDS = (
     *("IncidentName", "IrwinID", "UniqueFireIdentifier", "IncidentTypeCategory"),
@@ -88,6 +89,8 @@ def gazetteer(places: Callable[[], Sequence[Mapping[str, str]]], number: int) ->
 
 def _gazetteer_features(places: Sequence[Mapping[str, str]], number: int) -> Iterator[Feature]:
     for index, place in enumerate(places):
+        if land_named(place["state"].lower()):  # it is in another country's gazetteer
+            continue
         if not (entry := _gazetteer_entry(place["name"], place["kind"], number)):
             continue
         at = [float(place["longitude"]), float(place["latitude"])]
