@@ -1,9 +1,7 @@
 """What Open-Meteo's services share: a paid host beside each free one."""
 
 import re
-from typing import Any
 
-from trailtext.sources.http import Parameters
 from trailtext.sources.upstream import Upstream
 
 KEY_VARIABLE = "TRAILTEXT_OPEN_METEO_KEY"
