@@ -89,6 +89,13 @@ def test_a_follow_up_is_of_the_same_walk(chat):
     assert "km closer to you" in chat.say("is it coming toward me?")
 
 
+def test_after_a_distance_they_are_still_at_its_start(chat):
+    chat.say("mile 2440 how far to mile 2455")
+    reply = chat.say("next water")
+    assert "from PCT mi 2440" in reply
+    assert "2455" not in reply + chat.answer.more
+
+
 def test_how_far_is_it_means_the_camp_and_not_the_fire_told_with_it(chat):
     assert chat.say(f"{HERE} next camp").startswith("Alder Fire")
     assert chat.say("how far is it").startswith("Next mapped camp nobo from PCT mi 2440: Pika")

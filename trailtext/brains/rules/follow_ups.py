@@ -216,7 +216,11 @@ def _filled_in(
     if theirs := _where_they_were(request, conversation, now, located):
         return replace(request, places=theirs)
     if topic and not request.places and _keeps_place(request, conversation, continues, located):
-        return replace(request, places=tuple(topic.places))
+        sets_out = Note.TO_A_PLACE in topic.manner and request.kinds & {
+            Kind.BAIL,
+            *_FROM_THEIR_SPOT,
+        }
+        return replace(request, places=tuple(topic.places[:1] if sets_out else topic.places))
     return request
 
 
