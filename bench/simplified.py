@@ -22,7 +22,7 @@ from trailtext.geo.earth import miles_between
 from trailtext.geo.shapes import MILES_PER_DEGREE
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.http import Http
-from trailtext.sources.long_trails import TRAIL_FEEDS
+from trailtext.sources.long_trails import TRAIL_FEEDS, addresses_of
 from trailtext.sources.snapshots import Feed
 from trailtext.sources.trail_packing import read_trail
 from trailtext.sources.upstream import Upstream
@@ -61,8 +61,8 @@ def trail_errors(crop: Mapping[str, Any]) -> Errors:
         for row in rows
     ]
     layers = {
-        trail.centerline_url: ArcGisLayer(crop["features"]),
-        trail.markers_url: ArcGisLayer(markers),
+        addresses_of(trail)[0].default: ArcGisLayer(crop["features"]),
+        addresses_of(trail)[1].default: ArcGisLayer(markers),
     }
     (whole, whole_bytes), (simple, simple_bytes) = _both_ways(TRAIL_FEEDS[trail], layers)
     whole, simple = (read_trail(one, 0, trail.name, "") for one in (whole, simple))

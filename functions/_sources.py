@@ -24,9 +24,9 @@ _client = cache(new_client)
 def sources(deadline: Deadline, *, is_read_only: bool = False, is_patient: bool = False) -> Sources:
     """Read-only for a function that is not trusted with what other hikers are told."""
     http = Http(_client(SourceSettings.from_environment().contact), deadline, is_patient)
-    bucket, now = _aws.bucket(), _aws.now()
+    bucket, now, leases = _aws.bucket(), _aws.now(), _aws.table(real_now)
     answers = Cache(bucket, now, is_read_only)
-    upstream = Upstream(http, Addresses.from_environment(), now, secret, answers)
+    upstream = Upstream(http, Addresses.from_environment(), now, secret, answers, leases)
     snapshots_as = ReadOnlySnapshots if is_read_only else Snapshots
-    snapshots = snapshots_as(upstream, bucket, leases=_aws.table(real_now))
+    snapshots = snapshots_as(upstream, bucket, leases)
     return Sources(upstream, snapshots, answers)

@@ -8,7 +8,8 @@ from functions import _aws, _sources
 from functions._telemetry import count, hiding_error_text, logger
 from trailtext.domain.gaps import FIRE_LISTS
 from trailtext.hazards.match import refresh_match
-from trailtext.sources.refresh import refresh_all
+from trailtext.sources.refresh import FeedStatus, refresh_hazards, refresh_lines
+from trailtext.sources.snapshots import Feed
 
 WRAP_UP_S = 10
 
@@ -16,7 +17,20 @@ WRAP_UP_S = 10
 @hiding_error_text
 def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, Any]:
     sources = _sources.sources(_aws.deadline(lambda_context).leaving(WRAP_UP_S), is_patient=True)
-    statuses = refresh_all(sources.snapshots)
+    statuses = refresh_hazards(sources.snapshots)
+    of_fires = {feed: status for feed, status in statuses.items() if feed.provides in FIRE_LISTS}
+    _report("StaleFireFeeds", of_fires)
+    try:
+        refresh_match(sources.snapshots)
+    finally:
+        statuses |= refresh_lines(sources.snapshots)  # last, so that no fire waits for a trail
+        _report(
+            "StaleOtherFeeds", {feed: statuses[feed] for feed in statuses if feed not in of_fires}
+        )
+    return {"feeds": {feed.key: status.to_json() for feed, status in statuses.items()}}
+
+
+def _report(overdue_metric: str, statuses: dict[Feed, FeedStatus]) -> None:
     for feed, status in statuses.items():
         if status.age_minutes is not None:
             count("FeedAgeMinutes", status.age_minutes, feed=feed.key)
@@ -24,9 +38,4 @@ def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, A
             logger.warning(
                 "Feed is unwell", feed=feed.key, reason=status.reason, gaps=status.caveats
             )
-    overdue = [feed for feed, status in statuses.items() if status.is_overdue(feed)]
-    of_fires = sum(feed.provides in FIRE_LISTS for feed in overdue)
-    count("StaleFireFeeds", of_fires)
-    count("StaleOtherFeeds", len(overdue) - of_fires)
-    refresh_match(sources.snapshots)
-    return {"feeds": {feed.key: status.to_json() for feed, status in statuses.items()}}
+    count(overdue_metric, sum(status.is_overdue(feed) for feed, status in statuses.items()))

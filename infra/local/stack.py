@@ -27,7 +27,7 @@ from infra.local.router import InvocationFailed, Router
 from infra.local.scenes.history import replay_history
 from infra.local.scenes.network import network_objects
 from infra.local.scenes.scene import Scene
-from infra.local.scenes.upstreams import SceneUpstreams, addresses
+from infra.local.scenes.upstreams import SceneUpstreams, addresses, trails_in
 from infra.local.server import HttpRequest, HttpResponse, serving
 from trailtext.clock import Deadline
 from trailtext.settings import StackSettings
@@ -205,8 +205,10 @@ class LocalStack:
         """What every function's environment holds here, on top of the template's variables."""
         elsewhere = ("AWS_ENDPOINT_URL_", "AWS_IGNORE_CONFIGURED", "AWS_USE_")
         no_proxy = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
+        trails = {"TRAILTEXT_TRAILS": ",".join(trails_in(self.scene))} if self.scene else {}
+        defaults = LOCAL_DEFAULTS | trails
         return {
-            **{name: os.environ.get(name, value) for name, value in LOCAL_DEFAULTS.items()},
+            **{name: os.environ.get(name, value) for name, value in defaults.items()},
             **{name: None for name in os.environ if name.startswith(elsewhere)},
             **OFFLINE_AWS,
             "AWS_ENDPOINT_URL": aws_url,

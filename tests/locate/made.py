@@ -74,18 +74,18 @@ def relation(number, name, *members):
 
 
 ROUTES = [
-    relation(1, "Appalachian National Scenic Trail", 3, 2),
-    relation(2, "Appalachian Trail", way((-72.9, 42.0), (-72.9, 42.5), (-72.9, 43.0))),
+    relation(1, "North Country National Scenic Trail", 3, 2),
+    relation(2, "North Country Trail", way((-72.9, 42.0), (-72.9, 42.5), (-72.9, 43.0))),
     relation(
         3,
-        "AT Vermont",
+        "NCT Vermont",
         way((-72.9, 44.0), (-72.9, 43.5), (-72.9, 43.0)),
         way((-72.9, 43.5), (-70.0, 43.5), role="approach"),
     ),
     relation(4, "Ridge Trail", way((-121.0, 47.0), (-121.0, 47.1))),
     relation(5, "Ridge Trail", way((-105.5, 39.0), (-105.4, 39.0))),
     relation(6, "Ridge Trail", way((10.0, 47.0), (10.0, 47.1))),
-    relation(7, "Colorado Trail", way((-107.9, 37.3), (-105.1, 39.5))),
+    relation(7, "High Sierra Trail", way((-107.9, 37.3), (-105.1, 39.5))),
     relation(8, "Broken Trail", 999),
 ]
 

@@ -7,7 +7,7 @@ from trailtext.errors import Invalid, NotFound
 pytestmark = pytest.mark.usefixtures("made")
 
 
-@pytest.mark.parametrize("text", ["AT", "the A.T.", "appalachian trail", "Appalachian"])
+@pytest.mark.parametrize("text", ["NCT", "the N.C.T.", "north country trail"])
 def test_a_superroute_is_its_sections_without_their_approaches(text):
     area = locator_for().trail(text)
     assert area.trail.last_mile == pytest.approx(138, abs=0.1)
@@ -17,11 +17,13 @@ def test_a_superroute_is_its_sections_without_their_approaches(text):
 
 
 def test_miles_and_states_narrow_it():
-    assert locator_for().resolve("AT mile 69").point.latitude == pytest.approx(43, abs=0.01)
-    assert locator_for().trail("AT", 0, 69).bounds.north == pytest.approx(43, abs=0.01)
-    assert locator_for().resolve("AT in Vermont").bounds.south > 42.7
+    assert locator_for().resolve("North Country Trail mile 69").point.latitude == pytest.approx(
+        43, abs=0.01
+    )
+    assert locator_for().trail("NCT", 0, 69).bounds.north == pytest.approx(43, abs=0.01)
+    assert locator_for().resolve("NCT in Vermont").bounds.south > 42.7
     with pytest.raises(Invalid, match="ends at mile 138"):
-        locator_for().resolve("AT mile 500")
+        locator_for().resolve("North Country Trail mile 500")
 
 
 def test_namesakes_are_settled_by_state_or_position():
@@ -31,7 +33,7 @@ def test_namesakes_are_settled_by_state_or_position():
 
 
 @pytest.mark.parametrize(
-    "text", ["CDT", "Colorado Ridge Trail", "what direction", "Rudge Trail", '"];out;', "PCTA"]
+    "text", ["ODT", "Colorado Ridge Trail", "what direction", "Rudge Trail", '"];out;', "PCTA"]
 )
 def test_a_similar_name_is_not_a_match(text):
     with pytest.raises(NotFound):
@@ -39,7 +41,7 @@ def test_a_similar_name_is_not_a_match(text):
 
 
 def test_a_trail_is_fetched_once(made):
-    locator_for().trail("Colorado Trail")
+    locator_for().trail("High Sierra Trail")
     asked = len(made.upstreams.requests)
-    assert locator_for().trail("CT").name == "Colorado Trail"
+    assert locator_for().trail("HST").name == "High Sierra Trail"
     assert len(made.upstreams.requests) == asked

@@ -192,6 +192,6 @@ def test_a_recorded_page_of_the_gazetteer(answered_by, shared_data):
 
 def test_callers_at_once_make_one_request(stack):
     with ThreadPoolExecutor(4) as pool:
-        areas = list(pool.map(lambda _: locator_for().trail("AT"), range(4)))
+        areas = list(pool.map(lambda _: locator_for().trail("NCT"), range(4)))
     assert len({area.bounds for area in areas}) == 1
     assert sum("interpreter" in request.path for request in stack.upstreams.requests) == 1

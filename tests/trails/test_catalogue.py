@@ -1,8 +1,7 @@
-"""The recipe in docs/locations.md: a long trail is one entry in trails.toml."""
+"""The recipe in docs/trails.md: a long trail is one entry in trails.toml."""
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -78,9 +77,7 @@ def seen(tmp_path_factory):
     folder = tmp_path_factory.mktemp("catalogue")
     library = shutil.copytree(trailtext.__path__[0], folder / "trailtext")
     catalogue = library / "trails/trails.toml"
-    header, first, *others = re.split(r"(?m)^(?=\[\w+\]$)", catalogue.read_text("utf-8"))
-    names = [one for one in others if "centerline_url" not in one]  # the scene has no other line
-    catalogue.write_text("".join([header, first, *names, ENTRIES]), "utf-8")
+    catalogue.write_text(catalogue.read_text("utf-8") + ENTRIES, "utf-8")
 
     scene = write_scene(folder)
     for key, longitude in (("xyt", -118), ("zzt", -119)):
@@ -132,7 +129,7 @@ def test_the_doctor_checks_its_feed(seen):
 
 
 def test_with_no_markers_miles_are_measured_from_mile_0_and_called_unofficial(seen):
-    assert "crosses Zigzag Trail mi 14-17" in seen[MEASURED]["reply"]
+    assert "crosses Zigzag Trail about mi 14-17" in seen[MEASURED]["reply"]
     assert "Miles are unofficial, from Zig." in seen[MEASURED]["reply"]
     assert "unofficial" not in seen[AT_A_MILE]["reply"]
 

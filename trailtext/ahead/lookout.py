@@ -8,6 +8,7 @@ from trailtext.ahead.obstacles import Obstacles
 from trailtext.ahead.profile import Profile
 from trailtext.ahead.search import Networks, Search, search
 from trailtext.ahead.walks import Walk, walk_to, walks_from
+from trailtext.domain.direction import Direction
 from trailtext.domain.gaps import DataKind, Gap
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.geo.earth import miles_between
@@ -41,7 +42,9 @@ class Lookout:
     profiles: list[tuple[Walk, Profile]] = field(default_factory=list)
     _gaps: list[Gap] = field(default_factory=list)
 
-    def look(self, asked: Looking, start: Area, end: Area | None, heading: str | None) -> Ahead:
+    def look(
+        self, asked: Looking, start: Area, end: Area | None, heading: Direction | None
+    ) -> Ahead:
         walks = [walk_to(start, end, heading)] if end else walks_from(start, heading, asked.way)
         has_an_end = bool(end or asked.miles or start.stretch)
         if asked.miles and not end:

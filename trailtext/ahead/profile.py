@@ -11,7 +11,7 @@ from trailtext.ahead.walks import Walk
 from trailtext.domain.units import METRES_PER_MILE
 from trailtext.sources.terrain import heights_feet
 from trailtext.sources.upstream import Upstream
-from trailtext.tools.ahead import Direction, Heights
+from trailtext.tools.ahead import Heading, Heights
 
 SAMPLE_MILES = 100 / METRES_PER_MILE  # any closer, and the terrain's noise would count as climb
 
@@ -33,7 +33,7 @@ class Profile:
             return None
         return round(steps[steps > 0].sum()), round(-steps[steps < 0].sum())
 
-    def heights(self, most: int, direction: Direction) -> Heights:
+    def heights(self, most: int, direction: Heading) -> Heights:
         """Evenly spaced, with both ends."""
         kept = np.unique(np.linspace(0, len(self.miles) - 1, most).round().astype(int))
         return Heights(

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from layers_store.features import Floats
+from trailtext.domain.direction import Direction
 from trailtext.domain.extent import Point
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.errors import Invalid, NotCovered, NotFound
@@ -17,10 +18,11 @@ from trailtext.locate.locator import Locator
 from trailtext.locate.long_trails import ON_TRAIL_MILES, TRAILSIDE_MILES
 from trailtext.locate.own_route import SAME_TREAD_MILES, first_pass
 from trailtext.locate.positions import find_trail_mile
-from trailtext.locate.trail_areas import at_mile, last_mile, not_beside
+from trailtext.locate.trail_areas import at_mile, last_mile, mile_of, not_beside
 from trailtext.locate.trail_parts import landmark_named
-from trailtext.tools.ahead import Direction
+from trailtext.tools.ahead import Heading
 from trailtext.trails.catalogue import LONG_TRAILS
+from trailtext.trails.directions import direction_of, sign_of
 from trailtext.wording import notes
 
 LEAST_MILES = 0.02  # so that a walk that goes nowhere still has a line
@@ -57,9 +59,9 @@ class Walk:
         return cls(trail, from_mile, sign, abs(end - from_mile))
 
     @property
-    def direction(self) -> Direction:
-        if _runs_north(self.trail):
-            return "nobo" if self.sign > 0 else "sobo"
+    def direction(self) -> Heading:
+        if self.trail.name in LONG_TRAILS:
+            return direction_of(self.trail.name, self.sign)
         return "onward" if self.sign > 0 else "back"
 
     def first(self, miles: float) -> Self:
@@ -90,7 +92,7 @@ class Walk:
         return self.trail.stretch(low - LEAST_MILES, high + LEAST_MILES)
 
 
-def walks_from(start: Area, heading: str | None, way: str | None = None) -> list[Walk]:
+def walks_from(start: Area, heading: Direction | None, way: str | None = None) -> list[Walk]:
     """A stretch from end to end. From a spot, both ways unless the direction is known."""
     if start.trail is None:
         raise NotCovered(notes.NOT_ON_A_TRAIL(place=start.name))
@@ -102,7 +104,7 @@ def walks_from(start: Area, heading: str | None, way: str | None = None) -> list
     return [Walk.to_the_end(trail, start.mile, one) for one in signs]
 
 
-def walk_to(start: Area, end: Area, heading: str | None) -> Walk:
+def walk_to(start: Area, end: Area, heading: Direction | None) -> Walk:
     if not end.point:
         raise Invalid(notes.TOO_LARGE_FOR_AN_END(place=end.name))
     if end.given_by == "mile" and end.trail and end.mile is not None:
@@ -117,7 +119,7 @@ def walk_to(start: Area, end: Area, heading: str | None) -> Walk:
     return Walk.between(trail, onward.from_mile - onward.lap_miles, nearest.mile)
 
 
-def destination(words: str, start: Area, heading: str | None, locator: Locator) -> Area:
+def destination(words: str, start: Area, heading: Direction | None, locator: Locator) -> Area:
     """A bare mile, a landmark or "the end" is one of the trail that the walk starts on."""
     trail, mile = start.trail, find_trail_mile(words)
     if trail and (end := _AN_END.fullmatch(words)):
@@ -127,7 +129,9 @@ def destination(words: str, start: Area, heading: str | None, locator: Locator) 
         words = f"{trail.name} {words}"
     listed = LONG_TRAILS.get(trail.name) if trail else None
     if trail and listed and (landmark := landmark_named(listed, words)):
-        return replace(at_mile(trail, landmark.mile), name=landmark.name, given_by="name")
+        return replace(
+            at_mile(trail, mile_of(landmark, trail)), name=landmark.name, given_by="name"
+        )
     try:
         return locator.resolve(words)
     except NotFound as error:  # which would otherwise be told as if the start was not found
@@ -151,11 +155,10 @@ def _where_it_passes(onward: Walk, point: Point) -> TrailPoint:
     return ahead if ahead.off_trail_miles <= nearest.off_trail_miles + SAME_TREAD_MILES else nearest
 
 
-def _sign(trail: Trail, heading: str | None) -> int | None:
-    """A route is walked from its start. On a loop, "northbound" settles nothing."""
-    if trail.name == OWN_ROUTE:
-        return 1
-    return {"nobo": 1, "sobo": -1}.get(heading or "") if _runs_north(trail) else None
+def _sign(trail: Trail, heading: Direction | None) -> int | None:
+    """On a trail that is only looked up, no word says which way the miles rise."""
+    has_directions = trail.name == OWN_ROUTE or trail.name in LONG_TRAILS
+    return sign_of(trail.name, heading) if has_directions else None
 
 
 def _is_a_loop(trail: Trail) -> bool:
@@ -163,7 +166,3 @@ def _is_a_loop(trail: Trail) -> bool:
     ends_meet = miles_between(trail.lonlat[0], trail.lonlat[-1]) <= LOOP_GAP_MILES
     is_whole = trail.first_mile == 0 and trail.last_mile > 4 * LOOP_GAP_MILES
     return bool(ends_meet) and is_whole and trail.name != OWN_ROUTE
-
-
-def _runs_north(trail: Trail) -> bool:
-    return trail.name in LONG_TRAILS and LONG_TRAILS[trail.name].runs_north

@@ -10,6 +10,7 @@ from trailtext.tools.contract import Failure
 from trailtext.tools.places import LOCATE
 from trailtext.tools.reply import Asked
 from trailtext.tools.searches import KnownPlace
+from trailtext.trails.directions import direction_of, miles_between_markers
 from trailtext.wording import notes
 
 QUESTIONS = (Asked.CLIMB, *map(Asked, LANDMARK_KINDS), Asked.SUN, Asked.ELEVATION)
@@ -53,11 +54,11 @@ def spans(walks: Sequence[Step], ends: Sequence[Step]) -> Iterator[tuple[str, fl
     for ahead in found:
         nearest = {one.direction: one for one in reversed(ahead.places)}
         for one in nearest.values():  # not to its own mile, which on a loop may be past mile 0
-            sign = 1 if one.direction in ("nobo", "onward") else -1
-            yield ahead.trail, ahead.mile, max(0, ahead.mile + sign * one.trail_miles)
+            sign = 1 if one.direction in (direction_of(ahead.trail, 1), "onward") else -1
+            yield ahead.trail, ahead.mile, ahead.mile + sign * one.trail_miles
     for start, end in pairwise(one.place for one in ends if not found):
         match start, end:
             case Spot(trail=str(trail), mile=float(here)), Spot(mile=float(there)) as to if (
                 to.trail == trail
             ):
-                yield trail, here, there
+                yield trail, here, here + miles_between_markers(trail, here, there, to.last_mile)

@@ -8,6 +8,7 @@ from trailtext.brains.evidence import Evidence, Weighed
 from trailtext.brains.hiker import HikerUpdate
 from trailtext.brains.rules.follow_ups import open_topic, resume, retimed, trails_in_hand
 from trailtext.brains.rules.lookups import Lookups
+from trailtext.brains.rules.mentions import trail_in
 from trailtext.brains.rules.places import SPOTS
 from trailtext.brains.rules.request import Note, Request
 from trailtext.brains.rules.understanding import understand
@@ -60,7 +61,7 @@ class Heard:
             position=reading.link,
             direction=request.direction,
             units=request.units,
-            trail=request.own_trail,
+            trail=request.own_trail or (request.direction and trail_in(reading.text)),
         )
         heard.learn(said)
         heard._weigh()

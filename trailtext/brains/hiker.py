@@ -10,6 +10,7 @@ from trailtext.tools.call import Hiker
 from trailtext.tools.contract import Failure
 from trailtext.tools.places import LOCATE
 from trailtext.tools.reply import AboutTheHiker
+from trailtext.trails.directions import sign_of
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ class HikerUpdate:
     def having_said(self, said: AboutTheHiker, lookups: Lookups, sent_at: datetime) -> Self:
         """The first position in a turn stands, so a device's comes before one that is typed."""
         told = said.model_dump(include={"direction", "units", "trail"}, exclude_none=True)
+        trail = said.trail or self.hiker.trail
+        if trail and sign_of(trail, self.hiker.direction) and not sign_of(trail, said.direction):
+            told.pop("direction", None)  # "heading north" for a while, on a loop
         update = replace(self, hiker=self.hiker.model_copy(update=told))
         if self.is_placed or not said.position:
             return update

@@ -14,6 +14,7 @@ from trailtext.domain.hazards import Closure, Fire
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Place, Region, Spot, Stretch
 from trailtext.domain.thresholds import CLOSE_MILES, DEFAULT_RADIUS_MILES
+from trailtext.sources.served import trails_on
 from trailtext.state.conversations import Mention
 from trailtext.text.names import bare_fire_name, quoted
 from trailtext.tools.ahead import TRAIL_AHEAD
@@ -29,7 +30,7 @@ from trailtext.tools.searches import AHEAD_MILES, SEARCHES, KnownPlace, same_pla
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import WatchSet
 from trailtext.tools.ways_out import WAYS_OUT
-from trailtext.trails.catalogue import LONG_TRAILS
+from trailtext.trails.directions import direction_of
 from trailtext.wording import fixed
 from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
 from trailtext.wording.findings import ANSWERS, Finding, Findings, questions_of
@@ -40,10 +41,6 @@ POSITION_MATTERS_FOR = timedelta(hours=24)
 MAX_PLACES = 8
 PLACED_BY_A_TOWN = 5
 BESIDE_DEGREES = 0.02  # about a mile
-_TRAIL_ENDS = {
-    name: (trail.landmarks[0].name, trail.landmarks[-1].name, trail.last_mile)
-    for name, trail in LONG_TRAILS.items()
-}
 _LOOKUPS = (GET_WEATHER, GET_AIR_QUALITY, GET_AVALANCHE, LOCATE, NEAREST_PLACES, WAYS_OUT)
 
 
@@ -81,9 +78,7 @@ class OwnSearches:
             remarks = plan.remarks if self._unplaced else [Remark.ASK_WHERE, *plan.remarks]
             plan = plan.model_copy(update={"remarks": remarks})
         hiker = self.toolbox.context.hiker
-        return Findings(
-            self._findings, plan, hiker, self.voice, self.hikers_words, self._towns(), _TRAIL_ENDS
-        )
+        return Findings(self._findings, plan, hiker, self.voice, self.hikers_words, self._towns())
 
     def unplaced(self, asides: Sequence[Mention]) -> list[Phrase]:
         """Or the hiker would take silence about such a place for good news."""
@@ -248,7 +243,7 @@ class OwnSearches:
         ends = self._about(Asked.DISTANCE) if Asked.DISTANCE in plan.asked else []
         for trail, here, there in dict.fromkeys(along_the_way.spans(walks, ends)):
             if abs(there - here) >= 1:
-                way = "nobo" if there > here else "sobo"
+                way = direction_of(trail, there - here)
                 yield search_ahead(trail, here, way, min(abs(there - here), AHEAD_MILES))
 
     def _one_fire(self, plan: Plan) -> Iterator[Call]:
@@ -264,8 +259,9 @@ class OwnSearches:
         names = {one.name for one in _named_hazards(around) if one.distance_miles == 0}
         if any(_crossed_miles(step, names) for step in searches):
             return
-        for trail in LONG_TRAILS:
-            nearby = f"{trail} near {around.place.bounds.center}"
+        middle = around.place.bounds.center
+        for trail in (one.name for one in trails_on() if one.may_pass(middle)):
+            nearby = f"{trail} near {middle}"
             (step,) = self.toolbox.run([call_of(HAZARDS_ALONG_TRAIL, trail_name=nearby)])
             if miles := _crossed_miles(step, names):
                 stretch = {

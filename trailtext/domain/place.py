@@ -28,6 +28,7 @@ class Spot(_Named):
     given_by: Literal["name", "position", "mile", "fire"] = "name"
     trail: str | None = None  # these two if it is on one
     mile: float | None = None
+    last_mile: float | None = None  # of its line, where a measured trail ends or a loop closes
 
     @property
     def point(self) -> Point:

@@ -17,6 +17,7 @@ from trailtext.geo.shapes import flattened, miles_along
 
 SNAP_MILES = 0.25  # a marker farther than this from the line belongs to a part that we lack
 AT_THE_END_MILES = 0.02
+ALMOST_JOINED_DEGREES = 0.0004  # 30 to 40 m
 LONGEST_HOLE_MILES = 3  # bridged by a straight line, where neither line nor markers say more
 MILE_STEP = 1e-5  # vertices closer than this are one; two at the same mile would mean a gap
 
@@ -30,8 +31,8 @@ def calibrate(pieces: Sequence[Floats], markers: Calibrated) -> Calibrated:
     """Join `pieces`, given in any order and direction. Raises `ValueError` if they do not fit."""
     order = np.argsort(markers.miles)
     markers = Calibrated(markers.lonlat[order], markers.miles[order])
-    merged = shapely.line_merge(shapely.MultiLineString([shapely.LineString(p) for p in pieces]))
-    lines = [shapely.get_coordinates(line) for line in shapely.get_parts(merged)]
+    lines = _merged(pieces)
+    lines = _merged([*lines, *_bridges(lines)])
     runs = [run for run in _runs(lines, markers) if run]
     if not runs:
         raise ValueError("no two mile markers lie on the centerline")
@@ -46,6 +47,28 @@ def calibrate(pieces: Sequence[Floats], markers: Calibrated) -> Calibrated:
         raise ValueError("part of the centerline is missing, and so are its markers")
     onward = np.append(True, miles[1:] >= reached[:-1] + MILE_STEP)
     return Calibrated(lonlat[onward], miles[onward])
+
+
+def _merged(pieces: Sequence[Floats]) -> list[Floats]:
+    merged = shapely.line_merge(shapely.MultiLineString([shapely.LineString(p) for p in pieces]))
+    return [shapely.get_coordinates(line) for line in shapely.get_parts(merged)]
+
+
+def _bridges(lines: list[Floats]) -> list[Floats]:
+    """Between ends that all but meet. A piece too short for two markers would be lost alone."""
+    if len(lines) < 2:
+        return []
+    ends = np.concatenate([line[[0, -1]] for line in lines])
+    points = np.asarray(shapely.points(flattened(ends)))
+    pairs = shapely.STRtree(points).query(points, "dwithin", distance=ALMOST_JOINED_DEGREES).T
+    pairs = pairs[pairs[:, 0] // 2 < pairs[:, 1] // 2]  # each once, and of two lines
+    taken: set[int] = set()
+    bridges = []
+    for pair in pairs[np.argsort(miles_between(ends[pairs[:, 0]], ends[pairs[:, 1]]))].tolist():
+        if taken.isdisjoint(pair):
+            taken.update(pair)
+            bridges += [ends[pair]] if (ends[pair[0]] != ends[pair[1]]).any() else []
+    return bridges
 
 
 def _is_hole(before: Calibrated, after: Calibrated, markers: Calibrated) -> bool:

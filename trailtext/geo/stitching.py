@@ -5,9 +5,9 @@ branches, which keep the mile at which they leave the main line.
 """
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -23,12 +23,14 @@ Node = tuple[float, float]
 Graph = dict[Node, dict[int, Node]]  # the edges at each node, and where each leads
 
 
-def stitch(ways: Sequence[Sequence[Node]]) -> Calibrated:
+def stitch(ways: Sequence[Sequence[Node]], *, is_loop: bool = False) -> Calibrated:
     """Mile 0 is the southern end, or the western if the route runs more east than north."""
-    strands = _strands(_edges(ways))
-    if not strands:
+    edges = _edges(ways)
+    edges, spurs = _ring_and_spurs(edges) if is_loop else (edges, [])
+    if not edges:
         raise ValueError("the route has no ways")
-    main, branches = _in_order(strands)
+    main, branches = _in_order(_strands(edges))
+    branches += _strands(spurs)
     east, north = main[-1][-1] - main[0][0]
     if (north if abs(north) >= abs(east) * np.cos(np.radians(main[0][0, 1])) else east) < 0:
         main = [strand[::-1] for strand in reversed(main)]
@@ -59,6 +61,22 @@ def _edges(ways: Sequence[Sequence[Node]]) -> list[Floats]:
             cuts.add(len(line) // 2)
         edges += [np.array(line[start : end + 1]) for start, end in pairwise(sorted(cuts))]
     return edges
+
+
+def _ring_and_spurs(edges: list[Floats]) -> tuple[list[Floats], list[Floats]]:
+    """Or a loop would start at the tip of a spur. One with a gap has no ring, and is left whole."""
+    ring, spurs = edges, list[Floats]()
+    while True:
+        meeting = Counter(tuple(end) for edge in ring for end in edge[[0, -1]])
+        is_spur = [1 in (meeting[tuple(edge[0])], meeting[tuple(edge[-1])]) for edge in ring]
+        if not any(is_spur):
+            return (ring, spurs) if _length(ring) > _length(spurs) else (edges, [])
+        spurs += compress(ring, is_spur)
+        ring = [edge for edge, drops in zip(ring, is_spur, strict=True) if not drops]
+
+
+def _length(edges: list[Floats]) -> float:
+    return sum(float(miles_along(edge)[-1]) for edge in edges)
 
 
 def _without_repeats(way: Sequence[Node]) -> tuple[Node, ...]:

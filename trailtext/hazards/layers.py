@@ -36,7 +36,7 @@ from trailtext.maps.layer_types import (
     queue_layer,
 )
 from trailtext.sources.catalogue import providing
-from trailtext.sources.long_trails import read_line
+from trailtext.sources.long_trails import read_line_or_stand_in
 from trailtext.sources.properties import ClosureProperties, FireProperties, HotspotProperties
 from trailtext.sources.sources import Sources
 from trailtext.tools.call import Context
@@ -199,7 +199,11 @@ def _continuations(sources: Sources, stretch: Trail) -> list[Trail]:
     """A long trail goes on past a stretch, and a fire there is nearer it than it would look."""
     if not (trail := LONG_TRAILS.get(stretch.name)):
         return []
-    whole, first, last = read_line(sources.snapshots, trail), stretch.first_mile, stretch.last_mile
+    whole, first, last = (
+        read_line_or_stand_in(sources.snapshots, trail),
+        stretch.first_mile,
+        stretch.last_mile,
+    )
     beyond = (
         whole.stretch(first - _CONTEXT_MILES, first),
         whole.stretch(last, last + _CONTEXT_MILES),

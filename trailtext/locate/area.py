@@ -64,8 +64,9 @@ class Area:
         named = {"name": self.name, "bounds": self.bounds, "guesses": self.guesses}
         named["given_by"] = "position" if self.name == str(self.point) else self.given_by
         if self.point:
-            trail = self.trail.name if self.trail else None
-            return Spot.model_validate(named | {"trail": trail, "mile": self.mile})
+            if self.trail:
+                named |= {"trail": self.trail.name, "last_mile": self.trail.last_mile}
+            return Spot.model_validate(named | {"mile": self.mile})
         if self.trail:
             ends = {"from_mile": self.trail.first_mile, "to_mile": self.trail.last_mile}
             return Stretch.model_validate(named | ends | {"trail": self.trail.name})

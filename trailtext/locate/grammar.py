@@ -7,6 +7,7 @@ from trailtext.geo.lands import Land, land_named
 from trailtext.geo.states import state_code
 from trailtext.text.names import fold
 from trailtext.trails.catalogue import MENTION
+from trailtext.trails.directions import DIRECTION_WORDS
 
 _REQUEST = (
     r"a|ahead|air|am|an|any|anything|aqi|are|avy|check|closures?|fires?|for|forecast|hotspots?|i|im"
@@ -14,10 +15,12 @@ _REQUEST = (
 )
 _NEAR = r"along|around|at|by|close to|in|near|next to|of|off|on|outside|through"
 _LEAD_IN = re.compile(
-    rf"^(?:(?:{_REQUEST})\s+)*(?:(?:{_NEAR})\s+)(?!(?:in|through|mile|mi|mm|trail|[ns]obo)\b)",
+    rf"^(?:(?:{_REQUEST})\s+)*(?:(?:{_NEAR})\s+)(?!(?:in|through|mile|mi|mm|trail|{DIRECTION_WORDS})\b)",
     re.IGNORECASE,
 )
-_ONLY_REQUEST = re.compile(rf"(?:(?:{_REQUEST}|{_NEAR}|from|the|trail|[ns]obo|marker)\b ?)*")
+_ONLY_REQUEST = re.compile(
+    rf"(?:(?:{_REQUEST}|{_NEAR}|from|the|trail|{DIRECTION_WORDS}|marker)\b ?)*"
+)
 _HERE = re.compile(
     r"(?:right )?here|me|us|myself|nearby|where (?:i am|am i|we are|are we)|aqui"
     r"|(?:(?:my|our|the|hikers) )?(?:(?:current|last|last known) )?(?:location|position|spot|area)"

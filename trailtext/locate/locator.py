@@ -29,13 +29,15 @@ from trailtext.locate.positions.map_links import destination_in
 from trailtext.locate.positions.offsets import find_offsets
 from trailtext.locate.positions.own_route import find_own_route
 from trailtext.locate.regions import find_region
-from trailtext.locate.trail_parts import TrailPart, read_part
+from trailtext.locate.trail_parts import TrailPart, landmark_named, read_part
 from trailtext.locate.whereabouts import Whereabouts
+from trailtext.sources.served import trails_on
 from trailtext.sources.sources import Sources
 from trailtext.state.routes import RouteStore
 from trailtext.text.reading import Reading, read_text
 from trailtext.tools.call import Context, Hiker
 from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, LongTrail, trail_named_in
+from trailtext.trails.directions import TOWARD, sign_of
 from trailtext.wording import notes
 from trailtext.wording.ages import age_in_words
 
@@ -55,7 +57,8 @@ class Locator:
         self._store = store
         self._context = context
         self._whereabouts = Whereabouts.of(context, sources.upstream.now)
-        self._trails = LongTrails(sources, self._whereabouts)
+        own = LONG_TRAILS.get(context.hiker.trail or "")
+        self._trails = LongTrails(sources, self._whereabouts, own)
         self._own_route = OwnRoute(RouteStore(store.table, store.bucket, store.conversation_id))
         self._names = PlaceNames(sources, self._whereabouts, self._trails)
         self._search = PlaceFinder(self._names, self._read)
@@ -75,8 +78,10 @@ class Locator:
     @cached_property
     def _usual(self) -> LongTrail:
         """For words that name no trail: the long trail that the hiker is on, or else the first."""
+        if self._trails.own:
+            return self._trails.own
         position = self._whereabouts.position
-        beside = self._trails.beside([position], TRAILSIDE_MILES).get(0) if position else None
+        beside = self._trails.underfoot(position, TRAILSIDE_MILES) if position else None
         return LONG_TRAILS[beside.line.name] if beside else DEFAULT_TRAIL
 
     def _part(self, text: str) -> TrailPart | None:
@@ -94,6 +99,8 @@ class Locator:
     def _read_trail(self, trail_name: str, from_mile: float | None, to_mile: float | None) -> Area:
         grammar.refuse_structured(trail_name)
         text = grammar.trimmed(read_text(trail_name).text)
+        if listed := other_trails.long_trail_called(text):
+            trail_name = text = listed.name
         has_miles = from_mile is not None or to_mile is not None
         named, mile = trail_named_in(text), find_trail_mile(text)
         part = None if mile else self._part(text)
@@ -167,17 +174,10 @@ class Locator:
             raise Ambiguous(doubt.question, choices) from None
         if base.point is None:
             raise Invalid(notes.TOO_LARGE_FOR_OFFSET(place=base.name))
-        way = {"N": 1, "S": -1}.get(offset.compass_point)
+        name = base.trail.name if base.trail else None
+        way = name in LONG_TRAILS and sign_of(name, TOWARD.get(offset.compass_point.lower()))
         by_trail = find_trail_mile(rest) or trail_named_in(rest)
-        listed = LONG_TRAILS.get(base.trail.name) if base.trail else None
-        if (
-            way
-            and by_trail
-            and base.trail
-            and listed
-            and listed.runs_north
-            and base.mile is not None
-        ):
+        if way and by_trail and base.trail and base.mile is not None:
             area = trail_areas.at_mile(base.trail, round(base.mile + way * offset.miles, 1))
         else:
             area = Area.at(f"the spot {offset.wording} {base.name}", offset.from_point(base.point))
@@ -314,6 +314,8 @@ class Locator:
             return self._trails.part(TrailPart(trail))
         if feature_areas.is_fire_name(text):
             return self._fire(text, None, None)
+        if not trail.sections and (end := landmark_named(trail, text)):
+            return self._trails.at_landmark(trail, end)
         return self._between(text, trail) or self._search.require(text, trail)
 
     def _last_position(self) -> Area:
@@ -342,10 +344,14 @@ class Locator:
         name, state = grammar.split_state(text) or (text, None)
         if state and not other_trails.is_trail_name(name):
             name, state = text, None
-        area = other_trails.whole_trail(self._sources, self._whereabouts, name, state)
-        assert area.trail
-        guesses = (*area.guesses, other_trails.unofficial_miles(area.trail))
-        if state and (region := find_region(STATE_NAMES[state])):
+        if listed := other_trails.long_trail_called(name):
+            area = noting_unofficial_miles(self._trails.part(TrailPart(listed)))
+            guesses = area.guesses
+        else:
+            area = other_trails.whole_trail(self._sources, self._whereabouts, name, state)
+            assert area.trail
+            guesses = (*area.guesses, other_trails.unofficial_miles(area.trail))
+        if state and area.trail and (region := find_region(STATE_NAMES[state])):
             area = trail_areas.inside(area.trail, region)
         return replace(area, guesses=()).assuming(*guesses)
 
@@ -363,11 +369,15 @@ class Locator:
         if not ends or other_trails.is_trail_name(text):
             return None
         failures = []
-        for trail in [named] if named else dict.fromkeys([self._usual, *LONG_TRAILS.values()]):
+        others = [] if named or find_trail_mile(text) else trails_on()
+        for trail in dict.fromkeys([named or self._usual, *others]):
             try:
                 return self._trails.between(trail, ends, partial(self._end, trail), bool(named))
             except (NotFound, NotCovered) as failure:
                 failures.append(failure)
+            except Unavailable:
+                if not failures:
+                    raise
         is_a_name = not has_position(text) and not find_trail_mile(text)
         if is_a_name and (area := self._search.find(text, named)):  # Going-to-the-Sun Mountain
             return area

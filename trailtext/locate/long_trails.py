@@ -10,31 +10,38 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from layers_store.features import Features
-from trailtext.domain.extent import Bounds, Point
+from trailtext.domain.extent import Point
 from trailtext.domain.phrase import Phrase
-from trailtext.errors import Ambiguous, Invalid, Unavailable
+from trailtext.errors import Ambiguous, Invalid, NotFound, Unavailable
 from trailtext.geo.nearest import Target
 from trailtext.geo.shapes import spot
 from trailtext.geo.trail import Trail
 from trailtext.locate.area import Area
 from trailtext.locate.grammar import split_state
+from trailtext.locate.regions import RegionOutline, state_shape
 from trailtext.locate.trail_areas import (
     ROUNDING_MILES,
+    at_mile,
     cut,
+    inside,
     last_mile,
+    mile_of,
     narrowed,
     not_beside,
     overlap,
+    shorter_way,
     span_text,
 )
 from trailtext.locate.trail_parts import TrailPart, landmark_named, name_of, sections_for
 from trailtext.locate.whereabouts import Whereabouts
-from trailtext.sources.long_trails import read_line
+from trailtext.sources.long_trails import has_measured_miles, read_line_or_stand_in
+from trailtext.sources.served import trails_on
 from trailtext.sources.sources import Sources
-from trailtext.trails.catalogue import LONG_TRAILS, LongTrail, Section
+from trailtext.trails.catalogue import LONG_TRAILS, Landmark, LongTrail, Section
 from trailtext.wording import notes
 
 ON_TRAIL_MILES = 1.0
+SHARED_MILES = 0.1  # two surveys of one tread
 TRAILSIDE_MILES = 5
 RESUPPLY_MILES = 25
 
@@ -49,10 +56,11 @@ class Trailside(NamedTuple):
 class LongTrails:
     sources: Sources
     whereabouts: Whereabouts
+    own: LongTrail | None = None  # the one that the hiker is on, or is asking about
     _lines: dict[LongTrail, Trail | None] = field(default_factory=dict)  # None if its feed is down
 
     def line(self, trail: LongTrail) -> Trail:
-        line = self._lines.get(trail) or read_line(self.sources.snapshots, trail)
+        line = self._lines.get(trail) or read_line_or_stand_in(self.sources.snapshots, trail)
         self._lines[trail] = line
         return line
 
@@ -63,7 +71,9 @@ class LongTrails:
             deadline = upstream.http.deadline.within(upstream.http.deadline.remaining_s / 3)
             hurried = replace(upstream, http=replace(upstream.http, deadline=deadline))
             try:
-                line = read_line(replace(self.sources.snapshots, upstream=hurried), trail)
+                line = read_line_or_stand_in(
+                    replace(self.sources.snapshots, upstream=hurried), trail
+                )
             except Unavailable:
                 line = None
             self._lines[trail] = line
@@ -75,6 +85,12 @@ class LongTrails:
         if part.letters:
             run, note = self._sections(part, [mile for mile in (start, end) if mile is not None])
             name, ends = f"{trail.name} {name_of(run)}", [run[0].start.mile, run[-1].end.mile]
+        elif {*part.states} & {*trail.also_in}:
+            region = shapely.union_all([*map(state_shape, part.states)])
+            area = inside(self.line(trail), RegionOutline("/".join(part.states), region))
+            assert area.trail
+            name, ends = area.name, [area.trail.first_mile, area.trail.last_mile]
+            note = next(iter(area.guesses), None)
         elif part.states:
             name = f"{trail.name} in {'/'.join(part.states)}"
             ends = [mile for state in part.states for mile in trail.miles_in(state)]
@@ -94,7 +110,7 @@ class LongTrails:
         guesses: list[Phrase | None] = []
         for at, end in enumerate(ends):
             if landmark := landmark_named(trail, (split_state(end) or [end])[0]):
-                miles.append(landmark.mile)
+                miles.append(mile_of(landmark, self.line(trail)))
                 continue
             try:
                 area = resolve(end)
@@ -108,13 +124,14 @@ class LongTrails:
             mile, note = self.mile_beside(trail, area, reach)
             miles.append(mile)
             guesses += [*area.guesses, note]
-        return cut(self.line(trail), miles[0], miles[1]).assuming(*guesses)
+        return cut(self.line(trail), *shorter_way(self.line(trail), *miles)).assuming(*guesses)
 
     def southbound_miles(
         self, trail: LongTrail, miles: list[float]
     ) -> tuple[list[float], Phrase | None]:
         """A southbounder's mile 300 may be the marker, or 300 miles from the northern end."""
-        if not trail.runs_north or max(miles) > trail.last_mile or miles[-1] < miles[0]:
+        has_markers_northward = trail.runs_north and not has_measured_miles(trail)
+        if not has_markers_northward or max(miles) > trail.last_mile or miles[-1] < miles[0]:
             return miles, None
         readings = [miles, [round(trail.last_mile - mile, 1) for mile in miles]]
         names = [f"{trail.name} mile{'s' * (len(one) - 1)} {span_text(*one)}" for one in readings]
@@ -146,14 +163,31 @@ class LongTrails:
         """A spot beside a long trail learns its mile. It is still a spot if the feed is down."""
         if not area.point or area.trail:
             return area
-        beside = self.beside([area.point], ON_TRAIL_MILES, trail).get(0)
+        if trail:
+            beside = self.beside([area.point], ON_TRAIL_MILES, trail).get(0)
+        else:
+            beside = self.underfoot(area.point, ON_TRAIL_MILES)
         return replace(area, trail=beside.line, mile=beside.mile) if beside else area
+
+    def underfoot(self, point: Point, within_miles: float) -> Trailside | None:
+        """The hiker's own trail, or else the nearest. On shared tread, the catalogue's first."""
+        if self.own and self.own.may_pass(point):
+            beside = self.beside([point], within_miles, self.own).get(0)
+            if beside or not self.line_if_available(self.own):  # another's mile would pass for it
+                return beside
+        each = (self.beside([point], within_miles, one).get(0) for one in trails_on())
+        found = [one for one in each if one]
+        nearest = min((one.off_trail_miles for one in found), default=0)
+        return next((one for one in found if one.off_trail_miles <= nearest + SHARED_MILES), None)
 
     def mile_beside(
         self, trail: LongTrail, area: Area, within_miles: float
     ) -> tuple[float, Phrase | None]:
         """The mile nearest to a spot, and a note if the spot is not on the trail."""
-        mile, off_miles = self.line(trail).nearest(area.point or area.bounds.center)
+        point = area.point or area.bounds.center
+        if not trail.may_pass(point):
+            raise NotFound(notes.TRAIL_DOES_NOT_PASS(trail=trail.name, place=area.name))
+        mile, off_miles = self.line(trail).nearest(point)
         if off_miles > within_miles:
             raise not_beside(self.line(trail), area.name)
         note = notes.OFF_TRAIL(place=area.name, miles=f"{off_miles:.0f}", trail=trail.name)
@@ -164,18 +198,21 @@ class LongTrails:
     ) -> dict[int, Trailside]:
         """Those of the points that are near the trail, by index. None are if its feed is down.
 
-        With no trail given, each point gets the first of the catalogue that it is near.
+        With no trail given it is the hiker's own or the first, since namesakes lie everywhere.
         """
-        found: dict[int, Trailside] = {}
-        for one in [trail] if trail else LONG_TRAILS.values():
-            is_near = any(_holds(one.corridor, point) for point in points)
-            if not is_near or not (line := self.line_if_available(one)):
-                continue
-            lonlat = [point.lonlat for point in points]
-            spots: Features = Features.points(lonlat, [{}] * len(points))
-            for at in _target(line).contacts(spots, within_miles):
-                found.setdefault(at.feature, Trailside(line, at.mile or 0, at.distance_miles))
-        return found
+        trail = trail or self.own or next(iter(trails_on()), None)
+        is_near = trail and any(map(trail.may_pass, points))
+        if not (trail and is_near and (line := self.line_if_available(trail))):
+            return {}
+        spots: Features = Features.points([one.lonlat for one in points], [{}] * len(points))
+        return {
+            at.feature: Trailside(line, at.mile or 0, at.distance_miles)
+            for at in _target(line).contacts(spots, within_miles)
+        }
+
+    def at_landmark(self, trail: LongTrail, landmark: Landmark) -> Area:
+        area = at_mile(self.line(trail), mile_of(landmark, self.line(trail)))
+        return area.assuming(notes.TRAIL_AT(trail=trail.name, place=landmark.name))
 
     def _sections(self, part: TrailPart, miles: list[float]) -> tuple[list[Section], Phrase | None]:
         runs = sections_for(part)
@@ -197,19 +234,15 @@ class LongTrails:
 
 def noting_unofficial_miles(area: Area) -> Area:
     trail = LONG_TRAILS.get(area.trail.name) if area.trail else None
-    if not trail or trail.has_official_miles:
+    if not (trail and has_measured_miles(trail)):
         return area
     return area.assuming(*area.guesses, notes.MILES_FROM(place=trail.landmarks[0].name))
 
 
-def _holds(box: Bounds, point: Point) -> bool:
-    return box.west < point.longitude < box.east and box.south < point.latitude < box.north
-
-
 def _about(trail: LongTrail, mile: float) -> BaseGeometry:
     """Roughly where a mile is, whatever part of the trail the feed holds."""
-    known = [landmark.mile for landmark in trail.landmarks]
-    points = shapely.get_coordinates([spot(landmark.point) for landmark in trail.landmarks])
+    known = [landmark.mile for landmark in trail.waypoints]
+    points = shapely.get_coordinates([spot(landmark.point) for landmark in trail.waypoints])
     return shapely.Point([np.interp(mile, known, axis) for axis in points.T])
 
 

@@ -12,6 +12,7 @@ from trailtext.geo.trail import Trail
 from trailtext.locate.area import Area
 from trailtext.locate.long_trails import LongTrails
 from trailtext.locate.trail_areas import stretch
+from trailtext.sources.long_trails import has_a_stand_in
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.tools.call import Resolved
 from trailtext.trails.catalogue import LONG_TRAILS, LongTrail
@@ -24,7 +25,7 @@ Miles = tuple[float | None, float | None]
 def geometry_of(area: Area) -> bytes | None:
     """What its `Place` lacks: a region's outline, or a line that no feed holds."""
     if trail := area.trail:
-        if trail.name in LONG_TRAILS:
+        if trail.name in LONG_TRAILS and not has_a_stand_in(LONG_TRAILS[trail.name]):
             return None
         return pack(trail_features(trail.lonlat, trail.miles, {"credit": trail.credit}))
     return None if area.point else shapely.to_wkb(area.shape)

@@ -13,11 +13,11 @@ from trailtext.locate.whereabouts import Whereabouts
 from trailtext.sources.osm_trails import routes_named
 from trailtext.sources.sources import Sources
 from trailtext.text.names import fold
-from trailtext.trails.catalogue import LONG_TRAILS, TRAILS
+from trailtext.trails.catalogue import LONG_TRAILS, TRAILS, LongTrail
 from trailtext.wording import notes
 
 LONGEST_NAME = 80
-ABBREVIATIONS = {one.initials.lower(): one.name for one in TRAILS if one.name not in LONG_TRAILS}
+ABBREVIATIONS = {fold(name): one.name for one in TRAILS for name in (one.key, *one.loose_names)}
 _NUMBERED = re.compile(r"(?P<name>.+?) \(OSM (?P<id>\d{1,12})\)")
 _LIKE_A_TRAIL = re.compile(r".+ (trail|loop|route|traverse|way)( osm \d+)?")
 
@@ -25,6 +25,11 @@ _LIKE_A_TRAIL = re.compile(r".+ (trail|loop|route|traverse|way)( osm \d+)?")
 def is_trail_name(text: str) -> bool:
     """Whole words only: there is no "CT" in "direction"."""
     return _abbreviation(text) in ABBREVIATIONS or bool(_LIKE_A_TRAIL.fullmatch(fold(text)))
+
+
+def long_trail_called(text: str) -> LongTrail | None:
+    """Standing alone, even a loose name such as "AT" is the trail's."""
+    return LONG_TRAILS.get(ABBREVIATIONS.get(_abbreviation(text), ""))
 
 
 def whole_trail(

@@ -13,7 +13,6 @@ from trailtext.geo.lands import land_named
 from trailtext.locate import abroad, grammar
 from trailtext.locate.area import Area
 from trailtext.locate.place_names import PlaceNames, Wanted
-from trailtext.locate.trail_areas import at_mile
 from trailtext.sources.served import served
 from trailtext.text.names import fold
 from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, LongTrail
@@ -41,8 +40,7 @@ class PlaceFinder:
         for trail in [by_trail] if by_trail else LONG_TRAILS.values():
             for section in trail.sections:  # some start where the gazetteer has no name
                 if fold(section.start.name) == fold(name) and state in (None, section.state):
-                    area = at_mile(self.names.trails.line(trail), section.start.mile)
-                    return area.assuming(notes.TRAIL_AT(trail=trail.name, place=section.start.name))
+                    return self.names.trails.at_landmark(trail, section.start)
         if placed := grammar.split_land(text):
             if not served().region_of(placed[1].country):
                 raise NotCovered(notes.LAND_NOT_COVERED(land=placed[1].name))

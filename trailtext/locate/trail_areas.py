@@ -11,7 +11,9 @@ from trailtext.errors import Invalid, NotCovered, NotFound
 from trailtext.geo.trail import Trail
 from trailtext.locate.area import Area
 from trailtext.locate.regions import RegionOutline
-from trailtext.trails.catalogue import LONG_TRAILS
+from trailtext.sources.long_trails import has_measured_miles
+from trailtext.trails.catalogue import LONG_TRAILS, Landmark
+from trailtext.trails.directions import is_loop
 from trailtext.wording import notes
 
 ROUNDING_MILES = 0.5  # "mile 2396" is at a trailhead that stands at 2396.3
@@ -19,6 +21,8 @@ ROUNDING_MILES = 0.5  # "mile 2396" is at a trailhead that stands at 2396.3
 
 def cut(trail: Trail, start: float, end: float, name: str | None = None) -> Area:
     """The stretch between two miles, or as much of it as there is data for."""
+    if start > end and _passes_mile_0(trail, start, end):
+        return stretch(trail.name, trail, 0, trail.last_mile).assuming(notes.WHOLE_LOOP)
     start, end = sorted((start, end))
     _refuse_beyond_the_end(trail, start)
     if end > last_mile(trail) + ROUNDING_MILES:
@@ -30,6 +34,16 @@ def cut(trail: Trail, start: float, end: float, name: str | None = None) -> Area
         raise _not_covered(trail)
     note = notes.PART_OF_THE_DATA(miles=span_text(trail.first_mile, trail.last_mile))
     return _by_miles(trail, first, last).assuming(note)
+
+
+def shorter_way(trail: Trail, one: float, other: float) -> tuple[float, float]:
+    """Two miles in the order for `cut`, which on a loop says whether mile 0 lies between them."""
+    low, high = sorted((one, other))
+    return (high, low) if _passes_mile_0(trail, low, high) else (low, high)
+
+
+def _passes_mile_0(trail: Trail, one: float, other: float) -> bool:
+    return is_loop(trail.name) and abs(one - other) > trail.last_mile / 2
 
 
 def narrowed(
@@ -47,6 +61,9 @@ def narrowed(
 
 
 def at_mile(trail: Trail, mile: float) -> Area:
+    listed = LONG_TRAILS.get(trail.name)
+    if listed and last_mile(trail) + ROUNDING_MILES < mile <= listed.last_mile:
+        return at_mile(trail, last_mile(trail)).assuming(_the_end(trail))  # a guidebook's mile
     _refuse_beyond_the_end(trail, mile)
     held = min(max(mile, trail.first_mile), trail.last_mile)
     if abs(held - mile) > ROUNDING_MILES:
@@ -89,7 +106,13 @@ def stretch(name: str, trail: Trail, start: float, end: float) -> Area:
 def last_mile(trail: Trail) -> float:
     """Where the trail ends, which the line that we hold may fall short of."""
     listed = LONG_TRAILS.get(trail.name)
-    return listed.last_mile if listed and listed.has_official_miles else trail.last_mile
+    return listed.last_mile if listed and not has_measured_miles(listed) else trail.last_mile
+
+
+def mile_of(landmark: Landmark, trail: Trail) -> float:
+    """A measured line does not end at the published mile."""
+    is_the_end = landmark == LONG_TRAILS[trail.name].landmarks[-1]
+    return last_mile(trail) if is_the_end else landmark.mile
 
 
 def _the_end(trail: Trail) -> Phrase:

@@ -17,16 +17,17 @@ from trailtext.trails.catalogue import (
     Section,
     trail_named_in,
 )
+from trailtext.trails.directions import DIRECTION_WORDS
 from trailtext.wording import notes
 
-_ALSO_WORDS = {"cal", "hi", "in", "me", "ok", "or"}
+_ALSO_WORDS = {"cal", "hi", "in", "ma", "me", "pa", "ok", "or"}
 _LETTERS = r"([a-z](?: (?:(?:to|through|thru|and) )?(?:sec(?:tion)? )?[a-z])*)\b"
 _SECTION = re.compile(rf"\b(?:sections?|sect?|segment) {_LETTERS}|\b([a-z]) section\b")
 # Also one that the trail lacks, so that the hiker is told. Not "sections", or "section w/ fire".
 _SECTION_LETTER = r"[a-r]|(?<= )(?:[stvxz]|(?-i:[UWY]))"
 _FILLER = frozenset(
-    "across all along and entire full in nobo northbound of on part portion s section sections "  # noqa: SIM905
-    "sobo southbound state stretch the through trail whole".split()
+    "across all along and entire full in of on part portion s section sections "  # noqa: SIM905
+    "state stretch the through trail whole".split()
 )
 
 
@@ -46,7 +47,8 @@ def read_part(text: str, usual: LongTrail = DEFAULT_TRAIL) -> TrailPart | None:
     named = trail_named_in(text)
     trail = named or usual
     codes = _state_words(trail)
-    words = fold(f"the the {MENTION.sub(' ', text)}")  # fold would take a leading "E" for east
+    rest = re.sub(rf"(?i)\b(?:{DIRECTION_WORDS})\b", " ", MENTION.sub(" ", text))
+    words = fold(f"the the {rest}")  # fold would take a leading "E" for east
     letters = []
     if section := _SECTION.search(words):
         letters = re.findall(r"\b[a-z]\b", section[0])
@@ -126,6 +128,10 @@ def _any_letter(trail: LongTrail) -> str:
     return f"[a-{max((one.letter for one in trail.sections), default='z').lower()}]"
 
 
+def _states(trail: LongTrail) -> list[str]:
+    return [*trail.states, *trail.also_in]
+
+
 @cache
 def _landmarks(trail: LongTrail) -> dict[str, Landmark]:
     return {fold(name): one for one in trail.landmarks for name in (one.name, *one.aliases)}
@@ -134,15 +140,15 @@ def _landmarks(trail: LongTrail) -> dict[str, Landmark]:
 @cache
 def _state_words(trail: LongTrail) -> dict[str, str]:
     spellings = STATE_CODES | {"cal": "CA"}
-    return {word: code for word, code in spellings.items() if code in trail.states}
+    return {word: code for word, code in spellings.items() if code in _states(trail)}
 
 
 @cache
 def _forms(trail: LongTrail) -> list[re.Pattern[str]]:
     """A state that is also a word counts in capitals, just before "section", or at the very end."""
-    key, words = trail.key, _state_words(trail)
+    key, words = trail.word, _state_words(trail)
     plain = "|".join(word for word in words if word not in _ALSO_WORDS) or "(?!)"
-    doubtful = "|".join(code for code in trail.states if code.lower() in _ALSO_WORDS) or "(?!)"
+    doubtful = "|".join(code for code in _states(trail) if code.lower() in _ALSO_WORDS) or "(?!)"
     state = rf"(?:{plain}|(?-i:{doubtful})|(?:{doubtful})(?= sec))"
     forms = (
         rf"(?:\b(?P<before>{state})(?:'s)?,? )?(?:\b{key},? )?"

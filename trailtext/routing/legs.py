@@ -8,6 +8,7 @@ import numpy as np
 
 from layers_store.features import Floats
 from trailtext.domain.compass import compass_point, same_way
+from trailtext.domain.direction import Direction
 from trailtext.domain.extent import Point
 from trailtext.geo.earth import bearing_degrees
 from trailtext.geo.shapes import miles_along
@@ -16,6 +17,7 @@ from trailtext.routing.graph import Graph, Piece, Way
 from trailtext.routing.network import EdgeTag
 from trailtext.tools.ways_out import Leg
 from trailtext.trails.catalogue import MENTION, trail_named_in
+from trailtext.trails.directions import direction_of, miles_between_markers
 
 SHORTEST_LEG_MILES = 0.08  # a bridge, or the link between two junctions
 SETS_OUT_MILES = 0.25  # a bearing is taken over this much, which evens out a bend
@@ -97,9 +99,11 @@ def _named(graph: Graph, edge: int) -> tuple[str, Literal["trail", "track", "roa
     return name, "road" if tags & EdgeTag.ROAD else "track" if tags & EdgeTag.BACK_ROAD else "trail"
 
 
-def _direction(run: _Run, trail: Trail) -> Literal["nobo", "sobo"] | None:
+def _direction(run: _Run, trail: Trail) -> Direction | None:
     ends = (Point(longitude=x, latitude=y) for x, y in run.lonlat[[0, -1]])
     start, end = map(trail.nearest, ends)
     if max(start.off_trail_miles, end.off_trail_miles) > ON_THE_TRAIL_MILES:
         return None
-    return "nobo" if end.mile > start.mile else "sobo"
+    return direction_of(
+        trail.name, miles_between_markers(trail.name, start.mile, end.mile, trail.last_mile)
+    )

@@ -6,7 +6,7 @@ Overpass blocks by address, and Lambda's are shared. So Waymarked Trails gives t
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from layers_store.packing import pack, unpack
+from trailtext.clock import Deadline
 from trailtext.domain.gaps import DataKind
 from trailtext.domain.units import METRES_PER_MILE
 from trailtext.errors import NotFound, Unavailable
@@ -27,7 +28,7 @@ from trailtext.sources.shapes import gathered
 from trailtext.sources.sources import Sources
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.sources.upstream import Upstream, reading
-from trailtext.storage import Key
+from trailtext.storage import Key, Table
 from trailtext.text.names import fold
 from trailtext.wording import notes
 
@@ -63,7 +64,7 @@ class Route(NamedTuple):
 
 def routes_named(sources: Sources, name: str) -> list[Route]:
     """Each route whose whole name or reference is `name`, but for sections of one another."""
-    addresses = sources.upstream.addresses
+    addresses, deadline = sources.upstream.addresses, sources.upstream.http.deadline
     question = f"osm trail v1 {addresses.trail_search_url} {addresses.overpass_url} {_key(name)}"
 
     def fetch() -> bytes:
@@ -71,7 +72,7 @@ def routes_named(sources: Sources, name: str) -> list[Route]:
             names = _search(sources.upstream, name)
         packed = partial(_packed, sources.upstream, names)
         try:
-            with _turn(sources) if names else nullcontext():
+            with _turn(sources.snapshots.leases, deadline) if names else nullcontext():
                 # Whoever went before us may have asked the same.
                 return sources.cache.get(question, FRESH_FOR, lambda: packed(_from_overpass)).body
         except Unavailable:
@@ -80,6 +81,15 @@ def routes_named(sources: Sources, name: str) -> list[Route]:
             return packed(_from_waymarked)
 
     return _routes(sources.cache.get(question, FRESH_FOR, fetch).body)
+
+
+def ways_of(upstream: Upstream, relation: int, *, may_ask_overpass: bool) -> list[list[Node]]:
+    """Of one route, and of all those under it."""
+    if may_ask_overpass and upstream.leases:
+        with suppress(Unavailable), _turn(upstream.leases, upstream.http.deadline), reading(NAME):
+            return _from_overpass(upstream, [relation])[0].ways
+    with reading(NAME):
+        return _from_waymarked(upstream, [relation])[0].ways
 
 
 @lru_cache(maxsize=4)
@@ -96,9 +106,8 @@ def _key(name: str) -> str:
 
 
 @contextmanager
-def _turn(sources: Sources) -> Iterator[None]:
+def _turn(leases: Table, deadline: Deadline) -> Iterator[None]:
     """Overpass forbids parallel workers, so every function takes the same lease."""
-    leases, deadline = sources.snapshots.leases, sources.upstream.http.deadline
     while True:
         with leased(leases, _TURN, timedelta(seconds=deadline.remaining_s + 5), _REST) as ours:
             if ours:
@@ -150,12 +159,13 @@ def _from_overpass(upstream: Upstream, ids: list[int]) -> list[_Course]:
 def _download(upstream: Upstream, ids: list[int]) -> Relations:
     """`>>` goes down through superroutes, whose own members carry no geometry."""
     chosen = ",".join(map(str, ids))
-    query = f"[out:json][timeout:{QUERY_TIMEOUT_S}];rel(id:{chosen});(._;>>;);rel._;out geom;"
+    timeout_s = round(upstream.http.allowing(QUERY_TIMEOUT_S))
+    query = f"[out:json][timeout:{timeout_s}];rel(id:{chosen});(._;>>;);rel._;out geom;"
     response = upstream.http.request(
         NAME,
         upstream.addresses.overpass_url,
         form={"data": query},
-        timeout_s=QUERY_TIMEOUT_S + 15,  # it may queue for that long first
+        timeout_s=timeout_s + 15,  # it may queue for that long first
         tries=1,
     )
     answer = parse_json(NAME, response.body)

@@ -8,10 +8,12 @@ from typing import Literal
 from trailtext.domain.shape import Shape
 from trailtext.errors import Unavailable
 from trailtext.sources.catalogue import scheduled
+from trailtext.sources.long_trails import TRAIL_FEEDS
 from trailtext.sources.snapshots import Feed, Snapshots
 
 MISSED_REFRESHES = 6
 LONGEST_WAIT = timedelta(days=14)
+A_LINE_NEEDS_S = 120  # with less left, it waits for the next run
 
 
 class FeedStatus(Shape):
@@ -28,17 +30,30 @@ class FeedStatus(Shape):
         return self.age_minutes is None or timedelta(minutes=self.age_minutes) >= wait
 
 
-def refresh_all(snapshots: Snapshots) -> dict[Feed, FeedStatus]:
+def refresh_hazards(snapshots: Snapshots) -> dict[Feed, FeedStatus]:
     """Refresh whichever are due. Each runs to its end whatever becomes of the others."""
-    feeds = scheduled()
-    with ThreadPoolExecutor(len(feeds)) as pool:
+    feeds = [feed for feed in scheduled() if feed not in TRAIL_FEEDS.values()]
+    with ThreadPoolExecutor(max(len(feeds), 1)) as pool:
         statuses = pool.map(partial(_refresh, snapshots), feeds)
         return dict(zip(feeds, statuses, strict=True))
 
 
-def _refresh(snapshots: Snapshots, feed: Feed) -> FeedStatus:
+def refresh_lines(snapshots: Snapshots) -> dict[Feed, FeedStatus]:
+    """One at a time, as Overpass requires, and so that memory holds one answer and not ten."""
+    deadline = snapshots.upstream.http.deadline
+    return {
+        feed: _refresh(snapshots, feed, has_time=deadline.remaining_s >= A_LINE_NEEDS_S)
+        for feed in TRAIL_FEEDS.values()
+        if feed.is_on
+    }
+
+
+def _refresh(snapshots: Snapshots, feed: Feed, has_time: bool = True) -> FeedStatus:
     try:
-        snapshot, reason = snapshots.refresh_if_due(feed), None
+        snapshot = snapshots.refresh_if_due(feed) if has_time else snapshots.stored(feed)
+        if snapshot is None or (snapshot.stale and not has_time):
+            raise Unavailable(feed.provides, "left for the next run")
+        reason = None
     except Unavailable as error:
         if (stored := snapshots.stored(feed)) is None:
             return FeedStatus(status="unavailable", reason=error.reason)

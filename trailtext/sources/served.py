@@ -7,7 +7,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field, ValidationInfo, field_validator
 
 from trailtext.settings import Settings
-from trailtext.trails.catalogue import LONG_TRAILS
+from trailtext.trails.catalogue import LONG_TRAILS, LongTrail
 
 RegionKey = Literal["us", "canada", "world"]  # "world" is wherever the others that are on are not
 _OWN_REGION: dict[str | None, RegionKey] = {"US": "us", "CA": "canada"}
@@ -45,3 +45,7 @@ def served() -> Served:
 @lru_cache(maxsize=1)
 def _served(*given: str) -> Served:
     return Served.from_environment(dict(zip(map(Served.variable, _CHOICES), given, strict=True)))
+
+
+def trails_on() -> list[LongTrail]:
+    return [trail for trail in LONG_TRAILS.values() if trail.key in served().trails]

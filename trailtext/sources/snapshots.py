@@ -57,6 +57,7 @@ class Feed:
     usable_for: timedelta = timedelta.max  # an older snapshot would mislead, even with its age
     may_empty: bool = False  # whether many features can truly become none at once
     on_schedule: bool = True  # or else it is fetched when something reads it
+    rest: timedelta = REST_AFTER_FAILURE  # before the schedule tries again
     time_zone: str | None = None  # of its dates, if they share one; it saves a slow look-up
     # For `doctor`: our properties that a sound answer fills, and the provider's field for each.
     fields: Mapping[str, str] = field(default_factory=dict)
@@ -112,6 +113,13 @@ class Snapshots:
                 return stored
             raise
 
+    def read_as_stored(self, feed: Feed) -> Snapshot:
+        """For what is slow to fetch and seldom changes: only the lack of any copy is waited for."""
+        held = _held.get((self.bucket.name, feed.key))
+        if held and not self._is_due(feed, held.header.fetched_at):
+            return self._hold(feed, held)
+        return self.stored(feed) or self._refresh_once(feed, None)
+
     def read_each(self, feeds: Sequence[Feed]) -> dict[Feed, Snapshot | Unavailable]:
         """Side by side, so that feeds which time out cost one wait between them."""
         results = side_by_side([partial(self.read, feed) for feed in feeds])
@@ -149,7 +157,8 @@ class Snapshots:
         lease = self.leases.get(key, Lease)  # while a feed is down, this is all that a read costs
         if not lease:
             held_for = timedelta(seconds=deadline.remaining_s + 5)
-            rest = Rest(REST_AFTER_FAILURE, self._reason_to_rest)
+            lasts = feed.rest if self.upstream.http.is_patient else REST_AFTER_FAILURE
+            rest = Rest(lasts, self._reason_to_rest)
             with leased(self.leases, key, held_for, rest) as ours:
                 if ours:
                     return self._fetch(feed, stored)

@@ -11,6 +11,7 @@ from trailtext.errors import Unavailable
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.cache import Cache
 from trailtext.sources.http import Http
+from trailtext.storage import Table
 
 T = TypeVar("T")
 
@@ -22,6 +23,7 @@ class Upstream:
     now: datetime
     secret: Callable[[str], str | None] = lambda variable: None
     cache: Cache | None = None  # for the parts of a feed that seldom change
+    leases: Table | None = None  # for an upstream that allows one request at a time
 
 
 @contextmanager

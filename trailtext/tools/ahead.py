@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
+from trailtext.domain.direction import Direction
 from trailtext.domain.shape import Moment, Shape
 from trailtext.tools.contract import Detail, Location, RadiusMiles, Tool, WithGaps
 from trailtext.tools.places import At
@@ -13,8 +14,8 @@ USUAL_MILES = 20  # for a question that says neither how far to look nor for wha
 
 LandmarkKind = Literal["water", "camp", "shelter", "junction", "trailhead", "road"]
 LANDMARK_KINDS: tuple[LandmarkKind, ...] = get_args(LandmarkKind)
-# "onward" and "back" are toward higher and lower miles, on a trail that does not run north.
-Direction = Literal["nobo", "sobo", "onward", "back"]
+# "onward" and "back" are toward higher and lower miles, off the long trails.
+Heading = Literal[Direction, "onward", "back"]
 
 
 class Looking(At):
@@ -36,7 +37,7 @@ class PlaceAhead(Shape):
     kind: Literal[LandmarkKind, "place", "mile"]  # the last two are where a walk ends
     trail_miles: float
     mile: float
-    direction: Direction
+    direction: Heading
     climb_feet: int | None = None  # these two where the terrain is known
     descent_feet: int | None = None
     off_trail_miles: float | None = None  # by straight line, and on top of trailMiles
@@ -46,7 +47,7 @@ class PlaceAhead(Shape):
 
 
 class Heights(Shape):
-    direction: Direction
+    direction: Heading
     miles: list[float]  # from the start of the walk
     feet: list[int]
 
@@ -57,7 +58,7 @@ class Ahead(WithGaps):
     mile: float  # where the walk starts
     off_trail_miles: float | None = None  # of the location
     places: list[PlaceAhead]  # nearest first, in each direction
-    searched_miles: dict[Direction, float] = Field(default={})  # for landmarks
+    searched_miles: dict[Heading, float] = Field(default={})  # for landmarks
     profile: list[Heights] = Field(default=[])
     assumption: str | None = None
     stale: dict[str, Moment] = Field(default={})

@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationErro
 from pydantic.alias_generators import to_camel
 
 from trailtext.domain.computed import ComputedTable
+from trailtext.domain.direction import Direction
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.gaps import Gap
 from trailtext.domain.phrase import Phrase
@@ -29,7 +30,7 @@ class Hiker(Envelope):
     position: Point | None = None
     positioned_at: AwareDatetime | None = None
     is_doubted: bool = False  # it is a typed mile, too far from the last to have been walked
-    direction: Literal["nobo", "sobo"] | None = None
+    direction: Direction | None = None
     units: Literal["imperial", "metric"] = "imperial"
     trail: str | None = None  # the one that they have said they are hiking
 

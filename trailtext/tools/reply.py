@@ -13,6 +13,7 @@ from pydantic import (
 )
 from pydantic_core import PydanticUseDefault
 
+from trailtext.domain.direction import Direction
 from trailtext.domain.phrase import Language
 from trailtext.domain.shape import Shape
 from trailtext.tools.contract import Arguments, Text, Tool
@@ -124,7 +125,7 @@ class AboutTheHiker(_Forgiving):
         default=False, description="The Position read from this text is a plan, or not theirs."
     )
     trail: Text | None = Field(default=None, description="The one they are hiking, quoted.")
-    direction: Literal["nobo", "sobo"] | None = None
+    direction: Direction | None = None
     units: Literal["imperial", "metric"] | None = None
 
 

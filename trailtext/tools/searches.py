@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
+from trailtext.domain.direction import Direction
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.place import Place, Spot, Stretch
 from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
 from trailtext.tools import layers
 from trailtext.tools.call import Call, Step, call_of
 from trailtext.tools.hazards import HAZARDS_ALONG_TRAIL, HAZARDS_NEAR, Hazards
+from trailtext.trails.catalogue import LENGTH_TOLERANCE, LONG_TRAILS
+from trailtext.trails.directions import is_loop, sign_of
 
 SEARCHES = (HAZARDS_NEAR.name, HAZARDS_ALONG_TRAIL.name)
 AHEAD_MILES = 100
@@ -73,18 +76,23 @@ def reaches(step: Step, radius_miles: float) -> bool:
     return not isinstance(step.result, Hazards) or step.result.radius_miles >= radius_miles
 
 
-def search_ahead(trail: str, mile: float, direction: str | None, reach_miles: float | None) -> Call:
+def search_ahead(
+    trail: str, mile: float, direction: Direction | None, reach_miles: float | None
+) -> Call:
     """Both ways, if the direction is unknown."""
-    low, high = stretch_ahead(mile, direction, reach_miles)
+    low, high = stretch_ahead(trail, mile, direction, reach_miles)
     return call_of(HAZARDS_ALONG_TRAIL, trail_name=trail, from_mile=low, to_mile=high)
 
 
 def stretch_ahead(
-    mile: float, direction: str | None, reach_miles: float | None
-) -> tuple[float, float]:
-    reach_miles = reach_miles or AHEAD_MILES
-    low = mile if direction == "nobo" else max(0, mile - reach_miles)
-    return round(low, 1), round(mile if direction == "sobo" else mile + reach_miles, 1)
+    trail: str, mile: float, direction: Direction | None, reach_miles: float | None
+) -> tuple[float, float] | tuple[None, None]:
+    """No miles stand for the whole of a loop, where the stretch may pass its mile 0."""
+    reach_miles, sign = reach_miles or AHEAD_MILES, direction and sign_of(trail, direction)
+    low, high = mile - reach_miles * (sign != 1), mile + reach_miles * (sign != -1)
+    if is_loop(trail) and (low < 0 or high > LONG_TRAILS[trail].last_mile * (1 - LENGTH_TOLERANCE)):
+        return None, None
+    return round(max(0, low), 1), round(high, 1)
 
 
 def with_inner(steps: Iterable[Step]) -> Iterator[Step]:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from trailtext.domain.direction import Direction
 from trailtext.domain.shape import Moment, Shape
 from trailtext.tools.contract import Detail, Tool, WithGaps
 from trailtext.tools.places import At
@@ -33,7 +34,7 @@ class Leg(Shape):
     kind: Literal["trail", "track", "road"]
     miles: float
     bearing: str  # within 45 degrees of how it sets out
-    direction: Literal["nobo", "sobo"] | None = None  # toward the long trail's higher miles, or not
+    direction: Direction | None = None  # along the long trail
 
 
 class Exit(Shape):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from trailtext.domain.gaps import DataKind
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import OWN_ROUTE, Spot
-from trailtext.tools.ahead import REACH_MILES, Ahead, Direction, Looking, Obstacle, PlaceAhead
+from trailtext.tools.ahead import REACH_MILES, Ahead, Heading, Looking, Obstacle, PlaceAhead
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.gaps import gap_facts, uncovered_facts
 from trailtext.wording.hazard import fire_name, short_name
@@ -71,9 +71,9 @@ def obstacle_name(obstacle: Obstacle, voice: Voice) -> str:
     return fire_name(obstacle.name, obstacle.kind, voice)
 
 
-def way_name(direction: Direction, trail: str, voice: Voice) -> str:
-    if direction in ("nobo", "sobo"):
-        return direction
+def way_name(direction: Heading, trail: str, voice: Voice) -> str:
+    if direction not in ("onward", "back"):
+        return voice.direction(direction)
     if trail == OWN_ROUTE:
         return voice.say("ahead" if direction == "onward" else "back")
     return voice.say("toward higher miles" if direction == "onward" else "toward lower miles")
@@ -191,7 +191,7 @@ class _Wording:
         is_told = rows[-1].blocked_by == rows[0].blocked_by
         return Fact(text if is_told else self._after_obstacles(rows[-1], text))
 
-    def _none(self, kind: str | None, direction: Direction, miles: float) -> Fact:
+    def _none(self, kind: str | None, direction: Heading, miles: float) -> Fact:
         """Never "no water": only the map is known to have none."""
         text = self.voice.say(
             "{nearest}: not found within {distance}. The map is incomplete.",
@@ -231,7 +231,7 @@ class _Wording:
 
     def _is_behind(self, end: PlaceAhead) -> str:
         is_known = self.view.direction and end.direction != "onward" and self.view.is_you
-        is_plain = end.direction in ("nobo", "sobo") or self.found.trail == OWN_ROUTE
+        is_plain = end.direction != "back" or self.found.trail == OWN_ROUTE
         is_behind = is_known and is_plain and end.direction != self.view.direction
         return self.voice.say("That is behind you.") if is_behind and end.trail_miles >= 1 else ""
 
@@ -244,7 +244,7 @@ class _Wording:
             distance=self.voice.distance(miles),
         )
 
-    def _way(self, direction: Direction) -> str:
+    def _way(self, direction: Heading) -> str:
         way = way_name(direction, self.found.trail, self.voice)
         return self.voice.say("{way} from {place}", way=way, place=self._start)
 

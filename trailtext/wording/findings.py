@@ -33,7 +33,6 @@ from trailtext.wording.hazards import Search
 from trailtext.wording.maps import map_facts
 from trailtext.wording.one_fire import one_fire_facts
 from trailtext.wording.places import (
-    TrailEnds,
     distance_facts,
     nearest_facts,
     position_fact,
@@ -88,7 +87,6 @@ class Findings:
     voice: Voice
     hikers_words: str = ""  # all that may be quoted back
     towns: Mapping[str, NearPlace] = field(default_factory=dict)  # the nearest, by location
-    trail_ends: TrailEnds = field(default_factory=dict)
     sure_days: Sequence[Day] = ()  # those that the rules read in the text
 
     def facts(self) -> list[Fact]:
@@ -282,9 +280,7 @@ class Findings:
         """A walk that was measured with its climb has facts of its own."""
         located = [one.step for one in self.each if Asked.DISTANCE in self._asked(one)]
         views = [self._view(step) for step in located if isinstance(step.result, Located)]
-        return (
-            distance_facts(views, self.trail_ends) if views and len(views) == len(located) else []
-        )
+        return distance_facts(views) if views and len(views) == len(located) else []
 
     def _downwind(self) -> Iterator[Fact]:
         """Of a fire that the reply tells of, or has told of."""

@@ -10,6 +10,7 @@ from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotClu
 from trailtext.domain.place import Region, Spot
 from trailtext.tools.places import NearPlace
 from trailtext.tools.reply import Asked
+from trailtext.trails.directions import direction_of
 from trailtext.wording.fact import Fact
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, bracketed, mile_span, sentence
@@ -255,4 +256,5 @@ class HazardWording:
             return say(
                 "{distance} ahead" if nearest > 0 else "{distance} behind", distance=distance
             )
-        return say("{distance} nobo" if nearest > 0 else "{distance} sobo", distance=distance)
+        direction, in_full = direction_of(self.trail, nearest), self.voice.language != "en"
+        return f"{distance} {self.voice.direction(direction, in_full=in_full)}"

@@ -103,6 +103,7 @@ NO_SUCH_SECTION = Phrase("There is no such {trail} section. They are {sections}.
 NO_SECTIONS = Phrase("The {trail} has no lettered sections. Give miles.")
 MILES_FROM = Phrase("Miles are unofficial, from {place}.")
 LOOP_MILES = Phrase("Miles are unofficial, round the loop from {position}.")
+WHOLE_LOOP = Phrase("That passes mile 0, so I used the whole loop.")
 MILES_FROM_SOUTH = Phrase("Miles are unofficial, from its south end.")
 MILES_FROM_WEST = Phrase("Miles are unofficial, from its west end.")
 TRAIL_ENDS = Phrase("The {trail} ends at mile {mile}.")

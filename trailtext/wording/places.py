@@ -1,6 +1,6 @@
 """Where a place is, and what is nearest to it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from trailtext.domain.compass import compass_point, same_way
@@ -10,12 +10,13 @@ from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Spot, Stretch
 from trailtext.domain.units import METRES_PER_MILE
 from trailtext.tools.places import Located, NearPlace, NearPlaces
+from trailtext.trails.catalogue import LONG_TRAILS
+from trailtext.trails.directions import direction_of, miles_between_markers
+from trailtext.wording import notes
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.hazard import hazard_name
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, mile_span, sentence
-
-TrailEnds = Mapping[str, tuple[str, str, float]]  # by trail: its start, its end and its last mile
 
 PLACES_TOLD = 3
 BEYOND_TOWN_MILES = 5  # a hazard this far past a town still threatens the way to it
@@ -51,7 +52,7 @@ def position_fact(found: Located, view: Viewpoint) -> Fact:
     return view.placed(Fact(sentence(opening, mile), id="l", implies=implies))
 
 
-def distance_facts(views: Sequence[Viewpoint], trail_ends: TrailEnds) -> list[Fact]:
+def distance_facts(views: Sequence[Viewpoint]) -> list[Fact]:
     """The length of each stretch, and the way from each spot to the next: by trail if it can be."""
     voice = views[0].voice
     spots = [one for one in views if isinstance(one.place, Spot)]
@@ -63,30 +64,37 @@ def distance_facts(views: Sequence[Viewpoint], trail_ends: TrailEnds) -> list[Fa
     for start, end in pairwise(spots):
         way = voice.say("{start} to {end}", start=start.name, end=end.name)
         match start.place, end.place:
-            case Spot(trail=str(trail), mile=float(a)), Spot(mile=float(b)) as to if (
-                to.trail == trail
-            ):
-                fact = _length(way, trail, a, b, voice)
+            case Spot(trail=str(trail), mile=float(a), last_mile=last_mile), Spot(
+                mile=float(b)
+            ) as to if to.trail == trail:
+                fact = _length(way, trail, a, b, voice, last_mile)
             case _:
                 fact = _straight_line(
                     way, start.place.bounds.center, end.place.bounds.center, voice
                 )
         facts.append(end.placed(start.placed(fact)))
-    facts = facts or [one.placed(fact) for one in spots for fact in _to_the_ends(one, trail_ends)]
+    facts = facts or [one.placed(fact) for one in spots for fact in _to_the_ends(one)]
     return facts or [Fact(voice.say("I can only measure between two spots, or along one trail."))]
 
 
-def _to_the_ends(view: Viewpoint, trail_ends: TrailEnds) -> list[Fact]:
-    ends = trail_ends.get(view.place.trail or "") if isinstance(view.place, Spot) else None
-    if ends is None or view.mile is None:
+def _to_the_ends(view: Viewpoint) -> list[Fact]:
+    spot, voice = view.place, view.voice
+    if not isinstance(spot, Spot) or spot.mile is None or spot.trail not in LONG_TRAILS:
         return []
-    voice, (start, end, last_mile) = view.voice, ends
+    trail = LONG_TRAILS[spot.trail]
+    start, end = trail.landmarks[0].name, trail.landmarks[-1].name
+    is_measured = any(one.template == notes.MILES_FROM.template for one in spot.guesses)
+    last_mile = (is_measured and spot.last_mile) or trail.last_mile
+    onward, back = voice.distance(last_mile - spot.mile), voice.distance(spot.mile)
+    if trail.is_loop:
+        onward += f" {voice.direction(direction_of(trail.name, 1))}"
+        back += f" {voice.direction(direction_of(trail.name, -1))}"
     text = voice.say(
         "{place}: {onward} by trail to {end}, {back} to {start}.",
         place=view.name,
-        onward=voice.distance(last_mile - view.mile),
+        onward=onward,
         end=end,
-        back=voice.distance(view.mile),
+        back=back,
         start=start,
     )
     return [Fact(text)]
@@ -105,12 +113,23 @@ def _straight_line(way: str, start: Point, end: Point, voice: Voice) -> Fact:
     return Fact(sentence(text))
 
 
-def _length(way: str, trail: str, from_mile: float, to_mile: float, voice: Voice) -> Fact:
+def _length(
+    way: str,
+    trail: str,
+    from_mile: float,
+    to_mile: float,
+    voice: Voice,
+    last_mile: float | None = None,
+) -> Fact:
+    miles = abs(miles_between_markers(trail, from_mile, to_mile, last_mile))
+    passes_mile_0 = miles < abs(to_mile - from_mile) - 1
+    ends = sorted((from_mile, to_mile), reverse=True)
+    span = "{:.0f}-{:.0f}".format(*ends) if passes_mile_0 else mile_span(from_mile, to_mile)
     text = voice.say(
         "{way}: {distance} by trail ({miles}).",
         way=way,
-        distance=voice.distance(abs(to_mile - from_mile)),
-        miles=voice.miles(trail, mile_span(from_mile, to_mile)),
+        distance=voice.distance(miles),
+        miles=voice.miles(trail, span),
     )
     return Fact(sentence(text))
 

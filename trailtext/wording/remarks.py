@@ -9,6 +9,7 @@ from trailtext.domain.phrase import Phrase
 from trailtext.tools.call import Hiker
 from trailtext.tools.conditions import Weather
 from trailtext.tools.reply import AboutTheHiker, Remark
+from trailtext.trails.directions import direction_of, sign_of
 from trailtext.wording import limits
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.hazards import Search
@@ -121,7 +122,8 @@ _MENU = {
         Phrase("Send their last known mile, place or coordinates to check for fires there.")
     ),
     Remark.ASK_DIRECTION: _Entry(
-        Phrase("Are you northbound or southbound?"), lambda it: not it.hiker.direction
+        Phrase("Are you {one} or {other}?"),
+        lambda it: not sign_of(it.hiker.trail, it.hiker.direction),
     ),
     Remark.NOT_UNDERSTOOD: _Entry(
         Phrase("I did not understand that. {examples} Emergency: SOS or 911.")(examples=_EXAMPLES)
@@ -142,21 +144,28 @@ ANSWERING = frozenset({
     *_URGENT, Remark.OVERDUE_HIKER, Remark.NO_CAMPFIRE, Remark.NO_SUCH_ALERT,
     *limits.LIMITS,
 })  # fmt: skip
-_SETTINGS = {
-    "nobo": Phrase("northbound"),
-    "sobo": Phrase("southbound"),
+_UNITS = {
     "metric": Phrase("metric units"),
     "imperial": Phrase("miles and Fahrenheit"),
 }
 
 
 def remark_facts(remarks: Sequence[Remark], grounds: Grounds, voice: Voice) -> dict[Remark, Fact]:
-    said = filter(None, (grounds.said.direction, grounds.said.units))
-    trail = [voice.trail(grounds.said.trail)] if grounds.said.trail else []
-    settings = ", ".join([*trail, *(voice.say(_SETTINGS[one]) for one in said)])
+    said = grounds.said
+    told = (
+        said.trail and voice.trail(said.trail),
+        said.direction and voice.direction(said.direction, in_full=True),
+        said.units and voice.say(_UNITS[said.units]),
+    )
+    ways = sorted(direction_of(grounds.hiker.trail, sign) for sign in (1, -1))
+    one_way, other_way = (
+        voice.direction(one, in_full=True) + ("" if voice.language == "en" else f" ({one})")
+        for one in ways  # with a word that the answer can use
+    )
+    blanks = {"settings": ", ".join(filter(None, told)), "one": one_way, "other": other_way}
 
     def fact(remark: Remark) -> Fact:
-        words = voice.say(_MENU[remark].words, settings=settings)
+        words = voice.say(_MENU[remark].words, **blanks)
         need = Need.REQUIRED if remark in ANSWERING else Need.ANSWER
         return Fact(words, need, is_urgent=remark in _URGENT)
 

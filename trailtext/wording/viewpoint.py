@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Literal, Self
+from typing import Self
 
+from trailtext.domain.direction import Direction
 from trailtext.domain.extent import Bounds
 from trailtext.domain.place import OWN_ROUTE, Place, Spot, Stretch
 from trailtext.tools.call import Hiker
 from trailtext.tools.searches import same_place
+from trailtext.trails.directions import direction_on, is_loop, miles_between_markers, sign_of
 from trailtext.wording import notes
 from trailtext.wording.fact import Fact
 from trailtext.wording.voice import Voice, mile_span, sentence
 
 POSITION_FRESH_FOR = timedelta(minutes=15)
 POSITION_OLD_AFTER = timedelta(hours=2)  # they may be miles on, so nothing is said of "you"
+JUST_PASSED_MILES = 15  # on a loop, what lies farther back is still to come
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Viewpoint:
     place: Place
     voice: Voice
     position_age: timedelta | None = None  # if the place is the reader's own position
-    direction: Literal["nobo", "sobo"] | None = None
+    direction: Direction | None = None
     is_doubted: bool = False  # that position may have been mistyped
     looks_along: bool = False  # wants trail miles to each hazard, even with no direction known
 
@@ -33,9 +36,7 @@ class Viewpoint:
         is_meant = place.given_by == "position" or age <= POSITION_OLD_AFTER
         if not (is_meant and same_place(place, Spot(name="", bounds=Bounds.of(hiker.position)))):
             return cls(place, voice)
-        # A route is walked from its start, toward its higher miles.
-        direction = "nobo" if place.trail == OWN_ROUTE else hiker.direction
-        return cls(place, voice, age, direction, hiker.is_doubted)
+        return cls(place, voice, age, direction_on(place.trail, hiker.direction), hiker.is_doubted)
 
     @property
     def is_reader(self) -> bool:
@@ -69,10 +70,16 @@ class Viewpoint:
         return self.place.mile if isinstance(self.place, Spot) else None
 
     def miles_ahead(self, mile: float) -> float | None:
-        """Negative is behind. With no direction known, northbound counts as ahead."""
-        if self.mile is None or not (self.direction or self.looks_along):
+        """Negative is behind. With no direction known, higher miles count as ahead."""
+        spot = self.place
+        if not (isinstance(spot, Spot) and spot.mile is not None):
             return None
-        return self.mile - mile if self.direction == "sobo" else mile - self.mile
+        if not (self.direction or self.looks_along):
+            return None
+        sign = sign_of(spot.trail, self.direction) or 1
+        miles = sign * miles_between_markers(spot.trail, spot.mile, mile, spot.last_mile)
+        is_met_later = self.direction and is_loop(spot.trail) and miles < -JUST_PASSED_MILES
+        return miles + (spot.last_mile or 0) if is_met_later else miles
 
     def placed(self, fact: Fact, *, says_you: bool = False) -> Fact:
         """With what was guessed of the place, and how old the reader's position is."""
@@ -104,5 +111,6 @@ class Viewpoint:
         # Ahead and behind rest on the direction, so a wrong one has to show.
         trail = self.place.trail if isinstance(self.place, Spot) else None
         heading = self.direction if trail not in (None, OWN_ROUTE) else None
-        you = say("You: {place}", place=" ".join(filter(None, (self.name, heading))))
+        where = f"{self.name} {self.voice.direction(heading)}" if heading else self.name
+        you = say("You: {place}", place=where)
         return sentence(you, say("as of {age} ago", age=age) if is_dated else "")

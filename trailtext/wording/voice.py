@@ -6,12 +6,22 @@ from datetime import date, datetime, time, timedelta
 from functools import cache
 from pathlib import Path
 
+from trailtext.domain.direction import Direction
 from trailtext.domain.phrase import Language, Phrase
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.domain.units import HECTARES_PER_ACRE, KM_PER_MILE, METRES_PER_FOOT
+from trailtext.trails.catalogue import LONG_TRAILS
 from trailtext.wording.ages import age_in_words
 
 CATALOGUES = Path(__file__).with_name("catalogues")
+_DIRECTIONS: dict[Direction, Phrase] = {
+    "nobo": Phrase("northbound"),
+    "sobo": Phrase("southbound"),
+    "eastbound": Phrase("eastbound"),
+    "westbound": Phrase("westbound"),
+    "clockwise": Phrase("clockwise"),
+    "counterclockwise": Phrase("counterclockwise"),
+}
 
 
 @dataclass(frozen=True)
@@ -68,7 +78,15 @@ class Voice:
 
     def miles(self, trail: str, figures: str) -> str:
         """Trail miles are markers, so they are never converted."""
-        return f"{self.trail(trail)} mi {figures}"
+        if not (listed := LONG_TRAILS.get(trail)):
+            return f"{self.trail(trail)} mi {figures}"
+        if listed.has_official_miles:
+            return f"{listed.short} mi {figures}"
+        return self.say("{trail} about mi {miles}", trail=listed.short, miles=figures)
+
+    def direction(self, direction: Direction, *, in_full: bool = False) -> str:
+        is_short = direction in ("nobo", "sobo") and not in_full
+        return direction if is_short else self.say(_DIRECTIONS[direction])
 
     def age(self, moment: datetime) -> str:
         return self.say(age_in_words(self.now - moment))

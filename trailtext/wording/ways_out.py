@@ -171,7 +171,7 @@ class WaysOutWording:
         name = _as_a_name(leg.name) if leg.name else say(_UNNAMED[leg.kind])
         heading = voice.bearing(leg.bearing)
         if leg.direction:
-            heading = say("northbound" if leg.direction == "nobo" else "southbound")
+            heading = voice.direction(leg.direction, in_full=True)
         if not is_alone:
             heading = f"{voice.distance(leg.miles)} {heading}"
         is_back = leg.direction and self.view.direction not in (None, leg.direction)

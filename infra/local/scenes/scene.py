@@ -23,6 +23,7 @@ from pydantic.alias_generators import to_camel
 from infra.local.scenes.files import BadScene, cache_folder, digest, read_json, read_utf8
 from infra.local.scenes.report import Report
 from trailtext.sources import catalogue
+from trailtext.sources.long_trails import OVERPASS
 
 __all__ = ["BadScene", "Fault", "FeedKey", "Scene", "cache_folder", "load_scene"]
 
@@ -67,6 +68,7 @@ def _key(*others: str) -> AfterValidator:
         # Feeds at one address are served, and fail, together, under the first one's key.
         served = (feed for feed in reversed(catalogue.FEEDS) if feed.on_schedule)
         feeds = {feed.address: feed.key for feed in served}
+        feeds.pop(OVERPASS, None)  # which is "osmTrails"
         if key not in (known := sorted({*feeds.values(), *others})):
             raise ValueError(f"should be one of {', '.join(known)}")
         return key

@@ -1,7 +1,7 @@
 """Every upstream on one loopback server, at `/<real host>/<real path>`."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from datetime import UTC
 from functools import partial
@@ -74,6 +74,19 @@ def addresses(base_url: str) -> dict[str, str]:
         Addresses.variable(field): url.replace("https:/", base_url, 1) or base_url
         for field, url in real_addresses().items()
     }
+
+
+def trails_in(scene: Scene) -> list[str]:
+    """The keys of the long trails that it has a line for, and the default trail's."""
+    relations: Container[int] = ()
+    with suppress(*_UNREADABLE):  # a request for them will say so
+        relations = Osm(scene.osm_trails)
+    return [
+        trail.key
+        for trail in LONG_TRAILS.values()
+        if trail is DEFAULT_TRAIL
+        or (trail.key in scene.trails if trail.centerline else trail.osm_relation in relations)
+    ]
 
 
 class SceneUpstreams:
@@ -154,8 +167,8 @@ def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
         yield route("perimeters", _url("perimeters"), partial(layers.perimeters, scene.perimeters))
     if scene.incidents:
         yield route("incidents", _url("incidents"), partial(layers.incidents, scene.incidents))
-    for url, load in _trail_layers(scene):
-        yield route("trail", url, load)
+    for key, url, load in _trail_layers(scene):
+        yield route(key, url, load)
     if scene.closures:
         for number in range(3):
             closures = partial(layers.closures, scene.closures, number)
@@ -167,12 +180,15 @@ def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
             yield route("places", f"{_REAL.places_url}/{number}", names)
 
 
-def _trail_layers(scene: Scene) -> Iterator[tuple[str, Callable[[], arcgis.ArcGisLayer]]]:
+def _trail_layers(scene: Scene) -> Iterator[tuple[FeedKey, str, Callable[[], arcgis.ArcGisLayer]]]:
     for trail in LONG_TRAILS.values():
-        if files := scene.trail if trail is DEFAULT_TRAIL else scene.trails.get(trail.key):
-            yield trail.centerline_url, partial(layers.centerline, files.centerline)
-            if trail.markers_url and files.markers:
-                yield trail.markers_url, partial(layers.markers, files.markers, trail.marker_fields)
+        files = scene.trail if trail is DEFAULT_TRAIL else scene.trails.get(trail.key)
+        line, markers = trail.centerline, trail.markers
+        if files and line:
+            yield trail.feed, line.url, partial(layers.centerline, files.centerline, line.only)
+        if files and markers and files.markers:
+            load = partial(layers.markers, files.markers, trail.marker_fields, markers.only)
+            yield trail.feed, markers.url, load
 
 
 def _condition_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:

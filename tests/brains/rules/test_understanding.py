@@ -56,7 +56,7 @@ def test_kinds(text, kinds):
         ("wildfires by the Pacific Crest Trail in Washington, section K?", ["PCT WA Section K"]),
         ("pct or section e fires", ["PCT OR Section E"]),
         ("any fires on the PCT in oregon", ["PCT OR"]),
-        ("CDT fires, what direction", ["CDT"]),
+        ("CDT fires, what direction", ["Continental Divide Trail"]),
         ("fires on the long trail", ["long trail"]),
         ("fires near the grand canyon", ["grand canyon"]),
         ("What's burning near Oakridge, Oregon?", ["Oakridge, OR"]),

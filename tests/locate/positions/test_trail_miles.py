@@ -50,7 +50,7 @@ from trailtext.locate.positions import find_trail_mile
         ("pct km 1609.344", ("PCT", pytest.approx(1000), None, None)),
         ("cdt mile 1200", ("Continental Divide Trail", 1200, None, None)),
         ("AT mile 1200", ("Appalachian Trail", 1200, None, None)),
-        ("fires near wonderland trail mile 30", ("wonderland trail", 30, None, None)),
+        ("fires near wonderland trail mile 30", ("Wonderland Trail", 30, None, None)),
         ("mile 30 of the Wonderland Trail", ("Wonderland Trail", 30, None, None)),
         ("what direction is mile 30", (None, 30, None, None)),
     ],

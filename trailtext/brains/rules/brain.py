@@ -161,9 +161,11 @@ class RuleBrain:
             bases = [self._finder.the_hiker()]
         if Note.THE_TRAIL in request.notes and all(one.is_fire for one in subjects):
             topic = open_topic(self.heard.earlier, self.heard.situation.now)
-            usual = (topic and topic.trail) or DEFAULT_TRAIL.name
+            fires = (one.place.bounds.center for one in subjects if one.place)
+            first = DEFAULT_TRAIL.name if any(map(DEFAULT_TRAIL.may_pass, fires)) else ""
+            usual = (topic and topic.trail) or self._finder.hiker.trail or first
             trail, _ = (bases and bases[0].on_trail) or (usual, 0)
-            bases = [self._finder.named(Mention(trail, "trail"))]
+            bases = [self._finder.named(Mention(trail, "trail"))] if trail else bases
         return [*bases[:1], *(one for one in subjects if one.is_fire)]
 
     def _map(self, request: Request, subject: Subject, answers: Sequence[Step]) -> list[Step]:

@@ -98,7 +98,7 @@ def _trail(request: Request, subject: Subject) -> Mention | None:
     trail, mile = subject.on_trail
     if looks_ahead(request, subject):
         return Mention(
-            trail, "trail", *stretch_ahead(mile, subject.direction, request.radius_miles)
+            trail, "trail", *stretch_ahead(trail, mile, subject.direction, request.radius_miles)
         )
     low = max(0, round(mile - TRAIL_EITHER_SIDE_MILES))
     return Mention(trail, "trail", low, round(mile + TRAIL_EITHER_SIDE_MILES))

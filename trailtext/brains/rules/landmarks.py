@@ -23,7 +23,10 @@ def as_an_end_of(trail: str, place: Mention) -> Mention | None:
         return None
     end = landmark_named(listed, place.location)
     is_an_end = end in (listed.landmarks[0], listed.landmarks[-1])
-    return Mention(f"{trail} mile {end.mile:g}", "mile") if end and is_an_end else None
+    if not (end and is_an_end):
+        return None
+    by_name = f"{end.name} on the {trail}"  # a measured line does not end at the published mile
+    return Mention(f"{trail} mile {end.mile:g}" if listed.sections else by_name, "mile")
 
 
 def perhaps_meant(words: str) -> str | None:
@@ -37,6 +40,8 @@ def perhaps_meant(words: str) -> str | None:
         forms = (fold(name), fold(name).removesuffix(" pass"))
         return max(is_its_start, *(Indel.normalized_similarity(typed, one) for one in forms))
 
-    names = [one.name for trail in LONG_TRAILS.values() for one in trail.landmarks]
+    names = [
+        one.name for trail in LONG_TRAILS.values() if trail.sections for one in trail.landmarks
+    ]
     best = max(names, key=likeness)
     return best if likeness(best) >= MIN_SIMILARITY and fold(best) != typed else None

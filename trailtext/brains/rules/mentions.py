@@ -18,23 +18,15 @@ from trailtext.trails.catalogue import (
     DEFAULT_TRAIL,
     LONG_TRAILS,
     MENTION,
-    TRAILS,
     LongTrail,
     trail_named_in,
 )
 
 MAX_PLACES = 5
 LATEST_CLOCK_TIME = 2359
-BEYOND_ANY_MILE = math.ceil(max(trail.last_mile for trail in LONG_TRAILS.values()) / 10) * 10
 
 Finder = Callable[[str], tuple[Span, Mention] | None]
 
-_OTHER_INITIALS = [  # two letters mean too much else, unless they are "the AT"
-    trail.initials if len(trail.initials) > 2 else f"(?<=the )(?-i:{trail.initials})"
-    for trail in TRAILS
-    if trail.in_sentences and trail.name not in LONG_TRAILS
-]
-_INITIALS = re.compile(rf"\b(?:{'|'.join(_OTHER_INITIALS)})\b", re.IGNORECASE)
 _AN_END_OF = re.compile(r"\b(?:the )?(start|beginning|end|finish) of $", re.IGNORECASE)
 _NUMBER = r"\d{1,4}(?:\.\d)?"
 _UNITS = r"mi(?:les?|ns?|nutes?)?|kms?|ft|feet|m|meters?|[ap]m|h(?:rs?|ours?)?|acres?|[fc]|deg\w*"
@@ -85,7 +77,7 @@ def take_mentions(text: str, near: Point | None, usual: str) -> tuple[str, list[
     """
     text = MENTION.sub(_as_one_word, _EMAIL.sub(" ", _THOUSANDS.sub("", text)))
     text = _MILE_LIST.sub(_spell_out_miles, text.replace(PLACE, " "))
-    text = _BARE_STRETCH.sub(_spell_out_stretch, text)
+    text = _BARE_STRETCH.sub(partial(_spell_out_stretch, trail_in(text) or usual), text)
     found: list[tuple[Span, Mention]] = []
     trail = trail_in(text) or usual
     finders: list[Finder] = [
@@ -122,8 +114,8 @@ def is_only_amounts(figures: str, text: str) -> bool:
 
 
 def _as_one_word(mention: re.Match[str]) -> str:
-    key = str(mention.lastgroup)
-    return mention[0] if mention[0].lower() == key else key.upper()
+    word = str(mention.lastgroup)
+    return mention[0] if mention[0].lower() == word else word.upper()
 
 
 def _inside(span: Span, other: Span) -> bool:
@@ -138,14 +130,18 @@ def _spell_out_miles(match: re.Match[str]) -> str:
     return "compare " + " , ".join(f"mile {mile}" for mile in miles)
 
 
-def _spell_out_stretch(match: re.Match[str]) -> str:
+def _beyond(trail: str) -> int:
+    return math.ceil(LONG_TRAILS.get(trail, DEFAULT_TRAIL).last_mile / 10) * 10
+
+
+def _spell_out_stretch(trail: str, match: re.Match[str]) -> str:
     """In "closed from 2390 to 2430" the figures are miles, unless they could be times."""
     lead, start, joint, end = match.groups()
     is_range = joint.lower() != " and " or (lead or "").lower() == "between "
     of_a_trail = re.search(
         rf"(?i)\b({A_TRAIL}|closed|closures?|open|fires?|[ns]obo)\b", match.string
     )
-    are_miles = all(_is_no_time(one) and float(one) < BEYOND_ANY_MILE for one in (start, end))
+    are_miles = all(_is_no_time(one) and float(one) < _beyond(trail) for one in (start, end))
     names_a_trail = MENTION.search(match.string) and not start.startswith("0")
     is_plain = are_miles and min(len(start), len(end)) >= 4  # few other figures are like these
     if not (is_range and (is_plain or (of_a_trail and (are_miles or names_a_trail)))):
@@ -195,8 +191,7 @@ def _own_route(text: str) -> tuple[Span, Mention] | None:
 def _mile(text: str, usual_trail: str) -> tuple[Span, Mention] | None:
     found = find_trail_mile(text)
     if found is None:
-        initials = _INITIALS.search(text)
-        return (initials.span(), Mention(initials[0].upper(), "trail")) if initials else None
+        return None
     trail = found.trail or usual_trail
     if found.to_mile is not None:
         return found.span, Mention(trail, "trail", found.mile, found.to_mile)
@@ -231,7 +226,7 @@ def _bare_mile(text: str, trail: str) -> tuple[Span, Mention] | None:
     """A figure such as "at 2440" is a mile, unless it could be the time of day."""
     for match in _BARE_MILE.finditer(text):
         lead, figure = (match[1] or "").lower(), match[2]
-        if float(figure) > BEYOND_ANY_MILE and figure.endswith("0") and lead == "at":
+        if float(figure) > _beyond(trail) and figure.endswith("0") and lead == "at":
             continue  # a height in feet
         if (
             _is_no_time(figure)

@@ -22,6 +22,7 @@ from trailtext.brains.rules.words import (
 )
 from trailtext.geo.lands import PROVINCE_NAMES
 from trailtext.state.conversations import Mention
+from trailtext.trails.catalogue import DEFAULT_TRAIL
 
 MAX_NAME_WORDS = 6
 _LOOSE_PREPOSITIONS = {"for", "on", "of", "from", "to", "by", "about", "over", "between", "along"}
@@ -41,9 +42,7 @@ _POINTING = {"near", "around", "at"}
 _FIRE_BEFORE_ITS_NAME = {"incendio", "fuego", "feu", "incendie", "feuer", "waldbrand"}
 _OBJECTS = {"me", "us", "my", "our"}
 _INTRODUCING = {("name", "is"), ("this", "is"), ("i", "am")}
-_LANDMARKS = {
-    plain(one.name).split()[0] for trail in TRAIL_KEYS.values() for one in trail.landmarks
-}
+_LANDMARKS = {plain(one.name).split()[0] for one in DEFAULT_TRAIL.landmarks}
 _GOING_TO = {"hike", "hiking", "run", "running", "climb", "climbing", "visit", "visiting", "doing"}
 _NEVER_A_NAME = GRAMMAR | _GOING_TO | {"sat"}
 _NO_PART_OF_A_NAME = (GRAMMAR | TOPICS) - {"town"}

@@ -1,15 +1,18 @@
 """What senders say of themselves, now. A plan, a memory or another person does not move them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from trailtext.brains.rules import cues
 from trailtext.brains.rules.clauses import Clause
 from trailtext.brains.rules.request import Note
 from trailtext.brains.rules.words import PLACE, TRAIL_KEYS
+from trailtext.domain.direction import Direction
+from trailtext.domain.place import OWN_ROUTE
 from trailtext.state.conversations import Mention
 from trailtext.text.folding import fold
+from trailtext.trails.directions import DIRECTION_WORDS, TOWARD, direction_typed, sign_of
 
 EXACT = ("position", "link", "mile")
 
@@ -22,8 +25,8 @@ _SUBJECT = (
     "|just (passed|reached|got|hit|left)"
 )
 _MANNER = (
-    "now|currently|just|camped|camping|here|nobo|sobo|standing|hiking|still|actually|about|sitting"
-    r"|stopped|resting|back|on the \w+|\w+bound"
+    "now|currently|just|camped|camping|here|standing|hiking|still|actually|about|sitting"
+    rf"|stopped|resting|back|on the \w+|{DIRECTION_WORDS}"
 )
 _REPORT = re.compile(
     rf"(?<!\S)(?:({_SUBJECT})( ({_MANNER}))*( (at|near|in|on|around|by|to|en|a|bei|am))?( the)?"
@@ -56,7 +59,8 @@ _QUOTING = r"(?<!\bi )\b(?:texted|said|says|wrote|sent|messaged|reads|text|messa
 _ON_A_TRAIL = re.compile(
     r"(?<!\S)(?:im|i am|we are|were|currently|now|^)(?: ?(?:now|currently|still|just|thru|section"
     r"|nobo|sobo|out|back))*(?:(?<=\w) on| ?(?:hiking|walking|doing|backpacking|thruhiking))"
-    rf"(?: (?:on|along|nobo|sobo|north|south))*(?: the)? (?P<trail>{PLACE}|{'|'.join(TRAIL_KEYS)})"
+    rf"(?: (?:on|along|{DIRECTION_WORDS}|north|south|east|west))*"
+    rf"(?: the)? (?P<trail>{PLACE}|{'|'.join(TRAIL_KEYS)})"
 )
 
 
@@ -85,7 +89,7 @@ def own_place(
 
 def _is_pointed_at(lead: str) -> bool:
     return bool(re.search(r"\b(at|near|around|for|to|past|of) $", lead)) and not re.fullmatch(
-        r"((nobo|sobo|\w+bound|pct|heading \w+) )*(at|near|around) ", lead
+        rf"(({DIRECTION_WORDS}|{'|'.join(TRAIL_KEYS)}|heading \w+) )*(at|near|around) ", lead
     )
 
 
@@ -125,14 +129,21 @@ def own_trail(clauses: Sequence[Clause], places: Sequence[Mention]) -> str | Non
     return None
 
 
-def direction(text: str) -> Literal["nobo", "sobo"] | None:
-    """None if they weigh both, as in "keep going north or heading south?"."""
+def direction(text: str, trail: Callable[[], str | None] = lambda: None) -> Direction | None:
+    """None if they weigh both, as in "keep going north or heading south?".
+
+    "Heading west" is a direction only on a `trail` that runs that way.
+    """
     text = _OTHER_HIKERS.sub(" ", fold(text))
     going = r"(?:heading|headed|going|hiking|walking|hacia el|rumbo al?)"
-    bound = r"([ns])(?:obo|b(?=\W+(?:mm|mi|\d))|o\w+ ?bound)"
-    found = re.findall(rf"\b(?:{bound}|{going} ([ns])(?:o[ru]th|orte|ur))\b", text)
-    ways = {"".join(one) for one in found}
-    return None if len(ways) != 1 else "nobo" if "n" in ways else "sobo"
+    ways = {direction_typed(word) for word in re.findall(rf"\b(?:{DIRECTION_WORDS})\b", text)}
+    found = re.findall(
+        rf"\b(?:([ns])b(?=\W+(?:mm|mi|\d))|{going} ([ns])(?:o[ru]th|orte|ur))\b", text
+    )
+    ways |= {TOWARD["".join(one)] for one in found}
+    across = (TOWARD[one] for one in re.findall(rf"\b{going} ([ew])a?e?st\b", text))
+    ways = ways or {one for one in across if sign_of(trail(), one) and trail() != OWN_ROUTE}
+    return ways.pop() if len(ways) == 1 else None
 
 
 def units(text: str) -> Literal["imperial", "metric"] | None:

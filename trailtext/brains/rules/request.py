@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Literal
 
+from trailtext.domain.direction import Direction
 from trailtext.state.conversations import Mention
 from trailtext.tools.ahead import LANDMARK_KINDS
 from trailtext.tools.reply import Asked, Day, Remark, Sky
@@ -161,7 +162,7 @@ class Request:
     ordinal: int | None = None  # "the second one" is 1
     map: MapWish = field(default_factory=MapWish)
     watch: WatchWish | None = None
-    direction: Literal["nobo", "sobo"] | None = None
+    direction: Direction | None = None
     units: Literal["imperial", "metric"] | None = None
     is_terse: bool = False  # little or nothing besides the places
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.request import ALONG_THE_TRAIL, Kind, Note, Request
+from trailtext.domain.direction import Direction
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import OWN_ROUTE, Place, Spot, Stretch
 from trailtext.locate.positions.own_route import find_own_route
 from trailtext.state.conversations import Mention
 from trailtext.tools.call import Hiker, Step, call_of
 from trailtext.tools.places import LOCATE
+from trailtext.trails.directions import direction_on, is_loop
 from trailtext.wording import fixed
 from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
 from trailtext.wording.notes import OFF_ROUTE
@@ -36,7 +37,7 @@ class Subject:
     place: Place | None  # None if it did not have to be looked up
     is_hiker: bool = False
     is_named: bool = True  # or else it is wherever the hiker is
-    direction: Literal["nobo", "sobo"] | None = None
+    direction: Direction | None = None
     notes: tuple[Phrase, ...] = ()  # what the tools cannot know was assumed
 
     @property
@@ -124,10 +125,8 @@ class Subjects:
         return self._walking(subject) if is_own and isinstance(step.place, Spot) else subject
 
     def _walking(self, subject: Subject) -> Subject:
-        """A route is walked from its start, toward its higher miles."""
-        is_on_their_route = subject.on_trail and subject.on_trail[0] == OWN_ROUTE
-        direction = "nobo" if is_on_their_route else self.hiker.direction
-        return replace(subject, is_hiker=True, direction=direction)
+        trail = subject.on_trail[0] if subject.on_trail else None
+        return replace(subject, is_hiker=True, direction=direction_on(trail, self.hiker.direction))
 
     def _as_stretch(self, ends: list[Subject]) -> list[Subject]:
         """Two places on one trail mean the trail between them. One may be a town beside it."""
@@ -137,9 +136,12 @@ class Subjects:
         if len(ends) != 2 or len(trails) != 1:
             return ends
         trail = trails.pop()
+        location = f"{trail} from {ends[0].location} to {ends[1].location}"
+        if is_loop(trail):  # where the shorter way may pass mile 0
+            return [self.named(Mention(location, "trail"))]
         if len(miles) == 1 and trail != OWN_ROUTE:
-            location = f"{trail} from {ends[0].location} to {ends[1].location}"
-            if isinstance(place := self.lookups.step(LOCATE, location=location).place, Stretch):
+            place = self.lookups.step(LOCATE, location=location).place
+            if isinstance(place, Stretch):
                 miles, guesses = (
                     [round(place.from_mile, 1), round(place.to_mile, 1)],
                     [*place.guesses],

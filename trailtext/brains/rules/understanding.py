@@ -107,7 +107,8 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
         kinds.discard(Kind.FIRES)  # the word was part of its name
     wish = _wish(said, kinds)
     terse = all(word in GRAMMAR or not word.isalpha() for word in whole.split())
-    direction = None if Note.SOMEONE_ELSE in notes else own_words.direction(text)
+    direction = own_words.direction(text, lambda: trail_in(text) or next(iter(trails()), None))
+    direction = None if Note.SOMEONE_ELSE in notes else direction
     is_bare = terse and wish == MapWish() and not kinds and len(places) == 1
     is_bare = is_bare and not (places[0].form == "mile" and Note.QUESTION in notes)
     is_walking = bool(direction) or _sets_out(said, kinds, notes)

@@ -24,7 +24,9 @@ def watch_calls(request: Request, wish: WatchWish, subject: Subject) -> Iterator
         )
         if kind == "fires" and wish.ahead and subject.on_trail:
             trail, mile = subject.on_trail
-            ahead = Mention(trail, "trail", *stretch_ahead(mile, subject.direction, radius_miles))
+            ahead = Mention(
+                trail, "trail", *stretch_ahead(trail, mile, subject.direction, radius_miles)
+            )
             location, radius_miles = ahead.words, None
         own = (
             {"radius_miles": radius_miles}

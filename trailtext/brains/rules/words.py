@@ -15,7 +15,7 @@ MIN_TYPO_LETTERS = 5
 PLACE_PREPOSITIONS = frozenset({"near", "around", "at", "in", "outside", "de", "en"})
 
 _LISTS = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
-TRAIL_KEYS = {trail.key: trail for trail in LONG_TRAILS.values()}  # each long trail as one word
+TRAIL_KEYS = {trail.word: trail for trail in LONG_TRAILS.values()}  # each long trail as one word
 A_TRAIL = "|".join(["trail", *TRAIL_KEYS])
 GRAMMAR = frozenset([*_LISTS["grammar"].split(), *TRAIL_KEYS])
 TOPICS = frozenset(_LISTS["topics"].split())

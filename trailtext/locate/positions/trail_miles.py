@@ -1,33 +1,32 @@
 """Trail miles: "pct nobo mm 2396", "miles 2400 to 2450", "mile 30 of the Wonderland Trail"."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from trailtext.domain.direction import Direction
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.domain.units import KM_PER_MILE
 from trailtext.locate.positions.found import Span
 from trailtext.locate.positions.own_route import OWN_ROUTE_WORDS, find_own_route
 from trailtext.locate.positions.search import without_position
 from trailtext.trails.catalogue import DEFAULT_TRAIL, TRAILS, trail_named_in
-
-Direction = Literal["nobo", "sobo"]
-
+from trailtext.trails.directions import DIRECTION_WORDS, TOWARD, direction_typed
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _LOOK_BACK = 64
 _TRAILS = {trail.name: trail.pattern for trail in TRAILS if trail.in_sentences}
 _TRAILS[OWN_ROUTE] = OWN_ROUTE_WORDS
 _KNOWN = "|".join(_TRAILS.values())
+_A_KNOWN_TRAIL = re.compile("|".join(rf"\b({one})(?![a-z])" for one in _TRAILS.values()), _FLAGS)
 _NOT_A_NAME = (
     r"(?:the|a|an|on|at|of|in|to|by|for|from|near|along|around|about|and|or|my|our|this|that|any|is"
     r"|are|am|m|s|im|we|i|what|whats|fires?|smoke|weather|wx|map|show|me|hiking|off|past|current"
-    r"|closed|closures?|nobo|sobo|aqi|forecast|hotspots?|next|main|same|official|reached?"
+    rf"|closed|closures?|{DIRECTION_WORDS}|aqi|forecast|hotspots?|next|main|same|official|reached?"
     r"|left|lost|got|back|how|hows|does|good|bad|open)\b"
 )
 _TRAIL = rf"\b(?:{_KNOWN}|(?:(?!{_NOT_A_NAME})[a-z][a-z'-]{{1,20}} ){{1,3}}trail)(?![a-z])"
 _GOING = r"(?:heading|headed|going|hiking|walking|hacia el|rumbo al?|direccion)"
-_NORTHBOUND = rf"nobo|nb|north ?-?bound|{_GOING} (?:n|north|norte)"
-_DIRECTION = rf"\b(?:{_NORTHBOUND}|sobo|sb|south ?-?bound|{_GOING} (?:s|south|sur))\b"
+_DIRECTION = rf"\b(?:{DIRECTION_WORDS}|[ns]b|{_GOING} (?:n|north|norte|s|south|sur))\b"
 _MARKER = (
     r"(?:mile ?(?:markers?|posts?)|mileposts?|miles?|markers?|millas?|kilometer|mi|mm|mp|km|m)"
     r"(?![a-z])\.?"
@@ -95,11 +94,16 @@ def _read(text: str, miles: re.Match[str]) -> TrailMile | None:
     scale = 1 / KM_PER_MILE if (before["marker"] or "").lower().startswith("k") else 1
     mile = _number(miles["mile"]) * (-1 if before[0].endswith(" -") else 1)
     to_mile = _complete(miles["to_mile"], mile) * scale if ranged else None
-    named = before["trail"] or after["trail"] or _first(rf"\b(?:{_KNOWN})\b", text)
-    if _trail_name(named) == OWN_ROUTE and not find_own_route(text):
+    beside = next((one for one in (before, after) if one["trail"]), None)
+    named = (
+        _known(text, *beside.span("trail")) or beside["trail"]
+        if beside
+        else _known(text, 0, len(text))
+    )
+    if named == OWN_ROUTE and not find_own_route(text):
         named = (trail_named_in(text) or DEFAULT_TRAIL).name
     span = before.start(), after.end()
-    return TrailMile(_trail_name(named), mile * scale, to_mile, _direction(text), span)
+    return TrailMile(named, mile * scale, to_mile, _direction(text), span)
 
 
 def _is_a_stretch(before: re.Match[str], miles: re.Match[str]) -> bool:
@@ -107,6 +111,8 @@ def _is_a_stretch(before: re.Match[str], miles: re.Match[str]) -> bool:
         return False
     if miles["joint"].lower() in ("and", "y"):
         return bool(before["between"] or before["between_later"])
+    if (before["marker"] or "").lower() == "miles" and " " not in miles[0]:
+        return True
     start = _number(miles["mile"])  # the dash in "mile 2396 - 3 hikers" is only a pause
     return miles["joint"] != "-" or _complete(miles["to_mile"], start) > start / 2
 
@@ -141,14 +147,14 @@ def _is_a_bare_mile(text: str, before: re.Match[str], mile: float, after: re.Mat
     """With no "mile" to say so: "pct 2396", "2396 nobo", but not "class of PCT 2024"."""
     if mile.is_integer() and 1990 <= mile <= 2040 and _YEAR_TALK.search(text):
         return False
-    if re.fullmatch(_KNOWN, before["trail"] or "", _FLAGS):
+    if _known(text, *before.span("trail")):
         return mile >= 10 or after.end() == len(text)
     if re.search(r"\d{3} $", text[max(0, before.start() - 4) : before.start()]) and not before[0]:
         return False  # the end of "FT 196 539 nobo"
     worded = (before["bound"] or before["bound_first"] or after["bound"] or "").strip(", ")
-    if re.fullmatch("[ns]obo|(?:north|south) ?-?bound", worded, _FLAGS):
+    if direction_typed(worded):
         return mile >= 100 or after.end() == len(text) == after.start()
-    return mile > 100 and bool(re.fullmatch(_KNOWN, after["trail"] or "", _FLAGS))
+    return mile > 100 and bool(_known(text, *after.span("trail")))
 
 
 def _number(written: str) -> float:
@@ -163,16 +169,11 @@ def _complete(written: str, start: float) -> float:
     return end
 
 
-def _first(pattern: str, text: str) -> str | None:
-    match = re.search(pattern, text, _FLAGS)
-    return match[0] if match else None
-
-
-def _trail_name(written: str | None) -> str | None:
-    if written is None:
-        return None
-    known = (n for n, form in _TRAILS.items() if re.search(rf"\b(?:{form})\b", written, _FLAGS))
-    return next(known, written)
+def _known(text: str, start: int, end: int) -> str | None:
+    """The first listed trail that is named there. The words around may be what makes it one."""
+    each = (_A_KNOWN_TRAIL.match(text, at) for at in range(start, end))
+    match = next(filter(None, each), None)
+    return [*_TRAILS][match.lastindex - 1] if match and match.lastindex else None
 
 
 def _direction(text: str) -> Direction | None:
@@ -180,5 +181,5 @@ def _direction(text: str) -> Direction | None:
     for match in re.finditer(_DIRECTION, text, _FLAGS):
         subject = text[max(0, match.start() - 16) : match.start()]
         if not re.search(r"\b(?:fires?|smoke|storm|wind|it)(?: is|'?s)? $", subject, _FLAGS):
-            return "nobo" if re.fullmatch(_NORTHBOUND, match[0], _FLAGS) else "sobo"
+            return direction_typed(match[0]) or TOWARD[match[0].split()[-1][0].lower()]
     return None

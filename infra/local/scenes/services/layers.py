@@ -68,16 +68,21 @@ def closures(path: Path, number: int) -> ArcGisLayer:
     return ArcGisLayer(own, _CLOSURE_FIELDS, max_record_count=1000)
 
 
-def centerline(path: Path) -> ArcGisLayer:
-    return ArcGisLayer(read_features(path))
+def centerline(path: Path, usual: Mapping[str, str]) -> ArcGisLayer:
+    """`usual` marks a feature as the trail itself, unless it says otherwise."""
+    features = read_features(path)
+    return ArcGisLayer(
+        [{**one, "properties": {**usual, **(one.get("properties") or {})}} for one in features]
+    )
 
 
-def markers(path: Path, fields: tuple[str, str, str]) -> ArcGisLayer:
+def markers(path: Path, fields: tuple[str, ...], usual: Mapping[str, str]) -> ArcGisLayer:
     def marker(row: Mapping[str, str]) -> Feature:
         lon, lat = (float(row[axis]) if row[axis] else None for axis in ("lon", "lat"))
         return {
             "geometry": None if lon is None else {"type": "Point", "coordinates": [lon, lat]},
-            "properties": dict(zip(fields, (float(row["mile"]), lon, lat), strict=True)),
+            "properties": {name: row.get(name) or value for name, value in usual.items()}
+            | dict(zip(fields, (float(row["mile"]), lon, lat), strict=False)),
         }
 
     return ArcGisLayer([marker(row) for row in read_rows(path)], fields)

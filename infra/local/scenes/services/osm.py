@@ -32,6 +32,9 @@ class Osm:
                 if element["type"] == "relation"
             }
 
+    def __contains__(self, relation: object) -> bool:
+        return relation in self._relations
+
     def waymarked(self, path: str, request: HttpRequest) -> HttpResponse:
         if path == "/list/search":
             return self._search(request)
