@@ -37,6 +37,7 @@ class DeployedBrains:
         situation = Situation(
             now=_aws.now(),
             late_by=question.late_by,
+            country=question.country,
             pictures_arrive=question.sender.takes_pictures,
             read_picture=_read_picture,
             texts=Texts(ReplaySettings.from_environment().label, question.sender.text_length),

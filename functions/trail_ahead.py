@@ -9,6 +9,7 @@ from trailtext.ahead.lookout import Lookout
 from trailtext.ahead.profile_chart import profile_chart
 from trailtext.ahead.walks import destination
 from trailtext.clock import Deadline
+from trailtext.locate.area import Area
 from trailtext.locate.positions import find_trail_mile
 from trailtext.maps.charts import save_chart
 from trailtext.maps.links import LinkSettings, picture_of
@@ -16,7 +17,7 @@ from trailtext.routing.tiles import network_around
 from trailtext.settings import ReplaySettings
 from trailtext.tools.ahead import TRAIL_AHEAD, Ahead, Looking
 from trailtext.tools.call import Context, Outcome, Picture
-from trailtext.wording.voice import Voice
+from trailtext.wording.customs import voice_for
 
 
 @tool_function(TRAIL_AHEAD)
@@ -29,12 +30,12 @@ def handler(arguments: Looking, context: Context, deadline: Deadline) -> Outcome
     end = destination(arguments.to, start, heading, places) if arguments.to else None
     lookout = Lookout(sources, partial(network_around, _aws.bucket()), context.max_rows)
     ahead = lookout.look(arguments, start, end, heading)
-    picture = _picture(lookout, ahead, context) if ahead.profile else None
+    picture = _picture(lookout, ahead, start, context) if ahead.profile else None
     return Outcome.of(ahead, start.assuming(*(end.guesses if end else ())).place, picture=picture)
 
 
-def _picture(lookout: Lookout, ahead: Ahead, context: Context) -> Picture:
-    voice = Voice(_aws.now(), metric=context.hiker.units == "metric")
+def _picture(lookout: Lookout, ahead: Ahead, start: Area, context: Context) -> Picture:
+    voice = voice_for(context.hiker, [start.bounds.center], _aws.now())
     label, store = ReplaySettings.from_environment().label, _aws.layer_store(context)
     chart = profile_chart(lookout.profiles, ahead.places, voice, label)
     saved = save_chart(chart, store, voice.now)

@@ -34,7 +34,9 @@ class Services:
         for key, content in feeds.items():
             if isinstance(content, dict | list | str):
                 feeds[key] = self._folder / key
-                feeds[key].write_text(content if isinstance(content, str) else json.dumps(content))
+                feeds[key].write_text(
+                    content if isinstance(content, str) else json.dumps(content, default=str)
+                )
         self.upstreams = SceneUpstreams(Scene(label="T", now=self.clock.now, **feeds), self.clock)
 
     @property

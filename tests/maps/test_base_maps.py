@@ -1,7 +1,9 @@
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from infra.local.server import HttpResponse
 from tests.maps.made import SPOT
@@ -10,6 +12,7 @@ from trailtext.domain.extent import Point
 from trailtext.maps.base_maps import BaseMaps, BaseMapSettings
 from trailtext.render.mosaic import PLAIN
 from trailtext.render.view import View
+from trailtext.sources.addresses import Addresses
 from trailtext.sources.tiles import tile_url
 
 
@@ -91,3 +94,37 @@ def test_an_address_that_is_no_template_is_never_asked(sources, base_server):
 )
 def test_templates_go_by_name_and_not_by_position(template, url):
     assert tile_url(template, (3, 1, 2)) == url
+
+
+def test_a_map_across_the_border_has_each_sides_ground(sources, base_server, monkeypatch):
+    def served_as(path, colour):
+        Image.new("RGBA", (256, 256), colour).save(png := BytesIO(), "PNG")
+        base_server.instead[path] = HttpResponse(200, png.getvalue())
+        return base_server.url + path + "/{z}/{y}/{x}"
+
+    def drawn(regions, center):
+        monkeypatch.setenv("TRAILTEXT_REGIONS", regions)
+        base_server.requests.clear()
+        image, credit, warning, _ = base(sources, View.at(center, 11.9))
+        return image.getpixel((512, 472)), image.getpixel((512, 532)), credit, warning
+
+    red, blue, border = (255, 0, 0), (0, 0, 255), Point(latitude=49, longitude=-120.8)
+    addresses = Addresses(
+        topo_tiles_url=served_as("/basemap.nationalmap.gov", red),
+        canada_tiles_url=served_as("/canada", blue),
+        canada_labels_url=served_as("/labels", (0, 0, 0, 0)),
+    )
+    sources = replace(sources, upstream=replace(sources.upstream, addresses=addresses))
+    assert drawn("us", border) == (PLAIN, red, "USGS The National Map", "")
+    assert all("nationalmap" in one.path for one in base_server.requests)
+    base_server.instead["/canada"], up = HttpResponse(404), base_server.instead["/canada"]
+    assert drawn("all", border)[::3] == (PLAIN, "Part of the topo base map is missing.")
+    base_server.instead["/canada"] = up
+    assert drawn("all", border) == (
+        blue,
+        red,
+        "USGS The National Map, Natural Resources Canada",
+        "",
+    )
+    assert drawn("all", Point(latitude=45.9, longitude=6.9)) == (PLAIN, PLAIN, "", "")
+    assert not base_server.requests

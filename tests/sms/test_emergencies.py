@@ -109,3 +109,11 @@ def test_it_is_answered_when_secrets_cannot_be_read_again(sms_stack, monkeypatch
     arrive(stack, FALL, "one")
     stack.aws.deliver_notification()
     assert "cannot send rescue" in texts_sent(stack)[1]
+
+
+def test_the_stored_position_gives_every_reply_its_countrys_number(demo):
+    assert "km/h" in " ".join(demo.text("I'm at 44.7000S 169.1000E, wx?").replies)
+    assert "call 111 now" in demo.text(FALL).replies[0]
+    for text in ("HELP", "can you send the ranger's phone number", "STOP"):
+        said = " ".join(demo.text(text).replies)
+        assert ("111" in said, "911" in said) == (True, False)

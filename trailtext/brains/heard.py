@@ -20,6 +20,7 @@ from trailtext.text.reading import Reading
 from trailtext.tools.call import Hiker
 from trailtext.tools.reply import AboutTheHiker
 from trailtext.tools.toolbox import Toolbox
+from trailtext.wording.customs import voice_for
 from trailtext.wording.voice import Voice
 
 EARLIER_TEXTS_QUOTED = 4
@@ -134,7 +135,9 @@ class Heard:
 
     def voice(self, language: Language | None = None) -> Voice:
         language = language or language_of(self.reading.text) or self.situation.language
-        return Voice(self.situation.now, self.update.hiker.units == "metric", language)
+        about = [step.place.bounds.center for step in self.toolbox.steps if step.place]
+        now, country = self.situation.now, self.situation.country
+        return voice_for(self.update.hiker, about, now, language, country)
 
     def _tell_the_tools(self, hiker: Hiker) -> None:
         topic = open_topic(self.earlier, self.situation.now)

@@ -42,6 +42,7 @@ class HikerUpdate:
         trail = said.trail or self.hiker.trail
         if trail and sign_of(trail, self.hiker.direction) and not sign_of(trail, said.direction):
             told.pop("direction", None)  # "heading north" for a while, on a loop
+        told |= {"has_chosen_units": True} if said.units else {}
         update = replace(self, hiker=self.hiker.model_copy(update=told))
         if self.is_placed or not said.position:
             return update

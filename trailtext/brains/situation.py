@@ -18,6 +18,7 @@ class Situation:
     language: Language = "en"  # of the last reply
     variables: str = ""  # what earlier code has saved, described for the model
     late_by: timedelta = timedelta(0)  # how long the text has waited, as in an outage
+    country: Callable[[], str | None] = lambda: None  # that the sender is likely to be in
 
     @property
     def sent_at(self) -> datetime:

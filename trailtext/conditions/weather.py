@@ -9,7 +9,7 @@ from trailtext.conditions.forecast_spot import forecast_spot, gaps_of, local, se
 from trailtext.domain.extent import Point
 from trailtext.domain.gaps import DataKind, Gap
 from trailtext.errors import NotCovered, Unavailable
-from trailtext.geo.countries import country_at
+from trailtext.geo.countries import US, country_at, country_by_time_zone
 from trailtext.locate.area import Area
 from trailtext.sources import canada_alerts, nws, world_weather
 from trailtext.sources.reports import Fetched
@@ -91,9 +91,11 @@ def _fetch(sources: Sources, point: Point, region: RegionKey) -> _Both:
     try:
         return cast(_Both, side_by_side(fetches))
     except NotCovered:  # offshore, or a step over the border from where our outline has it
-        if region == "world" or "world" not in served().regions:
+        country = country_by_time_zone(point)
+        other = served().region_of(None if country == US else country)
+        if other is None or other == region:
             raise
-        return _fetch(sources, point, "world")
+        return _fetch(sources, point, other)
 
 
 def periods_ahead(forecast: Forecast, now: datetime) -> list[Period]:

@@ -16,7 +16,7 @@ def country_at(point: Point) -> str | None:
     """The ISO code, or None on the open sea. The US has its territories, and its own outline."""
     if in_united_states(point):
         return US
-    country = _by_time_zone(point)
+    country = country_by_time_zone(point)
     if country != US and country not in _TERRITORIES:
         return country
     steps = (0, _SLIVER_DEGREES, -_SLIVER_DEGREES)
@@ -27,7 +27,9 @@ def country_at(point: Point) -> str | None:
         for north in steps
         for east in steps
     )
-    return next((one for one in map(_by_time_zone, around) if one not in (country, None)), None)
+    return next(
+        (one for one in map(country_by_time_zone, around) if one not in (country, None)), None
+    )
 
 
 @cache
@@ -37,7 +39,8 @@ def country_names() -> dict[str, str]:
     return names | {"GB": "UK", "KP": "North Korea", "KR": "South Korea", "MM": "Myanmar"}
 
 
-def _by_time_zone(point: Point) -> str | None:
+def country_by_time_zone(point: Point) -> str | None:
+    """Finer at a border than the US's outline, which takes in about 500 m of its neighbours."""
     zone = time_zone_at(point).key
     is_vietnam = point.longitude > (102 if point.latitude > 18.5 else 105.7)
     if zone == "Asia/Bangkok" and is_vietnam:  # its north shares Thailand's zone

@@ -21,6 +21,7 @@ from trailtext.render.view import View
 from trailtext.settings import ReplaySettings
 from trailtext.tools.call import Hiker
 from trailtext.wording.ages import age_in_words
+from trailtext.wording.customs import is_metric
 
 SAME_SPOT_PX = 20  # closer than this, two marks would cover each other
 POSITION_DATED_AFTER = timedelta(hours=1)
@@ -34,7 +35,7 @@ class Cartographer:
     now: datetime
 
     def sheet(self, loaded: Sequence[Loaded], base_name: str, camera: Camera) -> Sheet:
-        view, metric = camera.view, self.hiker.units == "metric"
+        view, metric = camera.view, is_metric(self.hiker, [camera.view.center])
         bases = [self.base_maps.get(base_name, view)]
         loaded = [one for one in loaded if not base_of(one.layer)]
         layers = [layer for layer, _ in loaded]

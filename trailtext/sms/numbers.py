@@ -21,6 +21,18 @@ def in_us_or_canada(number: str) -> bool:
     )
 
 
+def country_of(number: str) -> str | None:
+    """The ISO code of the country that gave it out, which says little of where it is now."""
+    import phonenumbers
+
+    try:
+        region = phonenumbers.region_code_for_number(parsed := phonenumbers.parse(number))
+    except phonenumbers.NumberParseException:
+        return None
+    region = region or phonenumbers.region_code_for_country_code(parsed.country_code or 0)
+    return region if region.isalpha() else None  # a satellite phone's is "001"
+
+
 def in_countries(number: str, calling_codes: frozenset[str]) -> bool:
     """Code "1" is the US and Canada alone. The others that share it are named in full: "1876"."""
     return any(

@@ -1,5 +1,6 @@
 """What every step of receiving and sending a text works with."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -31,13 +32,14 @@ class SmsService:
     operator: Operator
     public_url: str
     count: Count
+    country: Callable[[], str | None] = lambda: None  # that the reader is likely to be in
 
     @property
     def senders(self) -> Senders:
         return Senders(self.table)
 
     def voice(self, language: Language) -> Voice:
-        return Voice(self.table.clock(), language=language)
+        return Voice(self.table.clock(), language=language, country=self.country)
 
     def texts(self, text: Phrase, language: Language) -> list[str]:
         return shape(self.voice(language).say(text), self.label).parts

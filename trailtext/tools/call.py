@@ -32,6 +32,7 @@ class Hiker(Envelope):
     is_doubted: bool = False  # it is a typed mile, too far from the last to have been walked
     direction: Direction | None = None
     units: Literal["imperial", "metric"] = "imperial"
+    has_chosen_units: bool = False  # or else they are metric abroad
     trail: str | None = None  # the one that they have said they are hiking
 
 

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from functools import cached_property, partial
 from typing import Any, Protocol
 
+from trailtext.geo.countries import country_at
 from trailtext.sources.sources import Sources
 from trailtext.state.map_answers import MapAnswer, save_map_answer
 from trailtext.state.outbox import Reply
@@ -143,7 +144,11 @@ class Checker:
         return FireCheck(watch, task, self._feeds_now, self.places, self._voice(watch))
 
     def _voice(self, watch: Watch) -> Voice:
-        return Voice(self._now, watch.metric, watch.language)
+        task = watch.task
+        point = task.hiker.position if isinstance(task, WatchedCode) else task.place.point
+        return Voice(
+            self._now, watch.metric, watch.language, lambda: country_at(point) if point else None
+        )
 
     @cached_property
     def _feeds_now(self) -> FeedsNow:

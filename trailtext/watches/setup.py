@@ -52,6 +52,7 @@ from trailtext.watches.fires import red_flag_alerts, survey_of
 from trailtext.watches.places import Places, point_in
 from trailtext.watches.times import next_due, read_end, read_time
 from trailtext.wording import notes
+from trailtext.wording.customs import voice_for
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
 from trailtext.wording.watches import END_OF_DAY, set_facts, summary, warnings_key
@@ -282,7 +283,7 @@ class WatchSetup:
 
     @property
     def _voice(self) -> Voice:
-        return Voice(self._now, metric=self.context.hiker.units == "metric")
+        return voice_for(self.context.hiker, [self._area.bounds.center], self._now)
 
     @property
     def _now(self) -> datetime:

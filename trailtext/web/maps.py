@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -9,6 +10,7 @@ from starlette.routing import Route
 
 from layers_store.layer import SavedMap
 from layers_store.store import GeometryGone, LayerStore, follow_link
+from trailtext.geo.countries import country_at
 from trailtext.state.map_answers import load_map_answer
 from trailtext.storage import Bucket, Table
 from trailtext.text.shaping import sentences_of
@@ -40,10 +42,11 @@ class MapPages:
         answer = load_map_answer(self.table, saved.conversation_id, saved.id)
         now = self.table.clock()
         ages = sorted((now - one.as_of, one.noun or one.type) for one in saved.layers if one.as_of)
+        language = answer.language if answer else "en"
         return page(
             "map",
             brand=self.brand,
-            voice=Voice(now, language=answer.language if answer else "en"),
+            voice=Voice(now, language=language, country=partial(country_at, saved.center)),
             map=saved,
             sentences=(answer.sentences or sentences_of(answer.text)) if answer else [],
             age=age_in_words(now - saved.made_at),

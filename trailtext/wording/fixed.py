@@ -4,7 +4,9 @@ from datetime import timedelta
 
 from trailtext.domain.extent import Point
 from trailtext.domain.phrase import Phrase
+from trailtext.geo.countries import CANADA, US, country_names
 from trailtext.wording.ages import age_in_words
+from trailtext.wording.emergency_numbers import NUMBERS
 
 POSITION_IS_OLD_AFTER = timedelta(minutes=10)
 
@@ -99,16 +101,33 @@ WATCH_ONLY_FIRES = Phrase("It covers fires, closures and Red Flag Warnings only.
 WATCH_ON_CHANGE = Phrase("Fire texts come on a change, not on a schedule.")
 
 
-def emergency(position: Point | None, position_age: timedelta) -> Phrase:
-    """One text, with room for a label. It must never suggest that anyone has been told."""
+def emergency(
+    position: Point | None,
+    position_age: timedelta,
+    country: str | None = None,
+    *,
+    is_sure: bool = True,
+) -> Phrase:
+    """It must never suggest that anyone has been told. Only in the US can 911 be texted."""
     if position is None:
         where = Phrase("Tell 911 where you are.")
+        where = where if country in (None, US) else Phrase("Say where you are.")
     elif position_age < POSITION_IS_OLD_AFTER:
         where = Phrase("Your position: {point}")(point=position)
     else:
         where = Phrase("Your position {age} ago: {point}")(
             point=position, age=age_in_words(position_age)
         )
+    if country is None or country == US:
+        return Phrase(
+            "Emergency? Press SOS or call/text 911 now. This number cannot send rescue. {where}"
+        )(where=where)
+    if country in NUMBERS and (is_sure or country == CANADA):
+        return Phrase(
+            "Emergency? Press SOS or call 911 now. This number cannot send rescue. {where}"
+        )(where=where)
+    hint = Phrase("911 in {country}") if country in NUMBERS else Phrase("try 911")
     return Phrase(
-        "Emergency? Press SOS or call/text 911 now. This number cannot send rescue. {where}"
-    )(where=where)
+        "Emergency? Press SOS or call the local emergency number ({hint}). "
+        "This number cannot send rescue. {where}"
+    )(hint=hint(country=country_names().get(country, country)), where=where)

@@ -22,7 +22,9 @@ def general_facts(answer: str, voice: Voice) -> list[Fact]:
     """An answer from general knowledge. What does not fit waits for MORE, in order."""
     if reassures(answer):
         return [withheld(voice)]
-    return quotation_facts(Phrase("General advice: {text}"), answer, voice)
+    return quotation_facts(
+        Phrase("General advice: {text}"), voice.with_emergency_number(answer), voice
+    )
 
 
 def quotation_facts(mark: Phrase, passage: str, voice: Voice) -> list[Fact]:

@@ -1,7 +1,8 @@
 """Numbers, times and templates in the reader's units and language."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from trailtext.domain.place import OWN_ROUTE
 from trailtext.domain.units import HECTARES_PER_ACRE, KM_PER_MILE, METRES_PER_FOOT
 from trailtext.trails.catalogue import LONG_TRAILS
 from trailtext.wording.ages import age_in_words
+from trailtext.wording.emergency_numbers import USUAL, emergency_number
 
 CATALOGUES = Path(__file__).with_name("catalogues")
 _DIRECTIONS: dict[Direction, Phrase] = {
@@ -29,6 +31,8 @@ class Voice:
     now: datetime
     metric: bool = False
     language: Language = "en"
+    # Where an emergency would be. Finding out is slow, and few sentences need it.
+    country: Callable[[], str | None] = field(default=lambda: None, compare=False)
 
     def say(self, template: str | Phrase, /, **values: object) -> str:
         """Write a template out in the call, where `make catalogues` finds it."""
@@ -37,7 +41,15 @@ class Voice:
         words = {
             key: self.say(one) if isinstance(one, Phrase) else one for key, one in values.items()
         }
-        return catalogue(self.language).get(template, template).format(**words)
+        return self.with_emergency_number(catalogue(self.language).get(template, template)).format(
+            **words
+        )
+
+    def with_emergency_number(self, words: str) -> str:
+        """Any template may say 911. A figure in a blank, such as a mile, is left alone."""
+        if USUAL not in words:
+            return words
+        return re.sub(rf"(?<![\d,.]){USUAL}\b", emergency_number(self.country()), words)
 
     def listing(self, items: Sequence[str]) -> str:
         if len(items) < 2:

@@ -101,6 +101,8 @@ class _Reader:
         is_alone = not (self._is_capitalised(index + 1) or after.key in GENERICS)
         if word.is_respelled and is_alone and before.key not in PLACE_PREPOSITIONS:
             return False  # every German noun has a capital
+        if word.key not in TOPICS | PREFIXES | GENERICS and self._is_before_a_land(index):
+            return True
         if word.is_unknown:  # but not "surrounding Etna", where the capital marks the start
             return not (word.typed.islower() and self._is_capitalised(index + 1))
         is_kind = after.key in GENERICS or (after.key == "trail" and word.key in PREFIXES)
@@ -111,6 +113,11 @@ class _Reader:
             return heads_generic
         stands_alone = after.is_mark and before.key in PLACE_PREPOSITIONS
         return self._is_capitalised(index) or stands_alone or heads_generic
+
+    def _is_before_a_land(self, index: int) -> bool:
+        """As in "wx hope bc", where an everyday word would else leave the text with no place."""
+        is_alone = self._at(index - 1).key in TOPICS | PLACE_PREPOSITIONS | {"for", "."}
+        return is_alone and self._lands(index + 1) is not None
 
     def _is_vague(self, index: int) -> bool:
         """As "the big lake" and "will the storm pass" are, and "near the grand canyon" is not."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
+from dataclasses import replace
 
 from trailtext.domain.extent import Point
-from trailtext.domain.phrase import Phrase
+from trailtext.domain.phrase import Language
 from trailtext.errors import TrailTextError
 from trailtext.retries import retry
 from trailtext.sms.carriers.carrier import CarrierDown, Throttled
+from trailtext.sms.inbound.country import guess_country
 from trailtext.sms.inbound.incoming import Incoming
 from trailtext.sms.inbound.noise import is_auto_reply
 from trailtext.sms.outbound.courier import Addressee
@@ -50,12 +51,13 @@ def _answer(text: Incoming, service: SmsService, allowance: Allowance | None) ->
     words, sent_at = text.reading.text, service.table.clock() - text.late_by
     hiker = Hiker(position=_position_in(text), positioned_at=sent_at)
     language = language_of(words) or emergency_language(words) or "en"
+    has_moved = hiker.position is None and _gives_a_new_position(text.reading)
 
     def texts() -> list[str]:
-        return service.texts(emergency_text(hiker, service.table.clock()), language)
+        return emergency_texts(hiker, has_moved, text.number, language, service)
 
     try:
-        if hiker.position is None and not _gives_a_new_position(text.reading):
+        if hiker.position is None:
             hiker = load_conversation(service.table, text.conversation_id).hiker
         to, notice_id = Addressee(text.number), _notice_id(text.id)
         return service.notify(
@@ -72,8 +74,15 @@ def _notice_id(text_id: str) -> str:
     return f"emergency#{text_id}"
 
 
-def emergency_text(hiker: Hiker, now: datetime) -> Phrase:
-    return fixed.emergency(hiker.position, now - (hiker.positioned_at or now))
+def emergency_texts(
+    hiker: Hiker, has_moved: bool, number: str, language: Language, service: SmsService
+) -> list[str]:
+    """A position that they have left is not read out, but still tells which country they are in."""
+    now = service.table.clock()
+    country, is_sure = guess_country(hiker, number, now)
+    position, age = None if has_moved else hiker.position, now - (hiker.positioned_at or now)
+    words = fixed.emergency(position, age, country, is_sure=is_sure)
+    return replace(service, country=lambda: country).texts(words, language)
 
 
 def _gives_a_new_position(reading: Reading) -> bool:

@@ -11,6 +11,7 @@ from trailtext.clock import real_now
 from trailtext.queues import Queue
 from trailtext.settings import Settings
 from trailtext.sms.inbound import pairing
+from trailtext.sms.inbound.country import answering
 from trailtext.sms.inbound.emergencies import answer_emergency
 from trailtext.sms.inbound.incoming import Incoming, sender_of
 from trailtext.sms.inbound.keywords import Keyword, is_yes, keyword_of
@@ -158,7 +159,7 @@ class Intake:
         said_in = language_of(text.reading.text)
         language = said_in if said_in and said_in != "en" else sender.language
         texts = service.operator.reply_to(
-            keyword, service.voice(language), service.label, sender.device
+            keyword, answering(text, service).voice(language), service.label, sender.device
         )
         service.notify(conversation_id, Addressee(text.number, is_in_force), text.id, texts)
 
@@ -183,6 +184,8 @@ class Intake:
     def _turn_away(self, text: Incoming) -> None:
         service = self.service
         service.count("TextsIgnored", cause="not-allowed")
-        texts = service.texts(fixed.PRIVATE, language_of(text.reading.text) or "en")
+        texts = answering(text, service).texts(
+            fixed.PRIVATE, language_of(text.reading.text) or "en"
+        )
         notice_id = f"private#{service.budgets.today}"
         service.notify(text.conversation_id, sender_of(text, service), notice_id, texts)

@@ -11,8 +11,9 @@ from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.clock import Deadline, pause, real_now
 from trailtext.domain.phrase import Language, Phrase
 from trailtext.sms.inbound import commands, pairing
+from trailtext.sms.inbound.country import answering
 from trailtext.sms.inbound.echoes import is_echo, note_text
-from trailtext.sms.inbound.emergencies import answer_if_owed, emergency_text
+from trailtext.sms.inbound.emergencies import answer_if_owed, emergency_texts
 from trailtext.sms.inbound.incoming import Incoming, sender_of
 from trailtext.sms.inbound.keywords import Keyword, keyword_of
 from trailtext.sms.inbound.more import note_given
@@ -40,7 +41,6 @@ from trailtext.state.watches import WatchStore
 from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
 from trailtext.text.reading import Reading
-from trailtext.tools.call import Hiker
 from trailtext.tools.watches import END_WATCH
 from trailtext.wording import fixed
 
@@ -60,6 +60,7 @@ class HikerText:
     keep_for: timedelta
     sender: Sender
     late_by: timedelta
+    country: Callable[[], str | None]  # that the sender is likely to be in
 
 
 class Brains(Protocol):
@@ -76,6 +77,9 @@ class Turn:
     brains: Brains
     split_wait_s: float
     seal_number: Callable[[str, str], str]  # given the number and its conversation's id
+
+    def __post_init__(self) -> None:
+        self.service = answering(self.text, self.service)
 
     def take(self) -> None:
         """The turn takes effect only once its reply has gone, so an unsent one can be replaced."""
@@ -185,9 +189,13 @@ class Turn:
         if emergency_language(reading.text) or not answer.is_emergency:  # sent above, or earlier
             return reply
         self.service.count("Emergencies")
-        hiker = Hiker() if answer.is_unplaced else answer.conversation.hiker
-        words = emergency_text(hiker, self.service.table.clock())
-        urgent = self.service.texts(words, answer.language)
+        urgent = emergency_texts(
+            answer.conversation.hiker,
+            answer.is_unplaced,
+            text.number,
+            answer.language,
+            self.service,
+        )
         return reply.model_copy(
             update={"texts": urgent + reply.texts, "emergency_texts": len(urgent)}
         )
@@ -209,7 +217,15 @@ class Turn:
 
     def _question(self, text: Incoming, sender: Sender) -> HikerText:
         conversation = load_conversation(self.service.table, self._id)
-        return HikerText(self._id, text.reading, conversation, self._keep_for, sender, text.late_by)
+        return HikerText(
+            self._id,
+            text.reading,
+            conversation,
+            self._keep_for,
+            sender,
+            text.late_by,
+            self.service.country,
+        )
 
     def _answer_parts(self, split: SplitPart) -> Reply:
         parts = Parts(self.service.table, self._id, split.count)
