@@ -121,9 +121,8 @@ class OwnSearches:
             if not {*questions_of(step)} & {*asked}:
                 yield questions_of(step)[0]
         # A way is never drawn without its directions and warnings.
-        if Asked.WAY_OUT not in asked and self._answering(
-            WAYS_OUT.name, RETRIEVE_WAY_OUT_LAYER.name
-        ):
+        is_called = self._answering(WAYS_OUT.name, RETRIEVE_WAY_OUT_LAYER.name)
+        if Asked.WAY_OUT not in asked and (is_called or Asked.OTHER_WAYS in asked):
             yield Asked.WAY_OUT
 
     def _answers(self, plan: Plan) -> Iterator[Call]:

@@ -13,7 +13,6 @@ from trailtext.geo.earth import ECCENTRICITY_SQUARED, EQUATOR_RADIUS_MILES
 
 Shapes = NDArray[np.object_]
 ORIGIN = shapely.Point(0, 0)
-_HAIR_MILES = 1e-9
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,7 @@ class Plane:
         return np.stack([east * across, north * along], 1)
 
     def line(self, lonlat: Floats) -> shapely.LineString:
-        """Never of no length: GEOS crashes on the distance from a prepared line to such a one."""
-        xy = self.xy(lonlat)
-        xy[-1] += _HAIR_MILES * (xy == xy[0]).all()
-        return shapely.LineString(xy)
+        return shapely.LineString(self.xy(lonlat))
 
     def lines(self, lonlat: Floats, vertex_offsets: Indices) -> Shapes:
         kind = shapely.GeometryType.LINESTRING

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from math import inf, pi, sqrt
+from math import inf
 
 import numpy as np
 import shapely
@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from layers_store.features import Features, Floats, GeometryKind, unproject
 from trailtext.domain.extent import Bounds
-from trailtext.domain.units import ACRES_PER_SQUARE_MILE
+from trailtext.domain.units import circle_radius_miles
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.inside import covering
 from trailtext.geo.nearest import SAME_LINE_MILES
@@ -62,13 +62,12 @@ class Danger:
 
     def miles_from(self, shapes: Shapes | BaseGeometry) -> Floats:
         """Negative within the radius. Unlike `distance`, this uses the prepared shape's index."""
-        return (
-            np.asarray(shapely.length(shapely.shortest_line(self.shape, shapes)))
-            - self.radius_miles
-        )
+        nearest = shapely.shortest_line(self.shape, _points_for_dots(shapes))
+        return np.asarray(shapely.length(nearest)) - self.radius_miles
 
     def is_within(self, shapes: Shapes | BaseGeometry, miles: float) -> np.ndarray:
-        return np.asarray(shapely.dwithin(self.shape, shapes, miles + self.radius_miles))
+        reach_miles = miles + self.radius_miles
+        return np.asarray(shapely.dwithin(self.shape, _points_for_dots(shapes), reach_miles))
 
     def exposure(self, lines: Shapes) -> Floats:
         """The miles of each line in the margin, forward and back. Infinite if it is barred."""
@@ -158,8 +157,16 @@ def fire_dangers(fires: Features[FireProperties], plane: Plane) -> Iterator[Dang
             yield Danger(what, plane.rings(one), _box(one), holds_the_hiker=index in holding)
         else:  # a complex's acres are its members', which are here themselves
             acres = 0 if row["name"].casefold() in with_members else acres_of(row) or 0
-            radius_miles = sqrt(acres / ACRES_PER_SQUARE_MILE / pi)
-            yield Danger(what, plane.points(one), _box(one), radius_miles)
+            yield Danger(what, plane.points(one), _box(one), circle_radius_miles(acres))
+
+
+def _points_for_dots(shapes: Shapes | BaseGeometry) -> Shapes | BaseGeometry:
+    """GEOS crashes on the distance from a prepared shape to a line of no length."""
+    is_dot = (shapely.get_dimensions(shapes) == 1) & (shapely.length(shapes) == 0)
+    if not np.any(is_dot):
+        return shapes
+    each = np.asarray(shapes, object)
+    return np.where(is_dot, np.asarray(shapely.get_point(each, 0), object), each)
 
 
 def hotspot_dangers(unexplained: Features[HotspotProperties], plane: Plane) -> Iterator[Danger]:

@@ -35,6 +35,7 @@ class Asked(StrEnum):
     AHEAD = auto()
     COMPARE = auto()
     WAY_OUT = auto()
+    OTHER_WAYS = auto()  # than the first
     WARNINGS = auto()
     WEATHER = auto()
     AIR = auto()

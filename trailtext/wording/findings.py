@@ -168,7 +168,9 @@ class Findings:
             case Hazards():
                 return self._hazards(finding)
             case WaysOut():
-                wording = WaysOutWording(found, self._view(step))
+                wording = WaysOutWording(
+                    found, self._view(step), Asked.OTHER_WAYS in self.plan.asked
+                )
                 return wording.facts() if asked else wording.warnings_only()
             case Weather():
                 view, days, when = self._view(step), self.plan.days, self.plan.when

@@ -42,13 +42,14 @@ TOPICS_OFFERED = Phrase(
 # The rule brain's own
 NO_FIRST_AID = Phrase("I can't give medical advice. If it is serious use SOS or 911.")
 NO_RELATIVE_MOVES = Phrase("I can't tell where you are from that. Send your mile or coordinates.")
+NO_ROAD_BY_NAME = Phrase("I can't look for one road by its number, only for the next.")
 NOT_ANSWERED = Phrase('I can\'t answer about "{words}".')
 PARTLY_ANSWERED = Phrase('I did not understand "{words}", so this is only about {topics}.')
 BOTH = Phrase("{first} and {last}")
 TOPICS = {
     **dict.fromkeys((Asked.FIRES, Asked.HOTSPOTS, Asked.AHEAD, Asked.COMPARE), Phrase("fires")),
     **dict.fromkeys((Asked.WARNINGS, Asked.WEATHER), Phrase("weather")),
-    Asked.WAY_OUT: Phrase("the way out"),
+    **dict.fromkeys((Asked.WAY_OUT, Asked.OTHER_WAYS), Phrase("the way out")),
     Asked.NEAREST: Phrase("nearby places"),
     Asked.GROWTH: Phrase("fires"),
     Asked.CLOSURES: Phrase("closures"),

@@ -49,6 +49,7 @@ _NO_WAY = {
 class WaysOutWording:
     found: WaysOut
     view: Viewpoint
+    wants_others: bool = False  # they have had the first
 
     @property
     def voice(self) -> Voice:
@@ -81,6 +82,13 @@ class WaysOutWording:
 
     def _ways(self) -> Iterator[Fact]:
         say, (lead, *others) = self.voice.say, self.found.exits
+        another = say("Another mapped way from {place}", place=self.view.name)
+        if self.wants_others and others:
+            for at, one in enumerate(others):
+                yield from self._directions(one, another, Need.WANTED if at else Need.REQUIRED)
+            return
+        if self.wants_others:
+            yield Fact(say("I have no other way out that keeps from fire."), Need.REQUIRED)
         opening = say(
             "Mapped way out" if self.view.is_you else "Mapped way out from {place}",
             place=self.view.name,
@@ -90,10 +98,9 @@ class WaysOutWording:
         if shortest is not lead:
             yield self._shortest(shortest)
         yield from self._trap()
-        opening = say("Another mapped way from {place}", place=self.view.name)
         for one in others:
             if one is not shortest or len(one.legs) > 1:
-                yield from self._directions(one, opening, Need.LATER)
+                yield from self._directions(one, another, Need.LATER)
 
     def _no_way(self) -> Iterator[Fact]:
         found, say = self.found, self.voice.say

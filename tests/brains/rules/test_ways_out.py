@@ -76,6 +76,24 @@ def test_with_no_map_towns_are_named_by_straight_line(chat):
     assert "Towns by straight line from 47.3000, -121.9000: Enumclaw 8mi SW" in reply
 
 
+def test_another_way_is_not_the_first_again(chat):
+    chat.say(QUESTION)
+    reply = chat.say("any other way?")
+    assert reply.startswith("Another mapped way from PCT mi 2406: southbound on PCT to Snoqualmie")
+    assert "Larch" not in reply
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("mile 2440 nobo how far to highway 58", "I can't look for one road by its number"),
+        ("mile 2460, nearest town and nearest road", "by straight line"),
+    ],
+)
+def test_no_part_of_a_question_about_roads_is_passed_over(chat, text, words):
+    assert words in chat.say(text) + chat.answer.more
+
+
 def test_with_no_perimeters_there_is_no_route_and_no_town(demo):
     demo.upstreams.faults["perimeters"] = "error-200"
     chat = Chat(demo)

@@ -107,6 +107,7 @@ NOTES = {
         f"|(?<!next )({_A_LANDMARK}) ((at|near|around|by) (me|us|here|{_THE}{PLACE})|{PLACE})"
     ),
     Note.PROFILE: _PROFILE,
+    Note.ANOTHER_WAY: "(another|other|different) (ways?|options?|routes?|exits?|ones?)|others",
     Note.MORE_OF_THE_WALK: (
         "^((and|ok|so|whats|what is|what about|how about|is there|are there|any|the|one) )*"
         "((after|beyond|past) (that|it)( one)?|then|next( one)?|one after|others?|what else"

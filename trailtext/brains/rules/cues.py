@@ -101,7 +101,7 @@ KINDS = {
         rf"|locate|(where is|wheres|coord\w+ (of|for)) (the )?{PLACE}(?! fire)|donde estoy"
     ),
     Kind.NEAREST: (
-        f"(nearest|closest|next|nearby) ({_PLACE_KIND})(?! (is|and) )"
+        f"(nearest|closest|next|nearby) ({_PLACE_KIND})(?! is | and (?!nearest|closest|next))"
         f"|how far (back )?(is |to )(a |the )?({_PLACE_KIND})"
         "|(towns?|resupply) (near|nearby|around|close|is (the )?(nearest|closest))|^towns?"
         "|resupply(?! (box|package))"

@@ -28,6 +28,8 @@ def asked(request: Request, *, is_comparison: bool) -> Iterator[Asked]:
     yield from (one for kind in sorted(kinds - narrowed) for one in ASKED_BY.get(kind, ()))
     if kinds & OF_HAZARDS:
         yield from (one for note, one in _ASKED_BY_NOTE.items() if note in cued)
+    if Kind.BAIL in kinds and Note.ANOTHER_WAY in cued:
+        yield Asked.OTHER_WAYS
     if asks_of_growth(request):
         yield Asked.GROWTH
     if kinds & {Kind.BRIEFING, Kind.FIRES} and is_comparison:
@@ -81,6 +83,8 @@ def own_answers(request: Request) -> Iterator[Phrase]:
         yield limits.NO_FIRST_AID
     if Note.MOVED in request.notes:
         yield limits.NO_RELATIVE_MOVES
+    if Kind.ROAD in request.kinds and Note.NUMBERED_ROAD in request.notes:
+        yield limits.NO_ROAD_BY_NAME
     if request.unanswered:
         yield limits.NOT_ANSWERED(words=_quotation(request.unanswered))
 

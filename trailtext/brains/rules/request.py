@@ -88,6 +88,8 @@ class Note(StrEnum):
     LOOKING_BACK = auto()
     EITHER_WAY = auto()  # "nearest", unlike "next"
     PROFILE = auto()
+    ANOTHER_WAY = auto()
+    NUMBERED_ROAD = auto()
     MORE_OF_THE_WALK = auto()  # "after that?", "how long will it take?"
     SOMEONE_ELSE = auto()
     ABOUT_THEM = auto()  # the question itself is about that person

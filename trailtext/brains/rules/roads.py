@@ -1,4 +1,4 @@
-"""A question about the state of a road, on which we have no data."""
+"""Roads in a text. We have no data on the state of one."""
 
 import re
 
@@ -18,6 +18,10 @@ _STATUS = re.compile(
     re.IGNORECASE,
 )
 _A_TRAIL = re.compile(rf"\b(?:{A_TRAIL}|section|miles?|my route)\b", re.IGNORECASE)
+
+
+def names_a_road(text: str) -> bool:
+    return any(re.search(r"\d", road[0]) for road in _ROAD.finditer(text))
 
 
 def take_road_question(text: str) -> tuple[str, bool]:

@@ -20,7 +20,7 @@ from trailtext.brains.rules.request import (
     Request,
     WatchWish,
 )
-from trailtext.brains.rules.roads import take_road_question
+from trailtext.brains.rules.roads import names_a_road, take_road_question
 from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.brains.rules.words import GRAMMAR, PLACE, TRAIL_KEYS
 from trailtext.domain.extent import Point
@@ -193,6 +193,7 @@ def _notes(text: str, clauses: Sequence[Clause], account: Account) -> set[Note]:
         Note.ABOUT_THEM: any(cues.has(cues.NOTES[Note.SOMEONE_ELSE], one) for one in asking),
         Note.THANKS: text.strip() and not whole,  # an emoji
         Note.THEIR_PLACE: own_words.has_anothers_place(clauses),
+        Note.NUMBERED_ROAD: names_a_road(text),
         Note.FIRST_AID: account.asks_first_aid,
         Note.MOVED: cues.has(limit_cues.MOVED, whole),
     }
@@ -233,7 +234,8 @@ def _kinds(account: Account, notes: set[Note]) -> set[Kind]:
         if cues.has(cues.SMOKE_AS_AIR, said) and not cues.has("(wild)?fires?|from", said):
             kinds -= {Kind.FIRES, Kind.WEATHER}
     if Kind.BAIL in kinds:
-        kinds -= {Kind.FIRES, Kind.AHEAD, Kind.NEAREST, Kind.TRAILHEAD, Kind.ROAD}
+        kinds -= {Kind.FIRES, Kind.AHEAD, Kind.TRAILHEAD, Kind.ROAD}
+        kinds -= set() if cues.has("(nearest|closest) towns?", said) else {Kind.NEAREST}
     if len(kinds) > 1:
         kinds.discard(Kind.BRIEFING)
     if kinds == {Kind.BRIEFING} and {*_days(said)} - {"today", "tonight"}:
