@@ -1,0 +1,1 @@
+"""A hiker shares their position, and someone at home follows it."""

@@ -1,0 +1,86 @@
+"""Who follows whom. One item, kept with the hiker's trip, is the whole truth of each follow.
+
+The follower has only a pointer to it, which may dangle. So one delete ends it for both.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from pydantic import AwareDatetime
+
+from trailtext.state.watches import Recipient
+from trailtext.storage import Key, Record, Table
+
+MAX_FOLLOWERS = 5
+
+
+class Follow(Record):
+    id: str  # new each time, so nothing that an earlier follow left behind opens again
+    hiker_id: str
+    follower_id: str
+    hiker: Recipient
+    follower: Recipient
+    hiker_name: str  # as they gave it, or else the last four digits of their number
+    follower_label: str  # the last four digits
+    since: AwareDatetime
+    until: AwareDatetime  # its own, so that a pooled number's next holder cannot revive it
+
+
+class FollowPointer(Record):
+    hiker_id: str
+
+
+@dataclass(frozen=True)
+class Follows:
+    """A follow that cannot be read has ended."""
+
+    table: Table
+
+    def followers_of(self, hiker_id: str) -> list[Follow]:
+        found = self.table.forgiving.query(_partition(hiker_id), "follower#", Follow)
+        return sorted(found, key=lambda follow: follow.since)
+
+    def followed_by(self, follower_id: str) -> list[Follow]:
+        pointers = self.table.forgiving.query(_partition(follower_id), "follows#", FollowPointer)
+        found = (self.get(follower_id, pointer.hiker_id) for pointer in pointers)
+        return sorted(filter(None, found), key=lambda follow: follow.since)
+
+    def get(self, follower_id: str, hiker_id: str) -> Follow | None:
+        return self.table.forgiving.get(_key(follower_id, hiker_id), Follow)
+
+    def is_following(self, follower_id: str, hiker_id: str) -> bool:
+        return self.get(follower_id, hiker_id) is not None
+
+    def add(self, follow: Follow) -> None:
+        """The pointer goes first, so that the follower's STOP always finds the follow."""
+        self._point_to(follow)
+        keep_for = follow.until - self.table.clock()
+        self.table.put(_key(follow.follower_id, follow.hiker_id), follow, keep_for)
+
+    def renew(self, hiker_id: str, until: datetime) -> None:
+        """After a vouched text. It brings back none that has ended meanwhile."""
+        for follow in self.followers_of(hiker_id):
+            if follow.until != until:
+                self._point_to(renewed := follow.model_copy(update={"until": until}))
+                key = _key(follow.follower_id, hiker_id)
+                self.table.put_existing(key, renewed, until - self.table.clock())
+
+    def end(self, follow: Follow) -> None:
+        self.table.delete(_key(follow.follower_id, follow.hiker_id))
+        self.table.delete(_pointer_key(follow))
+
+    def _point_to(self, follow: Follow) -> None:
+        pointer = FollowPointer(hiker_id=follow.hiker_id)
+        self.table.put(_pointer_key(follow), pointer, follow.until - self.table.clock())
+
+
+def _partition(conversation_id: str) -> str:
+    return f"trip#{conversation_id}"
+
+
+def _key(follower_id: str, hiker_id: str) -> Key:
+    return Key(_partition(hiker_id), f"follower#{follower_id}")
+
+
+def _pointer_key(follow: Follow) -> Key:
+    return Key(_partition(follow.follower_id), f"follows#{follow.hiker_id}")
