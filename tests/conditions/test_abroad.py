@@ -3,12 +3,15 @@ from datetime import timedelta
 import pytest
 import shapely
 
+from functions import _sources
 from infra.local.scenes.demo import abroad
 from infra.local.scenes.demo.build import LOCAL_NOW
+from trailtext.clock import Deadline
 from trailtext.conditions.avalanche import avalanche
 from trailtext.conditions.weather import weather
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.locate.area import Area
+from trailtext.sources import canada_places, world_places
 from trailtext.sources.canada_alerts import read_alerts
 from trailtext.sources.world_weather import read_forecast
 from trailtext.tools.reply import Asked
@@ -156,3 +159,16 @@ def test_alerts_come_gravest_first_and_never_in_part():
     assert events == ["Red Wind Warning", "Yellow Fog Advisory"]
     with pytest.raises(Unavailable):
         read_alerts(answer | {"numberMatched": 4}, [0, 0, 1, 1])
+
+
+def test_a_source_that_hangs_is_given_up_on(demo, spot):
+    hung = ("worldWeather", "canadaAlerts", "canadaAvalanche", "canadaPlaces", "worldPlaces")
+    demo.upstreams.faults |= dict.fromkeys(hung, "timeout")
+    for ask, about in (
+        (weather, spot(*MANNING)),
+        (avalanche, spot(*MANNING)),
+        (canada_places.matching, "Golden"),
+        (world_places.matching, "Perth"),
+    ):
+        with pytest.raises(Unavailable, match="timed out"):
+            ask(_sources.sources(Deadline.after(0.2)), about)

@@ -106,7 +106,7 @@ def test_a_map_across_the_border_has_each_sides_ground(sources, base_server, mon
         monkeypatch.setenv("TRAILTEXT_REGIONS", regions)
         base_server.requests.clear()
         image, credit, warning, _ = base(sources, View.at(center, 11.9))
-        return image.getpixel((512, 472)), image.getpixel((512, 532)), credit, warning
+        return image.getpixel((512, 100)), image.getpixel((512, 532)), credit, warning
 
     red, blue, border = (255, 0, 0), (0, 0, 255), Point(latitude=49, longitude=-120.8)
     addresses = Addresses(

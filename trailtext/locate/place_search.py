@@ -1,7 +1,7 @@
 """Reading a place's name out of its qualifiers: a state, a nearby place, "trailhead"."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -22,6 +22,7 @@ TRY_INSTEAD = (
     f"Try a town, peak, lake or pass with its state, a {DEFAULT_TRAIL.name} mile, or coordinates."
 )
 MOST_WORDS = 12
+GUESS_WAIT_S = 2  # for a foreign gazetteer, when nothing says that the place is abroad
 
 
 @dataclass(frozen=True)
@@ -55,13 +56,14 @@ class PlaceFinder:
             raise Ambiguous(notes.OPTIONS(options=notes.either(known)), known)
         if known:
             area = self.require(known[0], by_trail)
-            return area.assuming(notes.ASSUMING(place=area.name))
+            return area if area.guesses else area.assuming(notes.ASSUMING(place=area.name))
         if served().regions == {"us"} or len(name.split()) > MOST_WORDS:
             return None
         whereabouts = self.names.whereabouts
         regions = abroad.regions_around(whereabouts.position)
+        names = replace(self.names, sources=self.names.sources.within(GUESS_WAIT_S))
         try:
-            found = regions and self.names.find(Wanted(name, None, by_trail, regions=regions))
+            found = regions and names.find(Wanted(name, None, by_trail, regions=regions))
         except Unavailable:  # it is likelier a slip in a US name, and a retry would not mend that
             return None
         return found if found and not whereabouts.is_far_from(found.shape) else None

@@ -76,7 +76,7 @@ class BaseMaps:
     def _across_the_border(
         self, name: str, view: View, in_us: Image, abroad: Collection[str | None]
     ) -> Base:
-        """Each side has its own publisher's tiles, since a tile that straddles it is half blank."""
+        """Each side has its own tiles, since one that straddles it may be half blank."""
         provider, at = self._provider(name), self.sources.upstream.addresses
         home, north = (
             Mosaic.covering(view, provider.max_zoom),
@@ -90,7 +90,9 @@ class BaseMaps:
             own, ground, labels = pool.map(
                 self._tiles, templates, (home_tiles, north_tiles, north_tiles)
             )
-        image = composite(home.assemble(own), north.assemble(ground, labels), in_us)
+        image = home.assemble(own)
+        if ground:
+            image = composite(image, north.assemble(ground, labels), in_us)
         found = len(own) + len(ground)
         warning = _warning(name, found, len(home_tiles) + len(north_tiles) - found)
         credits = (provider.credit if own else "", CANADA_CREDIT if ground else "")
