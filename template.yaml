@@ -727,6 +727,12 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["watches#*"]
             - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["trip#*"]
+            - Effect: Allow
               Action: kms:Encrypt
               Resource: !GetAtt NumbersKey.Arn
             - Effect: Allow
@@ -847,6 +853,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["watches#*"]
+            - Effect: Allow  # where a hiker was last seen
+              Action: dynamodb:GetItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["trip#*"]
             - Effect: Allow
               Action: [s3:PutObject, s3:PutObjectTagging]  # a watch moves to a newly uploaded route
               Resource: !Sub ${Bucket.Arn}/conversations/*/watches/*

@@ -32,6 +32,7 @@ class DeployedBrains:
             attempt_id=uuid4().hex,
             keep_for_s=int(question.keep_for.total_seconds()),
             pooled=question.sender.pooled,
+            is_vouched=question.is_vouched,
         )
         toolbox = toolbox_of(TOOLS, context, self.deadline)
         situation = Situation(

@@ -102,6 +102,7 @@ class Conversation(Record):
     question: Question | None = None
     last_map: LastMap | None = None
     told: list[ToldAt] = Field(default=[])
+    is_vouched: bool = True  # or else it may be with the next holder of a pooled number
 
     def known(self, now: datetime) -> list[MustTell]:
         return [one.what for one in self.told if now - one.at < TOLD_FOR]

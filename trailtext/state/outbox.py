@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, Field
 
 from trailtext.domain.phrase import Language
 from trailtext.state.conversations import Conversation, RecordPart
+from trailtext.state.last_seen import LastSeen
 from trailtext.state.map_answers import MapAnswer
 from trailtext.state.senders import Sender, standing_partition
 from trailtext.storage import Key, Record, Table, conversation_partition
@@ -45,6 +46,8 @@ class Effects(Record):
     rest_given: RestGiven | None = None
     confirms_watches: bool = False
     confirmation: Confirmation | None = None
+    needs_last_seen: bool = False  # the reply starts something that rests on one
+    last_seen: LastSeen | None = None
     joined: list[str] = Field(default=[])  # the ids of the parts that this reply answers
 
 

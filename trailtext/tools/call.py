@@ -52,6 +52,7 @@ class Context(Envelope):
     attempt_id: str = Field(pattern=r"^[\w-]{1,64}$")
     keep_for_s: int  # how long this conversation's items are kept
     pooled: bool = False  # the sender's number will pass to someone else
+    is_vouched: bool = True  # or else the text may be from the next holder of such a number
     is_direct: bool = False  # the caller reads the results itself, and no reply follows
     call_id: str = ""  # the same on every retry of one call
     layer_number: int = 0  # for a tool that queues a layer

@@ -67,6 +67,11 @@ PAIRING_CODE = Phrase(
     "If your number changes, text PAIR {code} to carry on. The code shares your position."
 )
 PAIRED = Phrase("Paired. Your conversation continues on this number.")
+NOT_RECOGNISED = Phrase(
+    "Not done: inReach numbers are shared. Send it again with your PAIR code, or with your "
+    "position if it is within a day's walk of the last."
+)
+RECOGNISED = Phrase("Code accepted. This number is still taken to be yours.")
 UNKNOWN_CODE = Phrase(
     "That pairing code is wrong or has expired. Text PAIR from your usual number for a new one."
 )

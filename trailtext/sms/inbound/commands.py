@@ -7,6 +7,7 @@ from trailtext.sms.inbound.more import more
 from trailtext.sms.inbound.pairing import Pairings
 from trailtext.sms.service import SmsService
 from trailtext.state.conversations import load_conversation
+from trailtext.state.last_seen import trip_partition
 from trailtext.state.outbox import Effects, Reply
 from trailtext.state.routes import LINK_HOURS, RouteStore, UploadLinks
 from trailtext.state.senders import Sender
@@ -32,6 +33,17 @@ def obey(keyword: Keyword, conversation_id: str, sender: Sender, service: SmsSer
     return Reply(texts=service.texts(confirmation, sender.language), effects=effects)
 
 
+def not_recognised(sender: Sender, service: SmsService) -> Reply:
+    """For a text that is not vouched for, and asks for something that must be."""
+    return Reply(texts=service.texts(fixed.NOT_RECOGNISED, sender.language), effects=Effects())
+
+
+def recognised(sender: Sender, service: SmsService) -> Reply:
+    """For a text that is only the hiker's code."""
+    texts = service.texts(fixed.RECOGNISED, sender.language)
+    return Reply(texts=texts, effects=Effects(sender=sender))
+
+
 def offer_upload(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
     """Full-length texts whatever the sender's setting, since a link must stay in one piece."""
     token = UploadLinks(service.table).new_token(conversation_id, sender.keep_for(service.keep_for))
@@ -52,6 +64,7 @@ def forget(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
     Pairings(service.table).revoke(conversation_id)
     UploadLinks(service.table).revoke(conversation_id)
     service.bucket.delete_all(conversation_folder(conversation_id))
+    service.table.delete_all(trip_partition(conversation_id))
     service.table.delete_all(conversation_partition(conversation_id))
     return Reply(texts=service.texts(fixed.FORGOTTEN, sender.language), effects=Effects())
 
@@ -68,5 +81,6 @@ def pair(code: str | None, conversation_id: str, sender: Sender, service: SmsSer
         RouteStore(service.table, service.bucket, one) for one in (conversation_id, earlier)
     )
     there.copy_to(here, keep_for)
+    pairings.note_used(conversation_id, code, keep_for)
     effects = Effects(conversation=load_conversation(service.table, earlier), sender=sender)
     return Reply(texts=service.texts(fixed.PAIRED, sender.language), effects=effects)

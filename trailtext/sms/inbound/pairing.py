@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
@@ -9,6 +10,8 @@ from hashlib import sha256
 from trailtext.storage import Key, Record, Table, conversation_partition
 
 REQUEST = re.compile(r"\W*pair(?:\W+(?P<code>\d[a-z0-9]{7}))?\W*", re.IGNORECASE)
+CODES_KEPT = 3  # that vouch for a text: the latest that were issued to a number or sent from it
+_CODE = re.compile(r"\b\d[a-z0-9]{7}\b", re.IGNORECASE)
 _DIGITS = "23456789"
 _SYMBOLS = _DIGITS + "ABCDEFGHJKMNPQRSTUVWXYZ"  # none that reads as another
 
@@ -33,6 +36,17 @@ class Pairings:
         """A code that outlived a pooled number's conversation would open its next holder's."""
         if pairing := self.table.forgiving.get(_own_key(conversation_id), Pairing):
             self._put(pairing, keep_for)
+        if used := self.table.forgiving.get(_used_key(conversation_id), Pairing):
+            self.table.put(_used_key(conversation_id), used, keep_for)
+
+    def note_used(self, conversation_id: str, code: str, keep_for: timedelta) -> None:
+        used = Pairing(conversation_id=conversation_id, digest=_digest(code))
+        self.table.put(_used_key(conversation_id), used, keep_for)
+
+    def digests(self, conversation_id: str) -> list[str]:
+        """Of the code that this number was given, and of the one with which it was paired."""
+        keys = (_own_key(conversation_id), _used_key(conversation_id))
+        return [one.digest for key in keys if (one := self.table.forgiving.get(key, Pairing))]
 
     def conversation_of(self, code: str) -> str | None:
         pairing = self.table.forgiving.get(_code_key(_digest(code)), Pairing)
@@ -54,6 +68,11 @@ class Pairings:
         self.table.put(_code_key(pairing.digest), pairing, keep_for)
 
 
+def without_codes(text: str, digests: Collection[str]) -> str:
+    left = _CODE.sub(lambda code: "" if _digest(code[0]) in digests else code[0], text)
+    return text if left == text else " ".join(left.split()).strip(",;:- ")
+
+
 def _digest(code: str) -> str:
     return sha256(code.upper().encode()).hexdigest()
 
@@ -64,6 +83,10 @@ def _code_key(digest: str) -> Key:
 
 def _own_key(conversation_id: str) -> Key:
     return Key(conversation_partition(conversation_id), "pairing")
+
+
+def _used_key(conversation_id: str) -> Key:
+    return Key(conversation_partition(conversation_id), "paired-with")
 
 
 def _admitted_key(conversation_id: str) -> Key:

@@ -21,6 +21,7 @@ from trailtext.sms.inbound.noise import SplitPart, split_part
 from trailtext.sms.inbound.opting_in import confirm_opt_in
 from trailtext.sms.inbound.parts import Part, Parts, join
 from trailtext.sms.inbound.route_deletion import delete_route
+from trailtext.sms.inbound.vouching import Vouching
 from trailtext.sms.inbound.watch_starting import start_watches
 from trailtext.sms.inbound.wishes import wish_in
 from trailtext.sms.outbound.courier import Addressee, Unwanted
@@ -30,10 +31,10 @@ from trailtext.sms.service import NOTICES, SmsService
 from trailtext.state.budgets import Left, Ration
 from trailtext.state.conversations import (
     Conversation,
-    load_conversation,
     note_undelivered,
     save_conversation,
 )
+from trailtext.state.last_seen import LastSeenStore
 from trailtext.state.map_answers import save_map_answer
 from trailtext.state.outbox import Effects, Outbox, Reply
 from trailtext.state.senders import Sender
@@ -61,6 +62,7 @@ class HikerText:
     sender: Sender
     late_by: timedelta
     country: Callable[[], str | None]  # that the sender is likely to be in
+    is_vouched: bool = True
 
 
 class Brains(Protocol):
@@ -138,6 +140,8 @@ class Turn:
 
     def _compose(self) -> Reply:
         reply = self._reply()
+        if reply.effects:
+            reply = reply.model_copy(update={"effects": self._vouching.renewing(reply.effects)})
         # Asked again, this would answer that there was no such watch.
         has_ended_a_watch = any(step.name == END_WATCH.name for step in reply.steps)
         stale_at = None if has_ended_a_watch else real_now() + FRESH_FOR
@@ -156,16 +160,20 @@ class Turn:
         return reply.model_copy(update={"effects": reply.effects.model_copy(update=paid_as)})
 
     def _reply(self) -> Reply:
-        reading, keyword = self.text.reading, self._keyword
+        reading, keyword = self._vouching.text.reading, self._keyword
+        if self._vouching.has_code and not reading.text:
+            return commands.recognised(self._sender, self.service)
         if keyword is Keyword.ROUTE:
             return commands.offer_upload(self._id, self._sender, self.service)
         if keyword:
             return commands.obey(keyword, self._id, self._sender, self.service)
         if request := pairing.REQUEST.fullmatch(reading.text):
+            if not (request["code"] or self.is_vouched):
+                return commands.not_recognised(self._sender, self.service)
             return commands.pair(request["code"], self._id, self._sender, self.service)
         if split := split_part(reading.text):
             return self._answer_parts(split)
-        return self._answer(self.text)
+        return self._answer(self._vouching.text)
 
     def _answer(self, text: Incoming, part_ids: Sequence[str] = ()) -> Reply:
         reading = text.reading
@@ -216,15 +224,15 @@ class Turn:
         return None if answer.is_small_talk else replace(answer, picture=None)
 
     def _question(self, text: Incoming, sender: Sender) -> HikerText:
-        conversation = load_conversation(self.service.table, self._id)
         return HikerText(
             self._id,
             text.reading,
-            conversation,
+            self._vouching.conversation(),
             self._keep_for,
             sender,
             text.late_by,
             self.service.country,
+            self.is_vouched,
         )
 
     def _answer_parts(self, split: SplitPart) -> Reply:
@@ -232,7 +240,7 @@ class Turn:
         arrived = self._wait_for(parts)
         if missing := sorted(set(range(1, parts.count + 1)) - {part.index for part in arrived}):
             if split.may_be_whole:
-                return self._answer(self.text)
+                return self._answer(self._vouching.text)
             answer_if_owed(self.text, self.service)
             others = [part.message_id for part in arrived if part.message_id != self.text.id]
             if any(map(self._outbox.get, others)):
@@ -242,7 +250,8 @@ class Turn:
             return Reply(texts=texts, effects=Effects())
         whole, joined = join(arrived, self.text), [part.message_id for part in arrived]
         self._sender = self._sender.seen_on(whole.reading.device)  # only one part may have the tail
-        reply = self._answer(whole, joined)
+        self._vouching = Vouching.of(whole, self._sender, self.service)
+        reply = self._answer(self._vouching.text, joined)
         effects = (reply.effects or Effects()).model_copy(update={"joined": joined})
         return reply.model_copy(update={"effects": effects})
 
@@ -257,7 +266,9 @@ class Turn:
             save_conversation(self.service.table, self._id, effects.conversation, self._keep_for)
         if effects.sender:
             self.service.senders.put(self._id, effects.sender, self._keep_for)
-        if self._sender.pooled:
+        if effects.last_seen:
+            LastSeenStore(self.service.table).put(effects.last_seen)
+        if self._sender.pooled and self.is_vouched:
             pairing.Pairings(self.service.table).renew(self._id, self._keep_for)
         if effects.rest_given:
             note_given(effects.rest_given, WatchStore(self.service.table))
@@ -295,7 +306,15 @@ class Turn:
 
     @property
     def _keyword(self) -> Keyword | None:
-        return keyword_of(self.text.reading.text)
+        return keyword_of(self._vouching.text.reading.text)
+
+    @property
+    def is_vouched(self) -> bool:
+        return self._vouching.is_vouched
+
+    @cached_property
+    def _vouching(self) -> Vouching:
+        return Vouching.of(self.text, self._sender, self.service)
 
     @cached_property
     def _left(self) -> Left:
