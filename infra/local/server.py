@@ -46,11 +46,13 @@ App = Callable[[HttpRequest], HttpResponse]
 def serving(app: App, port: int = 0) -> Iterator[str]:
     """Serve `app` from threads, and yield its address."""
     with _Server(app, port) as server:
-        Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        accepting = Thread(target=server.accept_until_stopped, daemon=True)
+        accepting.start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
-            server.shutdown()
+            server.stop_accepting()
+            accepting.join()
             server.hang_up()
 
 
@@ -62,6 +64,25 @@ class _Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", port), _Handler)
         self.app = app
         self.connections: set[socket.socket] = set()
+        self._is_stopped = False
+
+    def accept_until_stopped(self) -> None:
+        """`serve_forever` would poll, and be slow to stop."""
+        while not self._is_stopped:
+            self.handle_request()
+
+    def stop_accepting(self) -> None:
+        self._is_stopped = True
+        with socket.socket() as waking:
+            waking.connect(("127.0.0.1", self.server_port))
+
+    def process_request(self, request: Any, client_address: Any) -> None:
+        self.connections.add(request)
+        super().process_request(request, client_address)
+
+    def close_request(self, request: Any) -> None:
+        self.connections.discard(request)
+        super().close_request(request)
 
     def hang_up(self) -> None:
         """A kept-alive connection would otherwise go on reaching the stopped app."""
@@ -79,14 +100,13 @@ class _Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+    wbufsize = -1  # headers and a small body go in one write, and wake the client once
     server: _Server
 
-    def handle(self) -> None:
-        self.server.connections.add(self.connection)
-        try:
-            super().handle()
-        finally:
-            self.server.connections.discard(self.connection)
+    def handle_expect_100(self) -> bool:
+        super().handle_expect_100()
+        self.wfile.flush()
+        return True
 
     def respond(self) -> None:
         headers = {name.lower(): value for name, value in self.headers.items()}
