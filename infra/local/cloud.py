@@ -11,6 +11,7 @@ from moto.core.base_backend import BackendDict
 from moto.core.botocore_stubber import BotocoreStubber
 
 from infra.aws.template import defaults, functions, resolve, resources, template
+from infra.local.moto_shortcuts import take_shortcuts
 from infra.local.server import HttpRequest, HttpResponse
 
 REGION = "us-east-1"
@@ -37,6 +38,7 @@ class Moto:
     """moto behind HTTP. It takes one request at a time, since its writes are not atomic."""
 
     def __init__(self) -> None:
+        take_shortcuts()
         self.lock = RLock()
         self._dispatcher = BotocoreStubber()
 
