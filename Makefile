@@ -19,7 +19,7 @@ serve: .venv/installed
 	@$(BIN)/trailtext serve --demo
 
 test: .venv/installed-test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadfile
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

@@ -1,16 +1,23 @@
+import errno
+import gc
 import os
-from contextlib import ExitStack
+import time
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from urllib.parse import urlsplit
 
 import pytest
+from botocore.auth import AUTH_TYPE_MAPS, S3SigV4Auth, SigV4Auth
 from hypothesis import HealthCheck, settings
 
 from bench._data import SHARED_DATA
 from infra.local.aws import LocalAws
+from infra.local.clocks import SkippingTime
 from infra.local.cloud import OFFLINE_AWS, name_resources
 from infra.local.environment import borrowed_environment
 from infra.local.server import serving
+from trailtext import clock as service_clock
 from trailtext.storage import Bucket, Table
 
 settings.register_profile(
@@ -25,6 +32,13 @@ settings.load_profile("seeded")
 
 TEST_SWITCHES = ("TRAILTEXT_REQUIRE_EXTRAS", "TRAILTEXT_SHARED_DATA")
 
+# At its defaults the collector takes a tenth of the run, going through objects that all stay.
+gc.set_threshold(50_000, 10, 50)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
 
 @pytest.fixture(scope="session", autouse=True)
 def offline():
@@ -35,6 +49,30 @@ def offline():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def unslept():
+    """In a stack, a pause for a retry or for the number's pace only moves the clock."""
+
+    def wait_for_another_thread(seconds):
+        """A lease's holder works in real time, so skipping would only run the deadline out."""
+        kept = service_clock.time
+        (time if isinstance(kept, SkippingTime) else kept).sleep(seconds)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(SkippingTime, "sleep", SkippingTime.skip)
+        patch.setattr("trailtext.leases.pause", wait_for_another_thread)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def signing_as_deployed():
+    """No function's bundle has awscrt, whose signer is also the slower."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(AUTH_TYPE_MAPS, "v4", SigV4Auth)
+        patch.setitem(AUTH_TYPE_MAPS, "s3v4", S3SigV4Auth)
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     if not SHARED_DATA.is_dir():
@@ -42,17 +80,44 @@ def shared_data():
     return SHARED_DATA
 
 
-@pytest.fixture
-def open_stack():
-    """Starts a LocalStack. A function that crashes fails the test, unless it clears `crashes`."""
+@pytest.fixture(scope="session")
+def warm_stack():
+    """A new LocalStack at the last one's address, so that the SDK's clients are not made again."""
+    from functions import _aws
     from infra.local.stack import LocalStack
 
+    spare_ports = []
+
+    @contextmanager
+    def opened(scene, environment):
+        with ExitStack() as running:
+            port = spare_ports.pop() if spare_ports else 0
+            try:
+                stack = running.enter_context(LocalStack(scene, environment, port))
+            except OSError as error:
+                if error.errno != errno.EADDRINUSE:
+                    raise
+                stack = running.enter_context(LocalStack(scene, environment))
+            untouched = stack.aws.intercept
+            yield stack
+            # Faults spend a client's quota of retries, and a straggler would call the next stack.
+            if stack.aws.intercept is untouched and not stack.router.at_work:
+                spare_ports.append(urlsplit(stack.aws.url).port)
+            else:
+                _aws._client.cache_clear()
+
+    return opened
+
+
+@pytest.fixture
+def open_stack(warm_stack):
+    """Starts a LocalStack. A function that crashes fails the test, unless it clears `crashes`."""
     crashes = []
     with ExitStack() as running:
 
         def start(scene, **environment):
             running.close()
-            stack = running.enter_context(LocalStack(scene, environment))
+            stack = running.enter_context(warm_stack(scene, environment))
             stack.router.crashes = crashes
             return stack
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from threading import Lock
 from typing import Any
 from urllib.parse import parse_qsl, unquote
@@ -68,13 +68,7 @@ class LocalAws:
         """A client for AWS's own part of the work, which `intercept` does not see."""
         with self._creating:
             if service not in self._own_clients:
-                client = _session().create_client(
-                    service,
-                    REGION,
-                    endpoint_url=self.url,
-                    aws_access_key_id=_OWN_KEY,
-                    aws_secret_access_key=_OWN_KEY,
-                )
+                client = _own_client(service, self.url)
                 if service in CREATORS:  # on first use, since moto is slow to load a service
                     CREATORS[service](client, self.known)
                 self._own_clients[service] = client
@@ -136,3 +130,14 @@ class LocalAws:
             self.carrier.sent.append(Sent(form["PhoneNumber"], form["Message"]))
         elif form["Action"] == "Publish":
             self.publish(form["TopicArn"], form["Message"])
+
+
+@lru_cache(maxsize=16)  # for the next stack at that address
+def _own_client(service: str, url: str) -> Any:
+    return _session().create_client(
+        service,
+        REGION,
+        endpoint_url=url,
+        aws_access_key_id=_OWN_KEY,
+        aws_secret_access_key=_OWN_KEY,
+    )

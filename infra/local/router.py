@@ -54,6 +54,7 @@ class Router:
     function_prefix: str
     run: Runner = run_in_process
     crashes: list[Exception] = field(default_factory=list)
+    at_work: list[str] = field(default_factory=list)
 
     def invoke(self, name: str, event: Any) -> Any:
         return json.loads(self._invoke(functions()[name], json.dumps(event).encode()))
@@ -73,12 +74,15 @@ class Router:
             return HttpResponse(200, body, {"X-Amz-Function-Error": "Unhandled"})
 
     def _invoke(self, function: Function, payload: bytes) -> bytes:
+        self.at_work.append(function.name)
         try:
             reply = self.run(function, payload)
         except Exception as error:
             error.__suppress_context__ = False  # here, unlike in a log, the cause may be shown
             self.crashes.append(error)
             raise InvocationFailed(f"{function.name} failed: {error}") from error
+        finally:
+            self.at_work.remove(function.name)
         if len(reply) > MAX_PAYLOAD_BYTES:
             raise InvocationFailed(f"{function.name} returned over 6 MB")
         return reply

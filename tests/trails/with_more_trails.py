@@ -1,5 +1,6 @@
 """Run by test_catalogue.py, on a copy of the library whose catalogue has more entries."""
 
+import gc
 import json
 import sys
 from datetime import timedelta
@@ -10,6 +11,7 @@ from infra.local.stack import LocalStack
 from tests.locate.conftest import locator_for
 from trailtext.domain.extent import Point
 
+gc.set_threshold(50_000, 10, 50)  # as in conftest.py
 scene, texts = load_scene(sys.argv[1]), sys.argv[2:]
 with LocalStack(scene) as stack:
     seen = {"doctor": {one.subject: one.detail for one in check_upstreams(in_scene=True)}}
