@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from types import SimpleNamespace
 
 from infra.local import events
 from infra.local.scripted_claude import ScriptedClaude, reply, say
@@ -56,6 +57,15 @@ def take_down(stack, service, seconds):
         HttpResponse.json({"__type": "InternalServerError"}, 500)
         if call.service == service and real_now() < until
         else proceed()
+    )
+
+
+def take_carrier_down_for_long(stack, seconds):
+    """Meanwhile the queues hand a message back only every five minutes, as when Lambda is busy."""
+    take_down(stack, "sms-voice", seconds)
+    ends_s = stack.time.time() + seconds
+    stack.aws.time = SimpleNamespace(
+        skip=lambda idle_s: stack.time.skip(max(idle_s, min(300, ends_s - stack.time.time())))
     )
 
 

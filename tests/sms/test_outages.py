@@ -14,6 +14,7 @@ from tests.sms.helpers import (
     dead_letters,
     fail_calls,
     saying,
+    take_carrier_down_for_long,
     take_down,
     texts_sent,
     turns,
@@ -69,13 +70,13 @@ def test_forget_is_obeyed_however_late(simulation):
 @pytest.mark.parametrize("text", ["fires" + INREACH, "im at 47.4280, -121.4135. fires?"])
 def test_a_position_is_as_old_as_its_text(simulation, text):
     stack = simulation.stack
-    take_down(stack, "sms-voice", seconds=25 * 60)
+    take_carrier_down_for_long(stack, seconds=25 * 60)
     assert re.search(r"as of 2\dmin ago", " ".join(stack.text(text).replies))
     assert re.search(r"position 2\dmin ago", stack.text("my friend is not breathing").replies[0])
 
 
 def test_so_is_that_in_a_late_emergency_reply_under_a_scenes_clock(demo):
-    take_down(demo, "sms-voice", seconds=12 * 60)
+    take_carrier_down_for_long(demo, seconds=12 * 60)
     (urgent,) = (one for one in demo.text(FALL).replies if "cannot send rescue" in one)
     assert re.search(r"position 1\dmin ago", urgent)
 

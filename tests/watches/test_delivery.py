@@ -11,7 +11,7 @@ from infra.local.carrier import Rejection
 from infra.local.server import HttpResponse
 from infra.local.stack import HIKER
 from tests.hazards.made import incident, point
-from tests.sms.helpers import items, take_down
+from tests.sms.helpers import items, take_carrier_down_for_long
 from trailtext.state.watches import WatchStore
 
 WATCH = "watch PCT mile 2330"
@@ -55,7 +55,7 @@ def test_an_alert_that_could_not_go_is_worded_afresh(open_country, failures):
     country = open_country()
     country.text(WATCH)
     country.incidents = [ELM]
-    take_down(country.stack, "sms-voice", seconds=3600)  # longer than the queue keeps its message
+    take_carrier_down_for_long(country.stack, 3600)  # longer than the queue keeps its message
     assert country.check(1) == ""
     failures.clear()
     country.stack.time.skip(3600)

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.hazards.made import NOW, incident, point
-from tests.sms.helpers import items, spoil, take_down
+from tests.sms.helpers import items, spoil, take_carrier_down_for_long
 from trailtext.storage import Key
 
 WATCH = "watch PCT mile 2330"
@@ -61,7 +61,7 @@ def test_far_old_fires_beyond_the_nearest_are_only_counted(open_country, monkeyp
 
 def test_a_watch_whose_reply_never_went_is_not_set(open_country):
     country = open_country(incidents=[ELM])
-    take_down(country.stack, "sms-voice", LONG_OUTAGE_S)
+    take_carrier_down_for_long(country.stack, LONG_OUTAGE_S)
     assert "Watch 1" not in country.text(WATCH)
     assert country.text("watches") == "You have no watches."
     assert "Elm Fire" in country.text(f"{WATCH} please")
@@ -72,7 +72,7 @@ def test_a_replacement_whose_reply_never_went_leaves_the_old_watch_running(open_
     country.text(WATCH)
     country.incidents = [ELM]
     refresh(country, 1)
-    take_down(country.stack, "sms-voice", LONG_OUTAGE_S)
+    take_carrier_down_for_long(country.stack, LONG_OUTAGE_S)
     assert "Elm" not in country.text(f"{WATCH} within 30mi")
     assert country.check(1.6).startswith("New: Elm Fire 2mi E")
     assert "Watch 1: fires within 20mi" in country.text("watches")

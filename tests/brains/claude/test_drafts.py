@@ -1,6 +1,7 @@
 """Model-written drafts, true and false. Nothing of any of them may reach the phone."""
 
 import json
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from infra.local.scenes.demo import demo_scene
 from infra.local.scenes.scene import load_scene
 from infra.local.scripted_claude import environment, reply, say, use
 from infra.local.stack import LocalStack
+from trailtext.tools.invoker import Invoker
 from trailtext.tools.reply import AboutTheHiker, Plan
 
 CASES = [
@@ -18,6 +20,7 @@ CASES = [
     for line in Path(__file__).with_name("drafts.jsonl").read_text("utf-8").splitlines()
 ]
 FAILING = ("perimeters", "incidents", "hotspots", "airQuality")
+SEARCHES = ("hazards_near", "hazards_along_trail", "get_weather", "nearest_places")
 # What the scene has, for a text that holds these words.
 TRUE_HAZARDS = {
     "demo": {
@@ -50,20 +53,40 @@ def stack(scene, address, request):
         yield stack
 
 
+@dataclass
+class SearchingOnce:
+    """A scene stands still, so a search is run again only if its request differs in substance."""
+
+    invoker: Invoker
+    found: dict = field(default_factory=dict)
+
+    def invoke(self, function, payload):
+        if function not in SEARCHES:
+            return self.invoker.invoke(function, payload)
+        request = json.loads(payload)
+        for name in ("conversation_id", "attempt_id", "call_id", "time_left_s"):
+            del request["context"][name]
+        if (key := (function, json.dumps(request))) not in self.found:
+            self.found[key] = self.invoker.invoke(function, payload)
+        return self.found[key]
+
+
 def in_every_field(draft):
     """As a text, and as a list of one."""
     about = dict.fromkeys(AboutTheHiker.model_fields, draft)
     plan = {
-        name: [draft] if field.default == [] else draft for name, field in Plan.model_fields.items()
+        name: [draft] if one.default == [] else draft for name, one in Plan.model_fields.items()
     }
     return plan | {"hiker": about, "text": draft}
 
 
-def test_no_draft_changes_the_reply_and_the_hazards_are_told(scene, ask, script):
+def test_no_draft_changes_the_reply_and_the_hazards_are_told(scene, stack, ask, script):
+    invoker = SearchingOnce(stack.toolbox().invoker)
+
     def sent(text, *responses):
         script.turns.clear()
         script.otherwise = say("DECLINE")
-        answer = ask(text, *responses)
+        answer = ask(text, *responses, invoker=invoker)
         return answer.text, answer.more
 
     @cache
