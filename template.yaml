@@ -613,6 +613,7 @@ Resources:
           TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
           TRAILTEXT_QUEUE_URL: !Ref Queue
           TRAILTEXT_CHORES_URL: !Ref Chores
+          TRAILTEXT_WATCH_QUEUE_URL: !Ref WatchQueue
           TRAILTEXT_COUNTRIES: !Ref Countries
       Events:
         Topic:
@@ -636,9 +637,21 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["watches#*"]
+            - Effect: Allow  # and their sharing, of which the other party is told
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["trip#*"]
+            - Effect: Allow
+              Action: dynamodb:PutItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["watches#relays"]
             - Effect: Allow
               Action: sqs:SendMessage
-              Resource: !GetAtt Queue.Arn
+              Resource: [!GetAtt Queue.Arn, !GetAtt WatchQueue.Arn]
             - Effect: Allow
               Action:
                 - sqs:SendMessage
@@ -692,6 +705,7 @@ Resources:
           TRAILTEXT_PUBLIC_URL: !If [HasNoLinkDomain, !GetAtt WebUrl.FunctionUrl, !Sub "https://${LinkDomain}/"]
           TRAILTEXT_QUEUE_URL: !Ref Queue
           TRAILTEXT_DEAD_LETTERS_URL: !Ref DeadLetters
+          TRAILTEXT_WATCH_QUEUE_URL: !Ref WatchQueue
           TRAILTEXT_BEDROCK: !Ref Bedrock
           TRAILTEXT_MODEL: !Ref Model
           TRAILTEXT_NUMBERS_KEY: !Ref NumbersKeyAlias
@@ -710,7 +724,7 @@ Resources:
               Resource: !GetAtt Queue.Arn
             - Effect: Allow
               Action: sqs:SendMessage
-              Resource: !GetAtt DeadLetters.Arn
+              Resource: [!GetAtt DeadLetters.Arn, !GetAtt WatchQueue.Arn]
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from functions import _aws
+from functions import _aws, _watches
 from functions._budgets import budgets
 from functions._secrets import required_secret
 from functions._telemetry import count
@@ -42,6 +42,7 @@ def service(deadline: Deadline, *, is_hasty: bool = False) -> SmsService:
         operator=Operator.from_environment(),
         public_url=settings.public_url,
         count=count,
+        start_relaying=_watches.start_relaying,
     )
 
 

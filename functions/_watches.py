@@ -1,11 +1,14 @@
 """Builds the watches' storage from the function's environment."""
 
+from contextlib import suppress
+
 from functions import _aws
 from trailtext.queues import Queue
 from trailtext.settings import Settings
 from trailtext.state.sealed_numbers import NumberSeal
 from trailtext.state.watches import WatchStore
-from trailtext.watches.batches import Batch
+from trailtext.storage import AWS_ERRORS
+from trailtext.watches.batches import RELAYING, Batch
 
 
 class SealSettings(Settings):
@@ -22,6 +25,11 @@ def queue() -> Queue:
 
 def enqueue(batch: Batch) -> None:
     queue().add(batch, batch.group)
+
+
+def start_relaying() -> None:
+    with suppress(*AWS_ERRORS):  # the schedule does it too
+        enqueue(RELAYING)
 
 
 def store() -> WatchStore:

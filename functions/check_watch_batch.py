@@ -15,11 +15,12 @@ from trailtext.clock import Deadline
 from trailtext.queues import back_off_s
 from trailtext.sms.carriers.carrier import CarrierDown, Throttled
 from trailtext.sms.outbound.alerts import Alerts
+from trailtext.sms.outbound.relays import send_relays
 from trailtext.state.watches import Watch
 from trailtext.tools.call import Context
 from trailtext.tools.registry import WITHOUT_WATCHES
 from trailtext.tools.toolbox import Toolbox
-from trailtext.watches.batches import SENDING, Batch
+from trailtext.watches.batches import RELAYING, SENDING, Batch
 from trailtext.watches.checking import Checker
 from trailtext.watches.moving import Mover
 from trailtext.watches.places import Places
@@ -57,7 +58,10 @@ def _is_done_with(record: SQSRecord, rounds: Rounds) -> bool:
         batch = Batch.model_validate_json(record.body)
         if is_sending := batch == SENDING:
             return rounds.send()
-        rounds.check(batch)
+        if batch == RELAYING:
+            send_relays(_sms.service(rounds.deadline), _watches.seal(), _note_failure)
+        else:
+            rounds.check(batch)
     except Exception as error:  # noqa: BLE001
         _note_failure(error)
     return not is_sending

@@ -98,7 +98,8 @@ class Cartographer:
 
     def _hiker_name(self) -> str:
         age = self.now - (self.hiker.positioned_at or self.now)
-        return "You" if age < POSITION_DATED_AFTER else f"You, {age_in_words(age)} ago"
+        who = "Hiker" if self.hiker.is_followed else "You"
+        return who if age < POSITION_DATED_AFTER else f"{who}, {age_in_words(age)} ago"
 
 
 def _distinct(texts: Sequence[str]) -> list[str]:

@@ -32,6 +32,7 @@ class SmsService:
     operator: Operator
     public_url: str
     count: Count
+    start_relaying: Callable[[], None]  # now, and not at the next scheduled run
     country: Callable[[], str | None] = lambda: None  # that the reader is likely to be in
 
     @property

@@ -34,6 +34,7 @@ class Hiker(Envelope):
     units: Literal["imperial", "metric"] = "imperial"
     has_chosen_units: bool = False  # or else they are metric abroad
     trail: str | None = None  # the one that they have said they are hiking
+    is_followed: bool = False  # the reader is someone who follows them, so they are never "you"
 
 
 class Resolved(Envelope):

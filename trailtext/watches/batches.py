@@ -16,6 +16,7 @@ class Batch(Record):
 
 # In place of watches to check: send the alerts that are owed. One function at a time does that.
 SENDING = Batch(group="sending", addresses=[])
+RELAYING = Batch(group="relaying", addresses=[])  # likewise, to send the relays that are due
 
 
 def due_watches(store: WatchStore, now: datetime) -> list[list[Watch]]:

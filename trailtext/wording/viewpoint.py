@@ -27,6 +27,7 @@ class Viewpoint:
     direction: Direction | None = None
     is_doubted: bool = False  # that position may have been mistyped
     looks_along: bool = False  # wants trail miles to each hazard, even with no direction known
+    is_followed: bool = False  # the position is not the reader's, but that of a hiker they follow
 
     @classmethod
     def of(cls, place: Place, hiker: Hiker, voice: Voice) -> Self:
@@ -36,7 +37,8 @@ class Viewpoint:
         is_meant = place.given_by == "position" or age <= POSITION_OLD_AFTER
         if not (is_meant and same_place(place, Spot(name="", bounds=Bounds.of(hiker.position)))):
             return cls(place, voice)
-        return cls(place, voice, age, direction_on(place.trail, hiker.direction), hiker.is_doubted)
+        direction = direction_on(place.trail, hiker.direction)
+        return cls(place, voice, age, direction, hiker.is_doubted, is_followed=hiker.is_followed)
 
     @property
     def is_reader(self) -> bool:
@@ -44,7 +46,8 @@ class Viewpoint:
 
     @property
     def is_you(self) -> bool:
-        return self.position_age is not None and self.position_age <= POSITION_OLD_AFTER
+        is_recent = self.position_age is not None and self.position_age <= POSITION_OLD_AFTER
+        return is_recent and not self.is_followed
 
     @property
     def key(self) -> str:
@@ -94,7 +97,7 @@ class Viewpoint:
         )
 
     def _position(self, says_you: bool) -> str:
-        if self.position_age is None:
+        if self.position_age is None or self.is_followed:  # which has a fact of its own
             return ""
         say, age = self.voice.say, self.voice.age(self.voice.now - self.position_age)
         if self.is_doubted:

@@ -2,8 +2,14 @@
 
 from collections.abc import Sequence
 
+from trailtext.sms.sharing.telling import (
+    spare_follower_the_end,
+    tell_follower_of_the_end,
+    tell_hiker,
+)
 from trailtext.state.follows import Follow, Follows
 from trailtext.storage import Table
+from trailtext.wording import sharing
 
 
 def end_sharing(table: Table, conversation_id: str) -> list[Follow]:
@@ -17,4 +23,9 @@ def end_sharing(table: Table, conversation_id: str) -> list[Follow]:
 def end_follows(table: Table, ended: Sequence[Follow], by: str) -> None:
     """`by` is the conversation that asked. Safe to run again after a crash."""
     for follow in ended:
-        Follows(table).end(follow)
+        if by == follow.follower_id:
+            tell_hiker(table, follow, "left", sharing.FOLLOWER_LEFT)
+            spare_follower_the_end(table, follow)
+        else:
+            tell_follower_of_the_end(table, follow, sharing.SHARING_ENDED, table.clock())
+        Follows(table).end(follow)  # last, so that a retry still finds whom to tell
