@@ -1,10 +1,12 @@
 """The feeds of a peak season, as a scene: 1,500 perimeters, 5,000 incidents, 150,000 hotspots.
 
 The outlines are the largest of five years' real ones, and the trail is the PCT. Where that data
-is absent, both are invented at the same size. Incidents and hotspots are always invented, and the
-other upstreams are the demo's.
+is absent, both are invented at the same size. Incidents and hotspots are always invented. Canada
+has copies of some outlines, moved north, and the rest of the world 400,000 hotspots. The other
+upstreams are the demo's.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -21,6 +23,8 @@ from layers_store.features import Floats
 from trailtext.geo.shapes import MILES_PER_DEGREE, miles_along
 
 PERIMETERS, INCIDENTS, HOTSPOTS = 1_500, 5_000, 150_000
+CANADIAN_OUTLINES, CANADIAN_HOTSPOTS, WORLD_HOTSPOTS = 600, 50_000, 400_000
+IN_CANADA, IN_AFRICA = "56.0123, -121.0123", "-9.0123, 22.0123"
 LARGEST_FIRE = "Benchmark Fire"
 REAL = SHARED_DATA / "scenes/all-fires.json"
 SCATTER_MILES = 1.5  # of hotspots about an outline's edge, where they are slowest to match
@@ -38,14 +42,24 @@ def peak_scene(folder: Path, density: int) -> Scene:
     demo, real = demo_scene(), load_scene(REAL) if REAL.exists() else None
     fires = _largest(real.perimeters) if real and real.perimeters else list(_invented(random))
     max(fires, key=lambda fire: len(_vertices(fire)))[0]["attr_IncidentName"] = LARGEST_FIRE
+    northern = [*map(_moved_north, [one for one in fires if _is_western(one)][:CANADIAN_OUTLINES])]
+    heat = np.concatenate(
+        [
+            _beside(fires, HOTSPOTS, random),
+            _beside(northern, CANADIAN_HOTSPOTS, random),
+            random.normal((22, -9), (6, 4), (WORLD_HOTSPOTS * 3 // 4, 2)),  # the savanna's season
+            random.uniform((-45, -40), (170, 65), (WORLD_HOTSPOTS // 4, 2)),
+        ]
+    )
     files = {
-        "hotspots": "\n".join(_hotspots(fires, demo.now, random)).encode(),
+        "hotspots": "\n".join(_hotspots(heat, demo.now, random)).encode(),
         "incidents": _collection(_incidents(fires, random)),
         "perimeters": _collection(_perimeter(fire, density, random) for fire in fires),
     }
     for name, content in files.items():
         (folder / name).write_bytes(content)
-    own = {name: folder / name for name in files}
+    own: dict[str, Any] = {name: folder / name for name in files}
+    own["canada"] = _canada(northern, demo, folder)
     ground = {"trail": real.trail, "places": real.places} if real else {}
     return Scene.model_validate(
         dict(demo) | own | (ground or {"trail": _invented_trail(folder, random)})
@@ -108,12 +122,46 @@ def _incidents(fires: list[Fire], random: np.random.Generator) -> Iterator[bytes
         yield _record("Point", random.uniform(*_WEST).tolist(), fields)
 
 
-def _hotspots(fires: list[Fire], now: datetime, random: np.random.Generator) -> Iterator[str]:
-    edges = np.concatenate([*map(_vertices, fires)])
-    edges = edges[edges[:, 1] < 50]  # the lower 48, which is one feed
-    scatter = random.normal(0, SCATTER_MILES / MILES_PER_DEGREE, (HOTSPOTS, 2))
+def _is_western(fire: Fire) -> bool:
+    longitude, latitude = _vertices(fire)[0]
+    return bool(-125 < longitude < -100 and 36 < latitude < 49)
+
+
+def _moved_north(fire: Fire) -> Fire:
+    return {}, [[ring[:, :2] + (0, 14) for ring in part] for part in fire[1]]
+
+
+def _canada(fires: list[Fire], demo: Scene, folder: Path) -> dict[str, Any]:
+    """Every fire is in the national list and has an estimate. Every other one is surveyed too."""
+    files = dict(demo.canada)
+    like = {key: read_features(path)[0]["properties"] for key, path in files.items()}
+    layers: dict[str, list[bytes]] = defaultdict(list)
+    for number, fire in enumerate(fires):
+        longitude, latitude = origin = _vertices(fire)[0].tolist()
+        own = {"FIRE_NUMBER": f"G{number:05}", "INCIDENT_NAME": f"Northern {number}"}
+        report = {"id": number, "agency_code": "BC", "agency_fire_id": own["FIRE_NUMBER"]}
+        report |= {"longitude": longitude, "latitude": latitude}
+        layers["incidents"].append(_record("Point", origin, like["incidents"] | report))
+        layers["estimates"].append(_record("MultiPolygon", fire[1], like["estimates"]))
+        if number % 2:
+            layers["bc_incidents"].append(_record("Point", origin, like["bc_incidents"] | own))
+            survey = like["bc_perimeters"] | own
+            layers["bc_perimeters"].append(_record("MultiPolygon", fire[1], survey))
+    for key, records in layers.items():
+        files[key] = folder / f"canada-{key}"
+        files[key].write_bytes(_collection(records))
+    return files
+
+
+def _beside(fires: list[Fire], count: int, random: np.random.Generator) -> Floats:
+    edges = np.concatenate([_vertices(fire) for fire in fires if _vertices(fire)[0, 0] > -130])
+    scatter = random.normal(0, SCATTER_MILES / MILES_PER_DEGREE, (count, 2))
+    return random.choice(edges, count) + scatter
+
+
+def _hotspots(lonlat: Floats, now: datetime, random: np.random.Generator) -> Iterator[str]:
     yield "latitude,longitude,scan,track,acq_date,acq_time,satellite,confidence,frp"
-    for longitude, latitude in random.choice(edges, HOTSPOTS) + scatter:
+    for longitude, latitude in lonlat.tolist():
         seen = now.astimezone(UTC) - timedelta(minutes=int(random.integers(60, 40 * 60)))
         yield (
             f"{latitude:.5f},{longitude:.5f},{random.uniform(0.32, 0.8):.2f},0.4,"

@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
 
-from bench._peak_feeds import LARGEST_FIRE, REAL, peak_scene
+from bench._peak_feeds import IN_AFRICA, IN_CANADA, LARGEST_FIRE, REAL, peak_scene
 from functions import _aws, _watches
 from infra.aws.template import Function
 from infra.local.stack import HIKER, LocalStack
@@ -89,7 +89,7 @@ def new_processes(stack: LocalStack) -> Iterator[dict[str, Process]]:
 
 
 def refresh(stack: LocalStack) -> None:
-    """Every feed but the trail is due."""
+    """Every feed but the trails is due."""
     stack.set_now(_aws.now() + timedelta(minutes=55))
     feeds = stack.router.invoke("refresh_feeds", {})["feeds"]
     assert all(feed["status"] == "ok" for feed in feeds.values()), feeds
@@ -156,6 +156,8 @@ def cases(stack: LocalStack) -> dict[str, Callable[[], object]]:
         "California": partial(
             call, stack, ("hazards_near", CALIFORNIA), ("retrieve_hotspot_layer", CALIFORNIA)
         ),
+        "northern BC": partial(call, stack, ("hazards_near", {"location": IN_CANADA})),
+        "central Africa": partial(call, stack, ("hazards_near", {"location": IN_AFRICA})),
         "whole-PCT map": partial(draw, stack, {"location": "PCT"}, *hazard_layers),
         "hotspots by section": partial(call, stack, ("run_code", {"code": CODE})),
         "whole PCT, 5 miles": partial(set_watch, stack),

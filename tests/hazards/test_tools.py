@@ -58,10 +58,15 @@ def test_each_layer_is_queued_with_its_place(demo):
     assert roles == {"context", "trail", "closed", "burning", "mile"}
 
 
-def test_empty_and_not_covered_are_different(demo):
+@pytest.fixture
+def us_only(open_stack):
+    return open_stack(demo_scene(), TRAILTEXT_REGIONS="us")
+
+
+def test_empty_and_not_covered_are_different(us_only):
     sierra, banff = {"location": "38.328, -119.637"}, {"location": "51.18, -115.57"}
     empty, *uncovered = results(
-        demo,
+        us_only,
         ("retrieve_wildfire_layer", sierra),
         ("retrieve_closure_layer", sierra),
         ("retrieve_wildfire_layer", banff),
@@ -69,20 +74,20 @@ def test_empty_and_not_covered_are_different(demo):
     )
     assert (empty["status"], empty["featureCount"]) == ("empty", 0)
     assert "50 mi" in empty["message"]
-    assert stored(demo, empty["layerId"])[0].subject.north == pytest.approx(38.328)
+    assert stored(us_only, empty["layerId"])[0].subject.north == pytest.approx(38.328)
     assert [result["status"] for result in uncovered] == ["not_covered"] * 3
 
 
-def test_facts_and_layer_agree_on_a_closure_in_the_next_state(demo):
+def test_facts_and_layer_agree_on_a_closure_in_the_next_state(us_only):
     idaho = {"location": "47.7, -116.8", "radiusMiles": 300}
     facts, layer, nearer = results(
-        demo,
+        us_only,
         ("hazards_near", idaho),
         ("retrieve_closure_layer", idaho),
         ("retrieve_closure_layer", idaho | {"radiusMiles": 30}),
     )
     assert (facts["notCovered"], layer["status"]) == (["fires in Canada", "closures"], "queued")
-    drawn, features = stored(demo, layer["layerId"])
+    drawn, features = stored(us_only, layer["layerId"])
     assert {row["name"] for row in features.properties} == {facts["closures"][0]["name"]}
     assert drawn.note == "No closure data for Idaho"
     assert layer["message"] == "No closure data for Idaho. That does not mean open."
@@ -106,11 +111,11 @@ def test_a_layers_properties_are_those_of_its_schema(demo):
         assert checked == features.properties != []
 
 
-def test_a_layer_near_the_border_says_where_its_data_ends(demo):
+def test_a_layer_near_the_border_says_where_its_data_ends(us_only):
     near_canada = {"location": "48.95, -118.0", "radiusMiles": 20}
-    (result,) = results(demo, ("retrieve_wildfire_layer", near_canada))
+    (result,) = results(us_only, ("retrieve_wildfire_layer", near_canada))
     assert "No fire data for Canada" in result["message"]
-    assert stored(demo, result["layerId"])[0].note == "No fire data for Canada"
+    assert stored(us_only, result["layerId"])[0].note == "No fire data for Canada"
 
 
 @pytest.mark.parametrize("fault", ["http-500", "error-200", "garbage"])

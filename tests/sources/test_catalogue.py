@@ -60,13 +60,13 @@ def start(add, publish, open_stack, tmp_path):
         keys = {"recordings": {feed.key: "burns.json"}, "faults": faults}
         scene = demo_scene().model_dump(mode="json", by_alias=True) | keys
         (tmp_path / "scene.json").write_text(json.dumps(scene))
-        return open_stack(load_scene(tmp_path / "scene.json"))
+        return open_stack(load_scene(tmp_path / "scene.json"), TRAILTEXT_REGIONS="us")
 
     return started
 
 
-def test_without_the_entry_the_place_is_not_covered(demo):
-    assert results(demo, ("hazards_near", AT_THE_HUT))[0]["status"] == "not_covered"
+def test_without_the_entry_the_place_is_not_covered():
+    assert Surroundings(spot(*HUT), 50).feeds(*FIRE_LISTS) == []
 
 
 def test_it_is_in_answers_which_say_what_else_is_not_covered(start):
@@ -158,7 +158,7 @@ def test_a_radius_that_leaves_the_box_is_partly_covered_and_a_place_outside_is_n
 
 def test_a_neighbours_feed_closes_the_gap_at_its_border_and_is_not_read_far_from_it(monkeypatch):
     bounds = Bounds(west=-141, south=41, east=-52, north=84)
-    canada = replace(FIRES, covers=Coverage("Canada", box=bounds, is_neighbour=True))
+    canada = replace(FIRES, covers=Coverage("Canada", box=bounds, neighbour="Canada"))
     monkeypatch.setattr(catalogue, "FEEDS", [PERIMETERS, canada])  # whatever else is in it
     for either_side in (spot(-120.8, 48.9), spot(-120.8, 49.1)):
         around = Surroundings(either_side, 50)

@@ -7,7 +7,14 @@ from httpx2 import ReadTimeout, Response
 
 from trailtext.errors import Unavailable
 from trailtext.sources.addresses import Addresses
-from trailtext.sources.firms import ALASKA_HOTSPOTS, HOTSPOTS, KEY_VARIABLE, MIRROR, read_listing
+from trailtext.sources.firms import (
+    ALASKA_HOTSPOTS,
+    HOTSPOTS,
+    KEY_VARIABLE,
+    MIRROR,
+    as_hotspots,
+    read_listing,
+)
 
 HEADER = "latitude,longitude,scan,track,acq_date,acq_time,confidence,frp\n"
 
@@ -40,8 +47,9 @@ def test_the_window_is_48_hours_by_detection_time(answered_by):
     [("l", "low"), ("high", "high"), ("29", "low"), ("30", "nominal"), ("80", "high")],
 )
 def test_confidence(given, band):
-    (row,) = read_listing(listing("2026-08-14,0", confidence=given).encode()).detections
-    assert row.confidence == band
+    found = read_listing(listing("2026-08-14,0", confidence=given).encode())
+    (row,) = as_hotspots(found.detections).properties
+    assert row["confidence"] == band
 
 
 @pytest.mark.parametrize(
@@ -133,7 +141,12 @@ def test_recordings(shared_data):
     for path in (shared_data / "recorded/firms").glob("*.csv"):
         detections, unreadable = read_listing(path.read_bytes())
         assert (len(detections), unreadable) == (len(path.read_text().splitlines()) - 1, 0)
-        assert Counter(row.confidence for row in detections).most_common(1)[0][0] == "nominal"
+        assert (
+            Counter(row["confidence"] for row in as_hotspots(detections).properties).most_common(1)[
+                0
+            ][0]
+            == "nominal"
+        )
     area = shared_data / "recorded/firms/area_api_viirs_snpp_2026-09-06.csv"
     first = read_listing(area.read_bytes()).detections[0]
-    assert first.seen_at == datetime(2026, 9, 6, 0, 1, tzinfo=UTC).timestamp()
+    assert first["seen_at"] == datetime(2026, 9, 6, 0, 1, tzinfo=UTC).timestamp()

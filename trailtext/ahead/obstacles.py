@@ -5,7 +5,7 @@ from functools import partial
 from typing import Self
 
 from trailtext.ahead.walks import Walk
-from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
+from trailtext.domain.gaps import FIRE_LISTS, HAZARD_DATA, DataKind, Gap
 from trailtext.domain.hazards import Closure, Fire, Hazard
 from trailtext.domain.thresholds import URGENT_MILES
 from trailtext.domain.units import circle_radius_miles
@@ -26,9 +26,10 @@ class Obstacles:
     @classmethod
     def read(cls, walk: Walk, sources: Sources) -> Self:
         around = _around(walk)
-        feeds = around.feeds(*HAZARD_DATA)
-        readings = Readings.take(sources, feeds)
-        abroad = [] if feeds else [Gap(provides=DataKind.PERIMETERS, state="not_covered")]
+        readings = Readings.take(sources, around.feeds(*HAZARD_DATA))
+        readings = readings.seen_from(around.states, around.reach)
+        is_covered = around.covered(*FIRE_LISTS)
+        abroad = [] if is_covered else [Gap(provides=DataKind.PERIMETERS, state="not_covered")]
         return cls(readings, [*readings.gaps(around.states_in_reach), *abroad])
 
     def on(self, walk: Walk) -> list[Obstacle]:

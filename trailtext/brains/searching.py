@@ -1,6 +1,6 @@
 """The service's own calls. A brain may ask too narrowly, of the wrong place, or only for layers."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from math import ceil, floor
@@ -34,6 +34,7 @@ from trailtext.trails.directions import direction_of
 from trailtext.wording import fixed
 from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
 from trailtext.wording.findings import ANSWERS, Finding, Findings, questions_of
+from trailtext.wording.hazard import is_called
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
 
@@ -299,10 +300,8 @@ class OwnSearches:
 
     def _has_fire(self, name: str) -> bool:
         searches = (one.step.result for one in self._findings)
-        names: Iterable[str] = (
-            fire.name for one in searches if isinstance(one, Hazards) for fire in one.fires
-        )
-        return bare_fire_name(name) in map(bare_fire_name, names)
+        fires = (fire for one in searches if isinstance(one, Hazards) for fire in one.fires)
+        return any(is_called(fire, name) for fire in fires)
 
     def _may_be_a_fire(self, name: str) -> bool:
         name = bare_fire_name(name)

@@ -15,6 +15,7 @@ class DataKind(StrEnum):
     INCIDENTS = "fire incidents"
     HOTSPOTS = "hotspots"
     CLOSURES = "closures"
+    EVACUATIONS = "evacuation zones"
     SMOKE = "smoke"
     FORECAST = "weather forecast"
     ALERTS = "weather alerts"
@@ -33,7 +34,7 @@ class DataKind(StrEnum):
 
 FIRE_LISTS = (DataKind.PERIMETERS, DataKind.INCIDENTS)  # named fires, the better kind first
 FIRE_DATA = frozenset({*FIRE_LISTS, DataKind.HOTSPOTS})
-HAZARD_DATA = (*FIRE_LISTS, DataKind.HOTSPOTS, DataKind.CLOSURES)
+HAZARD_DATA = (*FIRE_LISTS, DataKind.HOTSPOTS, DataKind.CLOSURES, DataKind.EVACUATIONS)
 
 
 class Gap(Shape):
@@ -41,8 +42,13 @@ class Gap(Shape):
     # "stale" is a feed that is down, served from a copy. "incomplete" had unreadable records.
     state: Literal["unavailable", "stale", "not_covered", "incomplete"]
     as_of: Moment | None = None  # of a stale feed's copy
-    country: str | None = None  # not covered: it is within the radius
+    country: str | None = None  # it is only of the ground across the border, in this country
     only_in: list[str] = Field(default=[])  # not covered: the states or areas that are
+
+    @property
+    def name(self) -> str:
+        """For programs, and as watches store it."""
+        return f"{self.provides} in {self.country}" if self.country else str(self.provides)
 
     @property
     def is_absent(self) -> bool:

@@ -5,6 +5,9 @@ from typing import Literal
 
 from trailtext.domain.shape import Moment, Shape
 
+Stage = Literal["out of control", "being held", "under control"]  # as Canada's agencies say
+EvacuationLevel = Literal["order", "alert"]  # leave now, or be ready to
+
 
 class Crossing(Shape):
     from_mile: float
@@ -39,6 +42,9 @@ class Fire(Hazard):
     no_outline: bool = False  # the distance is to where it started; it may be nearer, or cross
     kind: Literal["wildfire", "prescribed", "complex"] = "wildfire"
     part_of: str | None = None  # the complex that it belongs to
+    number: str | None = None  # its agency's, in Canada
+    stage: Stage | None = None  # of control, which Canada gives in place of a percentage
+    estimated_outline: bool = False  # drawn round satellite hotspots, and not surveyed
     discovered: Moment | None = None
     change: Change | None = None
     unchanged_since: Moment | None = None  # instead, if it has had this one outline for an hour
@@ -56,9 +62,14 @@ class HotspotCluster(Hazard):
 
 class Closure(Hazard):
     name: str
+    evacuation: EvacuationLevel | None = None  # if it is such a zone. An alert closes nothing
     until: Moment | None = None
     description: str | None = None
     agency: str | None = None
     notice_source: str | None = None  # if the operator posted it, on whose word
     first_day: date | None = None  # these two by the local calendar
     last_day: date | None = None
+
+
+def is_only_an_alert(hazard: Hazard) -> bool:
+    return isinstance(hazard, Closure) and hazard.evacuation == "alert"

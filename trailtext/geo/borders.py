@@ -1,8 +1,10 @@
-"""The land borders of the United States, good to about ten miles."""
+"""The land borders of the United States."""
 
 import numpy as np
 
 from layers_store.features import Features
+
+DRAWN_TO_MILES = 10
 
 # fmt: off
 _LINES = [

@@ -13,6 +13,7 @@ from layers_store.features import Features, GeometryKind, P
 from layers_store.store import LayerStore
 from trailtext.domain.gaps import FIRE_LISTS, DataKind, Gap
 from trailtext.domain.thresholds import GROWTH_IS_NEWS_FOR
+from trailtext.domain.units import HECTARES_PER_ACRE
 from trailtext.errors import Unavailable
 from trailtext.geo.nearest import Contact, joined
 from trailtext.geo.states import STATE_NAMES
@@ -43,6 +44,7 @@ from trailtext.tools.call import Context
 from trailtext.tools.contract import Failure
 from trailtext.tools.layers import Queued
 from trailtext.trails.catalogue import LONG_TRAILS
+from trailtext.wording.customs import is_metric
 
 _ON_THE_TRAIL_MILES = 0.1
 _CONTEXT_MILES = 150
@@ -58,6 +60,7 @@ class HazardLayer(Generic[P]):
     if_none: str = ""
     if_unknown: str = NOT_AN_ALL_CLEAR
     labels_new_heat: bool = False
+    also_draws: Sequence[DataKind] = ()  # which say nothing of where the others are covered
 
 
 def _fire(row: FireProperties, contact: Contact, now: datetime) -> DrawnFire:
@@ -68,6 +71,10 @@ def _fire(row: FireProperties, contact: Contact, now: datetime) -> DrawnFire:
         "kind": row["kind"],
         "distanceMiles": rounded_miles(contact.distance_miles),
     }
+    if stage := row.get("stage"):
+        drawn["stage"] = stage
+    if row.get("isEstimated"):
+        drawn["estimatedOutline"] = True
     is_news = now.timestamp() - row.get("firstSeenAt", 0) <= GROWTH_IS_NEWS_FOR.total_seconds()
     if is_news and (change := row.get("change")) and change["newGround"]:
         drawn["growth"] = {"since": change["since"], "newGround": change["newGround"]}
@@ -80,6 +87,8 @@ def _hotspot(row: HotspotProperties, contact: Contact, now: datetime) -> DrawnHo
 
 
 def _closure(row: ClosureProperties, contact: Contact, now: datetime) -> DrawnClosure:
+    if level := row.get("evacuation"):
+        return {"name": row["name"], "evacuation": level}
     return {"name": row["name"] + (" (operator's notice)" if "noticeSource" in row else "")}
 
 
@@ -92,10 +101,11 @@ CLOSURES = HazardLayer(
     layer_types.CLOSURES,
     "closure",
     [DataKind.CLOSURES],
-    Readings.closures,
+    Readings.closures_and_alerts,
     _closure,
     if_none="That does not mean open.",
     if_unknown="That does not mean open.",
+    also_draws=[DataKind.EVACUATIONS],
 )
 SMOKE = HazardLayer(
     layer_types.SMOKE,
@@ -110,9 +120,9 @@ SMOKE = HazardLayer(
 def retrieve_hazard_layer(
     sources: Sources, store: LayerStore, context: Context, kind: HazardLayer, around: Surroundings
 ) -> Queued | Failure:
-    feeds = around.feeds(*kind.draws)
+    feeds = around.feeds(*kind.draws, *kind.also_draws)
     outline_feeds = around.feeds(DataKind.PERIMETERS) if feeds and kind.labels_new_heat else []
-    read = Readings.take(sources, [*feeds, *outline_feeds])
+    read = Readings.take(sources, [*feeds, *outline_feeds]).seen_from(around.states, around.reach)
     readings = read.only(feeds)
     every = kind.features(readings)
     contacts = around.contacts(every)
@@ -124,9 +134,12 @@ def retrieve_hazard_layer(
         heat = every.take([each.feature for each in contacts])
         for index in one_of_each_cluster(heat, _outlines(around, read.fires()), read.match):
             found.properties[index]["name"] = "Heat, no perimeter"
+    if kind is WILDFIRES and is_metric(context.hiker, [around.area.bounds.center]):
+        for row in found.properties:
+            row["hectares"] = row["acres"] and round(row["acres"] * HECTARES_PER_ACRE, 1)
     covered = around.covered(*kind.draws) if feeds else []
     blind = not found and (not covered or covered[0] in readings.unavailable)
-    as_of = None if blind else _as_of(readings, kind.draws)
+    as_of = None if blind else _as_of(readings, [*kind.draws, *kind.also_draws])
     uncovered = around.not_covered(*kind.draws)
     note = _note(kind, around, readings, uncovered)
     layer = queue_layer(
@@ -167,7 +180,10 @@ def retrieve_trail_layer(
     trail = area.trail
     assert trail, "the area must be a stretch of trail"
     around = Surroundings(area, _ON_THE_TRAIL_MILES)
-    readings = Readings.take(sources, around.feeds(DataKind.PERIMETERS, DataKind.CLOSURES))
+    readings = Readings.take(
+        sources, around.feeds(DataKind.PERIMETERS, DataKind.CLOSURES, DataKind.EVACUATIONS)
+    )
+    readings = readings.seen_from(around.states, around.reach)
     line = _lines([trail], "trail")
     features = Features.concatenate(
         _lines(_continuations(sources, trail), "context"),
@@ -240,7 +256,8 @@ def _note(
 ) -> str:
     """What the layer lacks, to be printed on the map."""
     missing = readings.unavailable
-    beyond = [gap.country for gap in uncovered if gap.country]
+    gaps = [*uncovered, *(gap for gap in readings.gaps() if gap.provides in kind.draws)]
+    beyond = list(dict.fromkeys(gap.country for gap in gaps if gap.country))
     if any(gap.only_in for gap in uncovered):
         beyond.append("other states" if around.states else "other areas")
     if around.covered(*kind.draws):
@@ -258,7 +275,10 @@ def _missing(kinds: list[DataKind]) -> str:
 
 
 def _not_covered(kind: HazardLayer, around: Surroundings) -> Failure:
-    names = " and ".join(dict.fromkeys(feed.covers.name for feed in providing(*kind.draws)))
+    every = (feed.covers for feed in providing(*kind.draws))
+    names = (
+        " and ".join(dict.fromkeys(one.neighbour or one.name for one in every)) or "other places"
+    )
     message = f"{kind.subject.capitalize()} data covers only {names}, not {around.area.name}."
     return Failure(status="not_covered", message=f"{message} {kind.if_unknown}")
 

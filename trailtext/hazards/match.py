@@ -83,7 +83,8 @@ def refresh_match(snapshots: Snapshots) -> None:
     """Match the snapshots that are stored now, unless that has been done."""
 
     def stored(kind: DataKind) -> Features:
-        return gathered([one.features for one in map(snapshots.stored, providing(kind)) if one])
+        feeds = [feed for feed in providing(kind) if not feed.is_in_cells]  # no outline is there
+        return gathered([one.features for one in map(snapshots.stored, feeds) if one])
 
     bucket = snapshots.bucket
     hotspots, outlines = stored(DataKind.HOTSPOTS), stored(DataKind.PERIMETERS)

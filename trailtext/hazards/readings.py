@@ -6,11 +6,13 @@ from datetime import datetime
 from typing import Self
 
 from layers_store.features import Features
+from trailtext.domain.extent import Bounds
 from trailtext.domain.gaps import DataKind, Gap
 from trailtext.errors import Unavailable
 from trailtext.hazards.fires import known_fires
 from trailtext.hazards.match import NO_MATCH, WORTH_STORING_FROM, Match, stored_match
 from trailtext.sources import closures, firms
+from trailtext.sources.cells import opened
 from trailtext.sources.notices import posted_closures
 from trailtext.sources.properties import (
     ClosureProperties,
@@ -36,6 +38,8 @@ class Readings:
     now: datetime
     match: Match = NO_MATCH
     notices: Features[ClosureProperties] | None = NO_NOTICES  # None if they cannot be read
+    states: Collection[str] | None = None  # these two are of the place, if there is just one
+    reach: Bounds | None = None
 
     @classmethod
     def take(cls, sources: Sources, feeds: Sequence[Feed]) -> Self:
@@ -58,22 +62,36 @@ class Readings:
             failures={feed: each for feed, each in self.failures.items() if feed in feeds},
         )
 
+    def seen_from(self, states: Collection[str], reach: Bounds) -> Self:
+        """A feed that is down across the border then leaves this side's answer standing."""
+        return replace(self, states=states, reach=reach)
+
     def fires(self) -> Features[FireProperties]:
         return known_fires(self._features(DataKind.PERIMETERS), self._features(DataKind.INCIDENTS))
 
     def hotspots(self) -> Features[HotspotProperties]:
-        return firms.recent(gathered(self._features(DataKind.HOTSPOTS)), self.now)
+        each = [
+            opened(snapshot.features, self.reach) if feed.is_in_cells else snapshot.features
+            for feed, snapshot in self.of_kind(DataKind.HOTSPOTS).items()
+        ]
+        return firms.recent(each, self.now)
 
     def closures(self) -> Features[ClosureProperties]:
+        """Whatever bars the way, as an evacuation order does."""
+        every = self.closures_and_alerts()
+        rows = enumerate(every.properties)
+        return every.take([at for at, row in rows if row.get("evacuation") != "alert"])
+
+    def closures_and_alerts(self) -> Features[ClosureProperties]:
         each = [
             replace(
                 found,
                 properties=[
-                    row | {"agency": feed.credit, "timeZone": feed.time_zone}
+                    row | {"agency": row.get("agency", feed.credit), "timeZone": feed.time_zone}
                     for row in found.properties
                 ],
             )
-            for feed, snapshot in self.of_kind(DataKind.CLOSURES).items()
+            for feed, snapshot in self.of_kind(DataKind.CLOSURES, DataKind.EVACUATIONS).items()
             if (found := snapshot.features)
         ]
         return closures.in_force(gathered([*each, *filter(None, [self.notices])]), self.now)
@@ -94,7 +112,7 @@ class Readings:
         return min((each.fetched_at for each in self.of_kind(*kinds).values()), default=None)
 
     def failure(self, kind: DataKind) -> Unavailable | None:
-        return next((why for feed, why in self.failures.items() if feed.provides is kind), None)
+        return next((why for feed, why in self._own_failures() if feed.provides is kind), None)
 
     def gaps(self, states: Collection[str] | None = None) -> list[Gap]:
         """With `states`, also the feeds that lost records which may lie in them."""
@@ -110,6 +128,13 @@ class Readings:
         )
         return [
             *(Gap(provides=kind, state="unavailable") for kind in self.unavailable),
+            *(
+                Gap(provides=kind, state="unavailable", country=country)
+                for kind, country in dict.fromkeys(
+                    (feed.provides, self._country_of(feed)) for feed in self.failures
+                )
+                if country
+            ),
             *(Gap(provides=kind, state="stale", as_of=at) for kind, at in stale.items()),
             *(Gap(provides=kind, state="incomplete") for kind in incomplete),
         ]
@@ -117,7 +142,7 @@ class Readings:
     @property
     def unavailable(self) -> list[DataKind]:
         unread = [DataKind.CLOSURES] if self.notices is None else []
-        return list(dict.fromkeys([*(feed.provides for feed in self.failures), *unread]))
+        return list(dict.fromkeys([*(feed.provides for feed, _ in self._own_failures()), *unread]))
 
     def caveats(self, states: set[str]) -> list[str]:
         """Those about these states in particular come first."""
@@ -127,6 +152,12 @@ class Readings:
         if len(texts) <= MAX_CAVEATS:
             return texts
         return [*texts[:MAX_CAVEATS], f"The data has {len(texts) - MAX_CAVEATS} more such gaps."]
+
+    def _own_failures(self) -> list[tuple[Feed, Unavailable]]:
+        return [(feed, why) for feed, why in self.failures.items() if not self._country_of(feed)]
+
+    def _country_of(self, feed: Feed) -> str | None:
+        return None if self.states is None else feed.covers.across_the_border(self.states)
 
     def _features(self, kind: DataKind) -> tuple[Features, ...]:
         return tuple(each.features for each in self.of_kind(kind).values())

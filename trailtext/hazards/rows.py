@@ -71,6 +71,9 @@ class Survey:
                 no_outline=bool(fires.kinds[each.from_place.feature] != GeometryKind.POLYGON),
                 kind=each.row["kind"],
                 part_of=each.row.get("partOf"),
+                number=each.row.get("number"),
+                stage=each.row.get("stage"),
+                estimated_outline=each.row.get("isEstimated", False),
                 discovered=_moment(each.row.get("discoveredAt")),
             )
             for each in seen
@@ -107,6 +110,7 @@ class Survey:
             Closure(
                 **self._whereabouts(parts),
                 name=parts[0].row["name"],
+                evacuation=parts[0].row.get("evacuation"),
                 until=_moment(parts[0].row["endsAt"]),
                 description=parts[0].row["description"],
                 agency=parts[0].row.get("agency"),

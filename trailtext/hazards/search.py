@@ -1,13 +1,15 @@
 """What is burning or closed around a place, and what could not be found out."""
 
 from trailtext.domain.gaps import FIRE_DATA, FIRE_LISTS, HAZARD_DATA, DataKind, Gap
-from trailtext.domain.hazards import Closure
+from trailtext.domain.hazards import Closure, is_only_an_alert
 from trailtext.errors import NotCovered, Unavailable
 from trailtext.hazards.change import with_changes
 from trailtext.hazards.readings import Readings
 from trailtext.hazards.rows import Survey, capped
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.trail_areas import span_text
+from trailtext.sources.catalogue import providing
+from trailtext.sources.served import served
 from trailtext.sources.sources import Sources
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Hazards
@@ -28,13 +30,14 @@ def find_hazards(
 def report(
     readings: Readings, around: Surroundings, max_rows: int, *, with_bearings: bool = True
 ) -> Hazards | Failure:
+    readings = readings.seen_from(around.states, around.reach)
     survey = Survey(around, with_bearings, readings.match)
     fires, outlines = survey.fires(readings.fires())
     hotspots = survey.hotspots(readings.hotspots(), outlines)
-    closed = survey.closures(readings.closures())
+    closed = survey.closures(readings.closures_and_alerts())
 
     as_of, found = readings.as_of(*FIRE_DATA), bool(fires or hotspots or closed)
-    failure = readings.failure(around.covered(*FIRE_LISTS)[0])
+    failure = readings.failure(around.covered(*FIRE_LISTS, DataKind.HOTSPOTS)[0])
     if failure and not (as_of and found):
         return _blind(readings, failure, capped(closed, max_rows))
     assert as_of
@@ -58,12 +61,15 @@ def report(
         gaps=[*readings.gaps(around.states_in_reach), *uncovered],
         not_covered=[*map(_name, uncovered)],
         caveats=caveats,
-        message=_without_outlines(readings) if fires or hotspots else _no_fires(readings, around),
+        lists_evacuations=bool(providing(DataKind.EVACUATIONS)) and not around.states,
+        message=_message(readings, around, is_burning=bool(fires or hotspots)),
     )
 
 
 def abroad(around: Surroundings) -> NotCovered:
-    return NotCovered(notes.NO_FIRE_DATA_ABROAD(place=around.area.name))
+    is_us_only = served().regions == {"us"}
+    note = notes.NO_FIRE_DATA_ABROAD if is_us_only else notes.NO_FIRE_LISTS_THERE
+    return NotCovered(note(place=around.area.name))
 
 
 def outage(subject: str, error: Unavailable) -> str:
@@ -80,6 +86,13 @@ def _name(gap: Gap) -> str:
     )
 
 
+def _message(readings: Readings, around: Surroundings, *, is_burning: bool) -> str | None:
+    if around.covered(*FIRE_LISTS):
+        return _without_outlines(readings) if is_burning else _no_fires(readings, around)
+    none = "" if is_burning else f" No satellite hotspots {around}. {NOT_AN_ALL_CLEAR}"
+    return f"Named fires and closures are not covered here.{none}"
+
+
 def _without_outlines(readings: Readings) -> str | None:
     if DataKind.PERIMETERS not in readings.unavailable:
         return None
@@ -87,7 +100,8 @@ def _without_outlines(readings: Readings) -> str | None:
 
 
 def _no_fires(readings: Readings, around: Surroundings) -> str:
-    if down := [kind for kind in readings.unavailable if kind in FIRE_DATA]:
+    gaps = (gap for gap in readings.gaps() if gap.state == "unavailable")
+    if down := [gap.name for gap in gaps if gap.provides in FIRE_DATA]:
         return f"No fires listed {around}, but {' and '.join(down)} unavailable. {NOT_AN_ALL_CLEAR}"
     return f"No fires listed {around}. New fires may not be listed yet."
 
@@ -98,6 +112,7 @@ def _blind(readings: Readings, failure: Unavailable, closed: list[Closure]) -> F
     sentences += [
         f"Closed: miles {span_text(crossing.from_mile, crossing.to_mile)}."
         for closure in closed
+        if not is_only_an_alert(closure)
         for crossing in closure.crossings or ()
     ]
     message = " ".join([*sentences, "Try again later."])

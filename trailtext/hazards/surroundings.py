@@ -1,20 +1,20 @@
 """A place and a radius, and which feeds cover them."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import shapely
 
 from layers_store.features import Features, P
 from trailtext.domain.extent import Bounds
-from trailtext.domain.gaps import FIRE_LISTS, HAZARD_DATA, DataKind, Gap
-from trailtext.geo.borders import BORDERS
+from trailtext.domain.gaps import FIRE_DATA, FIRE_LISTS, HAZARD_DATA, DataKind, Gap
+from trailtext.geo.borders import BORDERS, DRAWN_TO_MILES
 from trailtext.geo.nearest import Contact, Target
 from trailtext.geo.shapes import boxes_in_degrees, grown, overlapping
 from trailtext.locate.area import Area
 from trailtext.locate.regions import states_in
 from trailtext.sources.catalogue import providing
-from trailtext.sources.coverage import Coverage
+from trailtext.sources.coverage import THE_US, Coverage
 from trailtext.sources.snapshots import Feed
 
 
@@ -48,8 +48,9 @@ class Surroundings:
 
     @cached_property
     def countries_in_reach(self) -> list[str]:
-        near = self.target.edges_near(BORDERS, self.radius_miles)
-        return list(dict.fromkeys(BORDERS.properties[index]["country"] for index in near))
+        """Those across a land border of the US, on whichever side of it the place is."""
+        countries = self._borders_within(self.radius_miles)
+        return countries if self.states or not countries else [THE_US]
 
     @cached_property
     def reach(self) -> Bounds:
@@ -58,20 +59,21 @@ class Surroundings:
     def feeds(self, *kinds: DataKind) -> list[Feed]:
         """Those to read: they cover the place, or some of the radius.
 
-        Where no list of fires covers the place itself, a neighbour's hazards would pass for all.
+        Where no fire data covers the place itself, a neighbour's hazards would pass for all.
         """
-        if not self.covered(*FIRE_LISTS):
+        if not self.covered(*FIRE_DATA):
             kinds = tuple(kind for kind in kinds if kind not in HAZARD_DATA)
-        return [feed for feed in providing(*kinds) if self._reaches(feed.covers)]
+        return [feed for feed in providing(*kinds) if self._reaches(feed)]
 
     def covered(self, *kinds: DataKind) -> list[DataKind]:
         """Those that some feed provides for some of the place itself."""
         return [kind for kind in kinds if self._coverages(kind)]
 
     def not_covered(self, *kinds: DataKind) -> list[Gap]:
+        """Evacuation zones are told where they are known. No answer implies that there are none."""
         gaps = []
-        if DataKind.PERIMETERS in kinds:
-            listed = {feed.covers.name for feed in self.feeds(*FIRE_LISTS)}
+        if DataKind.PERIMETERS in kinds and self.covered(*FIRE_LISTS):
+            listed = {feed.covers.across_the_border(self.states) for feed in providing(*FIRE_LISTS)}
             gaps += [
                 Gap(provides=DataKind.PERIMETERS, state="not_covered", country=country)
                 for country in self.countries_in_reach
@@ -80,35 +82,58 @@ class Surroundings:
         for kind in kinds:
             coverages = self._coverages(kind)
             states = {state for one in coverages for state in one.states}
-            # A box may end anywhere, with no border to warn of, so abroad it must hold the radius.
-            wanted = self.area.bounds if self.states else self.reach
-            boxes = {one.name: one.box for one in coverages if one.box}
-            if not (self.states and self.states <= states) and not any(
-                _holds(box, wanted) for box in boxes.values()
-            ):
+            is_whole = (self.states and self.states <= states) or any(map(self._fills, coverages))
+            if not is_whole and kind is not DataKind.EVACUATIONS:
+                boxes = dict.fromkeys(one.name for one in coverages if one.box)
                 only_in = [*sorted(states, reverse=True), *boxes]
                 gaps.append(Gap(provides=kind, state="not_covered", only_in=only_in))
         return gaps
 
+    def _fills(self, coverage: Coverage) -> bool:
+        """A box may end anywhere, with no border to warn of, so abroad it must hold the radius."""
+        if coverage.neighbour or coverage.is_fallback:
+            return True
+        wanted = self.area.bounds if self.states else self.reach
+        return bool(coverage.box and _holds(coverage.box, wanted))
+
     def _coverages(self, kind: DataKind) -> list[Coverage]:
-        return [feed.covers for feed in providing(kind) if self._lies_in(feed.covers)]
+        every = [feed.covers for feed in providing(kind) if self._lies_in(feed.covers)]
+        return [one for one in every if not one.is_fallback] or every
 
     def _lies_in(self, coverage: Coverage) -> bool:
         if not coverage.box:
             return bool(self.states & coverage.states)
-        is_across_the_border = coverage.is_neighbour and self.states
-        return not is_across_the_border and self.area.shape.intersects(_polygon(coverage.box))
+        if coverage.across_the_border(self.states):
+            return False
+        return self.area.shape.intersects(_shape(coverage))
 
-    def _reaches(self, coverage: Coverage) -> bool:
-        box, reach = coverage.box, self.reach
+    def _reaches(self, feed: Feed) -> bool:
+        coverage, box, reach = feed.covers, feed.covers.box, self.reach
         if not box:
             return bool(self.states_in_reach & coverage.states)
-        if coverage.is_neighbour:
-            return self._lies_in(coverage) or coverage.name in self.countries_in_reach
+        if coverage.is_fallback:
+            return coverage in self._coverages(feed.provides)
+        if coverage.neighbour:
+            is_near = not self.states or coverage.neighbour in self._borders_about
+            return is_near and _shape(coverage).intersects(_polygon(reach))
         return (reach.south <= box.north and reach.north >= box.south) and any(
             reach.west + turn <= box.east and reach.east + turn >= box.west
             for turn in (-360, 0, 360)
         )
+
+    @cached_property
+    def _borders_about(self) -> list[str]:
+        return self._borders_within(self.radius_miles + DRAWN_TO_MILES)
+
+    def _borders_within(self, miles: float) -> list[str]:
+        near = self.target.edges_near(BORDERS, miles)
+        return list(dict.fromkeys(BORDERS.properties[index]["country"] for index in near))
+
+
+@cache
+def _shape(coverage: Coverage) -> shapely.Polygon:
+    assert coverage.box
+    return shapely.Polygon(coverage.outline) if coverage.outline else _polygon(coverage.box)
 
 
 def _polygon(box: Bounds) -> shapely.Polygon:

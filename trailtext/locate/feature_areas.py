@@ -17,6 +17,8 @@ from trailtext.geo.states import state_at
 from trailtext.locate.area import Area
 from trailtext.locate.whereabouts import Whereabouts
 from trailtext.sources.catalogue import providing
+from trailtext.sources.served import served
+from trailtext.sources.snapshots import Snapshot
 from trailtext.sources.sources import Sources
 from trailtext.text.names import bare_fire_name, fold
 from trailtext.wording import notes
@@ -92,22 +94,27 @@ def _roughly(point: Point) -> str:
 
 
 def _fires_named(sources: Sources, text: str) -> list[Area]:
-    fires: list[Area] = []
-    seen: set[str] = set()
-    wanted, failure = bare_fire_name(text), None
-    for snapshot in sources.snapshots.read_each(providing(*FIRE_LISTS)).values():
-        if isinstance(snapshot, Unavailable):
-            failure = failure or snapshot
+    """Each by its outline, although only its report may give that name."""
+    read = sources.snapshots.read_each(providing(*FIRE_LISTS))
+    lists = [one.features for one in read.values() if isinstance(one, Snapshot)]
+    rows = [(features, *each) for features in lists for each in enumerate(features.properties)]
+    wanted, fires, seen = bare_fire_name(text), list[Area](), set[str]()
+    for features, at, row in rows:
+        if bare_fire_name(row["name"]) != wanted or not seen.isdisjoint(row["ids"]):
             continue
-        for at, row in enumerate(snapshot.features.properties):
-            if bare_fire_name(row["name"]) == wanted and seen.isdisjoint(row["ids"]):
-                seen.update(row["ids"])
-                name = row["name"] if is_fire_name(row["name"]) else f"{row['name']} Fire"
-                shape = shapely.make_valid(_shape(snapshot.features.take([at])), method="structure")
-                if not any(rough_miles(shape, fire.shape) < 1 for fire in fires if not row["ids"]):
-                    fires.append(replace(_area(name, shape), given_by="fire"))
-    if failure and not fires:
-        raise failure
+        seen.update(ids := set(row["ids"]))
+        same = (each for each in rows if not ids.isdisjoint(each[2]["ids"]))
+        best, index, _ = next(same, (features, at, row))
+        name = row["name"] if is_fire_name(row["name"]) else f"{row['name']} Fire"
+        shape = shapely.make_valid(_shape(best.take([index])), method="structure")
+        is_one_side = "number" in row or not ids  # of a fire that is listed already
+        if not (is_one_side and any(rough_miles(shape, fire.shape) < 1 for fire in fires)):
+            fires.append(replace(_area(name, shape), given_by="fire"))
+    down = {feed: why for feed, why in read.items() if isinstance(why, Unavailable)}
+    if down and not fires:
+        if "us" in served().regions and all(feed.region == "canada" for feed in down):
+            raise NotFound(notes.NO_SUCH_FIRE_IN_THE_US)
+        raise next(iter(down.values()))
     return fires
 
 

@@ -19,6 +19,7 @@ _POINT = ["==", ["geometry-type"], "Point"]
 _POLYGON = ["==", ["geometry-type"], "Polygon"]
 SMALLEST_OUTLINE_PX = 18
 _TOO_SMALL_TO_SEE = ["<", ["get", "sizePx"], SMALLEST_OUTLINE_PX]
+_ESTIMATED = ["has", "estimatedOutline"]
 
 
 def _is(name: str, value: str) -> list[Any]:
@@ -64,7 +65,7 @@ def _dot(radius: Any, color: Any, ring: Any, ring_width: Any) -> dict[str, Any]:
 
 
 def _fires(name: str, noun: str, which: list[Any], color: str, edge: str) -> list[StyleLayer]:
-    outlined = ["all", which, ["!", _TOO_SMALL_TO_SEE]]
+    outlined = ["all", which, ["!", _TOO_SMALL_TO_SEE], ["!", _ESTIMATED]]
     small = ["all", which, _TOO_SMALL_TO_SEE]
     return [
         _style(
@@ -87,9 +88,33 @@ def _fires(name: str, noun: str, which: list[Any], color: str, edge: str) -> lis
 
 
 _PRESCRIBED = _is("kind", "prescribed")
-_ACRES = ["number-format", ["round", ["get", "acres"]], {"locale": "en-US"}]
-_SIZE = ["case", [">=", _number("acres", 0), 1.5], ["concat", "\n", _ACRES, " acres"], ""]
+
+
+def _size(name: str, unit: str) -> list[Any]:
+    figure = ["number-format", ["round", ["get", name]], {"locale": "en-US"}]
+    return ["case", [">=", _number(name, 0), 1.5], ["concat", "\n", figure, f" {unit}"], ""]
+
+
+_SIZE = [
+    "concat",
+    ["case", ["has", "hectares"], _size("hectares", "ha"), _size("acres", "acres")],
+    ["case", _ESTIMATED, "\nestimated outline", ""],
+]
+_LARGE_ESTIMATE = ["all", _ESTIMATED, ["!", _TOO_SMALL_TO_SEE]]
 WILDFIRES = [
+    _style(
+        "fill",
+        "estimate-area",
+        {"color": FIRE, "opacity": 0.25},
+        filter=_LARGE_ESTIMATE,
+        metadata=_legend(("Estimated from heat", {"estimatedOutline": True, "sizePx": 99})),
+    ),
+    _style(
+        "line",
+        "estimate-edge",
+        {"color": FIRE_EDGE, "width": 2.5, "dasharray": [2, 1.5]},
+        filter=_LARGE_ESTIMATE,
+    ),
     *_fires("prescribed", "Planned burn", _PRESCRIBED, PRESCRIBED, PRESCRIBED_EDGE),
     *_fires("wildfire", "Fire", ["!", _PRESCRIBED], FIRE, FIRE_EDGE),
     _label(
@@ -209,17 +234,41 @@ HEATMAP = [
     )
 ]
 
+EVACUATION_BROWN = "#7a5200"
+_ALERT = _is("evacuation", "alert")
+_ZONE_COLOR = ["case", _ALERT, EVACUATION_BROWN, ["has", "evacuation"], INK, CLOSURE_PURPLE]
+_ZONE_NAME = [
+    "case",
+    ["has", "evacuation"],
+    ["concat", "Evacuation ", ["get", "evacuation"]],
+    ["get", "name"],
+]
+
+
+def _evacuation(level: str, color: str, opacity: float) -> StyleLayer:
+    return _style(
+        "fill",
+        level,
+        {"color": color, "opacity": opacity},
+        filter=_is("evacuation", level),
+        metadata=_legend((f"Evacuation {level}", {"evacuation": level, "sizePx": 99})),
+    )
+
+
 CLOSURES = [
+    _evacuation("alert", "#ffd21f", 0.22),
+    _evacuation("order", INK, 0.22),
     _style(
         "fill",
         "area",
         {"color": CLOSURE_PURPLE, "opacity": 0.16},
+        filter=["!", ["has", "evacuation"]],
         metadata=_legend(("Closure", {"sizePx": 99})),
     ),
     _style("line", "casing", {"color": PAPER, "width": 6, "opacity": 0.7}, layout=_ROUND),
-    _style("line", "edge", {"color": CLOSURE_PURPLE, "width": 3.5, "dasharray": [3.5, 2]}),
-    _style("circle", "marker", _dot(5, PAPER, CLOSURE_PURPLE, 4), filter=_TOO_SMALL_TO_SEE),
-    _label("name", ["get", "name"], CLOSURE_PURPLE, 23, 150),
+    _style("line", "edge", {"color": _ZONE_COLOR, "width": 3.5, "dasharray": [3.5, 2]}),
+    _style("circle", "marker", _dot(5, PAPER, _ZONE_COLOR, 4), filter=_TOO_SMALL_TO_SEE),
+    _label("name", _ZONE_NAME, _ZONE_COLOR, 23, 150),
 ]
 
 _SMOKE_OPACITY = ["match", ["get", "density"], "heavy", 0.42, "medium", 0.28, 0.16]

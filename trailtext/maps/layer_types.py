@@ -12,6 +12,7 @@ from layers_store.layer import Layer, StyleLayer
 from layers_store.packing import pack, unpack
 from layers_store.store import LayerStore
 from trailtext.domain.extent import Bounds
+from trailtext.domain.hazards import EvacuationLevel, Stage
 from trailtext.errors import Invalid
 from trailtext.geo.trail import Trail
 from trailtext.maps import descriptors
@@ -33,6 +34,9 @@ class DrawnFire(TypedDict):
     percentContained: float | None
     kind: FireKind
     distanceMiles: float
+    stage: NotRequired[Stage]
+    estimatedOutline: NotRequired[bool]
+    hectares: NotRequired[float | None]  # for the label, if the hiker reads metric units
     growth: NotRequired[DrawnGrowth]  # see `maps.growth`
 
 
@@ -45,6 +49,7 @@ class DrawnHotspot(TypedDict):
 
 class DrawnClosure(TypedDict):
     name: str
+    evacuation: NotRequired[EvacuationLevel]
 
 
 class DrawnSmoke(TypedDict):

@@ -151,7 +151,11 @@ def fire_dangers(fires: Features[FireProperties], plane: Plane) -> Iterator[Dang
         one, has_outline = fires.take([index]), fires.kinds[index] == GeometryKind.POLYGON
         at = row.get("mappedAt") or row.get("reportedAt") or row.get("discoveredAt")
         what = Burning(
-            name=row["name"], kind=row["kind"], as_of=_moment(at), no_outline=not has_outline
+            name=row["name"],
+            kind=row["kind"],
+            as_of=_moment(at),
+            no_outline=not has_outline,
+            estimated_outline=row.get("isEstimated", False),
         )
         if has_outline:
             yield Danger(what, plane.rings(one), _box(one), holds_the_hiker=index in holding)

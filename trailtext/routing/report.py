@@ -39,6 +39,7 @@ def report(
     readings: Readings,
     wind_from: Callable[[], str | None],
 ) -> Routed:
+    readings = readings.seen_from(around.states, around.reach)
     as_of = readings.as_of(DataKind.PERIMETERS)
     if (failure := readings.failure(DataKind.PERIMETERS)) or not as_of:
         raise failure or Unavailable(DataKind.PERIMETERS, "no feed")
@@ -74,7 +75,9 @@ def _gaps(area: Area, readings: Readings, escape: Escape | None) -> list[Gap]:
     """Of the ground that the first way covers, which is far less than was searched."""
     miles = escape.choice.exits[0].way.miles if escape and escape.choice.exits else 0
     walked = Surroundings(area, miles + KEPT_OFF_MILES)
-    return [*readings.gaps(walked.states_in_reach), *walked.not_covered(*HAZARD_DATA)]
+    down = readings.gaps(walked.states_in_reach)
+    down = [gap for gap in down if gap.country in (None, *walked.countries_in_reach)]
+    return [*down, *walked.not_covered(*HAZARD_DATA)]
 
 
 def _ways(

@@ -1,14 +1,30 @@
 """Every feed. Whatever needs one finds it here, by what it provides and where it covers."""
 
 from trailtext.domain.gaps import DataKind
-from trailtext.sources import closures, firms, long_trails, red_flags, smoke, wfigs
+from trailtext.sources import (
+    british_columbia,
+    closures,
+    cwfis,
+    firms,
+    long_trails,
+    red_flags,
+    smoke,
+    wfigs,
+)
 from trailtext.sources.snapshots import Feed
 
 FEEDS = [
     wfigs.PERIMETERS,
     wfigs.INCIDENTS,
+    british_columbia.PERIMETERS,
+    british_columbia.INCIDENTS,
+    cwfis.ESTIMATES,
+    cwfis.INCIDENTS,
     firms.HOTSPOTS,
     firms.ALASKA_HOTSPOTS,
+    firms.CANADA_HOTSPOTS,
+    firms.WORLD_HOTSPOTS,
+    british_columbia.EVACUATIONS,
     closures.CLOSURES,
     smoke.SMOKE,
     red_flags.RED_FLAGS,

@@ -2,6 +2,7 @@
 
 import math
 import re
+from datetime import UTC, datetime
 from typing import Any
 
 from trailtext.sources.names import as_name, has_contact
@@ -63,6 +64,15 @@ def quantity(value: Any, most: float = math.inf) -> float | None:
 def epoch_seconds(milliseconds: Any) -> int | None:
     number = quantity(milliseconds, _LAST_SECOND * 1000)
     return int(number // 1000) if number else None
+
+
+def iso_seconds(text: Any) -> int | None:
+    """Of a time such as "2026-08-13T11:30:00Z". One with no offset is in UTC."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except (TypeError, ValueError):
+        return None
+    return epoch_seconds(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)
 
 
 def _capitalised(word: str) -> str:

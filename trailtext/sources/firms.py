@@ -1,22 +1,28 @@
 """Hot pixels seen by satellite, from NASA FIRMS."""
 
+import codecs
 import csv
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
-from functools import partial
-from typing import NamedTuple
+from functools import lru_cache, partial
+from io import BytesIO, TextIOWrapper
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
-from layers_store.features import Features
-from trailtext.domain.extent import Bounds, Point
+from layers_store.features import Features, Indices
+from trailtext.domain.extent import Bounds
 from trailtext.domain.gaps import DataKind
 from trailtext.domain.units import KM_PER_MILE
 from trailtext.errors import Unavailable
 from trailtext.sources.addresses import Address
-from trailtext.sources.coverage import UNITED_STATES, Coverage
+from trailtext.sources.cells import in_cells
+from trailtext.sources.coverage import CANADA, ELSEWHERE, UNITED_STATES, Coverage
 from trailtext.sources.fields import quantity
 from trailtext.sources.properties import Confidence, HotspotProperties
+from trailtext.sources.shapes import gathered
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
 from trailtext.sources.upstream import Upstream, side_by_side
 
@@ -32,6 +38,19 @@ _SATELLITES = {  # as the area API names each, and the start of its bulk files' 
     "MODIS_NRT": "modis-c6.1/csv/MODIS_C6_1",
 }
 _CONFIDENCE: dict[str, Confidence] = {"l": "low", "n": "nominal", "h": "high"}
+_CONFIDENCES = get_args(Confidence)
+# An array and not objects, since the world's files hold half a million. Unknown power is negative.
+_DETECTION = np.dtype(
+    [
+        ("lonlat", "f8", 2),
+        ("seen_at", "i8"),
+        ("confidence", "i1"),
+        ("frp_mw", "f8"),
+        ("pixel", "f8"),
+    ]
+)
+
+Detections = NDArray[np.void]
 
 
 class FirmsRegion(NamedTuple):
@@ -41,64 +60,93 @@ class FirmsRegion(NamedTuple):
     may_lack: tuple[str, ...] = ()  # bulk files that have never been seen to exist
 
 
-class Detection(NamedTuple):
-    longitude: float
-    latitude: float
-    seen_at: int
-    confidence: Confidence
-    frp_mw: float | None
-    pixel_miles: float
-
-
 class Listing(NamedTuple):
-    detections: list[Detection]
+    detections: Detections
     unreadable_rows: int
 
 
 def read_listing(body: bytes) -> Listing:
     """Errors come as plain text, sometimes under HTTP 200."""
-    text = body.decode("utf-8-sig", "replace")
-    if not text.startswith("latitude,"):
+    if not body.removeprefix(codecs.BOM_UTF8).startswith(b"latitude,"):
         raise Unavailable(NAME, "unreadable answer")
-    detections, unreadable = [], 0
-    for row in _rows(text):
-        try:
-            detections.append(_detection(row))
-        except (KeyError, TypeError, ValueError):
-            unreadable += 1
-    if unreadable > len(detections):
+    every = np.fromiter(map(_detection, _rows(body)), _DETECTION)
+    detections = every[(np.abs(every["lonlat"]) <= (180, 90)).all(1)]
+    if (unreadable := len(every) - len(detections)) > len(detections):
         raise Unavailable(NAME, "unreadable answer")
     return Listing(detections, unreadable)
 
 
-def recent(hotspots: Features[HotspotProperties], now: datetime) -> Features[HotspotProperties]:
-    """A snapshot ages, so the window is applied again each time that it is read."""
-    seen_at = np.array([row["seenAt"] for row in hotspots.properties])
-    return hotspots.take(np.flatnonzero(seen_at >= (now - WINDOW).timestamp()))
+def as_hotspots(detections: Detections) -> Features[HotspotProperties]:
+    columns = (detections[name].tolist() for name in ("seen_at", "confidence", "frp_mw", "pixel"))
+    rows: list[HotspotProperties] = [
+        {
+            "seenAt": seen_at,
+            "confidence": _CONFIDENCES[confidence],
+            "frpMw": None if frp_mw < 0 else frp_mw,
+            "pixelMiles": pixel_miles,
+        }
+        for seen_at, confidence, frp_mw, pixel_miles in zip(*columns, strict=True)
+    ]
+    return Features.points(detections["lonlat"], rows)
 
 
-def _rows(text: str) -> Iterator[Mapping[str, str]]:
+def recent(
+    feeds: Sequence[Features[HotspotProperties]], now: datetime
+) -> Features[HotspotProperties]:
+    """Each detection once, since NASA's regions overlap.
+
+    A snapshot ages, so the window is applied again each time that it is read.
+    """
+    hotspots = gathered(feeds)
+    seen_at = np.array([row["seenAt"] for row in hotspots.properties], np.int64)
+    kept = np.flatnonzero(seen_at >= (now - WINDOW).timestamp())
+    if sum(map(bool, feeds)) > 1:
+        kept = kept[_firsts(*hotspots.xy[kept].T, seen_at[kept])]
+    return hotspots.take(kept)
+
+
+def _firsts(*columns: NDArray[Any]) -> Indices:
+    """Of each set of rows that are the same in all these columns, in their order."""
+    order = np.lexsort(columns)
+    is_first = np.ones(len(order), bool)
+    is_first[1:] = np.any([np.diff(column[order]) != 0 for column in columns], 0)
+    return np.sort(order[is_first])
+
+
+def _rows(body: bytes) -> Iterator[Mapping[str, str]]:
     try:
-        yield from csv.DictReader(text.splitlines())
+        yield from csv.DictReader(TextIOWrapper(BytesIO(body), "utf-8-sig", "replace"))
     except csv.Error:
         raise Unavailable(NAME, "unreadable answer") from None
 
 
-def _detection(row: Mapping[str, str]) -> Detection:
-    point = Point(latitude=float(row["latitude"]), longitude=float(row["longitude"]))
-    hour, minute = divmod(int(row["acq_time"]), 100)  # the area API does not pad it
-    seen_at = datetime.combine(date.fromisoformat(row["acq_date"]), time(hour, minute), UTC)
-    pixel_km = max(quantity(row.get(side), 10) or 0 for side in ("scan", "track"))
-    return Detection(
-        point.longitude,
-        point.latitude,
-        int(seen_at.timestamp()),
-        _confidence(row.get("confidence") or ""),
-        quantity(row.get("frp")),
-        round(pixel_km / KM_PER_MILE, 2),
-    )
+def _detection(row: Mapping[str, str]) -> tuple[object, ...]:
+    """One that cannot be read is placed nowhere."""
+    try:
+        frp_mw = quantity(row.get("frp"))
+        return (
+            (float(row["longitude"]), float(row["latitude"])),
+            _seen_at(row["acq_date"], row["acq_time"]),
+            _CONFIDENCES.index(_confidence(row.get("confidence") or "")),
+            -1 if frp_mw is None else frp_mw,
+            _pixel_miles(row.get("scan"), row.get("track")),
+        )
+    except (KeyError, TypeError, ValueError):
+        return (np.nan, np.nan), 0, 0, 0, 0
 
 
+@lru_cache(maxsize=8192)
+def _seen_at(day: str, clock: str) -> int:
+    hour, minute = divmod(int(clock), 100)  # the area API does not pad it
+    return int(datetime.combine(date.fromisoformat(day), time(hour, minute), UTC).timestamp())
+
+
+@lru_cache(maxsize=8192)
+def _pixel_miles(*sides_km: str | None) -> float:
+    return round(max(quantity(side, 10) or 0 for side in sides_km) / KM_PER_MILE, 2)
+
+
+@lru_cache(maxsize=128)
 def _confidence(given: str) -> Confidence:
     """VIIRS gives a word or its first letter, and MODIS a percentage."""
     percent = quantity(given, 100)
@@ -128,13 +176,13 @@ def _fetch_listing(region: FirmsRegion, upstream: Upstream, url: str) -> Listing
 
     def fetch(url: str) -> Listing:
         detections, unreadable = read_listing(upstream.http.download(NAME, url))
-        return Listing([row for row in detections if row.seen_at >= since], unreadable)
+        return Listing(detections[detections["seen_at"] >= since], unreadable)
 
     if HOST not in url:
         return fetch(url)
     try:
         listing = fetch(url)
-        if listing.detections or region.ever_quiet:
+        if len(listing.detections) or region.ever_quiet:
             return listing
     except Unavailable as error:
         if error.reason == "timed out" and not upstream.http.is_patient:
@@ -146,7 +194,9 @@ def _fetch_files(region: FirmsRegion, upstream: Upstream, urls: Sequence[str]) -
     results = side_by_side([partial(_fetch_listing, region, upstream, url) for url in urls])
     # Where there is always some heat, a header alone is a satellite that has stopped.
     listings = [
-        one for one in results if isinstance(one, Listing) and (one.detections or region.ever_quiet)
+        one
+        for one in results
+        if isinstance(one, Listing) and (len(one.detections) or region.ever_quiet)
     ]
     failures = [
         one
@@ -154,8 +204,7 @@ def _fetch_files(region: FirmsRegion, upstream: Upstream, urls: Sequence[str]) -
         if isinstance(one, Unavailable)
         and not (one.reason == "HTTP 404" and url.endswith(region.may_lack))
     ]
-    found = dict.fromkeys(row for one in listings for row in one.detections)
-    if not found and failures:
+    if failures and not any(len(one.detections) for one in listings):
         raise failures[0]
     if not listings:
         raise Unavailable(NAME, "suspiciously empty")
@@ -163,25 +212,21 @@ def _fetch_files(region: FirmsRegion, upstream: Upstream, urls: Sequence[str]) -
     if len(listings) == 1:
         caveats.append(Caveat("Hotspots are from one satellite source of three."))
     if unreadable := sum(listing.unreadable_rows for listing in listings):
-        caveats.append(Caveat(f"{unreadable} of the nation's hotspots could not be read."))
-    properties: list[HotspotProperties] = [
-        {
-            "seenAt": row.seen_at,
-            "confidence": row.confidence,
-            "frpMw": row.frp_mw,
-            "pixelMiles": row.pixel_miles,
-        }
-        for row in found
-    ]
-    lonlat = [(row.longitude, row.latitude) for row in found]
-    return WithCaveats(Features.points(lonlat, properties), caveats)
+        whole = "world" if region is _WORLD else "nation"
+        caveats.append(Caveat(f"{unreadable} of the {whole}'s hotspots could not be read."))
+    found = np.concatenate([one.detections for one in listings])
+    found = found[_firsts(*found["lonlat"].T, found["seen_at"])]
+    if region is _WORLD:
+        cells = in_cells(found["lonlat"], lambda some: as_hotspots(found[some]))
+        return WithCaveats(cells, caveats)
+    return WithCaveats(as_hotspots(found), caveats)
 
 
-def _feed(key: str, region: FirmsRegion, states: frozenset[str]) -> Feed:
+def _feed(key: str, region: FirmsRegion, covers: Coverage) -> Feed:
     return Feed(
         key=key,
         provides=NAME,
-        covers=Coverage("the 50 states", states),
+        covers=covers,
         credit="NASA FIRMS",
         address=ADDRESS,
         fetch=partial(_fetch, region),
@@ -200,7 +245,18 @@ _ALASKA = FirmsRegion(
     ever_quiet=True,
     may_lack=("MODIS_C6_1_Alaska_48h.csv",),
 )
+# Its files reach far into the US, where there is always some heat.
+_CANADA = FirmsRegion("Canada", Bounds(west=-142, south=40, east=-52, north=84), ever_quiet=False)
+_WORLD = FirmsRegion("Global", Bounds(west=-180, south=-90, east=180, north=90), ever_quiet=False)
+_LOWER_STATES = UNITED_STATES.states - {"AK", "AS", "GU", "MP", "VI"}
 
-# Two feeds, so that one region's files cannot stand in for the other's.
-HOTSPOTS = _feed("hotspots", _CONTIGUOUS, UNITED_STATES.states - {"AK", "AS", "GU", "MP", "VI"})
-ALASKA_HOTSPOTS = _feed("hotspots-alaska", _ALASKA, frozenset({"AK"}))
+# Separate feeds, so that one region's files cannot stand in for the other's.
+HOTSPOTS = _feed("hotspots", _CONTIGUOUS, Coverage("the 50 states", _LOWER_STATES))
+ALASKA_HOTSPOTS = _feed("hotspots-alaska", _ALASKA, Coverage("the 50 states", frozenset({"AK"})))
+CANADA_HOTSPOTS = replace(_feed("hotspots-canada", _CANADA, CANADA), region="canada")
+WORLD_HOTSPOTS = replace(
+    _feed("hotspots-world", _WORLD, ELSEWHERE),
+    region="world",
+    refresh_every=timedelta(hours=1),
+    is_in_cells=True,
+)

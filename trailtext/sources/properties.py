@@ -8,8 +8,10 @@ from typing import Literal, NotRequired, Required
 from typing_extensions import TypedDict  # before Python 3.12, pydantic can check only this one
 
 from trailtext.domain.gaps import DataKind
+from trailtext.domain.hazards import EvacuationLevel, Stage
 
 UNNAMED = "Unnamed"
+EVACUATION = "evacuation:"  # starts the `order` of such a zone
 
 FireKind = Literal["wildfire", "prescribed", "complex"]
 Confidence = Literal["low", "nominal", "high"]
@@ -32,11 +34,15 @@ class FireProperties(TypedDict, total=False):
     ids: Required[list[str]]  # records that share one are of one fire, whatever their feeds
     name: Required[str]
     kind: Required[FireKind]
+    number: str  # its agency's, which is also its name until it is given one
     state: str
     partOf: str
     acres: float
     mappedAcres: float
     percentContained: float
+    stage: Stage
+    isEstimated: bool  # its outline was drawn round hotspots, and not surveyed
+    isRelayed: bool  # the agency's own report, if we have it, is the better one
     discoveredAt: int
     reportedAt: int
     mappedAt: int
@@ -57,7 +63,8 @@ class ClosureProperties(TypedDict):
     description: str | None
     startsAt: int | None
     endsAt: int | None
-    agency: NotRequired[str]  # its feed's credit, added when the snapshot is read
+    evacuation: NotRequired[EvacuationLevel]
+    agency: NotRequired[str]  # or else its feed's credit, added when the snapshot is read
     timeZone: NotRequired[str | None]  # its feed's, likewise
     noticeSource: NotRequired[str]  # if the operator posted it, on whose word
 
@@ -80,6 +87,7 @@ SCHEMAS: dict[DataKind, type] = {
     DataKind.INCIDENTS: FireProperties,
     DataKind.HOTSPOTS: HotspotProperties,
     DataKind.CLOSURES: ClosureProperties,
+    DataKind.EVACUATIONS: ClosureProperties,
     DataKind.SMOKE: SmokeProperties,
     DataKind.RED_FLAGS: RedFlagProperties,
 }

@@ -58,6 +58,7 @@ class Feed:
     may_empty: bool = False  # whether many features can truly become none at once
     on_schedule: bool = True  # or else it is fetched when something reads it
     rest: timedelta = REST_AFTER_FAILURE  # before the schedule tries again
+    is_in_cells: bool = False  # its features are those of `cells.in_cells`
     time_zone: str | None = None  # of its dates, if they share one; it saves a slow look-up
     # For `doctor`: our properties that a sound answer fills, and the provider's field for each.
     fields: Mapping[str, str] = field(default_factory=dict)

@@ -56,9 +56,9 @@ class WithGaps(Shape):
     def _name_the_gaps(cls, given: Any) -> Any:
         gaps: list[Gap] = given.get("gaps", [])
         names = {
-            "unavailable": [str(one.provides) for one in gaps if one.state == "unavailable"],
+            "unavailable": [one.name for one in gaps if one.state == "unavailable"],
             "not_covered": [str(one.provides) for one in gaps if one.state == "not_covered"],
-            "stale": {str(one.provides): one.as_of for one in gaps if one.state == "stale"},
+            "stale": {one.name: one.as_of for one in gaps if one.state == "stale"},
         }
         return {key: one for key, one in names.items() if key in cls.model_fields} | given
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from trailtext.domain.hazards import Closure, Fire, HotspotCluster
 from trailtext.domain.shape import Moment
 from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
-from trailtext.tools.contract import RadiusMiles, Tool, WithGaps
+from trailtext.tools.contract import Beside, RadiusMiles, Tool, WithGaps
 from trailtext.tools.layers import Around, TrailMiles
 
 
@@ -32,6 +32,7 @@ class Hazards(WithGaps):
     stale: dict[str, Moment] = Field(default={})  # feeds that are down, and their last good time
     not_covered: list[str] = Field(default=[])  # feeds that say nothing about this place
     caveats: list[str] = Field(default=[])  # sentences on what else the data lacks
+    lists_evacuations: Beside[bool] = False  # the place is abroad, and a feed of them is on
     message: str | None = None
 
 
@@ -39,6 +40,7 @@ HAZARDS_NEAR = Tool(
     "hazards_near",
     "Fires, satellite hotspots with no perimeter, and closures around a location, nearest first, "
     "with distances to their edges, or with noOutline to where the fire started. "
+    "Closures include British Columbia's evacuation zones. "
     "No closure listed means unknown, not open.",
     Around,
     Hazards,

@@ -22,6 +22,7 @@ class Burning(Shape):
     kind: Literal["wildfire", "prescribed", "complex", "hotspots"]
     as_of: Moment | None
     no_outline: bool = False  # distances are to a circle of its acreage
+    estimated_outline: bool = False
 
 
 class Clearance(Shape):

@@ -5,7 +5,7 @@ adds up to an alert, and a figure that wobbles, or a fire that leaves a feed and
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
@@ -20,7 +20,7 @@ from trailtext.domain.hazards import Hazard, HotspotCluster
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.nearest import Target, joined
 from trailtext.hazards.rows import CLUSTER_LINK_MILES, Sighting, Survey
-from trailtext.sources.properties import RedFlagProperties
+from trailtext.sources.properties import EVACUATION, RedFlagProperties
 from trailtext.state.watches import Box, Known, Span, Told
 from trailtext.watches.feeds import Nearby
 
@@ -32,6 +32,7 @@ BESIDE_TRAIL_MILES = 0.5  # heat this near is as good as on it
 CELL_DEGREES = 0.03  # heat in a remembered cell, or next to one, is the same heat
 MAX_OLD_CELLS = 2000
 TOUCHING_MILES = 0.1
+OUT_OF_RANGE_MILES = 10_000
 FLAG_LONGER_BY = timedelta(hours=12)
 
 
@@ -95,7 +96,6 @@ class Comparison(NamedTuple):
 
 def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Comparison:
     fires = _Ledger([*told.fires], {key for row in nearby.fires.properties for key in row["ids"]})
-    closures = _Ledger([*told.closures], {row["order"] for row in nearby.closures.properties})
     seen = survey.sightings(nearby.fires) if nearby.fires else []
     in_range = nearby.fires.take([each.from_place.feature for each in seen])
     last_heard = [
@@ -105,6 +105,8 @@ def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Compar
     orders: dict[str, list[Sighting]] = defaultdict(list)
     for part in survey.sightings(nearby.closures) if nearby.closures else ():
         orders[part.row["order"]].append(part)
+    listed = {row["order"] for row in nearby.closures.properties}
+    closures = _Ledger([_unless_lifted(one, orders) for one in told.closures], listed)
     for order, parts in orders.items():
         closures.note(nearby.closures, parts, [order], lambda own: survey.closures(own)[0])
 
@@ -122,6 +124,16 @@ def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Compar
             red_flags=flagged,
         ),
     )
+
+
+def _unless_lifted(known: Known, orders: Mapping[str, Sequence[Sighting]]) -> Known:
+    """An evacuation is lifted and ordered again as its fire moves, and each return is news."""
+    order = next((key for key in known.ids if key.startswith(EVACUATION)), None)
+    parts = orders.get(order or "")
+    miles = parts[0].from_place.distance_miles if parts else OUT_OF_RANGE_MILES
+    if order is None or not is_markedly_closer(known.miles, round(miles, 2)):
+        return known
+    return known.model_copy(update={"miles": round(miles, 2), "crossings": []})
 
 
 def is_markedly_closer(miles: float, was_miles: float) -> bool:
@@ -149,7 +161,7 @@ class _Ledger:
         spans = joined(span for one in parts if one.from_trail for span in one.from_trail.crossings)
         present = Known(
             ids=sorted(ids),
-            name=parts[0].row["name"],
+            name=ids[0] if "evacuation" in parts[0].row else parts[0].row["name"],
             box=_box_of(features, own),
             miles=round(nearest.distance_miles, 2),
             crossings=[(round(start, 1), round(end, 1)) for start, end in spans],

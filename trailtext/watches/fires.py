@@ -111,7 +111,10 @@ class FireCheck:
     @cached_property
     def _found(self) -> Comparison:
         """Never from the reader's own spot, since they will have moved on."""
-        told, nearby = self.watch.progress.told, self.feeds_now.near(self.task.reach)
+        told, nearby = (
+            self.watch.progress.told,
+            self.feeds_now.near(self.task.reach, self.task.feeds),
+        )
         if nearby is None:
             return Comparison([], [], told)
         around = Surroundings(self.places.area(self.task.place), self.task.radius_miles)
@@ -135,9 +138,11 @@ class FireCheck:
         return any(outage.told and name not in said for name, outage in self._outages.items())
 
     def _gap_facts(self) -> list[Fact]:
-        stale = [gap for gap in self.feeds_now.readings_for(self.task).gaps() if gap.as_of]
+        every = self.feeds_now.readings_for(self.task).gaps()
+        stale = [gap for gap in every if gap.as_of]
         down = self._outages.keys() - {gap.provides for gap in stale}
         gaps = [Gap(provides=kind, state="unavailable") for kind in DataKind if kind in down]
+        gaps += [gap for gap in every if gap.country]
         blind = [Fact(self.voice.say(words.BLIND), Need.REQUIRED)] if self._is_blind else []
         return [*gap_facts([*gaps, *stale], self.voice), *blind]
 

@@ -296,9 +296,10 @@ def first_look(
     """What is told already, and what a fire watch would find now. Raises if it cannot be set."""
     if not around.feeds(*HAZARD_DATA):
         raise abroad(around)
-    feeds_now = FeedsNow.read(sources, {feed.key for feed in around.feeds(*WATCHED)})
+    keys = {feed.key for feed in around.feeds(*WATCHED)}
+    feeds_now = FeedsNow.read(sources, keys)
     before, found = Told(), Comparison([], [], Told())
-    if nearby := feeds_now.near(around.reach):
+    if nearby := feeds_now.near(around.reach, keys):
         # A confirmation gives every warning that is in force.
         before = inherited.still_listed(nearby).model_copy(update={"red_flags": {}})
         found = compare(before, nearby, survey_of(around, feeds_now.readings.match), feeds_now.now)

@@ -43,7 +43,7 @@ def _beside_the_line(search: Search) -> Iterator[Fact]:
 
 
 def _closed_at(search: Search) -> list[Closure]:
-    return [one for one in search.found.closures if one.distance_miles == 0]
+    return [one for one in search.found.closures if not (one.distance_miles or one.evacuation)]
 
 
 def _nearest_fire(search: Search) -> Hazard | None:
@@ -95,7 +95,7 @@ def _beyond_a_closure(search: Search, start_mile: float | None) -> tuple[str, Se
     if start_mile is None or search.view.mile is None:
         return "", ()
     low, high = sorted((start_mile, search.view.mile))
-    for closure in search.found.closures:
+    for closure in (one for one in search.found.closures if not one.evacuation):
         for span, told in zip(
             closure.crossings or (), crossed(closure, search.found.trail), strict=True
         ):

@@ -17,7 +17,7 @@ from trailtext.tools.hazards import Hazards
 from trailtext.tools.layers import LAYER_TYPES
 from trailtext.tools.maps import GENERATE_MAP, VIEW_MAP
 from trailtext.tools.places import Located, Locating, NearPlace, NearPlaces, PlaceSearch
-from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Day, Plan
+from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Day, Plan, Remark
 from trailtext.tools.searches import SEARCHES, lies_on, same_place
 from trailtext.tools.watches import END_WATCH, LIST_WATCHES, SET_WATCH, Ended, Watches, WatchSet
 from trailtext.tools.ways_out import WAYS_OUT, WaysOut
@@ -218,7 +218,13 @@ class Findings:
     def _search(self, finding: Finding) -> Search:
         step = finding.step
         assert isinstance(step.result, Hazards)
-        search = Search(step.result, self._view(step), self._asked(finding), towns=self.towns)
+        search = Search(
+            step.result,
+            self._view(step),
+            self._asked(finding),
+            towns=self.towns,
+            asks_of_evacuations=Remark.NO_EVACUATION_DATA in self.plan.remarks,
+        )
         if start := self._start_of(finding):
             return replace(search, start=self._search(start._replace(answers=False)))
         is_a_start = any(self._start_of(one) == finding for one in self.each)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from trailtext.domain.gaps import FIRE_DATA, DataKind, Gap
+from trailtext.domain.gaps import FIRE_DATA, FIRE_LISTS, DataKind, Gap
 from trailtext.domain.must_tell import MustTell
 from trailtext.domain.phrase import Phrase
 from trailtext.wording.fact import Fact, Need
@@ -13,6 +13,7 @@ _NAMES = {
     DataKind.INCIDENTS: Phrase("fire incidents"),
     DataKind.HOTSPOTS: Phrase("hotspots"),
     DataKind.CLOSURES: Phrase("closures"),
+    DataKind.EVACUATIONS: Phrase("evacuation zones"),
     DataKind.SMOKE: Phrase("smoke data"),
     DataKind.FORECAST: Phrase("weather forecast"),
     DataKind.ALERTS: Phrase("weather alerts"),
@@ -29,12 +30,13 @@ _NAMES = {
 
 def gap_facts(gaps: Sequence[Gap], voice: Voice) -> list[Fact]:
     """Of the feeds that are down. Those with no copy share a sentence."""
-    down = [gap for gap in gaps if gap.state == "unavailable"]
+    down = [gap for gap in gaps if gap.state == "unavailable" and not gap.country]
     facts = (
         [_required(voice.say("{feeds} unavailable", feeds=names(down, voice)), down)]
         if down
         else []
     )
+    facts += _down_across_the_border(gaps, voice)
     for of_fires in (True, False):
         stale = [
             gap for gap in gaps if gap.state == "stale" and (gap.provides in FIRE_DATA) == of_fires
@@ -51,12 +53,39 @@ def gap_facts(gaps: Sequence[Gap], voice: Voice) -> list[Fact]:
     return facts
 
 
+def _down_across_the_border(gaps: Sequence[Gap], voice: Voice) -> list[Fact]:
+    down = [gap for gap in gaps if gap.state == "unavailable" and gap.country]
+    if not down:
+        return []
+    text = voice.say(
+        "Fires in {country} may be missing: data unavailable"
+        if any(gap.provides in FIRE_DATA for gap in down)
+        else "{feeds} in {country} unavailable",
+        country=_country(down[0]),
+        feeds=names(down, voice),
+    )
+    return [_required(text, down)]
+
+
+def _country(gap: Gap) -> str | Phrase:
+    return Phrase("the US") if gap.country == "the US" else str(gap.country)
+
+
+def has_no_fire_lists(gaps: Iterable[Gap]) -> bool:
+    """As in most of the world, where only satellites tell of fire."""
+    absent = {gap.provides for gap in gaps if gap.state == "not_covered" and gap.is_absent}
+    return absent >= {*FIRE_LISTS}
+
+
 def uncovered_facts(gaps: Sequence[Gap], place: str, voice: Voice) -> list[Fact]:
+    if has_no_fire_lists(gaps):
+        text = voice.say("Named fires and closures are not covered there: ask the local agency.")
+        return [Fact(text, Need.REQUIRED)]
     facts = []
     for gap in (gap for gap in gaps if gap.state == "not_covered"):
         feeds = names([gap], voice)
         if gap.country:
-            text = voice.say("I have no data on fires in {country}", country=gap.country)
+            text = voice.say("I have no data on fires in {country}", country=_country(gap))
         elif gap.only_in:
             text = voice.say(
                 "I have {feeds} only for {states}", feeds=feeds, states=voice.listing(gap.only_in)
@@ -74,7 +103,7 @@ def names(gaps: Iterable[Gap], voice: Voice) -> str:
 
 
 def told_by(gaps: Iterable[Gap]) -> tuple[MustTell, ...]:
-    return tuple(MustTell(about=f"{gap.provides} {gap.state}") for gap in gaps)
+    return tuple(MustTell(about=f"{gap.name} {gap.state}") for gap in gaps)
 
 
 def _required(text: str, gaps: Sequence[Gap]) -> Fact:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from trailtext.domain.hazards import Change, Fire
 from trailtext.domain.must_tell import CLOSER_BY_MILES, CLOSER_BY_SHARE, MustTell
 from trailtext.domain.thresholds import CLOSE_MILES, GROWTH_IS_NEWS_FOR
-from trailtext.text.names import bare_fire_name
 from trailtext.tools.reply import Asked, Plan
 from trailtext.wording.fact import Fact, Need
-from trailtext.wording.hazard import fire_name
+from trailtext.wording.hazard import fire_name, is_called
 from trailtext.wording.hazards import Search
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, bracketed
@@ -63,7 +62,7 @@ def _meant(searches: Sequence[Search], name: str | None) -> Seen | None:
     """The one named, from a place in hand if it is near one, or else the nearest wildfire."""
     if name:
         every = (seen for one in searches for seen in _fires(one))
-        return next((s for s in every if bare_fire_name(s.fire.name) == bare_fire_name(name)), None)
+        return next((s for s in every if is_called(s.fire, name)), None)
     found = [seen for one in searches if one.asked for seen in _fires(one)]
     return min(found, key=lambda seen: seen.fire.kind == "prescribed", default=None)
 
@@ -82,9 +81,12 @@ def _answer(fire: Fire, view: Viewpoint) -> Fact:
     name = fire_name(fire.name, fire.kind, voice)
     if not (change and (change.acres or change.closer_miles)):
         return Fact(_unknown(fire, name, voice), Need.REQUIRED, fire=fire.name)
+    estimated = voice.say("estimated") if fire.estimated_outline else ""
     about = f"fire {fire.name} as of {change.until:%dT%H%M} closer to {view.key}"
     fact = Fact(
-        bracketed(f"{name} {voice.listing(_deeds(change, view))}", _times(change, voice)),
+        bracketed(
+            f"{name} {voice.listing(_deeds(change, view))}", estimated, _times(change, voice)
+        ),
         Need.REQUIRED,
         caveats=(voice.say("I can't say where a fire will go."),),
         tells=(MustTell(about=about),),

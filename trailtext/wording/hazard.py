@@ -7,7 +7,9 @@ from datetime import timedelta
 
 from trailtext.domain.compass import opposite
 from trailtext.domain.hazards import Closure, Crossing, Fire, Hazard, HotspotCluster
+from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Region, Spot
+from trailtext.text.names import bare_fire_name
 from trailtext.tools.places import NearPlace
 from trailtext.tools.reply import Asked
 from trailtext.trails.directions import direction_of
@@ -26,6 +28,11 @@ ABREAST_MILES = 3  # closer than this along the trail is neither ahead nor behin
 BESIDE_TRAIL_MILES = 15  # and further off than this, it is not on the way at all
 NEAR_TOWN_MILES = 10
 FAR_TOWN_MILES = 50  # too far to be a landmark
+_STAGES = {
+    "out of control": Phrase("out of control"),
+    "being held": Phrase("being held"),
+    "under control": Phrase("under control"),
+}
 
 
 def fire_name(name: str, kind: str, voice: Voice) -> str:
@@ -39,8 +46,12 @@ def fire_name(name: str, kind: str, voice: Voice) -> str:
 
 
 def hazard_name(hazard: Hazard, voice: Voice) -> str:
+    if isinstance(hazard, Fire) and hazard.estimated_outline and not hazard.number:
+        return voice.say("possible fire")  # no agency has reported it
     if isinstance(hazard, Fire):
         return fire_name(hazard.name, hazard.kind, voice)
+    if isinstance(hazard, Closure) and hazard.evacuation:
+        return voice.say("evacuation order" if hazard.evacuation == "order" else "evacuation alert")
     return voice.say("hotspots" if isinstance(hazard, HotspotCluster) else "a closure")
 
 
@@ -48,13 +59,23 @@ def size(fire: Fire, voice: Voice) -> str:
     return voice.area(fire.acres) if fire.acres else voice.say("size unknown")
 
 
+def is_called(fire: Fire, name: str) -> bool:
+    return bare_fire_name(name) in (bare_fire_name(one) for one in (fire.name, fire.number) if one)
+
+
 def containment(fire: Fire, voice: Voice) -> str:
+    if fire.stage:
+        return voice.say(_STAGES[fire.stage])
     if fire.percent_contained is None:
         return "" if fire.kind == "prescribed" else voice.say("containment unknown")
     return voice.say("{percent}% contained", percent=int(fire.percent_contained))
 
 
 def fire_age(fire: Fire, voice: Voice) -> str:
+    if fire.estimated_outline and fire.as_of:
+        return voice.say("estimated outline, {age} old", age=voice.age(fire.as_of))
+    if fire.estimated_outline:
+        return voice.say("estimated outline")
     if not fire.no_outline:
         return voice.say("mapped {age} ago", age=voice.age(fire.as_of)) if fire.as_of else ""
     if fire.discovered and voice.now - fire.discovered < NEW_FOR:
@@ -97,14 +118,14 @@ class HazardWording:
             fact = self._hotspots(hazard)
         else:
             assert isinstance(hazard, Closure)
-            fact = self._closure(hazard)
+            fact = self._evacuation(hazard) if hazard.evacuation else self._closure(hazard)
         fact = self.view.placed(fact, says_you=True)
         return self.walker.placed(fact, says_you=True) if self.walker else fact
 
     def on_the_trail(self, hazard: Hazard) -> str:
         """Only the miles that it crosses, for a reply that has given its distance."""
         voice, miles = self.voice, self._miles(hazard.crossings or ())
-        if isinstance(hazard, Closure):
+        if isinstance(hazard, Closure) and not hazard.evacuation:
             return sentence(voice.say("Closed: {miles}", miles=miles))
         crosses = voice.say("crosses {miles}", miles=miles)
         return bracketed(f"{hazard_name(hazard, voice)} {crosses}", hazard_age(hazard, voice))
@@ -115,11 +136,12 @@ class HazardWording:
         is_wide = fire.no_outline and (fire.acres or 0) >= WIDE_ACRES
         edge = voice.say("edge may be closer") if is_wide else ""
         status = containment(fire, voice)
-        known = "" if fire.percent_contained is None else status
+        known = status if fire.stage or fire.percent_contained is not None else ""
+        estimated = voice.say("estimated outline") if fire.estimated_outline else ""
         return Fact(
             bracketed(where, size(fire, voice), known, age, edge),
-            brief=bracketed(where, age, edge),
-            bare=bracketed(self._whereabouts(fire), edge),
+            brief=bracketed(where, status if fire.stage else "", age, edge),
+            bare=bracketed(self._whereabouts(fire), estimated, edge),
             full=bracketed(where, size(fire, voice), status if fire.acres else known, age, edge),
             hazards=1,
             fire=fire.name,
@@ -156,6 +178,28 @@ class HazardWording:
         full = bracketed(text, self._order(closure))
         text = bracketed(text, say("operator's notice") if closure.notice_source else "")
         return Fact(text, full=full, hazards=1, subject=Asked.CLOSURES)
+
+    def _evacuation(self, zone: Closure) -> Fact:
+        say, view = self.voice.say, self.view
+        if isinstance(view.place, Spot) and zone.distance_miles == 0:
+            text = say(
+                "You are under an {name}: {meaning}"
+                if view.is_you
+                else "{place} is under an {name}: {meaning}",
+                place=view.name,
+                name=hazard_name(zone, self.voice),
+                meaning=say("leave now" if zone.evacuation == "order" else "be ready to leave"),
+            )
+        else:
+            text = ", ".join(filter(None, (self._whereabouts(zone), self._along(zone))))
+        issuer = say("by {agency}", agency=short_name(zone.agency)) if zone.agency else ""
+        return Fact(
+            bracketed(text, short_name(zone.name)),
+            brief=sentence(text),
+            full=bracketed(text, short_name(zone.name), issuer),
+            hazards=1,
+            subject=Asked.CLOSURES,
+        )
 
     def _order(self, closure: Closure) -> str:
         """An order is often extended, so its last day is no promise that the trail opens."""

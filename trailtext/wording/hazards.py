@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from trailtext.domain.gaps import DataKind
+from trailtext.domain.gaps import FIRE_DATA, DataKind
 from trailtext.domain.hazards import Closure, Fire, Hazard, HotspotCluster
 from trailtext.domain.must_tell import MustTell
 from trailtext.domain.place import Region, Spot
@@ -14,7 +14,7 @@ from trailtext.tools.hazards import Hazards
 from trailtext.tools.places import NearPlace
 from trailtext.tools.reply import Asked
 from trailtext.wording.fact import Fact, Need
-from trailtext.wording.gaps import gap_facts, names, uncovered_facts
+from trailtext.wording.gaps import gap_facts, has_no_fire_lists, names, uncovered_facts
 from trailtext.wording.hazard import ABREAST_MILES, BESIDE_TRAIL_MILES, HazardWording
 from trailtext.wording.viewpoint import Viewpoint
 
@@ -51,7 +51,7 @@ def rank(hazard: Hazard, walker: Viewpoint | None = None) -> float:
     miles = hazard.distance_miles
     if walker and hazard.bearing is None and hazard.nearest_mile is not None:
         miles += abs(walker.miles_ahead(hazard.nearest_mile) or 0) / TRAIL_MILES_PER_MILE
-    if isinstance(hazard, Closure):
+    if isinstance(hazard, Closure) and (hazard.distance_miles or hazard.evacuation != "order"):
         return miles + (CLOSURE_YIELDS_MILES if hazard.distance_miles else 1)
     return miles
 
@@ -59,11 +59,11 @@ def rank(hazard: Hazard, walker: Viewpoint | None = None) -> float:
 def identity(hazard: Hazard) -> str:
     """The same from every search, until the hazard changes."""
     if isinstance(hazard, Fire):
-        return f"fire {hazard.name} {hazard.acres} {hazard.percent_contained}"
+        return f"fire {hazard.name} {hazard.acres} {hazard.stage or hazard.percent_contained}"
     if isinstance(hazard, HotspotCluster):
         return f"hotspots {hazard.count} {hazard.as_of:%dT%H%M} {hazard.nearest_mile}"
     assert isinstance(hazard, Closure)
-    return f"closure {hazard.name}"
+    return f"{hazard.evacuation or 'closure'} {hazard.name}"
 
 
 def name_key(hazard: Hazard) -> str:
@@ -89,6 +89,7 @@ class Search:
     asked: Collection[Asked] = ()  # none, if it was made only for what must be told
     start: Self | None = None  # for a stretch: the search around the spot that it is walked from
     towns: Mapping[str, NearPlace] = field(default_factory=dict)  # to place a region's hazards by
+    asks_of_evacuations: bool = False
 
     def facts(self) -> list[Fact]:
         hazards = [self.fact(one) for one in self.ranked]
@@ -136,14 +137,14 @@ class Search:
 
     def fact(self, one: Sighted) -> Fact:
         walker = self._walker if one.view is self.view else None
-        has_perimeters = not self.lacks(DataKind.PERIMETERS)
+        has_perimeters = has_no_fire_lists(self.found.gaps) or not self.lacks(DataKind.PERIMETERS)
         view = replace(one.view, looks_along=True) if self._only is Closure else one.view
         wording = HazardWording(view, self.found.trail, walker, has_perimeters, self.towns)
         fact, is_required = wording.fact(one.hazard), self._is_required(one)
         if isinstance(one.hazard, Closure) and Asked.CLOSURES in self.asked:
             is_the_answer = one == self.ranked[0] and self._only is Closure  # so it keeps its dates
             fact = replace(fact, brief="" if is_the_answer else fact.text, text=fact.full)
-            if is_the_answer and not one.hazard.last_day:
+            if is_the_answer and not (one.hazard.last_day or one.hazard.evacuation):
                 no_end = self.view.voice.say("No end date is listed.")
                 fact = replace(fact, caveats=(no_end, *fact.caveats))
         elif is_required and not isinstance(one.hazard, self._only or Hazard):  # only if it is news
@@ -221,11 +222,14 @@ class Search:
         )
         wanted = [one for one in wild[:FIRES_WANTED] if one.hazard.distance_miles <= fire_reach]
         wanted += [one for one in heat[:1] if one.hazard.distance_miles <= heat_reach]
+        zones = [one for one in closed if isinstance(one.hazard, Closure) and one.hazard.evacuation]
+        wanted += [one for one in zones[:1] if one.hazard.distance_miles <= heat_reach]
         wanted += [one for one in self.ranked if self._is_on_the_way(one)][:1]
         if Asked.WAY_OUT in self.asked or self._only:
             wanted = []
         answers = [] if self._only else [*(wild or fires)[:1], *self.ranked[:1]]
         answers += closed[:1] if self._asks_of_closures else []
+        answers += zones[:2] if self.asks_of_evacuations else []
         answers += heat[:1] if Asked.HOTSPOTS in self.asked else []
         return {
             **{one.id: Need.WANTED for one in wanted if not (is_crowded and self._is_behind(one))},
@@ -265,6 +269,10 @@ class Search:
 
     def _absences(self) -> Iterator[Fact]:
         found, say = self.found, self.view.voice.say
+        if has_no_fire_lists(found.gaps):
+            yield from [] if found.hotspots or self._only is Closure else [self._no_heat()]
+            yield from [self.no_closure()] if Asked.CLOSURES in self.asked else []
+            return
         nearest_miles = min((one.distance_miles for one in found.fires), default=None)
         if nearest_miles is None:
             yield replace(
@@ -281,9 +289,10 @@ class Search:
             scope = self._scope(found.radius_miles)
             yield Fact(say("No hotspots outside known fires {scope} in the last 48h.", scope=scope))
         # A closure somewhere else says nothing of this place or trail.
-        is_closed = any(one.crossings or not one.distance_miles for one in found.closures)
+        closures = [one for one in found.closures if not one.evacuation]
+        is_closed = any(one.crossings or not one.distance_miles for one in closures)
         if self._asks_of_closures and not (
-            is_closed or (found.closures and self.start and Asked.CLOSURES not in self.asked)
+            is_closed or (closures and self.start and Asked.CLOSURES not in self.asked)
         ):
             yield self.no_closure()
 
@@ -296,11 +305,21 @@ class Search:
         )
         return Fact(text, Need.REQUIRED if self._only else Need.ANSWER)
 
+    def _no_heat(self) -> Fact:
+        text = self.view.voice.say(
+            "No satellite hotspots {scope} in the last 48h. That does not mean nothing is burning.",
+            scope=self._scope(self.found.radius_miles),
+        )
+        return Fact(text, Need.REQUIRED)
+
     def _no_fires(self, radius_miles: float) -> Fact:
         """Only a feed that answered can vouch for an absence."""
         voice, scope = self.view.voice, self._scope(radius_miles)
         if self.lacks(DataKind.PERIMETERS):
             return Fact(voice.say("There may be fires {scope} that I can't see.", scope=scope))
+        down = (gap for gap in self.found.gaps if gap.state == "unavailable")
+        if any(gap.country and gap.provides in FIRE_DATA for gap in down):
+            scope = voice.say("on this side of the border {scope}", scope=scope)
         text = voice.say(
             "No mapped perimeter {scope}. New fires may be unlisted."
             if self.lacks(DataKind.INCIDENTS)

@@ -30,6 +30,9 @@ LIMITS = {
     ),
     Remark.CANNOT_DO_THAT: Phrase("I can't answer that."),
 }
+SOME_EVACUATIONS = Phrase(
+    "I have only British Columbia's evacuation zones, and may miss some. Ask the local government."
+)
 ERRANDS = frozenset({Remark.NO_CHECK_INS, Remark.CANNOT_CONTACT_ANYONE})
 NO_SUCH_ALERT = Phrase("I can't send alerts for that, and none was set.")
 ALERTS_OFFERED = Phrase(

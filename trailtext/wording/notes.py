@@ -76,6 +76,10 @@ WHICH_OF_MANY = Phrase("Which {name}: {options}? Add a state or a nearby place."
 OTHERS = Phrase("{count} more")
 BY_MILE = Phrase("{state} by {trail} mile {mile}")
 NO_SUCH_FIRE = Phrase("No fire of that name is listed now. Ask about a place near it.")
+NO_SUCH_FIRE_IN_THE_US = Phrase(
+    "No US fire of that name is listed now, and Canada's list is unavailable. "
+    "Ask about a place near it."
+)
 TOO_LONG_FOR_A_SPOT = Phrase("{place} is too long to be one spot. Give a place on it.")
 TOO_LARGE_FOR_OFFSET = Phrase("{place} is too large to measure from. Give a place in it.")
 TOO_LARGE_FOR_CODE = Phrase("{place} is too large to place a short plus code. Give a town.")
@@ -135,6 +139,10 @@ NO_MAP_AHEAD = Phrase(
 NO_TERRAIN = Phrase("I have no elevation for {place}.")
 NO_FIRE_DATA_ABROAD = Phrase(
     "{place} is outside the US, and fire data covers only the US. "
+    "That does not mean nothing is burning. Check the local fire agency."
+)
+NO_FIRE_LISTS_THERE = Phrase(
+    "Named fires and closures are not covered at {place}. "
     "That does not mean nothing is burning. Check the local fire agency."
 )
 NO_FORECAST_ABROAD = Phrase("Forecasts and weather alerts cover US land only, not this place.")

@@ -4,12 +4,19 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from trailtext.domain.hazards import Closure, Fire
-from trailtext.text.names import bare_fire_name
 from trailtext.tools.places import NearPlace
 from trailtext.tools.reply import Asked
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.gaps import gap_facts
-from trailtext.wording.hazard import containment, fire_age, fire_name, short_name, size
+from trailtext.wording.hazard import (
+    HazardWording,
+    containment,
+    fire_age,
+    fire_name,
+    is_called,
+    short_name,
+    size,
+)
 from trailtext.wording.hazards import Search
 from trailtext.wording.voice import Voice, bracketed
 
@@ -18,11 +25,11 @@ def one_fire_facts(
     name: str, searches: Sequence[Search], town: NearPlace | None, asked: Collection[Asked]
 ) -> list[Fact]:
     """From a place in hand if the fire is near it, and otherwise from its nearest town."""
-    meant, of_closures = bare_fire_name(name), Asked.CLOSURES in asked
+    of_closures = Asked.CLOSURES in asked
     for search in sorted(searches, key=lambda one: one.view.place.given_by == "fire"):
         search, voice = replace(search, asked={Asked.FIRES}), search.view.voice
         for one in search.ranked:
-            if isinstance(fire := one.hazard, Fire) and bare_fire_name(fire.name) == meant:
+            if isinstance(fire := one.hazard, Fire) and is_called(fire, name):
                 if search.view.place.given_by == "fire":
                     facts = [search.view.placed(_by_itself(fire, voice)), _town(fire, town, voice)]
                     facts += _closures_at(search, of_closures)
@@ -62,6 +69,9 @@ def _closures_at(search: Search, is_asked: bool) -> list[Fact]:
     say, place = search.view.voice.say, search.view.name
     where, facts = say("at {place}", place=place), []
     for closure in (one for one in search.found.closures if one.distance_miles == 0):
+        if closure.evacuation:
+            facts.append(HazardWording(search.view, search.found.trail).fact(closure))
+            continue
         text = say("Closure {where}: {what}", where=where, what=short_name(closure.name))
         mark = say("operator's notice") if closure.notice_source else ""
         facts.append(Fact(bracketed(text, mark)))

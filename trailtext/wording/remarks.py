@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from trailtext.domain.hazards import Fire
+from trailtext.domain.hazards import Fire, is_only_an_alert
 from trailtext.domain.phrase import Phrase
 from trailtext.tools.call import Hiker
 from trailtext.tools.conditions import Weather
@@ -36,11 +36,18 @@ class Grounds:
 
     def has_closure(self) -> bool:
         """That they could still stay out of."""
-        own = (one for each in self.searches if each.view.is_you for one in each.found.closures)
+        own = (
+            one
+            for each in self.searches
+            if each.view.is_you
+            for one in each.found.closures
+            if not is_only_an_alert(one)
+        )
         return all(one.distance_miles for one in own) and any(
             one.crossings or not one.distance_miles
             for each in self.searches
             for one in each.found.closures
+            if not is_only_an_alert(one)
         )
 
     def is_blocked_ahead(self) -> bool:
@@ -50,6 +57,7 @@ class Grounds:
             [each.view.miles_ahead(mile) or 0 for mile in (span.from_mile, span.to_mile)]
             for each in own
             for one in each.ranked
+            if not is_only_an_alert(one.hazard)
             for span in one.hazard.crossings or ()
         ]
         is_inside = any(min(ends) <= 0 <= max(ends) for ends in spans)
@@ -60,6 +68,12 @@ class Grounds:
             each.view.is_reader and isinstance(one.hazard, Fire) and not one.hazard.distance_miles
             for each in self.searches
             for one in each.ranked
+        )
+
+    def lists_evacuations(self) -> bool:
+        return any(
+            each.found.lists_evacuations or any(one.evacuation for one in each.found.closures)
+            for each in self.searches
         )
 
     def has_red_flag(self) -> bool:
@@ -165,7 +179,9 @@ def remark_facts(remarks: Sequence[Remark], grounds: Grounds, voice: Voice) -> d
     blanks = {"settings": ", ".join(filter(None, told)), "one": one_way, "other": other_way}
 
     def fact(remark: Remark) -> Fact:
-        words = voice.say(_MENU[remark].words, **blanks)
+        is_partly_known = remark is Remark.NO_EVACUATION_DATA and grounds.lists_evacuations()
+        phrase = limits.SOME_EVACUATIONS if is_partly_known else _MENU[remark].words
+        words = voice.say(phrase, **blanks)
         need = Need.REQUIRED if remark in ANSWERING else Need.ANSWER
         return Fact(words, need, is_urgent=remark in _URGENT)
 

@@ -245,7 +245,14 @@ class WaysOutWording:
         near = found.too_near or next((one.clearance for one in found.exits if one.clearance), None)
         ages = [say("fire data {age} old", age=voice.age(found.as_of))]
         if near and near.of.as_of and near.of.name and not near.of.no_outline:
-            ages = [say("perimeter {age} old", age=voice.age(near.of.as_of))]
+            ages = [
+                say(
+                    "estimated outline, {age} old"
+                    if near.of.estimated_outline
+                    else "perimeter {age} old",
+                    age=voice.age(near.of.as_of),
+                )
+            ]
         if found.mapped_on and found.reason != "in_fire":
             mapped_at = datetime.combine(found.mapped_on, time(), UTC)
             ages.insert(0, say("map {age} old", age=voice.age(mapped_at)))

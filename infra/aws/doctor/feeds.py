@@ -7,6 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from infra.aws.doctor.findings import Diagnosis, failed, passed, warned
 from layers_store.features import Features, unproject
+from trailtext.sources.cells import opened
 from trailtext.sources.coverage import NORTH_AMERICA, Coverage
 from trailtext.sources.long_trails import TRAIL_FEEDS
 from trailtext.sources.properties import SCHEMAS, UNNAMED
@@ -14,6 +15,7 @@ from trailtext.sources.snapshots import Feed
 from trailtext.sources.trail_packing import read_trail
 
 TOO_MANY_TO_BE_BLANK = 10  # records; in a few, a field may be empty by chance
+CELLS_JUDGED = 100
 QUIET_FOR = timedelta(days=14)
 MEND = "Compare an answer with its reader in trailtext/sources/."
 
@@ -22,6 +24,8 @@ def judge_feed(subject: str, feed: Feed, features: Features, now: datetime) -> D
     if not features:
         fix = "Out of season that is right. Run this again when it has records."
         return warned(subject, "It answers with no records, so its fields are unchecked.", fix)
+    if feed.is_in_cells:
+        features = opened(features.take(range(min(len(features), CELLS_JUDGED))))
     region = feed.covers if feed.covers.box else NORTH_AMERICA
     if not _lie_in(features, region):
         return failed(subject, f"Its positions are not in {region.name}.", MEND)

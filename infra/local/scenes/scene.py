@@ -102,6 +102,14 @@ class OtherTrailFiles(_ScenePart):
     markers: MarkerFile | None = None  # if its miles are official
 
 
+class CanadianFiles(_ScenePart):
+    incidents: JsonFile | None = None
+    estimates: JsonFile | None = None
+    bc_incidents: JsonFile | None = None
+    bc_perimeters: JsonFile | None = None
+    bc_evacuations: JsonFile | None = None
+
+
 class Scene(_ScenePart):
     label: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
     now: AwareDatetime
@@ -110,6 +118,7 @@ class Scene(_ScenePart):
     perimeter_history: dict[AwareDatetime, JsonFile] = Field(default={})
     incidents: JsonFile | None = None
     closures: JsonFile | None = None
+    canada: CanadianFiles = CanadianFiles()
     smoke: KmlFile | None = None
     hotspots: Annotated[tuple[HotspotFile, ...], BeforeValidator(_listed)] = ()
     weather: JsonFile | None = None

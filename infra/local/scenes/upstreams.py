@@ -11,15 +11,15 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from infra.local.scenes.basemap.tiles import Tiles
-from infra.local.scenes.files import once, read_bytes, read_rows
+from infra.local.scenes.files import once, read_bytes, read_features, read_rows
 from infra.local.scenes.scene import Fault, FeedKey, Scene
-from infra.local.scenes.services import abroad, arcgis, conditions, garmin, layers
+from infra.local.scenes.services import abroad, arcgis, conditions, garmin, layers, wfs
 from infra.local.scenes.services.firms import Firms
 from infra.local.scenes.services.osm import Osm
 from infra.local.scenes.services.terrarium import Terrarium
 from infra.local.server import HttpRequest, HttpResponse
 from trailtext.clock import Clock
-from trailtext.sources import catalogue
+from trailtext.sources import catalogue, cwfis
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.firms import HOST, MIRROR
 from trailtext.sources.long_trails import addresses_of
@@ -36,6 +36,8 @@ _ARCGIS_ERROR = arcgis.error(429, "Unable to perform query. Too many requests.",
 _NWS_ERROR = HttpResponse(200, conditions.nws_problem(500, "UnexpectedProblem", "Try again.").body)
 _ERRORS_UNDER_200: dict[FeedKey, HttpResponse] = {
     "hotspots": HttpResponse(200, b"Exceeding allowed transaction limit."),
+    "incidents-canada": wfs.exception_report(200, "Cannot get a connection"),
+    "perimeters-canada": wfs.exception_report(200, "Cannot get a connection"),
     "smoke": HttpResponse(200, b"<html><body><h1>Service Unavailable</h1></body></html>"),
     "weather": _NWS_ERROR,
     "alerts": _NWS_ERROR,
@@ -100,6 +102,7 @@ class SceneUpstreams:
         self._routes = [
             *(_recording(key, path) for key, path in scene.recordings.items()),
             *_layer_routes(scene, clock),
+            *_wfs_routes(scene, clock),
             *_condition_routes(scene, clock),
             *_routes_abroad(scene),
             *_other_routes(scene, clock),
@@ -167,6 +170,8 @@ def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
         yield route("perimeters", _url("perimeters"), partial(layers.perimeters, scene.perimeters))
     if scene.incidents:
         yield route("incidents", _url("incidents"), partial(layers.incidents, scene.incidents))
+    for feed, path in _british_columbia(scene).items():
+        yield route(feed, _url(feed), partial(layers.british_columbia, path))
     for key, url, load in _trail_layers(scene):
         yield route(key, url, load)
     if scene.closures:
@@ -178,6 +183,28 @@ def _layer_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
         for number in layers.GNIS_LAYERS:
             names = partial(layers.gazetteer, places, number)
             yield route("places", f"{_REAL.places_url}/{number}", names)
+
+
+def _british_columbia(scene: Scene) -> dict[FeedKey, Path]:
+    files = {
+        "incidents-bc": scene.canada.bc_incidents,
+        "perimeters-bc": scene.canada.bc_perimeters,
+        "evacuations-bc": scene.canada.bc_evacuations,
+    }
+    return {feed: path for feed, path in files.items() if path}
+
+
+def _wfs_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:
+    def route(feed: FeedKey, layer: str, path: Path) -> _Route:
+        rows = once(partial(read_features, path))
+        return _Route(
+            feed, _url(feed), lambda _, asked: wfs.get_feature(layer, rows(), asked, clock())
+        )
+
+    if scene.canada.incidents:
+        yield route(cwfis.INCIDENTS.key, cwfis.FIRES_LAYER, scene.canada.incidents)
+    if scene.canada.estimates:
+        yield route(cwfis.ESTIMATES.key, cwfis.ESTIMATES_LAYER, scene.canada.estimates)
 
 
 def _trail_layers(scene: Scene) -> Iterator[tuple[FeedKey, str, Callable[[], arcgis.ArcGisLayer]]]:

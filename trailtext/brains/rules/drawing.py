@@ -15,6 +15,7 @@ from trailtext.tools.searches import stretch_ahead
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.ways_out import WaysOut
 from trailtext.trails.catalogue import DEFAULT_TRAIL, trail_named_in
+from trailtext.wording.gaps import has_no_fire_lists
 
 TRAIL_EITHER_SIDE_MILES = 35
 _BOTTOM_FIRST = (
@@ -40,7 +41,7 @@ def goes_without_asking(request: Request, found: Hazards | None, steps: Sequence
 def map_calls(request: Request, subject: Subject, found: Hazards | None) -> list[Call]:
     """The facts are already in hand, and decide which layers matter."""
     wish, wanted = request.map, {"wildfires", *request.map.named}
-    wanted |= {"hotspots"} if found and found.hotspots else set()
+    wanted |= {"hotspots"} if found and (found.hotspots or has_no_fire_lists(found.gaps)) else set()
     wanted |= {"closures"} if found and found.closures else set()
     location, radius_miles, trail = (
         subject.mention.words,

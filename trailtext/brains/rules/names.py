@@ -4,6 +4,7 @@ Missing a name is worse than seeing one that is not there: the first answers for
 and the second says that it cannot find it.
 """
 
+import re
 from collections.abc import Sequence
 
 from trailtext.brains.rules.words import (
@@ -58,6 +59,7 @@ _BEFORE_A_PERSON = {
     "sister",
     "brother",
 }
+_FIRE_NUMBER = re.compile(r"[cgknrv][1-9a]\d{4}")  # all that most of British Columbia's are called
 _END = Word("", ".")
 
 
@@ -68,6 +70,11 @@ def take_names(words: Sequence[Word]) -> tuple[list[Word], dict[int, Mention]]:
     names: dict[int, Mention] = {}
     index = 0
     while index < len(words):
+        if _FIRE_NUMBER.fullmatch(words[index].key):
+            names[len(kept)] = Mention(words[index].typed.upper(), "fire")
+            kept.append(Word(PLACE, PLACE))
+            index += 1
+            continue
         end = reader.name_end(index)
         sure = reader.certainty(index, end, kept) if end > index else None
         if sure is None:

@@ -33,7 +33,15 @@ def demo_files() -> dict[str, bytes]:
     # Most runs find the demo in the cache, and need not pay for these imports.
     from numpy.random import default_rng
 
-    from infra.local.scenes.demo import abroad, conditions, fires, geography, network, relief
+    from infra.local.scenes.demo import (
+        abroad,
+        canada,
+        conditions,
+        fires,
+        geography,
+        network,
+        relief,
+    )
 
     now, trail = LOCAL_NOW.astimezone(UTC), geography.sketch_trail(default_rng(SEED))
     rng = default_rng(SEED + 1)
@@ -59,6 +67,10 @@ def demo_files() -> dict[str, bytes]:
         "incidents": add("incidents.geojson", fires.incidents(burning, now)),
         "closures": add("closures.geojson", fires.closures(trail, now)),
         "hotspots": add("hotspots.csv", fires.hotspots_csv(burning, now, rng)),
+        "canada": {
+            key: add(f"canada-{key}.geojson", layer)
+            for key, layer in canada.canadian_layers(now).items()
+        },
         "smoke": add("smoke.kml", fires.smoke_kml(now, rng)),
         "weather": add("forecast.json", conditions.forecast(LOCAL_NOW)),
         "alerts": add("alerts.json", conditions.alerts(LOCAL_NOW)),

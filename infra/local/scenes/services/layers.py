@@ -1,4 +1,4 @@
-"""A scene's files as the ArcGIS layers of WFIGS, the Forest Service, PCTA and GNIS."""
+"""A scene's files as the ArcGIS layers of each publisher."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -66,6 +66,12 @@ def closures(path: Path, number: int) -> ArcGisLayer:
 
     own = [feature for feature in read_features(path) if layer_of(feature) == number]
     return ArcGisLayer(own, _CLOSURE_FIELDS, max_record_count=1000)
+
+
+def british_columbia(path: Path) -> ArcGisLayer:
+    return ArcGisLayer(
+        read_features(path), ["FIRE_STATUS"], appears_at="IGNITION_DATE", max_record_count=1000
+    )
 
 
 def centerline(path: Path, usual: Mapping[str, str]) -> ArcGisLayer:
