@@ -89,7 +89,7 @@ def new_processes(stack: LocalStack) -> Iterator[dict[str, Process]]:
 
 
 def refresh(stack: LocalStack) -> None:
-    """Every feed but the trails is due."""
+    """Every feed but the trail is due."""
     stack.set_now(_aws.now() + timedelta(minutes=55))
     feeds = stack.router.invoke("refresh_feeds", {})["feeds"]
     assert all(feed["status"] == "ok" for feed in feeds.values()), feeds

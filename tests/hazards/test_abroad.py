@@ -184,6 +184,7 @@ def test_the_example_from_both_sides_and_from_far_away(open_stack):
     said = " ".join(stack.text("I'm at 49.03,-120.75 any evacuations? no map").replies)
     assert "You are under an evacuation order: leave now" in said
     assert "only British Columbia's evacuation zones" in said
+    assert "only British Columbia's" in stack.text("evacuation orders near Banff, AB?").replies[0]
     said = " ".join(stack.text("watch fires near -42.0123, 146.0456").replies)
     assert "Hotspots 4.6km E" in said
     assert "Named fires and closures are not covered" in said

@@ -44,6 +44,7 @@ def report(
     shown = capped(fires, max_rows), capped(hotspots, max_rows), capped(closed, max_rows)
     area, caveats = around.area, readings.caveats(around.states_in_reach)
     uncovered = around.not_covered(*HAZARD_DATA)
+    with_zones = [feed.covers.name for feed in providing(DataKind.EVACUATIONS)]
     return Hazards(
         status="ok" if found else "empty",
         place=area.name,
@@ -61,7 +62,7 @@ def report(
         gaps=[*readings.gaps(around.states_in_reach), *uncovered],
         not_covered=[*map(_name, uncovered)],
         caveats=caveats,
-        lists_evacuations=bool(providing(DataKind.EVACUATIONS)) and not around.states,
+        evacuations_only_in=[] if around.states else with_zones,
         message=_message(readings, around, is_burning=bool(fires or hotspots)),
     )
 

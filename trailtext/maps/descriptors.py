@@ -98,7 +98,7 @@ def _size(name: str, unit: str) -> list[Any]:
 _SIZE = [
     "concat",
     ["case", ["has", "hectares"], _size("hectares", "ha"), _size("acres", "acres")],
-    ["case", _ESTIMATED, "\nestimated outline", ""],
+    ["case", _ESTIMATED, " (estimated outline)", ""],
 ]
 _LARGE_ESTIMATE = ["all", _ESTIMATED, ["!", _TOO_SMALL_TO_SEE]]
 WILDFIRES = [

@@ -7,7 +7,7 @@ from pydantic import Field
 from trailtext.domain.hazards import Closure, Fire, HotspotCluster
 from trailtext.domain.shape import Moment
 from trailtext.domain.thresholds import DEFAULT_RADIUS_MILES
-from trailtext.tools.contract import Beside, RadiusMiles, Tool, WithGaps
+from trailtext.tools.contract import RadiusMiles, Tool, WithGaps
 from trailtext.tools.layers import Around, TrailMiles
 
 
@@ -32,7 +32,7 @@ class Hazards(WithGaps):
     stale: dict[str, Moment] = Field(default={})  # feeds that are down, and their last good time
     not_covered: list[str] = Field(default=[])  # feeds that say nothing about this place
     caveats: list[str] = Field(default=[])  # sentences on what else the data lacks
-    lists_evacuations: Beside[bool] = False  # the place is abroad, and a feed of them is on
+    evacuations_only_in: list[str] = Field(default=[])  # for a place outside the US
     message: str | None = None
 
 

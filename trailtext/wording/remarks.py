@@ -72,7 +72,7 @@ class Grounds:
 
     def lists_evacuations(self) -> bool:
         return any(
-            each.found.lists_evacuations or any(one.evacuation for one in each.found.closures)
+            each.found.evacuations_only_in or any(one.evacuation for one in each.found.closures)
             for each in self.searches
         )
 
