@@ -53,12 +53,15 @@ def stitch(ways: Sequence[Sequence[Node]], *, is_loop: bool = False) -> Calibrat
 def _edges(ways: Sequence[Sequence[Node]]) -> list[Floats]:
     """Each way once, cut wherever another ends on it."""
     lines = {min(line, line[::-1]) for way in ways if len(line := _without_repeats(way)) > 1}
-    ends = {end for line in lines for end in (line[0], line[-1])}
+    ends = Counter(end for line in lines for end in (line[0], line[-1]))
     edges = []
     for line in sorted(lines):
-        cuts = {at for at, node in enumerate(line) if node in ends}
-        if line[0] == line[-1]:  # a closed way needs a second node, to have two ends
-            cuts.add(len(line) // 2)
+        # Where it only touches its own end, and one other way goes on, there is no junction.
+        own = {end for end in (line[0], line[-1]) if ends[end] == 2}
+        cuts = {at for at, node in enumerate(line) if node in ends and node not in own}
+        cuts |= {0, len(line) - 1}
+        rings = [(start, end) for start, end in pairwise(sorted(cuts)) if line[start] == line[end]]
+        cuts |= {start + 1 for start, _ in rings}  # an edge needs two different ends
         edges += [np.array(line[start : end + 1]) for start, end in pairwise(sorted(cuts))]
     return edges
 

@@ -37,7 +37,7 @@ from trailtext.maps.layer_types import (
     queue_layer,
 )
 from trailtext.sources.catalogue import providing
-from trailtext.sources.long_trails import read_line_or_stand_in
+from trailtext.sources.long_trails import has_measured_miles, read_line_or_stand_in
 from trailtext.sources.properties import ClosureProperties, FireProperties, HotspotProperties
 from trailtext.sources.sources import Sources
 from trailtext.tools.call import Context
@@ -185,6 +185,7 @@ def retrieve_trail_layer(
     )
     readings = readings.seen_from(around.states, around.reach)
     line = _lines([trail], "trail")
+    is_measured = trail.name in LONG_TRAILS and has_measured_miles(LONG_TRAILS[trail.name])
     features = Features.concatenate(
         _lines(_continuations(sources, trail), "context"),
         line,
@@ -200,7 +201,7 @@ def retrieve_trail_layer(
         subject=area.bounds,
         as_of=None,
         credit=trail.credit,
-        title=area.name,
+        title=f"{area.name} (miles unofficial)" if is_measured else area.name,
         note=_missing(readings.unavailable),
     )
     return Queued(

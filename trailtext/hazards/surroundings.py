@@ -16,6 +16,7 @@ from trailtext.locate.regions import states_in
 from trailtext.sources.catalogue import providing
 from trailtext.sources.coverage import THE_US, Coverage
 from trailtext.sources.snapshots import Feed
+from trailtext.trails.catalogue import LONG_TRAILS
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,10 @@ class Surroundings:
     @cached_property
     def states(self) -> set[str]:
         """Those that the place itself is in. There are none if it is abroad."""
+        listed = LONG_TRAILS.get(self.area.trail.name) if self.area.trail else None
+        is_all_trail = self.area.stretch or self.area.given_by == "mile"
+        if listed and listed.is_abroad and is_all_trail:  # though it may start at the border
+            return set()
         return states_in(self.area.shape)
 
     @cached_property
@@ -101,6 +106,8 @@ class Surroundings:
         return [one for one in every if not one.is_fallback] or every
 
     def _lies_in(self, coverage: Coverage) -> bool:
+        if coverage.trail:
+            return self.area.trail is not None and self.area.trail.name == coverage.trail
         if not coverage.box:
             return bool(self.states & coverage.states)
         if coverage.across_the_border(self.states):

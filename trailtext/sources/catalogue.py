@@ -3,6 +3,7 @@
 from trailtext.domain.gaps import DataKind
 from trailtext.sources import (
     british_columbia,
+    cdt_closures,
     closures,
     cwfis,
     firms,
@@ -26,6 +27,7 @@ FEEDS = [
     firms.WORLD_HOTSPOTS,
     british_columbia.EVACUATIONS,
     closures.CLOSURES,
+    cdt_closures.CLOSURES,
     smoke.SMOKE,
     red_flags.RED_FLAGS,
     *long_trails.TRAIL_FEEDS.values(),

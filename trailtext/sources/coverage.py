@@ -15,6 +15,7 @@ class Coverage(NamedTuple):
     name: str  # as in "covers only the US"
     states: frozenset[str] = frozenset()
     box: Bounds | None = None
+    trail: str | None = None  # it is read within the box, but speaks only for a place on this
     outline: tuple[tuple[float, float], ...] = ()  # longitudes and latitudes, within the box
     neighbour: str | None = None  # its country in geo/borders.py. The US is then no part of it
     is_fallback: bool = False  # only where no other feed of its kind covers

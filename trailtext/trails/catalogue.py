@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -102,6 +103,7 @@ class LongTrail(NamedTrail):
     rising: list[Direction] = field(default_factory=lambda: ["nobo"])  # the usual word first
     landmarks: list[Landmark]  # from mile 0 to the end, whose mile is the published length
     waypoints: list[Landmark]  # those, and any whose miles are too rough to be told
+    is_abroad: bool = False
     ferries: list[tuple[Point, Point]] = field(default_factory=list)
     sections: list[Section]
     crossings: list[RoadCrossing] = field(default_factory=list)  # in order
@@ -187,7 +189,11 @@ _ANY = "|".join(f"(?P<{trail.word}>{trail.pattern})" for trail in LONG_TRAILS.va
 MENTION = re.compile(rf"\b(?:{_ANY})(?!\w)(?:\s+(?:trail|loop)\b)?", re.IGNORECASE)
 
 
+def trails_named_in(text: str) -> Iterator[LongTrail]:
+    for found in MENTION.finditer(text):
+        yield next(one for one in LONG_TRAILS.values() if found[one.word])
+
+
 def trail_named_in(text: str) -> LongTrail | None:
     """The first long trail that the text names."""
-    found = MENTION.search(text)
-    return next(one for one in LONG_TRAILS.values() if found[one.word]) if found else None
+    return next(trails_named_in(text), None)

@@ -100,6 +100,7 @@ class TrailFiles(_ScenePart):
 class OtherTrailFiles(_ScenePart):
     centerline: JsonFile
     markers: MarkerFile | None = None  # if its miles are official
+    closures: JsonFile | None = None  # the CDT's
 
 
 class CanadianFiles(_ScenePart):

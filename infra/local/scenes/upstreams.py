@@ -19,7 +19,7 @@ from infra.local.scenes.services.osm import Osm
 from infra.local.scenes.services.terrarium import Terrarium
 from infra.local.server import HttpRequest, HttpResponse
 from trailtext.clock import Clock
-from trailtext.sources import catalogue, cwfis
+from trailtext.sources import catalogue, cdt_closures, cwfis
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.firms import HOST, MIRROR
 from trailtext.sources.long_trails import addresses_of
@@ -216,6 +216,10 @@ def _trail_layers(scene: Scene) -> Iterator[tuple[FeedKey, str, Callable[[], arc
         if files and markers and files.markers:
             load = partial(layers.markers, files.markers, trail.marker_fields, markers.only)
             yield trail.feed, markers.url, load
+    if (cdt := scene.trails.get(cdt_closures.CDT.key)) and cdt.closures:
+        key = cdt_closures.CLOSURES.key
+        for kind, layer in cdt_closures.LAYERS.items():
+            yield key, f"{_url(key)}/{layer}", partial(layers.cdt_closures, cdt.closures, kind)
 
 
 def _condition_routes(scene: Scene, clock: Clock) -> Iterator[_Route]:

@@ -9,12 +9,13 @@ from trailtext.brains.heard import Heard
 from trailtext.brains.rules.request import Note
 from trailtext.domain.extent import Bounds
 from trailtext.domain.phrase import Phrase
-from trailtext.domain.place import Place, Spot
+from trailtext.domain.place import Place, Region, Spot, Stretch
 from trailtext.domain.thresholds import REACH_MILES
 from trailtext.text.names import quoted
 from trailtext.tools.call import Step
 from trailtext.tools.contract import Failure
 from trailtext.tools.searches import SEARCHES
+from trailtext.trails.catalogue import LONG_TRAILS, trails_named_in
 from trailtext.wording import notes
 from trailtext.wording.failures import refusal
 
@@ -29,7 +30,7 @@ class PlacesCalled:
 
     def has_strayed(self) -> bool:
         """Whether a call is about somewhere that the text gives no ground for."""
-        checks = self._is_far_guess, self._is_misread, self._is_left_behind
+        checks = self._is_far_guess, self._is_misread, self._is_left_behind, self._is_another_trail
         return any(check(*called) for called in self._called() for check in checks)
 
     def disown(self) -> None:
@@ -72,6 +73,15 @@ class PlacesCalled:
         firsts = [one.choices[0] for one in failures if one.choices]
         is_first = any(place.name in choice for choice in firsts)
         return bool(firsts) and isinstance(place, Spot) and not is_first
+
+    def _is_another_trail(self, words: str, place: Place) -> bool:
+        """Miles of a long trail that the hiker has not named, while they are on another."""
+        theirs = self.heard.toolbox.context.hiker.trail
+        is_by_miles = isinstance(place, Stretch) or place.given_by == "mile"
+        if isinstance(place, Region) or not is_by_miles or theirs not in LONG_TRAILS:
+            return False
+        named = {theirs, *(one.name for one in trails_named_in(self.heard.words))}
+        return place.trail in LONG_TRAILS and place.trail not in named
 
     def _is_misread(self, words: str, place: Place) -> bool:
         """Figures of the text, such as prices, which the service does not take for a position."""

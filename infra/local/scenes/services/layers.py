@@ -74,6 +74,12 @@ def british_columbia(path: Path) -> ArcGisLayer:
     )
 
 
+def cdt_closures(path: Path, kind: str) -> ArcGisLayer:
+    features = read_features(path)
+    own = [one for one in features if kind in (one["geometry"] or {"type": "Polygon"})["type"]]
+    return ArcGisLayer(own, ("Active", "Type", "Milepost"))
+
+
 def centerline(path: Path, usual: Mapping[str, str]) -> ArcGisLayer:
     """`usual` marks a feature as the trail itself, unless it says otherwise."""
     features = read_features(path)
