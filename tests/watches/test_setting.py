@@ -52,7 +52,6 @@ def test_what_cannot_be_watched_is_refused_with_its_cause(demo):
     refused = {
         "100mi at most": PASS | {"radiusMiles": 500},
         "can't read that end": PASS | {"until": "I get home"},
-        "only the US": PASS | {"location": "51.18, -115.57"},
         "Where are you?": {"kind": "fires"},
         "Give `code`": PASS | {"kind": "code"},
         "does not parse": PASS | {"kind": "code", "code": "if"},
@@ -61,6 +60,20 @@ def test_what_cannot_be_watched_is_refused_with_its_cause(demo):
     for cause, result in zip(refused, results(demo, *refused.values()), strict=True):
         assert cause in result["message"]
     assert WatchStore(demo.table).of(demo.conversation_id()) == []
+
+
+def test_a_watch_is_refused_in_a_region_that_is_off_and_says_so_if_it_is_turned_off(
+    demo, monkeypatch
+):
+    banff = PASS | {"location": "51.18, -115.57"}
+    assert "Watch 1 is on" in " ".join(demo.text("watch fires near 51.18, -115.57").replies)
+    monkeypatch.setenv("TRAILTEXT_REGIONS", "us")
+    assert "only the US" in results(demo, banff)[0]["message"]
+    for hours in (1, 5):
+        demo.set_now(demo.scene.now + timedelta(hours=hours))
+        demo.router.invoke("check_watches", {})
+        demo.aws.settle()
+    assert "unavailable" in " ".join(one.text for one in demo.carrier.sent[-2:])
 
 
 def test_the_cap_the_longest_watch_and_replacing(demo):

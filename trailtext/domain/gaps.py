@@ -48,7 +48,9 @@ class Gap(Shape):
     @property
     def name(self) -> str:
         """For programs, and as watches store it."""
-        return f"{self.provides} in {self.country}" if self.country else str(self.provides)
+        if not self.country:
+            return str(self.provides)
+        return f"{'fires' if self.provides in FIRE_DATA else self.provides} in {self.country}"
 
     @property
     def is_absent(self) -> bool:

@@ -80,11 +80,7 @@ def outage(subject: str, error: Unavailable) -> str:
 
 
 def _name(gap: Gap) -> str:
-    if gap.country:
-        return f"fires in {gap.country}"
-    return (
-        f"{gap.provides} outside {' and '.join(gap.only_in)}" if gap.only_in else str(gap.provides)
-    )
+    return f"{gap.provides} outside {' and '.join(gap.only_in)}" if gap.only_in else gap.name
 
 
 def _message(readings: Readings, around: Surroundings, *, is_burning: bool) -> str | None:
@@ -102,7 +98,7 @@ def _without_outlines(readings: Readings) -> str | None:
 
 def _no_fires(readings: Readings, around: Surroundings) -> str:
     gaps = (gap for gap in readings.gaps() if gap.state == "unavailable")
-    if down := [gap.name for gap in gaps if gap.provides in FIRE_DATA]:
+    if down := dict.fromkeys(gap.name for gap in gaps if gap.provides in FIRE_DATA):
         return f"No fires listed {around}, but {' and '.join(down)} unavailable. {NOT_AN_ALL_CLEAR}"
     return f"No fires listed {around}. New fires may not be listed yet."
 

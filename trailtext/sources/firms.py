@@ -31,6 +31,7 @@ HOST, MIRROR = "firms.modaps.eosdis.nasa.gov", "firms2.modaps.eosdis.nasa.gov"
 ADDRESS = Address("firms_url", f"https://{HOST}")
 KEY_VARIABLE = "TRAILTEXT_FIRMS_KEY"
 WINDOW = timedelta(hours=48)
+SILENCE_S = 10
 _DAYS = 3  # the area API counts UTC calendar days, and 48 hours touch three
 _SATELLITES = {  # as the area API names each, and the start of its bulk files' path
     "VIIRS_NOAA20_NRT": "noaa-20-viirs-c2/csv/J1_VIIRS_C2",
@@ -174,8 +175,12 @@ def _fetch_listing(region: FirmsRegion, upstream: Upstream, url: str) -> Listing
     """Of the last 48 hours. The mirror is asked if NASA's main host fails, or has none."""
     since = (upstream.now - WINDOW).timestamp()
 
+    silence_s = upstream.http.allowing(SILENCE_S) if region is _WORLD else SILENCE_S
+
     def fetch(url: str) -> Listing:
-        detections, unreadable = read_listing(upstream.http.download(NAME, url))
+        detections, unreadable = read_listing(
+            upstream.http.download(NAME, url, silence_s=silence_s)
+        )
         return Listing(detections[detections["seen_at"] >= since], unreadable)
 
     if HOST not in url:

@@ -56,7 +56,7 @@ class WithGaps(Shape):
     def _name_the_gaps(cls, given: Any) -> Any:
         gaps: list[Gap] = given.get("gaps", [])
         names = {
-            "unavailable": [one.name for one in gaps if one.state == "unavailable"],
+            "unavailable": [*{one.name: None for one in gaps if one.state == "unavailable"}],
             "not_covered": [str(one.provides) for one in gaps if one.state == "not_covered"],
             "stale": {one.name: one.as_of for one in gaps if one.state == "stale"},
         }
