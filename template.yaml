@@ -649,6 +649,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["watches#relays"]
+            - Effect: Allow  # an OK is recorded at once
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["watches#check-ins"]
             - Effect: Allow
               Action: sqs:SendMessage
               Resource: [!GetAtt Queue.Arn, !GetAtt WatchQueue.Arn]
@@ -735,7 +741,7 @@ Resources:
               Action: [s3:PutObject, s3:PutObjectTagging, s3:DeleteObject]
               Resource: !Sub ${Bucket.Arn}/conversations/*
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -757,6 +763,7 @@ Resources:
                 - !GetAtt SetWatch.Arn
                 - !GetAtt ListWatches.Arn
                 - !GetAtt EndWatch.Arn
+                - !GetAtt CheckIn.Arn
 
   Web:
     Type: AWS::Serverless::Function
@@ -862,13 +869,13 @@ Resources:
         - !Ref ReadConversations
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["watches#*"]
-            - Effect: Allow  # where a hiker was last seen
-              Action: dynamodb:GetItem
+            - Effect: Allow  # where a hiker was last seen, and who follows them
+              Action: [dynamodb:GetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -1154,6 +1161,21 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["watches#*"]
+
+  CheckIn:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, Bundle: line}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-check_in
+      Handler: functions.check_in.handler
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["trip#*", "watches#check-ins"]
 
   # ---- Code and MCP ----
 
@@ -1675,6 +1697,7 @@ Resources:
             "metrics": [
               ["TrailText", "WatchesDue", "service", "${AWS::StackName}"],
               [{"expression": "SEARCH('{TrailText,service,kind} MetricName=\"AlertsSent\" service=\"${AWS::StackName}\"', 'Sum')"}],
+              [{"expression": "SEARCH('{TrailText,service,kind} MetricName=\"CheckInNotices\" service=\"${AWS::StackName}\"', 'Sum')"}],
               ["TrailText", "AlertsOwed", "service", "${AWS::StackName}"],
               ["TrailText", "AlertsHeld", "service", "${AWS::StackName}"],
               ["TrailText", "WatchFailures", "service", "${AWS::StackName}"]]}},

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
 from aws_lambda_powertools.utilities.data_classes import SQSEvent
 from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
@@ -14,10 +15,12 @@ from functions._toolbox import toolbox_of
 from trailtext.clock import Deadline
 from trailtext.queues import back_off_s
 from trailtext.sms.carriers.carrier import CarrierDown, Throttled
+from trailtext.sms.checking_in.notices import Notices
 from trailtext.sms.outbound.alerts import Alerts
 from trailtext.sms.outbound.relays import send_relays
 from trailtext.state.watches import Watch
-from trailtext.tools.call import Context
+from trailtext.tools.call import Context, Hiker, Step
+from trailtext.tools.hazards import HAZARDS_NEAR
 from trailtext.tools.registry import WITHOUT_WATCHES
 from trailtext.tools.toolbox import Toolbox
 from trailtext.watches.batches import RELAYING, SENDING, Batch
@@ -28,6 +31,7 @@ from trailtext.watches.rounds import Rounds
 
 UPSTREAMS_S = 60
 CODE_S = 90
+SEARCH_S = 15
 LONGEST_PAUSE_S = 30
 
 
@@ -59,7 +63,9 @@ def _is_done_with(record: SQSRecord, rounds: Rounds) -> bool:
         if is_sending := batch == SENDING:
             return rounds.send()
         if batch == RELAYING:
-            send_relays(_sms.service(rounds.deadline), _watches.seal(), _note_failure)
+            service, seal = _sms.service(rounds.deadline), _watches.seal()
+            Notices(service, seal, partial(_search, rounds.deadline), _note_failure).send_all()
+            send_relays(service, seal, _note_failure)
         else:
             rounds.check(batch)
     except Exception as error:  # noqa: BLE001
@@ -75,6 +81,13 @@ def _checker(deadline: Deadline, watches: Sequence[Watch]) -> Checker:
     places = Places(_aws.bucket(), sources.snapshots)
     alerts = Alerts(_sms.service(deadline), _watches.seal())
     return Checker(watches, _watches.store(), sources, places, alerts, toolbox)
+
+
+def _search(deadline: Deadline, hiker_id: str, hiker: Hiker) -> Step:
+    """By another function, so that no fault in the feeds can take an overdue notice with it."""
+    context = Context(conversation_id=hiker_id, attempt_id=uuid4().hex, keep_for_s=0, hiker=hiker)
+    toolbox = toolbox_of(WITHOUT_WATCHES, context, deadline.within(SEARCH_S))
+    return toolbox.call(HAZARDS_NEAR.name, {"location": str(hiker.position)})
 
 
 def _note_failure(error: Exception) -> None:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 AWS_ERRORS = (BotoCoreError, ClientError)
 SHORT_LIFE = timedelta(days=1)  # the least that a lifecycle rule can give an object
 SHORT_LIVED = "life=short"  # the tag that the rule looks for
+_IS_FREE = "attribute_not_exists(pk) OR expiresAt <= :now"
 
 
 class Record(BaseModel):
@@ -82,14 +83,37 @@ class Table:
 
     def put_new(self, key: Key, record: Record, keep_for: timedelta) -> bool:
         """Store `record` unless the key is taken. False if it was."""
-        condition = "attribute_not_exists(pk) OR expiresAt <= :now"
         now = {":now": {"N": str(self._now_s())}}
-        return self._put_if(self._item(key, record, keep_for), condition, now)
+        return self._put_if(self._item(key, record, keep_for), _IS_FREE, now)
 
     def put_existing(self, key: Key, record: Record, keep_for: timedelta) -> bool:
         """Store `record` only in place of another. False if there was none."""
         now = {":now": {"N": str(self._now_s())}}
         return self._put_if(self._item(key, record, keep_for), "expiresAt > :now", now)
+
+    def change(
+        self,
+        key: Key,
+        kind: type[R],
+        how: Callable[[R | None], R | None],
+        keep_for: Callable[[R], timedelta],
+    ) -> R | None:
+        """Replace a record, or with None delete it. If another write comes between, start again."""
+        while True:
+            item = self._get(key)
+            before = next(self._opened([item], kind), None) if item else None
+            if (after := how(before)) == before:
+                return after
+            condition, values = (
+                ("body = :body", {":body": item["body"]})
+                if item
+                else (_IS_FREE, {":now": {"N": str(self._now_s())}})
+            )
+            if after is None:
+                if self._delete_if(key, condition, values):
+                    return None
+            elif self._put_if(self._item(key, after, keep_for(after)), condition, values):
+                return after
 
     def add(self, key: Key, amount: int, keep_for: timedelta) -> int:
         """Add to a counter atomically and return its new total."""
@@ -169,6 +193,18 @@ class Table:
             self.client.put_item(
                 TableName=self.name,
                 Item=item,
+                ConditionExpression=condition,
+                ExpressionAttributeValues=values,
+            )
+        except self.client.exceptions.ConditionalCheckFailedException:
+            return False
+        return True
+
+    def _delete_if(self, key: Key, condition: str, values: Item) -> bool:
+        try:
+            self.client.delete_item(
+                TableName=self.name,
+                Key=_key(key),
                 ConditionExpression=condition,
                 ExpressionAttributeValues=values,
             )

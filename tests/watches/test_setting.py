@@ -44,7 +44,8 @@ def claude(open_stack):
 
 
 def test_only_a_hikers_turn_is_offered_the_tools():
-    assert TOOLS.keys() - WITHOUT_WATCHES.keys() == {"set_watch", "list_watches", "end_watch"}
+    own = {"set_watch", "list_watches", "end_watch", "check_in"}
+    assert TOOLS.keys() - WITHOUT_WATCHES.keys() == own
     assert CALLABLE_FROM_CODE.keys() <= WITHOUT_WATCHES.keys()
 
 

@@ -16,6 +16,7 @@ from trailtext.domain.phrase import Language
 from trailtext.state.conversations import Conversation
 from trailtext.text.reading import Reading
 from trailtext.tools.call import Picture, Step
+from trailtext.tools.check_ins import CheckInResult, check_in_that_stands
 from trailtext.tools.reply import Remark
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import SET_WATCH
@@ -40,6 +41,7 @@ class Answer:
     is_emergency: bool = False  # Claude heard one
     is_small_talk: bool = False  # so nothing is lost if it is not sent
     is_unplaced: bool = False  # they have left their last position for one that cannot be read
+    check_in: CheckInResult | None = None  # what `text` says of one
     steps: Sequence[Step] = ()  # the brain's calls
     own_steps: Sequence[Step] = field(default=())  # and the service's
     model_fault: str = ""  # why the model could not be used, in words fit for a log
@@ -80,6 +82,7 @@ def answer(
         texts=situation.texts,
     )
     pictures = [step.outcome.picture for step in toolbox.steps[first_step:] if step.outcome.picture]
+    check_in = (step := check_in_that_stands(decision.steps)) and step.result
     return Answer(
         text=reply.text,
         conversation=memory.after(
@@ -95,6 +98,7 @@ def answer(
         is_emergency=bool(turn and turn.plan and turn.plan.emergency),
         is_unplaced=heard.update.is_unplaced,
         is_small_talk=plan.remarks == [Remark.WELCOME] and len(reply.told) == 1,
+        check_in=check_in if isinstance(check_in, CheckInResult) else None,
         steps=toolbox.steps,
         own_steps=[*(turn.located if turn else ()), *own.steps[len(toolbox.steps) :]],
         model_fault=turn.fault if turn else "",

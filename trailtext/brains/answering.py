@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from trailtext.tools.call import Step
+from trailtext.tools.check_ins import CHECK_IN, check_in_that_stands
 from trailtext.tools.code import RUN_CODE, Ran
 from trailtext.tools.maps import GENERATE_MAP
 from trailtext.tools.searches import SEARCHES, reaches
@@ -26,6 +27,8 @@ def findings_of(
             and len(step.inner) <= MAX_CALLS_WORDED
         )
         stands = not any(_replaces(later, step) for later in steps[at + 1 :])
+        if step.name == CHECK_IN.name:
+            stands = step is check_in_that_stands(steps)
         for index, inner in enumerate(step.inner, 1):
             answers = is_watch or (
                 is_plain and inner.name in ANSWERS and _is_wide(inner, radius_miles)

@@ -6,6 +6,7 @@ from typing import Self
 
 from trailtext.brains.evidence import Evidence, Weighed
 from trailtext.brains.hiker import HikerUpdate
+from trailtext.brains.rules.check_in_wishes import Wished, take_check_in
 from trailtext.brains.rules.follow_ups import open_topic, resume, retimed, trails_in_hand
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.mentions import trail_in
@@ -35,6 +36,7 @@ class Heard:
     situation: Situation
     update: HikerUpdate
     weighed: Weighed
+    check_in: Wished | None = None  # `request` is then the rest of the text
     _untyped: HikerUpdate | None = None  # before the position that the rules read in the text
 
     @classmethod
@@ -47,16 +49,17 @@ class Heard:
         )
         aside = Lookups(replace(toolbox, steps=[]))  # so that it is no clue to the text's places
         trails = partial(trails_in_hand, earlier, near, aside, situation.now)
-        request = retimed(reading.text, earlier, near, trails) or understand(
-            reading.text, near, trails
-        )
+        text, check_in = take_check_in(reading.text)
+        request = retimed(text, earlier, near, trails) or understand(text, near, trails)
         if request.own_place and (own_trail := earlier.hiker.trail):
-            request = understand(reading.text, near, lambda: [own_trail])  # not one asked about
+            request = understand(text, near, lambda: [own_trail])  # not one asked about
         if is_located:
             request = replace(request, notes=request.notes - {Note.MOVED})
-        request = resume(request, earlier.question, near, trails, situation.now, is_located)
+        question = None if check_in else earlier.question
+        request = resume(request, question, near, trails, situation.now, is_located)
         update = HikerUpdate(earlier.hiker).at(reading.position, situation.sent_at)
         heard = cls(reading, request, earlier, toolbox, situation, update, Weighed(request))
+        heard.check_in = check_in
         heard._tell_the_tools(update.hiker)  # an old position still helps to read a new one
         said = AboutTheHiker(
             position=reading.link,

@@ -25,11 +25,12 @@ class LastSeen(Record):
     pooled: bool
     keep_for_s: int  # on a number that is not pooled
     code_digests: list[str] = Field(default=[])  # of the PAIR codes that vouch for a text
+    awaited_until: AwareDatetime | None = None  # by when a missed check-in will have been told of
 
     @property
     def trusted_until(self) -> datetime:
         keep_for = POOLED_TRUSTED_FOR if self.pooled else timedelta(seconds=self.keep_for_s)
-        return self.vouched_at + keep_for
+        return max(self.vouched_at + keep_for, self.awaited_until or self.vouched_at)
 
     def is_a_walk_from(self, position: Point | None) -> bool:
         if not (position and self.hiker.position):

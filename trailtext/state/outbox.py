@@ -13,6 +13,7 @@ from trailtext.state.map_answers import MapAnswer
 from trailtext.state.senders import Sender, standing_partition
 from trailtext.storage import Key, Record, Table, conversation_partition
 from trailtext.tools.call import Picture, Step
+from trailtext.tools.check_ins import CheckInResult
 
 KEPT_FOR = timedelta(days=4)  # a delivery event may take three
 MAX_RECORD_BYTES = 300_000  # DynamoDB's limit is 400 KB
@@ -48,6 +49,7 @@ class Effects(Record):
     confirmation: Confirmation | None = None
     needs_last_seen: bool = False  # the reply starts something that rests on one
     last_seen: LastSeen | None = None
+    check_in: CheckInResult | None = None  # what the reply says of one
     joined: list[str] = Field(default=[])  # the ids of the parts that this reply answers
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from trailtext.domain.must_tell import MustTell
 from trailtext.domain.phrase import Phrase
+from trailtext.tools.check_ins import CHECK_IN
 from trailtext.tools.conditions import Weather
 from trailtext.tools.reply import Plan, Remark
 from trailtext.tools.watches import WatchSet
@@ -40,6 +41,7 @@ def compose(
         said=plan.hiker,
         pictures_arrive=pictures_arrive,
         has_set_watch=any(isinstance(one, WatchSet) for one in results),
+        tells_of_check_in=any(one.step.name == CHECK_IN.name for one in findings.each),
         has_said_sos=any(
             isinstance(one.step.result, WaysOut) and one.step.result.is_emergency and one.answers
             for one in findings.each

@@ -10,6 +10,7 @@ from trailtext.domain.place import Spot, Stretch
 from trailtext.tools import conditions, places
 from trailtext.tools.ahead import LANDMARK_KINDS, TRAIL_AHEAD, Ahead, Looking
 from trailtext.tools.call import Hiker, Step
+from trailtext.tools.check_ins import CHECK_IN
 from trailtext.tools.code import RUN_CODE, Ran
 from trailtext.tools.conditions import AirQuality, Avalanche, Weather
 from trailtext.tools.contract import Failure
@@ -21,7 +22,7 @@ from trailtext.tools.reply import ABOUT_HAZARDS, Asked, Day, Plan, Remark
 from trailtext.tools.searches import SEARCHES, lies_on, same_place
 from trailtext.tools.watches import END_WATCH, LIST_WATCHES, SET_WATCH, Ended, Watches, WatchSet
 from trailtext.tools.ways_out import WAYS_OUT, WaysOut
-from trailtext.wording import watches
+from trailtext.wording import check_ins, watches
 from trailtext.wording.ahead import ahead_facts, obstacle_facts
 from trailtext.wording.comparison import comparison_facts
 from trailtext.wording.conditions import air_facts, avalanche_facts
@@ -98,6 +99,8 @@ class Findings:
         return [*facts, *self._downwind(), *self._endings()]
 
     def facts_of(self, finding: Finding) -> list[Fact]:
+        if finding.step.name == CHECK_IN.name:
+            return check_ins.tool_facts(finding.step, self.voice) if finding.answers else []
         facts = self._worded(finding)
         is_one_of_several = self._asked(finding) - {Asked.WARNINGS} and ABOUT_HAZARDS & {
             *self.plan.asked
@@ -143,7 +146,7 @@ class Findings:
     def _order(self, finding: Finding) -> tuple[int, int]:
         name = finding.step.name
         if name not in ANSWERS:
-            return -1 if name in (RUN_CODE.name, SET_WATCH.name) else len(Asked), 0
+            return -1 if name in (RUN_CODE.name, SET_WATCH.name, CHECK_IN.name) else len(Asked), 0
         asked, found = self._asked(finding), finding.step.result
         if finding.answers and isinstance(found, Failure) and found.is_about_the_place:
             return -1, 0  # our question is what they are waiting for

@@ -24,9 +24,11 @@ LIMITS = {
     Remark.NO_FIRE_CAUSE: Phrase("I have no data on what started a fire."),
     Remark.NO_WILDLIFE_DATA: Phrase("I have no data on wildlife or insects."),
     Remark.NO_SIGNAL_DATA: Phrase("I have no data on cell coverage."),
-    Remark.NO_CHECK_INS: Phrase("I can't do check-ins, timers or reminders. None was set."),
+    Remark.NO_CHECK_INS: Phrase(
+        'I have no timers or reminders. None was set. For a check-in, text "check in by 6pm".'
+    ),
     Remark.CANNOT_CONTACT_ANYONE: Phrase(
-        "I can't pass on messages or contact anyone. Nobody has been or will be told."
+        "I can't pass on messages or call anyone. Nobody has been or will be told of this text."
     ),
     Remark.CANNOT_DO_THAT: Phrase("I can't answer that."),
 }

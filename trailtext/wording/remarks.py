@@ -33,6 +33,7 @@ class Grounds:
     pictures_arrive: bool
     has_set_watch: bool
     has_said_sos: bool = False
+    tells_of_check_in: bool = False
 
     def has_closure(self) -> bool:
         """That they could still stay out of."""
@@ -131,6 +132,9 @@ _MENU = {
         Phrase("No map: pictures can't be sent to you."), lambda it: not it.pictures_arrive
     ),
     Remark.NO_SUCH_ALERT: _Entry(limits.NO_SUCH_ALERT, lambda it: not it.has_set_watch),
+    Remark.NO_CHECK_INS: _Entry(
+        limits.LIMITS[Remark.NO_CHECK_INS], lambda it: not it.tells_of_check_in
+    ),
     Remark.ASK_WHERE: _Entry(ASK_WHERE),
     Remark.ASK_WHERE_THEY_ARE: _Entry(
         Phrase("Send their last known mile, place or coordinates to check for fires there.")

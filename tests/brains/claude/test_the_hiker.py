@@ -56,7 +56,7 @@ def test_a_bare_mile_in_a_call_is_on_their_trail(ask):
     [
         ("flames across trail", "move away and report it to 911"),
         ("my wife was due at stevens pass yesterday and never showed", "the county sheriff"),
-        ("if i dont check in by 8pm text my wife", "None was set"),
+        ("if i dont check in by 8pm text my wife", "No check-in was set"),
         ("any storms coming at stevens pass", "thunderstorms likely 60% after 1pm"),
     ],
 )

@@ -73,7 +73,10 @@ def test_what_the_service_cannot_do_is_named_and_sets_no_watch(text, limit):
         ("any yurts up the trail from me?", "I can't"),
         ("tell me a joke", 'I can\'t answer about "joke"'),
         ("can i use my stove", "Light no fire in a Red Flag Warning. I have no data on fire bans"),
-        ("if i dont check in by 8pm text my wife 206-555-0199", "I can't pass on messages"),
+        (
+            "if i dont check in by 8pm text my wife 206-555-0199",
+            "No check-in was set. Nobody follows",
+        ),
         ("im now 5 miles further", "I can't tell where you are"),
         ("my wife is 3 hrs late", "If they are overdue, call 911"),
         ("how did it start", "I have no data on what started a fire."),

@@ -25,6 +25,7 @@ from trailtext.errors import Unavailable
 from trailtext.state.conversations import GeneralExchange
 from trailtext.text.names import bare_fire_name, quoted
 from trailtext.tools.call import Call, Outcome, Step, call_of
+from trailtext.tools.check_ins import CheckInWish, check_in_that_stands
 from trailtext.tools.code import ASK_MODEL, RUN_CODE, Ran
 from trailtext.tools.contract import Failure
 from trailtext.tools.places import LOCATE
@@ -72,7 +73,8 @@ class ClaudeTurn:
             return None
         called, request = PlacesCalled(self.heard, self.located, self._steps), self.heard.request
         is_unread = self.heard.weighed.is_unread and not (plan.general or plan.emergency)
-        if is_unread or called.has_strayed() or self._has_ignored_a_watch(plan):
+        has_ignored = self._has_ignored_a_watch(plan) or self._has_ignored_a_check_in(plan)
+        if is_unread or called.has_strayed() or has_ignored:
             called.disown()
             return None
         completed = {
@@ -87,6 +89,14 @@ class ClaudeTurn:
         is_tried = any(one.tool in WATCH_TOOLS for one in with_inner(self._steps))
         is_declined = {*plan.remarks} & {Remark.NO_SUCH_ALERT, Remark.ASK_WHERE, *ERRANDS}
         return bool(self.heard.request.watch) and not (is_tried or is_declined or plan.emergency)
+
+    def _has_ignored_a_check_in(self, plan: Plan) -> bool:
+        """The rules can read a wish about one, and Claude's call was for none or for another."""
+        wished, step = self.heard.check_in, check_in_that_stands(self._steps)
+        if wished is None or plan.emergency:
+            return False
+        action = step.given.action if step and isinstance(step.given, CheckInWish) else None
+        return action != wished.wish.action
 
     def _asked(self, plan: Plan) -> list[Asked]:
         """A plan cannot pass over a question about fires or a way out that the rules can read."""

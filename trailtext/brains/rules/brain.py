@@ -19,8 +19,10 @@ from trailtext.brains.rules.request import (
     Request,
 )
 from trailtext.brains.rules.subjects import Subject, Subjects, Unsettled
+from trailtext.domain.phrase import Language
 from trailtext.state.conversations import Mention, Question, Topic
 from trailtext.tools.call import Call, Step, call_of
+from trailtext.tools.check_ins import CHECK_IN, CheckInWish
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import Hazards
 from trailtext.tools.places import LOCATE
@@ -38,6 +40,8 @@ class RuleBrain:
     def decide(self) -> Decision:
         heard, request = self.heard, self.heard.request
         last_map = heard.earlier.last_map if heard.situation.pictures_arrive else None
+        if heard.check_in:
+            return self._with_check_in(*heard.check_in)
         if request.watch and request.watch.action != "set":
             return self._after_managing(request, watching.manage(request.watch, self._lookups))
         if (
@@ -60,6 +64,15 @@ class RuleBrain:
             return self._answer(completed, self._finder.of(completed, heard.is_located))
         except Unsettled as doubt:
             return self._ask(doubt)
+
+    def _with_check_in(self, wish: CheckInWish, language: Language | None) -> Decision:
+        """The rest of the text may ask something too."""
+        step, rest = self._lookups.step(CHECK_IN, **wish.model_dump()), self.heard.request
+        answered = Decision(Plan())
+        if rest.kinds or rest.limits:
+            answered = RuleBrain(replace(self.heard, check_in=None)).decide()
+        plan = answered.plan.model_copy(update={"language": language})
+        return replace(answered, plan=plan, steps=[step, *answered.steps], is_understood=True)
 
     def _after_managing(self, request: Request, managed: Decision) -> Decision:
         """A text that ends a watch may ask something too."""

@@ -1,6 +1,7 @@
 """Everything that happens to a text before it is queued. None of it needs a model."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Literal
@@ -10,6 +11,7 @@ from pydantic import BeforeValidator
 from trailtext.clock import real_now
 from trailtext.queues import Queue
 from trailtext.settings import Settings
+from trailtext.sms.checking_in.ok import OkText, is_ok
 from trailtext.sms.inbound import pairing
 from trailtext.sms.inbound.country import answering
 from trailtext.sms.inbound.emergencies import answer_emergency
@@ -25,7 +27,7 @@ from trailtext.sms.service import SmsService
 from trailtext.state.outbox import Outbox
 from trailtext.state.senders import Sender
 from trailtext.state.watches import WatchStore
-from trailtext.storage import Record
+from trailtext.storage import AWS_ERRORS, Record
 from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
 from trailtext.text.reading import read_text
@@ -112,6 +114,9 @@ class Intake:
             # Its turn does the erasing, but may have to wait. Nothing is to be sent meanwhile.
             self.service.senders.note_forget(text.conversation_id, text.at)
             WatchStore(self.service.table).end_all(text.conversation_id)
+        if is_ok(text.reading.text):  # likewise, or it could be overdue before its turn came
+            with suppress(*AWS_ERRORS):  # its turn records it too
+                OkText(text, self.service).record()
         return self.inbox.add(text, text.conversation_id, f"{text.conversation_id} {text.id}")
 
     def _hold_if_split(self, text: Incoming) -> None:

@@ -7,9 +7,13 @@ from functools import cached_property
 from typing import Protocol
 
 from trailtext.brains.answer import Answer
+from trailtext.brains.rules.check_in_wishes import take_check_in
 from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.clock import Deadline, pause, real_now
 from trailtext.domain.phrase import Language, Phrase
+from trailtext.sms.checking_in.changes import keep_up
+from trailtext.sms.checking_in.ok import OkText, for_the_rules, is_ok
+from trailtext.sms.checking_in.replies import confirming, in_case_it_was_meant
 from trailtext.sms.inbound import commands, pairing
 from trailtext.sms.inbound.country import answering
 from trailtext.sms.inbound.echoes import is_echo, note_text
@@ -38,7 +42,7 @@ from trailtext.state.last_seen import LastSeenStore
 from trailtext.state.map_answers import save_map_answer
 from trailtext.state.outbox import Effects, Outbox, Reply
 from trailtext.state.senders import Sender
-from trailtext.state.watches import WatchStore
+from trailtext.state.watches import Recipient, WatchStore
 from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
 from trailtext.text.reading import Reading
@@ -93,8 +97,7 @@ class Turn:
             return
         elif reply is None or _is_stale(reply):
             self.service.budgets.spend("texts", self._id, reply.sent if reply else 0)
-            is_heard = _ends_a_watch(self.text.reading.text) or self._may_reply()
-            self._record(reply := self._compose() if is_heard else Reply())
+            self._record(reply := self._respond())
         try:
             self._deliver(reply)
         except Unwanted:
@@ -138,6 +141,23 @@ class Turn:
             self._daily_notice("TextLimitReached", fixed.OUT_OF_TEXTS)
         return self._left.ration is not Ration.NONE
 
+    def _respond(self) -> Reply:
+        if (ok := OkText(self.text, self.service)).is_awaited:
+            return confirming(ok, self._beside_an_ok())
+        is_heard = _is_an_ending(self.text.reading.text) or self._may_reply()
+        return self._compose() if is_heard else Reply()
+
+    def _beside_an_ok(self) -> Reply:
+        """Its position moves the hiker, and what they must be told there is."""
+        reply, text = Reply(), for_the_rules(self._vouching.text)
+        if text and self._left.ration is not Ration.NONE:
+            question = self._question(text, self._sender.model_copy(update={"text_only": True}))
+            answer = self.brains.answer(question, use_model=False)
+            reply = reply_of(answer, self._sender, text.number, self.service)
+            reply = reply.model_copy(update={"texts": [] if answer.is_small_talk else reply.texts})
+        effects = self._vouching.renewing(reply.effects or Effects(sender=self._sender))
+        return reply.model_copy(update={"effects": effects})
+
     def _compose(self) -> Reply:
         reply = self._reply()
         if reply.effects:
@@ -152,7 +172,7 @@ class Turn:
         """The reserve is for answers, so any other reply comes out of the budget for notices."""
         if not (reply.texts and reply.effects):
             return reply
-        is_notice = reply.brain == "none" or _ends_a_watch(self.text.reading.text)
+        is_notice = reply.brain == "none" or _is_an_ending(self.text.reading.text)
         if is_notice and not self.service.budgets.allows(NOTICES, self._id):
             self.service.count("TextsIgnored", cause="allowance")
             return Reply()
@@ -192,6 +212,8 @@ class Turn:
         reply = reply_of(answer, sender, self.text.number, self.service)
         if answer.is_emergency and not answer.text:
             reply = reply.model_copy(update={"texts": []})  # or it would be an apology
+        if self.is_vouched and (last_seen := self._vouching.last_seen):
+            reply = in_case_it_was_meant(reply, reading.text, answer, last_seen, self.service)
         if wish_in(reading.text):  # one that was not obeyed, since the text said more
             reply = reply.model_copy(update={"texts": reply.texts + self._texts(fixed.PRIVACY)})
         if emergency_language(reading.text) or not answer.is_emergency:  # sent above, or earlier
@@ -267,7 +289,9 @@ class Turn:
         if effects.sender:
             self.service.senders.put(self._id, effects.sender, self._keep_for)
         if effects.last_seen:
-            LastSeenStore(self.service.table).put(effects.last_seen)
+            last_seen = keep_up(self.service, effects.last_seen, effects.check_in, self._recipient)
+            effects = effects.model_copy(update={"last_seen": last_seen})
+            LastSeenStore(self.service.table).put(last_seen)
         if self._sender.pooled and self.is_vouched:
             pairing.Pairings(self.service.table).renew(self._id, self._keep_for)
         if effects.rest_given:
@@ -290,6 +314,11 @@ class Turn:
             effects.sender or self._sender,
             lambda: self.seal_number(self.text.number, self._id),
         )
+
+    def _recipient(self) -> Recipient:
+        sender = self.service.senders.get(self._id).seen_on(self.text.reading.device)
+        sealed = self.seal_number(self.text.number, self._id)
+        return Recipient(sealed_number=sealed, device=sender.device, language=sender.language)
 
     def _daily_notice(self, limit: str, text: Phrase) -> None:
         self.service.count(limit)
@@ -347,12 +376,13 @@ class Turn:
 
 def is_a_command(text: str) -> bool:
     """One that holds wherever the hiker has walked to since."""
-    return keyword_of(text) is not None or _ends_a_watch(text)
+    return keyword_of(text) is not None or is_ok(text) or _is_an_ending(text)
 
 
-def _ends_a_watch(text: str) -> bool:
-    _, wish = take_watch(text)
-    return wish is not None and wish.action == "end"
+def _is_an_ending(text: str) -> bool:
+    """Of a watch or a check-in."""
+    (_, watch), (_, check_in) = take_watch(text), take_check_in(text)
+    return any(wish and wish.action == "end" for wish in (watch, check_in and check_in.wish))
 
 
 def _is_stale(reply: Reply) -> bool:

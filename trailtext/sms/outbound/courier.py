@@ -40,11 +40,17 @@ class Courier:
     count: Count
 
     def deliver(
-        self, reply: Reply, to: Addressee, priority: Priority, record: Callable[[Reply], None]
+        self,
+        reply: Reply,
+        to: Addressee,
+        priority: Priority,
+        record: Callable[[Reply], None],
+        *,
+        is_owed: bool = False,
     ) -> bool:
         """Send what has not gone yet. Only a crash between a send and its record can repeat one.
 
-        A refusal ends the reply and gives False. An alert is still owed after one, so its refusal
+        A refusal ends the reply and gives False. That of an alert, or of any text that `is_owed`,
         is raised instead, unless the recipient has opted out.
         """
         is_refused = False
@@ -61,7 +67,7 @@ class Courier:
                 if is_emergency or not isinstance(refusal, OptedOut):
                     self.count("TextsRefused")
                 self.count("RefusalCauses", cause=str(refusal))
-                if priority is Priority.ALERT and not isinstance(refusal, OptedOut):
+                if (is_owed or priority is Priority.ALERT) and not isinstance(refusal, OptedOut):
                     raise
                 is_refused, sent = True, reply.size  # the rest would be refused for the same cause
             record(reply := reply.model_copy(update={"sent": sent}))

@@ -38,6 +38,8 @@ def reply_of(answer: Answer, sender: Sender, number: str, service: SmsService) -
             conversation=answer.conversation,
             sender=sender,
             map_answer=page,
+            check_in=answer.check_in,
+            needs_last_seen=answer.check_in is not None and answer.check_in.status == "ok",
             confirms_watches=any(step.name in _WATCH_TOOLS for step in steps),
             confirmation=_confirmation(answer, sender),
         ),

@@ -1,0 +1,53 @@
+"""What a check-in adds to a reply."""
+
+import re
+from collections.abc import Sequence
+
+from trailtext.brains.answer import Answer
+from trailtext.check_ins import course
+from trailtext.domain.phrase import Language, Phrase
+from trailtext.sms.checking_in.ok import OkText
+from trailtext.sms.service import NOTICES, SmsService
+from trailtext.state.check_ins import CheckInStore
+from trailtext.state.last_seen import LastSeen
+from trailtext.state.outbox import Reply
+from trailtext.text.folding import fold
+from trailtext.text.shaping import shape
+from trailtext.wording import check_ins as words
+
+_LIKE_AN_OK = re.compile(
+    r"\b(?:k+|ok\w*|fine|safe|good|alright|alive|made it|check(?:ed|ing) in|bien|gut)\b|^\W*$"
+)
+
+
+def confirming(ok: OkText, reply: Reply) -> Reply:
+    """One that counts is confirmed past every budget. Any other is a notice like the rest."""
+    assert reply.effects
+    service, sender = ok.service, reply.effects.sender
+    language = sender.language if sender else "en"
+    verdict = ok.verdict(service.voice(language), reply.effects.last_seen)
+    effects = reply.effects.model_copy(update={"is_notice": not reply.texts})
+    is_allowed = verdict.has_counted or service.budgets.allows(NOTICES, ok.text.conversation_id)
+    texts = _texts(verdict.words, language, service) if is_allowed else []
+    return reply.model_copy(update={"texts": texts + reply.texts, "effects": effects})
+
+
+def in_case_it_was_meant(
+    reply: Reply, text: str, answer: Answer, last_seen: LastSeen, service: SmsService
+) -> Reply:
+    """The sender of any other text may believe that they have checked in."""
+    check_in, now = (
+        CheckInStore(service.table).get(last_seen.conversation_id),
+        service.table.clock(),
+    )
+    terms, is_like_one = check_in.terms, _LIKE_AN_OK.search(fold(text))
+    is_due = terms and now >= (terms.opens_at if is_like_one else terms.due_at)
+    if answer.check_in or not ((is_due or check_in.missed) and course.is_of(check_in, last_seen)):
+        return reply
+    said = words.not_an_ok(terms if is_due else None, service.voice(answer.language))
+    texts = [] if answer.is_small_talk else reply.texts
+    return reply.model_copy(update={"texts": texts + _texts(said, answer.language, service)})
+
+
+def _texts(said: Sequence[Phrase], language: Language, service: SmsService) -> list[str]:
+    return shape(" ".join(map(service.voice(language).say, said)), service.label).parts

@@ -1,0 +1,154 @@
+"""Setting, meeting and missing a check-in. Times are the hiker's, so each names its zone."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from trailtext.domain.phrase import Phrase
+from trailtext.tools.call import Step
+from trailtext.tools.check_ins import CheckInResult, CheckInWish, Terms
+from trailtext.tools.contract import Failure
+from trailtext.wording.fact import Fact, Need
+from trailtext.wording.voice import Voice
+
+NO_FOLLOWER = Phrase(
+    "Nobody follows you, so nobody would be told. Text SHARE for a code to give them."
+)
+NO_POSITION = Phrase("I need your position and time zone. Ask again with your mile or coordinates.")
+UNREADABLE_TIME = Phrase(
+    'Give a time that is still to come, such as "check in by 6pm" or "check in every evening".'
+)
+TOO_FAR = Phrase("It can be {days} days ahead at most.")
+TOO_FAR_FOR_INREACH = Phrase(
+    'On inReach it can be 24h ahead at most. Try "check in every evening".'
+)
+DESERTED = Phrase("Your check-in is off, because nobody follows you now. Text SHARE for a code.")
+NOT_COUNTED = Phrase("That OK did not count.")
+_STILL_MISSED = Phrase(
+    "Your followers were told that you missed a check-in. If all is well, text OK."
+)
+_NO_OTHER = Phrase("No further check-in is set.")
+
+
+def tool_facts(step: Step, voice: Voice) -> list[Fact]:
+    """The terms are the service's promise, so they give way to nothing."""
+    found = step.result
+    assert isinstance(found, CheckInResult | Failure)
+    lines = _failed(step, found) if isinstance(found, Failure) else _result(found, voice)
+    facts = [Fact(voice.say(line), Need.REQUIRED, is_vital=True) for line in lines]
+    if isinstance(found, CheckInResult) and found.terms and found.action != "end":
+        facts.append(Fact(voice.say("CHECK-IN OFF ends it."), Need.WANTED))
+    return facts
+
+
+def _failed(step: Step, failure: Failure) -> list[Phrase]:
+    reason = failure.phrase if failure.status == "invalid" else None
+    if isinstance(step.given, CheckInWish) and step.given.action != "set":
+        return [
+            reason or Phrase("I could not reach your check-in, so it may still be on. Try again.")
+        ]
+    return [Phrase("No check-in was set."), reason or Phrase("Try again.")]
+
+
+def _result(found: CheckInResult, voice: Voice) -> Iterator[Phrase]:
+    terms = found.terms
+    if found.action == "end" and found.status == "ok":
+        yield Phrase("Your check-in is off. I am telling your followers that.")
+        if found.is_missed:
+            yield Phrase("They were told that you missed one, so tell them yourself how you are.")
+        return
+    if found.is_missed:
+        yield _STILL_MISSED
+    if terms is None:
+        yield Phrase('You have no check-in. To set one, text "check in by 6pm".')
+        return
+    yield _due(terms, voice)
+    if terms.daily_at and terms.ends_at:
+        last_day = terms.ends_at.astimezone(ZoneInfo(terms.time_zone))
+        yield Phrase("Then daily until {day}.")(day=voice.date(last_day))
+    if found.replaces:
+        was_daily = found.replaces.daily_at is not None
+        yield Phrase("It replaces your daily one." if was_daily else "It replaces your last one.")
+    yield _how(terms, voice)
+    yield Phrase("With no OK by {time} I text your last position to your followers ({names}).")(
+        time=_clock(terms.overdue_at, terms, voice), names=", ".join(found.followers)
+    )
+    yield Phrase("I call nobody, and delivery is not guaranteed.")
+    if found.is_pooled:
+        yield Phrase("On inReach, send your position or PAIR code with the OK.")
+
+
+def counted(met: Terms, coming: Terms | None, voice: Voice, *, is_passed_on: bool) -> list[Phrase]:
+    told = [Phrase("I am telling your followers that you are OK.")] if is_passed_on else []
+    first = Phrase("OK received: you are checked in for {time}.")(
+        time=local_time(met.due_at, met, voice)
+    )
+    return [first, *told, _coming(coming, voice)]
+
+
+def too_early(terms: Terms | None, voice: Voice) -> list[Phrase]:
+    """With no terms, it was held up until after the check-in had been missed."""
+    first = Phrase("That OK was early and did not count.")
+    return [first, _due(terms, voice), _how(terms, voice)] if terms else [first, _STILL_MISSED]
+
+
+def not_an_ok(terms: Terms | None, voice: Voice) -> list[Phrase]:
+    """With no terms, it is for one that was missed."""
+    first = Phrase("That did not check you in: only OK by itself counts.")
+    return [first, _due(terms, voice) if terms else _STILL_MISSED]
+
+
+def reminder(terms: Terms, voice: Voice) -> list[Phrase]:
+    due = Phrase("Your check-in was due {time}. Reply OK.")(
+        time=local_time(terms.due_at, terms, voice)
+    )
+    if voice.now >= terms.overdue_at:
+        return [due, Phrase("Your followers are being told that you missed it.")]
+    told_at = _clock(terms.overdue_at, terms, voice)
+    return [due, Phrase("With no OK by {time}, your followers are told.")(time=told_at)]
+
+
+def late_ok(
+    name: str | Phrase, at: datetime, met: Terms, coming: Terms | None, voice: Voice
+) -> list[Phrase]:
+    return [
+        Phrase("{name} checked in OK at {time}.")(name=name, time=local_time(at, met, voice)),
+        Phrase("If you called anyone, tell them."),
+        _coming(coming, voice),
+    ]
+
+
+def ended(name: str | Phrase) -> list[Phrase]:
+    return [
+        Phrase("{name} ended their check-in with you.")(name=name),
+        Phrase("That is not an OK, and you will not be told if they are overdue."),
+    ]
+
+
+def _due(terms: Terms, voice: Voice) -> Phrase:
+    return Phrase("Check-in due {time}.")(time=local_time(terms.due_at, terms, voice))
+
+
+def _how(terms: Terms, voice: Voice) -> Phrase:
+    if terms.opens_at <= voice.now:
+        return Phrase("Text OK: nothing else counts.")
+    opens_at = _clock(terms.opens_at, terms, voice)
+    return Phrase("Text OK from {time}: nothing else counts.")(time=opens_at)
+
+
+def _coming(terms: Terms | None, voice: Voice) -> Phrase:
+    if terms is None:
+        return _NO_OTHER
+    return Phrase("The next is due {time}.")(time=local_time(terms.due_at, terms, voice))
+
+
+def local_time(moment: datetime, terms: Terms, voice: Voice) -> str:
+    local = moment.astimezone(ZoneInfo(terms.time_zone))
+    return f"{voice.time(local)} {local:%Z}"
+
+
+def _clock(moment: datetime, terms: Terms, voice: Voice) -> str:
+    """Beside the due time, so it names its zone only if the clocks change in between."""
+    local, due = (one.astimezone(ZoneInfo(terms.time_zone)) for one in (moment, terms.due_at))
+    zone = "" if local.tzname() == due.tzname() else f" {local:%Z}"
+    return voice.clock(local.time()) + zone
