@@ -13,6 +13,7 @@ from functions._telemetry import hiding_error_text
 from trailtext.settings import ReplaySettings, Settings, StackSettings
 from trailtext.sms.notifications import Notification
 from trailtext.sms.operator import Operator
+from trailtext.web.following import FollowerPages
 from trailtext.web.maps import MapPages
 from trailtext.web.terms import TermsPages
 from trailtext.web.twilio import TwilioWebhooks
@@ -39,7 +40,8 @@ def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, A
     maps = MapPages(_aws.table(), _aws.bucket(), operator.brand)
     uploads = UploadPages(_aws.table(), _aws.bucket(), operator.brand, label)
     terms = TermsPages(operator, settings.phone_number, StackSettings.from_environment().keep_days)
-    routes = [*terms.routes(), *maps.routes(), *uploads.routes(), *twilio.routes()]
+    followers = FollowerPages(_aws.table(), _aws.bucket(), operator.brand, label)
+    routes = [route for one in (terms, maps, followers, uploads, twilio) for route in one.routes()]
     return serve(Starlette(routes=routes), event, lambda_context)
 
 

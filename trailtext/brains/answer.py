@@ -17,7 +17,7 @@ from trailtext.state.conversations import Conversation
 from trailtext.text.reading import Reading
 from trailtext.tools.call import Picture, Step
 from trailtext.tools.check_ins import CheckInResult, check_in_that_stands
-from trailtext.tools.reply import Remark
+from trailtext.tools.reply import Plan, Remark, Sharing
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import SET_WATCH
 from trailtext.wording.composing import compose
@@ -45,6 +45,8 @@ class Answer:
     steps: Sequence[Step] = ()  # the brain's calls
     own_steps: Sequence[Step] = field(default=())  # and the service's
     model_fault: str = ""  # why the model could not be used, in words fit for a log
+    sharing: Sharing | None = None  # a wish that is the service's to grant
+    has_content: bool = True  # or else it only acknowledges the text, or is puzzled by it
 
 
 def answer(
@@ -102,7 +104,15 @@ def answer(
         steps=toolbox.steps,
         own_steps=[*(turn.located if turn else ()), *own.steps[len(toolbox.steps) :]],
         model_fault=turn.fault if turn else "",
+        sharing=_sharing(plan, decision.steps),
+        has_content=bool(decision.steps or plan.asked or plan.general or plan.emergency),
     )
+
+
+def _sharing(plan: Plan, steps: Sequence[Step]) -> Sharing | None:
+    """We need not ask a follower where their hiker is. An emergency keeps its own reply."""
+    is_of_another = {Remark.ASK_WHERE_THEY_ARE, Remark.OVERDUE_HIKER} & {*plan.remarks}
+    return None if plan.emergency else "ask" if is_of_another and not steps else plan.sharing
 
 
 def _by_the_rules(heard: Heard, turn: ClaudeTurn | None) -> Decision:

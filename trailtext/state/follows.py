@@ -8,6 +8,8 @@ from datetime import datetime
 
 from pydantic import AwareDatetime
 
+from trailtext.state.last_seen import trip_partition
+from trailtext.state.reports import Permit, Report, Reports
 from trailtext.state.watches import Recipient
 from trailtext.storage import Key, Record, Table
 
@@ -25,6 +27,10 @@ class Follow(Record):
     since: AwareDatetime
     until: AwareDatetime  # its own, so that a pooled number's next holder cannot revive it
 
+    @property
+    def permit(self) -> Permit:
+        return Permit(follow_id=self.id, follower_id=self.follower_id, hiker_id=self.hiker_id)
+
 
 class FollowPointer(Record):
     hiker_id: str
@@ -37,11 +43,13 @@ class Follows:
     table: Table
 
     def followers_of(self, hiker_id: str) -> list[Follow]:
-        found = self.table.forgiving.query(_partition(hiker_id), "follower#", Follow)
+        found = self.table.forgiving.query(trip_partition(hiker_id), "follower#", Follow)
         return sorted(found, key=lambda follow: follow.since)
 
     def followed_by(self, follower_id: str) -> list[Follow]:
-        pointers = self.table.forgiving.query(_partition(follower_id), "follows#", FollowPointer)
+        pointers = self.table.forgiving.query(
+            trip_partition(follower_id), "follows#", FollowPointer
+        )
         found = (self.get(follower_id, pointer.hiker_id) for pointer in pointers)
         return sorted(filter(None, found), key=lambda follow: follow.since)
 
@@ -51,19 +59,30 @@ class Follows:
     def is_following(self, follower_id: str, hiker_id: str) -> bool:
         return self.get(follower_id, hiker_id) is not None
 
+    def under(self, permit: Permit) -> Follow | None:
+        """The very follow that gave it, if that holds at this moment."""
+        follow = self.get(permit.follower_id, permit.hiker_id)
+        return follow if follow and follow.id == permit.follow_id else None
+
+    def report(self, token: str) -> Report | None:
+        """Only while its follow holds."""
+        report = Reports(self.table).get(token)
+        return report if report and self.under(report.permit) else None
+
     def add(self, follow: Follow) -> None:
         """The pointer goes first, so that the follower's STOP always finds the follow."""
         self._point_to(follow)
         keep_for = follow.until - self.table.clock()
         self.table.put(_key(follow.follower_id, follow.hiker_id), follow, keep_for)
 
-    def renew(self, hiker_id: str, until: datetime) -> None:
+    def renew(self, hiker_id: str, until: datetime) -> list[Follow]:
         """After a vouched text. It brings back none that has ended meanwhile."""
-        for follow in self.followers_of(hiker_id):
-            if follow.until != until:
-                self._point_to(renewed := follow.model_copy(update={"until": until}))
-                key = _key(follow.follower_id, hiker_id)
-                self.table.put_existing(key, renewed, until - self.table.clock())
+        renewed, keep_for = [], until - self.table.clock()
+        for stored in self.followers_of(hiker_id):
+            self._point_to(follow := stored.model_copy(update={"until": until}))
+            if self.table.put_existing(_key(follow.follower_id, hiker_id), follow, keep_for):
+                renewed.append(follow)
+        return renewed
 
     def end(self, follow: Follow) -> None:
         self.table.delete(_key(follow.follower_id, follow.hiker_id))
@@ -74,13 +93,9 @@ class Follows:
         self.table.put(_pointer_key(follow), pointer, follow.until - self.table.clock())
 
 
-def _partition(conversation_id: str) -> str:
-    return f"trip#{conversation_id}"
-
-
 def _key(follower_id: str, hiker_id: str) -> Key:
-    return Key(_partition(hiker_id), f"follower#{follower_id}")
+    return Key(trip_partition(hiker_id), f"follower#{follower_id}")
 
 
 def _pointer_key(follow: Follow) -> Key:
-    return Key(_partition(follow.follower_id), f"follows#{follow.hiker_id}")
+    return Key(trip_partition(follow.follower_id), f"follows#{follow.hiker_id}")

@@ -10,6 +10,7 @@ from trailtext.domain.phrase import Language
 from trailtext.state.conversations import Conversation, RecordPart
 from trailtext.state.last_seen import LastSeen
 from trailtext.state.map_answers import MapAnswer
+from trailtext.state.reports import Permit, Report
 from trailtext.state.senders import Sender, standing_partition
 from trailtext.storage import Key, Record, Table, conversation_partition
 from trailtext.tools.call import Picture, Step
@@ -41,6 +42,7 @@ class Effects(Record):
     conversation: Conversation | None = None
     sender: Sender | None = None
     map_answer: MapAnswer | None = None
+    report: Report | None = None  # as MORE leaves it
     tokens: int = 0  # only the first release left them to be counted here
     is_short: bool = False  # it is one of the sender's few short answers
     is_notice: bool = False  # it is paid for as one, and not as an answer
@@ -59,6 +61,7 @@ class Reply(Record):
     language: Language = "en"  # of the link that goes if the picture is refused
     emergency_texts: int = 0  # how many of the first are the emergency reply
     stale_at: AwareDatetime | None = None  # in real time; unless sent by then, it is worded afresh
+    permit: Permit | None = None  # it tells of a hiker, so each part goes only while this holds
     sent: int = 0  # of the texts and then the picture
     brain: Literal["claude", "rules", "none"] = "none"
     steps: list[Step] = Field(default=[])  # so that an answer can be examined later
@@ -72,6 +75,11 @@ class Reply(Record):
     @property
     def finished(self) -> bool:
         return self.sent >= self.size
+
+    def done(self) -> Self:
+        """As it is kept once its effects are applied. A follower keeps no words about a hiker."""
+        unsaid = {"texts": [""] * self.size, "picture": None} if self.permit else {}
+        return self.model_copy(update={"sent": self.size, "effects": None, **unsaid})
 
 
 @dataclass(frozen=True)

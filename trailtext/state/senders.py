@@ -35,6 +35,7 @@ class Sender(Record):
     unsent: str = ""  # what MORE gives
     unsent_written_at: AwareDatetime | None = None
     last_text: LastText | None = None
+    report_token: str = ""  # if the last answer was about a hiker whom they follow
 
     @property
     def pooled(self) -> bool:

@@ -23,6 +23,7 @@ Day = Literal[
     "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
 ]  # fmt: skip
 Sky = Literal["storms", "rain", "snow", "wind", "frost", "dry"]
+Sharing = Literal["share", "list", "ask"]
 
 
 class Asked(StrEnum):
@@ -149,6 +150,11 @@ class Plan(_Forgiving):
     )
     seen: Text | None = Field(
         default=None, description="One sentence on what view_map or ask_model has shown you."
+    )
+    sharing: Sharing | None = Field(
+        default=None,
+        description="share: let someone follow them. list: see or end following. "
+        "ask: about another hiker, with no place given.",
     )
     emergency: bool = Field(default=False, description="Someone may be hurt, lost or trapped now.")
 

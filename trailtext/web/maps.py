@@ -12,6 +12,7 @@ from layers_store.layer import SavedMap
 from layers_store.store import GeometryGone, LayerStore, follow_link
 from trailtext.geo.countries import country_at
 from trailtext.state.map_answers import load_map_answer
+from trailtext.state.reports import is_shared
 from trailtext.storage import Bucket, Table
 from trailtext.text.shaping import sentences_of
 from trailtext.web.pages import PRIVATE, notice, page
@@ -75,7 +76,7 @@ class MapPages:
 
     def _store(self, request: Request) -> LayerStore | None:
         link = follow_link(self.table, request.path_params["id"])
-        if link is None:
+        if link is None or is_shared(link.conversation_id):  # which opens only to a follower
             return None
         return LayerStore(self.table, self.bucket, link.conversation_id, timedelta())
 

@@ -45,7 +45,7 @@ NO_MORE = Phrase("There is no more of the last answer. Ask again for the latest.
 MORE_IS_STALE = Phrase("The rest of the last answer is out of date. Ask again for the latest.")
 DATED = Phrase("From {age} ago: {text}")
 PRIVATE = Phrase(
-    "This is a private line and your text was not answered. Have a PAIR code? Send it. "
+    "This is a private line and your text was not answered. Have a PAIR or FOLLOW code? Send it. "
     "In an emergency use SOS or call 911."
 )
 OUT_OF_TEXTS = Phrase(

@@ -69,7 +69,7 @@ class ClaudeTurn:
         plan = self.plan or Plan(days=list(self.heard.request.days))
         fire = plan.fire and quoted(bare_fire_name(plan.fire), self.heard.words)
         has_content = plan.asked or fire or plan.remarks or plan.general or plan.emergency
-        if not (self._steps or has_content):
+        if not (self._steps or has_content or plan.sharing):
             return None
         called, request = PlacesCalled(self.heard, self.located, self._steps), self.heard.request
         is_unread = self.heard.weighed.is_unread and not (plan.general or plan.emergency)
@@ -77,9 +77,10 @@ class ClaudeTurn:
         if is_unread or called.has_strayed() or has_ignored:
             called.disown()
             return None
+        unplaced = [Remark.ASK_WHERE_THEY_ARE] if plan.sharing == "ask" and not self._steps else []
         completed = {
             "asked": self._with_growth(self._asked(plan)),
-            "remarks": [*vital_remarks(request), *plan.remarks],
+            "remarks": [*vital_remarks(request), *plan.remarks, *unplaced],
             "when": plan.when or request.when,
         }
         return Decision(plan.model_copy(update=completed), self._steps, called.unanswered())

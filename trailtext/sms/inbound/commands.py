@@ -3,12 +3,15 @@
 from layers_store.store import LayerStore
 from trailtext.leases import Busy
 from trailtext.sms.inbound.keywords import Keyword
-from trailtext.sms.inbound.more import more
 from trailtext.sms.inbound.pairing import Pairings
 from trailtext.sms.service import SmsService
+from trailtext.sms.sharing.ending import end_sharing
+from trailtext.sms.sharing.reporting import more_for_anyone
 from trailtext.state.conversations import load_conversation
 from trailtext.state.last_seen import trip_partition
 from trailtext.state.outbox import Effects, Reply
+from trailtext.state.relays import Relays
+from trailtext.state.reports import shared_conversation
 from trailtext.state.routes import LINK_HOURS, RouteStore, UploadLinks
 from trailtext.state.senders import Sender
 from trailtext.state.watches import WatchStore
@@ -27,7 +30,7 @@ def obey(keyword: Keyword, conversation_id: str, sender: Sender, service: SmsSer
     if keyword is Keyword.PRIVACY:
         return Reply(texts=service.texts(fixed.PRIVACY, sender.language), effects=Effects())
     if keyword is Keyword.MORE:
-        return more(conversation_id, sender, service)
+        return more_for_anyone(conversation_id, sender, service)
     change, confirmation = _SWITCHES[keyword]
     effects = Effects(sender=sender.model_copy(update=change))
     return Reply(texts=service.texts(confirmation, sender.language), effects=effects)
@@ -56,16 +59,20 @@ def offer_upload(conversation_id: str, sender: Sender, service: SmsService) -> R
 
 def forget(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
     """What points into the conversation goes first, so that a retry can still find it."""
+    if end_sharing(service.table, conversation_id):
+        service.start_relaying()
+    Relays(service.table).remove_all(conversation_id)
     watches = WatchStore(service.table)
     watches.end_all(conversation_id)
     if watches.is_writing(conversation_id):
         raise Busy
-    LayerStore(service.table, service.bucket, conversation_id, service.keep_for).remove_links()
     Pairings(service.table).revoke(conversation_id)
     UploadLinks(service.table).revoke(conversation_id)
-    service.bucket.delete_all(conversation_folder(conversation_id))
     service.table.delete_all(trip_partition(conversation_id))
-    service.table.delete_all(conversation_partition(conversation_id))
+    for own in (shared_conversation(conversation_id), conversation_id):
+        LayerStore(service.table, service.bucket, own, service.keep_for).remove_links()
+        service.bucket.delete_all(conversation_folder(own))
+        service.table.delete_all(conversation_partition(own))
     return Reply(texts=service.texts(fixed.FORGOTTEN, sender.language), effects=Effects())
 
 

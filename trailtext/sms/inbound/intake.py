@@ -15,6 +15,7 @@ from trailtext.sms.checking_in.ok import OkText, is_ok
 from trailtext.sms.inbound import pairing
 from trailtext.sms.inbound.country import answering
 from trailtext.sms.inbound.emergencies import answer_emergency
+from trailtext.sms.inbound.guesses import may_guess
 from trailtext.sms.inbound.incoming import Incoming, sender_of
 from trailtext.sms.inbound.keywords import Keyword, is_yes, keyword_of
 from trailtext.sms.inbound.noise import is_auto_reply, is_tapback, split_part
@@ -24,8 +25,13 @@ from trailtext.sms.numbers import conversation_id_of, in_countries
 from trailtext.sms.operator import REQUIRED_REPLIES
 from trailtext.sms.outbound.courier import Addressee
 from trailtext.sms.service import SmsService
+from trailtext.sms.sharing.ending import end_sharing, end_sharing_before
+from trailtext.sms.sharing.wishes import Action, sharing_wish_in
+from trailtext.state.follows import Follows
 from trailtext.state.outbox import Outbox
+from trailtext.state.relays import Relays
 from trailtext.state.senders import Sender
+from trailtext.state.share_codes import ShareCodes
 from trailtext.state.watches import WatchStore
 from trailtext.storage import AWS_ERRORS, Record
 from trailtext.text.emergency import emergency_language
@@ -110,10 +116,13 @@ class Intake:
         self._hold_if_split(text)
         if not self._admits(text):
             return self._turn_away(text)
+        wish = sharing_wish_in(text.reading.text)
+        if wish and wish.ends_everything and not self._is_answered(text):
+            self._end_sharing(text.conversation_id)  # its turn does so too, but may have to wait
         if keyword_of(text.reading.text) is Keyword.FORGET and not self._is_answered(text):
             # Its turn does the erasing, but may have to wait. Nothing is to be sent meanwhile.
             self.service.senders.note_forget(text.conversation_id, text.at)
-            WatchStore(self.service.table).end_all(text.conversation_id)
+            self._end_all(text.conversation_id)
         if is_ok(text.reading.text):  # likewise, or it could be overdue before its turn came
             with suppress(*AWS_ERRORS):  # its turn records it too
                 OkText(text, self.service).record()
@@ -155,7 +164,7 @@ class Intake:
         if keyword is Keyword.STOP:
             service.senders.opt_out(conversation_id, sender, text.at)
             if is_in_force():
-                WatchStore(service.table).end_all(conversation_id)
+                self._end_all(conversation_id)
             else:
                 self._end_watches_before(text)
         elif keyword is Keyword.START:
@@ -168,6 +177,15 @@ class Intake:
         )
         service.notify(conversation_id, Addressee(text.number, is_in_force), text.id, texts)
 
+    def _end_all(self, conversation_id: str) -> None:
+        WatchStore(self.service.table).end_all(conversation_id)
+        self._end_sharing(conversation_id)
+        Relays(self.service.table).remove_all(conversation_id)
+
+    def _end_sharing(self, conversation_id: str) -> None:
+        if end_sharing(self.service.table, conversation_id):
+            self.service.start_relaying()
+
     def _end_watches_before(self, text: Incoming) -> None:
         store = WatchStore(self.service.table)
         waited = real_now() - text.at  # to the second, since a new watch may follow closely
@@ -175,16 +193,26 @@ class Intake:
         for watch in store.kept_for(text.conversation_id):
             if watch.set_at <= sent_at:
                 store.end(watch)
+        end_sharing_before(store.table, text.conversation_id, sent_at)
 
     def _admits(self, text: Incoming) -> bool:
         if not self.allowed_numbers or text.number in self.allowed_numbers:
             return True
         pairings = Pairings(self.service.table)
-        request = pairing.REQUEST.fullmatch(text.reading.text)
-        if request and request["code"] and pairings.conversation_of(request["code"]):
+        if self._has_a_valid_code(text):
             keep_for = Sender(device=text.reading.device).keep_for(self.service.keep_for)
             pairings.admit(text.conversation_id, keep_for)
-        return pairings.admitted(text.conversation_id)
+        return pairings.admitted(text.conversation_id) or bool(
+            Follows(self.service.table).followed_by(text.conversation_id)
+        )
+
+    def _has_a_valid_code(self, text: Incoming) -> bool:
+        table, words = self.service.table, text.reading.text
+        if (request := pairing.REQUEST.fullmatch(words)) and (code := request["code"]):
+            return may_guess(text, self.service) and bool(Pairings(table).conversation_of(code))
+        if (wish := sharing_wish_in(words)) and wish.action is Action.FOLLOW:
+            return may_guess(text, self.service) and bool(ShareCodes(table).get(wish.code))
+        return False
 
     def _turn_away(self, text: Incoming) -> None:
         service = self.service

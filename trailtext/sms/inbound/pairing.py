@@ -1,19 +1,16 @@
 """A code that carries a conversation to another number, since an inReach's number can change."""
 
 import re
-import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
-from hashlib import sha256
 
+from trailtext.state.share_codes import digest_of, new_code
 from trailtext.storage import Key, Record, Table, conversation_partition
 
 REQUEST = re.compile(r"\W*pair(?:\W+(?P<code>\d[a-z0-9]{7}))?\W*", re.IGNORECASE)
 CODES_KEPT = 3  # that vouch for a text: the latest that were issued to a number or sent from it
 _CODE = re.compile(r"\b\d[a-z0-9]{7}\b", re.IGNORECASE)
-_DIGITS = "23456789"
-_SYMBOLS = _DIGITS + "ABCDEFGHJKMNPQRSTUVWXYZ"  # none that reads as another
 
 
 class Pairing(Record):
@@ -26,10 +23,9 @@ class Pairings:
     table: Table
 
     def new_code(self, conversation_id: str, keep_for: timedelta) -> str:
-        """It starts with a digit, so that "pair crampons" is not taken for one."""
         self.revoke(conversation_id)
-        code = secrets.choice(_DIGITS) + "".join(secrets.choice(_SYMBOLS) for _ in range(7))
-        self._put(Pairing(conversation_id=conversation_id, digest=_digest(code)), keep_for)
+        code = new_code()
+        self._put(Pairing(conversation_id=conversation_id, digest=digest_of(code)), keep_for)
         return code
 
     def renew(self, conversation_id: str, keep_for: timedelta) -> None:
@@ -40,7 +36,7 @@ class Pairings:
             self.table.put(_used_key(conversation_id), used, keep_for)
 
     def note_used(self, conversation_id: str, code: str, keep_for: timedelta) -> None:
-        used = Pairing(conversation_id=conversation_id, digest=_digest(code))
+        used = Pairing(conversation_id=conversation_id, digest=digest_of(code))
         self.table.put(_used_key(conversation_id), used, keep_for)
 
     def digests(self, conversation_id: str) -> list[str]:
@@ -49,7 +45,7 @@ class Pairings:
         return [one.digest for key in keys if (one := self.table.forgiving.get(key, Pairing))]
 
     def conversation_of(self, code: str) -> str | None:
-        pairing = self.table.forgiving.get(_code_key(_digest(code)), Pairing)
+        pairing = self.table.forgiving.get(_code_key(digest_of(code)), Pairing)
         return pairing.conversation_id if pairing else None
 
     def revoke(self, conversation_id: str) -> None:
@@ -69,12 +65,8 @@ class Pairings:
 
 
 def without_codes(text: str, digests: Collection[str]) -> str:
-    left = _CODE.sub(lambda code: "" if _digest(code[0]) in digests else code[0], text)
+    left = _CODE.sub(lambda code: "" if digest_of(code[0]) in digests else code[0], text)
     return text if left == text else " ".join(left.split()).strip(",;:- ")
-
-
-def _digest(code: str) -> str:
-    return sha256(code.upper().encode()).hexdigest()
 
 
 def _code_key(digest: str) -> Key:

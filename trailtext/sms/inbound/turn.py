@@ -8,6 +8,8 @@ from typing import Protocol
 
 from trailtext.brains.answer import Answer
 from trailtext.brains.rules.check_in_wishes import take_check_in
+from trailtext.brains.following.questions import HikerQuestion
+from trailtext.brains.following.report import Reported
 from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.clock import Deadline, pause, real_now
 from trailtext.domain.phrase import Language, Phrase
@@ -32,12 +34,17 @@ from trailtext.sms.outbound.courier import Addressee, Unwanted
 from trailtext.sms.outbound.pace import Priority
 from trailtext.sms.outbound.replies import reply_of
 from trailtext.sms.service import NOTICES, SmsService
+from trailtext.sms.sharing.commands import SharingCommands, unsaid
+from trailtext.sms.sharing.reporting import Reporting, permitted
+from trailtext.sms.sharing.starting import keep_sharing_up
+from trailtext.sms.sharing.wishes import SharingWish, sharing_wish_in
 from trailtext.state.budgets import Left, Ration
 from trailtext.state.conversations import (
     Conversation,
     note_undelivered,
     save_conversation,
 )
+from trailtext.state.follows import Follow
 from trailtext.state.last_seen import LastSeenStore
 from trailtext.state.map_answers import save_map_answer
 from trailtext.state.outbox import Effects, Outbox, Reply
@@ -46,6 +53,7 @@ from trailtext.state.watches import Recipient, WatchStore
 from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
 from trailtext.text.reading import Reading
+from trailtext.tools.call import Hiker
 from trailtext.tools.watches import END_WATCH
 from trailtext.wording import fixed
 
@@ -75,6 +83,10 @@ class Brains(Protocol):
 
     def answer(self, question: HikerText, *, use_model: bool) -> Answer: ...
 
+    def report(
+        self, question: HikerQuestion, follow: Follow, hiker: Hiker, reader: Sender
+    ) -> Reported: ...
+
 
 @dataclass
 class Turn:
@@ -90,8 +102,7 @@ class Turn:
     def take(self) -> None:
         """The turn takes effect only once its reply has gone, so an unsent one can be replaced."""
         reply = self._outbox.get(self.text.id)
-        if reply is None and (erase := _ERASERS.get(self._keyword)):  # whatever holds back a reply
-            confirmation = erase(self._id, self._sender, self.service)
+        if reply is None and (confirmation := self._erase()):  # whatever holds back a reply
             self._record(reply := confirmation if self._may_reply() else Reply())
         elif reply is None and not self._to.still_wants_it():
             return
@@ -109,6 +120,12 @@ class Turn:
         if reply.effects and reply.effects.confirmation and not reply.emergency_texts:
             confirm_opt_in(self.text, reply.language, self.service)
 
+    def _erase(self) -> Reply | None:
+        if erase := _ERASERS.get(self._keyword):
+            return erase(self._id, self._sender, self.service)
+        wish = sharing_wish_in(self._vouching.text.reading.text)
+        return self._sharing.grant(wish) if wish and wish.only_ends else None
+
     def give_up(self) -> bool:
         """With an apology, unless its words have gone. False if an earlier try finished it all."""
         reply = self._outbox.get(self.text.id)
@@ -125,12 +142,13 @@ class Turn:
     def _finish(self, reply: Reply) -> None:
         if reply.effects:
             self._apply(reply.effects, reply.size)
-            self._record(reply.model_copy(update={"sent": reply.size, "effects": None}))
+            self._record(reply.done())
 
     def _deliver(self, reply: Reply) -> None:
         if reply.effects and reply.effects.map_answer and not reply.sent:  # the link's page
             save_map_answer(self.service.table, self._id, reply.effects.map_answer, self._keep_for)
-        if not self.service.courier.deliver(reply, self._to, Priority.ANSWER, self._record):
+        to = permitted(self._to, reply.permit, self.service)
+        if not self.service.courier.deliver(reply, to, Priority.ANSWER, self._record):
             note_undelivered(self.service.table, self._id)
 
     def _record(self, reply: Reply) -> None:
@@ -190,10 +208,33 @@ class Turn:
         if request := pairing.REQUEST.fullmatch(reading.text):
             if not (request["code"] or self.is_vouched):
                 return commands.not_recognised(self._sender, self.service)
-            return commands.pair(request["code"], self._id, self._sender, self.service)
+            return self._pair(request["code"])
         if split := split_part(reading.text):
             return self._answer_parts(split)
+        if wish := sharing_wish_in(reading.text):
+            return self._sharing.grant(wish, self._beside(wish))
         return self._answer(self._vouching.text)
+
+    def _pair(self, code: str | None) -> Reply:
+        reply = commands.pair(code, self._id, self._sender, self.service)
+        if code:
+            reply = self._sharing.hand_over(code, reply)
+            self._vouching = Vouching.of(self.text, self._sender, self.service)  # as that left it
+        return reply
+
+    def _beside(self, wish: SharingWish) -> Reply | None:
+        """The answer to the rest of its text, which may give a position."""
+        if not wish.rest:
+            return None
+        text = self._vouching.text
+        rest = text.model_copy(
+            update={"reading": text.reading.model_copy(update={"text": wish.rest})}
+        )
+        answer = (self._ask_briefly if self._is_short else self._ask)(rest, self._sender)
+        if answer is None:
+            return None
+        reply = reply_of(answer, self._sender, text.number, self.service)
+        return reply if answer.has_content else unsaid(reply)
 
     def _answer(self, text: Incoming, part_ids: Sequence[str] = ()) -> Reply:
         reading = text.reading
@@ -202,14 +243,23 @@ class Turn:
             self.service.count("TextsIgnored", cause="echo")
             return Reply(effects=Effects(sender=sender))
         answer_if_owed(text, self.service, part_ids)
+        reporting = Reporting(
+            text, sender, self.service, self._vouching, self.brains.report, self._is_short
+        )
+        if report := reporting.reply():
+            return report
         answer = self._ask_briefly(text, sender) if self._is_short else self._ask(text, sender)
         if answer is None:
             return Reply()
+        if answer.sharing == "ask" and (report := reporting.reply(is_of_a_hiker=True)):
+            return report
         self.service.count("Answers", brain=answer.brain)
         self.service.count("ModelFailures", bool(answer.model_fault))
         if answer.model_fault:
             self.service.count("ModelFallbacks", cause=answer.model_fault)
-        reply = reply_of(answer, sender, self.text.number, self.service)
+        reply = self._sharing.after(
+            answer, reply_of(answer, sender, self.text.number, self.service)
+        )
         if answer.is_emergency and not answer.text:
             reply = reply.model_copy(update={"texts": []})  # or it would be an apology
         if self.is_vouched and (last_seen := self._vouching.last_seen):
@@ -294,6 +344,7 @@ class Turn:
             LastSeenStore(self.service.table).put(last_seen)
         if self._sender.pooled and self.is_vouched:
             pairing.Pairings(self.service.table).renew(self._id, self._keep_for)
+        keep_sharing_up(self.service.table, effects)
         if effects.rest_given:
             note_given(effects.rest_given, WatchStore(self.service.table))
         if effects.confirms_watches:
@@ -345,6 +396,10 @@ class Turn:
     def _vouching(self) -> Vouching:
         return Vouching.of(self.text, self._sender, self.service)
 
+    @property
+    def _sharing(self) -> SharingCommands:
+        return SharingCommands(self._vouching, self._sender, self.seal_number)
+
     @cached_property
     def _left(self) -> Left:
         return self.service.budgets.left(self._id)
@@ -376,6 +431,8 @@ class Turn:
 
 def is_a_command(text: str) -> bool:
     """One that holds wherever the hiker has walked to since."""
+    if sharing_wish_in(text):
+        return True
     return keyword_of(text) is not None or is_ok(text) or _is_an_ending(text)
 
 

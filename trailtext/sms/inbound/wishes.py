@@ -69,6 +69,11 @@ def wish_in(text: str) -> Wish | None:
     return Wish(wanted, _clarity([one for one in askings if one.wanted is wanted], others))
 
 
+def without_courtesies(text: str) -> str:
+    """Its folded words, with no thanks, greetings or farewells."""
+    return " ".join(clause.words for clause in _clauses(text))
+
+
 def _is_signed(text: str, askings: list[_Asking]) -> bool:
     """As "Stop - Dave" is."""
     return bool(askings and re.fullmatch(r"\w+\W*[-,.]\W*[A-Z][a-z]+\W*", text)) and not (

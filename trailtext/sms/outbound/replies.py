@@ -19,7 +19,10 @@ _WATCH_TOOLS = {tool.name for tool in watches.TOOLS}
 
 
 def reply_of(answer: Answer, sender: Sender, number: str, service: SmsService) -> Reply:
-    steps, sender = answer.steps, sender.model_copy(update={"language": answer.language})
+    steps, sender = (
+        answer.steps,
+        sender.model_copy(update={"language": answer.language, "report_token": ""}),
+    )
     texts, sender = fit(
         answer.text, note_request(sender) if steps else sender, service, answer.more
     )
@@ -86,10 +89,10 @@ def with_picture(
     if service.courier.carrier.carries_pictures and in_us_or_canada(number):
         return texts, picture
     link = service.voice(sender.language).say(fixed.MAP_LINK(url=picture.url))
-    return _with_link(texts, link, sender.text_length), None
+    return with_link(texts, link, sender.text_length), None
 
 
-def _with_link(texts: list[str], link: str, limit: int) -> list[str]:
+def with_link(texts: list[str], link: str, limit: int) -> list[str]:
     """A link that does not fit takes the place of the MMS, and never that of a hazard."""
     joined = f"{texts[-1]} {link}"
     return [*texts[:-1], joined] if len(joined) <= limit else [*texts, link]

@@ -1,6 +1,7 @@
 """Every way in which sharing ends: UNSHARE, STOP or FORGET, from either side."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from trailtext.sms.checking_in.changes import before_ending, end_own
 from trailtext.sms.sharing.telling import (
@@ -9,16 +10,33 @@ from trailtext.sms.sharing.telling import (
     tell_hiker,
 )
 from trailtext.state.follows import Follow, Follows
+from trailtext.state.paired import PairedNumbers
+from trailtext.state.share_codes import ShareCodes
 from trailtext.storage import Table
 from trailtext.wording import sharing
 
 
-def end_sharing(table: Table, conversation_id: str) -> list[Follow]:
-    """All that this number has a part in. Gives the follows that it ended."""
+def end_sharing(table: Table, conversation_id: str) -> bool:
+    """All that this number has a part in, and has passed on by PAIR. False if there was none."""
+    followed = Follows(table).followed_by(conversation_id)
+    end_follows(table, followed, by=conversation_id)
+    shared = [stop_sharing(table, one) for one in PairedNumbers(table).with_later(conversation_id)]
+    return any([*followed, *shared])
+
+
+def end_sharing_before(table: Table, conversation_id: str, moment: datetime) -> None:
+    """For a STOP that arrives late, after a START."""
     follows = Follows(table)
-    ended = [*follows.followers_of(conversation_id), *follows.followed_by(conversation_id)]
-    end_own(table, conversation_id)
-    end_follows(table, ended, by=conversation_id)
+    every = [*follows.followed_by(conversation_id), *follows.followers_of(conversation_id)]
+    end_follows(table, [one for one in every if one.since <= moment], by=conversation_id)
+
+
+def stop_sharing(table: Table, hiker_id: str) -> list[Follow]:
+    """The codes go first, so that nobody joins behind it."""
+    ShareCodes(table).revoke(hiker_id)
+    ended = Follows(table).followers_of(hiker_id)
+    end_own(table, hiker_id)
+    end_follows(table, ended, by=hiker_id)
     return ended
 
 

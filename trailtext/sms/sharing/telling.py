@@ -30,7 +30,7 @@ def tell_follower_of_the_end(table: Table, follow: Follow, words: Phrase, at: da
         id=f"ended#{follow.id}",
         conversation_id=follow.follower_id,
         recipient=follow.follower,
-        text=voice.say(words, name=sharing.hiker_called(follow.hiker_name)),
+        text=voice.say(words, name=sharing.hiker_called(follow.hiker_name, voice)),
         due_at=at,
     )
     Relays(table).put(relay)
