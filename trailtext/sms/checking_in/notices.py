@@ -105,7 +105,7 @@ class Notices:
         hiker = check_in.last_seen.hiker if check_in.last_seen else Hiker()
         where = [hiker.position] if hiker.position else []
         voice = voice_for(hiker, where, self.service.table.clock(), notice.to.recipient.language)
-        name, terms = hiker_called(notice.to.hiker_name), notice.terms
+        name, terms = hiker_called(notice.to.hiker_name, voice), notice.terms
         said: Sequence[Phrase]
         match notice.kind:
             case "overdue":

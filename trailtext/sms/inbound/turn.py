@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Protocol
 
 from trailtext.brains.answer import Answer
-from trailtext.brains.rules.check_in_wishes import take_check_in
 from trailtext.brains.following.questions import HikerQuestion
 from trailtext.brains.following.report import Reported
+from trailtext.brains.rules.check_in_wishes import take_check_in
 from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.clock import Deadline, pause, real_now
 from trailtext.domain.phrase import Language, Phrase

@@ -73,7 +73,10 @@ class SharingCommands:
         if not (earlier_id := Pairings(self._service.table).conversation_of(pair_code)):
             return paired
         said = hand_over(earlier_id, pair_code, self.vouching, lambda: self._recipient(language))
-        texts, effects = paired.texts + (self._texts(said, language) if said else []), paired.effects
+        texts, effects = (
+            paired.texts + (self._texts(said, language) if said else []),
+            paired.effects,
+        )
         seen = LastSeenStore(self._service.table).get(self._id)
         if sharing.SHARING_MOVED in said and seen and effects and effects.conversation:
             talk = effects.conversation.model_copy(update={"hiker": seen.hiker})  # the newest
