@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta
 from string import Formatter
+from unittest.mock import Mock
 
 import pytest
 
@@ -8,9 +9,11 @@ from trailtext.geo.countries import country_names
 from trailtext.sms.inbound.country import guess_country
 from trailtext.text.shaping import shape
 from trailtext.tools.call import Hiker
+from trailtext.tools.reply import AboutTheHiker, Remark
 from trailtext.wording import fixed
 from trailtext.wording.customs import is_metric, voice_for
 from trailtext.wording.emergency_numbers import NUMBERS
+from trailtext.wording.remarks import remark_facts
 from trailtext.wording.unchecked import general_facts
 from trailtext.wording.voice import Voice, catalogue
 
@@ -80,3 +83,10 @@ def test_the_emergency_reply_says_no_more_than_is_known(monkeypatch, hiker, phon
 
 def test_each_listed_country_exists():
     assert NUMBERS.keys() <= country_names().keys()
+
+
+def test_someone_at_home_is_not_given_the_number_of_the_hikers_country():
+    voice = voice_for(Hiker(), [WANAKA], NOW)
+    grounds = Mock(said=AboutTheHiker(), hiker=Hiker())
+    [fact] = remark_facts([Remark.OVERDUE_HIKER], grounds, voice).values()
+    assert "call your own emergency number, or the police" in fact.text

@@ -7,6 +7,7 @@ from trailtext.domain.compass import compass_point
 from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
 from trailtext.domain.thresholds import URGENT_MILES
 from trailtext.errors import NotCovered, Unavailable
+from trailtext.geo.countries import country_at
 from trailtext.geo.earth import bearing_degrees
 from trailtext.geo.plane import ORIGIN
 from trailtext.hazards.readings import Readings
@@ -16,6 +17,7 @@ from trailtext.routing.escape import Escape, TrailMap
 from trailtext.routing.exits import Describer, clearance
 from trailtext.routing.obstacles import KEPT_OFF_MILES, obstacles_in
 from trailtext.tools.ways_out import Clearance, Reason, WaysOut
+from trailtext.wording.emergency_numbers import emergency_number
 
 ON_A_WAY_MILES = 0.05
 
@@ -67,7 +69,10 @@ def report(
         **(_ways(area, trail_map, escape, wind_from) if escape else {"exits": []}),
     )
     if result.is_emergency:
-        result = result.model_copy(update={"message": f"Use SOS or call 911. {result.message}"})
+        number = emergency_number(country_at(area.bounds.center))
+        result = result.model_copy(
+            update={"message": f"Use SOS or call {number}. {result.message}"}
+        )
     return Routed(result, escape)
 
 

@@ -1,10 +1,9 @@
 """The `ways_out` tool: reads the map, the feeds and the wind."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
-from trailtext.conditions.weather import periods_ahead
+from trailtext.conditions.weather import forecast_for, periods_ahead
 from trailtext.domain.extent import Point
 from trailtext.domain.gaps import HAZARD_DATA, DataKind
 from trailtext.domain.thresholds import CLOSE_MILES
@@ -19,7 +18,6 @@ from trailtext.routing.crossings import crossings_network
 from trailtext.routing.escape import TrailMap
 from trailtext.routing.report import Routed, report
 from trailtext.routing.tiles import edges_around, network_around
-from trailtext.sources import nws
 from trailtext.sources.sources import Sources
 from trailtext.storage import Bucket
 from trailtext.trails.catalogue import LONG_TRAILS
@@ -68,9 +66,7 @@ def _maps(bucket: Bucket, area: Area, plane: Plane) -> Iterator[TrailMap]:
 
 def _wind_from(sources: Sources, point: Point) -> str | None:
     """None if it is calm. A way out does not wait long for it."""
-    upstream = sources.upstream
-    http = replace(upstream.http, deadline=upstream.http.deadline.within(WIND_WAIT_S))
-    forecast = nws.forecast(replace(sources, upstream=replace(upstream, http=http)), point)
-    if not (periods := periods_ahead(forecast.report, upstream.now)):
+    forecast = forecast_for(sources.within(WIND_WAIT_S), point)
+    if not (periods := periods_ahead(forecast.report, sources.upstream.now)):
         raise Unavailable(DataKind.FORECAST, "out of date")
     return periods[0].wind_from if periods[0].wind_mph else None

@@ -28,7 +28,11 @@ def overdue_notice(
             voice.say("A missed text is usually a dead battery or no sky."),
             *(_hazards(search, voice) if hiker.position else ()),
             voice.say("Try to reach them."),
-            voice.say("If you are worried, call 911, or the sheriff or park there."),
+            voice.say(
+                "If you are worried, call your own emergency number, or the police or park there."
+                if voice.is_abroad  # the follower may be at home, where that country's number fails
+                else "If you are worried, call 911, or the sheriff or park there."
+            ),
             voice.say("I have called nobody."),
         ]
     )

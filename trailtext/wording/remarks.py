@@ -89,6 +89,17 @@ class _Entry(NamedTuple):
     holds: Callable[[Grounds], object] = lambda _: True  # true of the service, whatever the data
 
 
+# The reader may be at home, where that country's number would fail.
+_OF_SOMEONE_ABROAD = {
+    Remark.THEY_MAY_HAVE_MOVED: Phrase(
+        "They may have moved since. If they are overdue or in danger, "
+        "call your own emergency number."
+    ),
+    Remark.OVERDUE_HIKER: Phrase(
+        "If they are overdue, call your own emergency number, or the police or park where they "
+        "last were. I can't see where anyone is, and silence proves nothing."
+    ),
+}
 _MENU = {
     Remark.STAY_OUT_OF_CLOSURE: _Entry(Phrase("Do not enter the closure."), Grounds.has_closure),
     Remark.DO_NOT_GO_ON: _Entry(
@@ -185,6 +196,8 @@ def remark_facts(remarks: Sequence[Remark], grounds: Grounds, voice: Voice) -> d
     def fact(remark: Remark) -> Fact:
         is_partly_known = remark is Remark.NO_EVACUATION_DATA and grounds.lists_evacuations()
         phrase = limits.SOME_EVACUATIONS if is_partly_known else _MENU[remark].words
+        if remark in _OF_SOMEONE_ABROAD and voice.is_abroad:
+            phrase = _OF_SOMEONE_ABROAD[remark]
         words = voice.say(phrase, **blanks)
         need = Need.REQUIRED if remark in ANSWERING else Need.ANSWER
         return Fact(words, need, is_urgent=remark in _URGENT)

@@ -51,6 +51,10 @@ class Voice:
             return words
         return re.sub(rf"(?<![\d,.]){USUAL}\b", emergency_number(self.country()), words)
 
+    @property
+    def is_abroad(self) -> bool:
+        return self.country() not in (None, "US")
+
     def listing(self, items: Sequence[str]) -> str:
         if len(items) < 2:
             return "".join(items)
