@@ -84,7 +84,9 @@ def write_trails_scene(folder):
     (folder / "cdt.csv").write_text("".join(["mile,lon,lat,Label\n5,-107,39,Alternate\n", *rows]))
     write(
         "cdtc.json",
-        feature("LineString", cdt[10:15].tolist(), Active="Yes", Type="Closure"),
+        feature("LineString", cdt[10:15].tolist(), Active="Yes", Type="Closure", Milepost=1012),
+        feature("Point", cdt[40].tolist(), Active="Yes", Type="Closure"),
+        feature("Point", cdt[50].tolist(), Active="Yes", Type="Closure"),
         feature("LineString", cdt[20:25].tolist(), Active="No", Type="Closure"),
         feature("LineString", cdt[30:35].tolist(), Active="Yes", Type="Alert"),
     )

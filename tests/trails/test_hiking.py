@@ -66,6 +66,9 @@ def test_a_name_that_other_things_have_is_a_trails_only_where_it_must_be(text, k
         ("heading east from PCT mile 2400", None),
         ("TRT counter-clockwise", "counterclockwise"),
         ("wonderland cw mile 3", "clockwise"),
+        ("im hiking the jmt sobo", "sobo"),
+        ("im on the PNT westbound", "westbound"),
+        ("met a CDT sobo hiker", None),
     ],
 )
 def test_directions_are_read(text, direction):
@@ -148,12 +151,13 @@ def test_the_cdts_closures_are_told_and_speak_for_no_other_trail(stack):
         ("hazards_along_trail", {"trailName": "CDT", "fromMile": 1000, "toMile": 1100}),
         ("hazards_along_trail", {"trailName": "CT", "fromMile": 400}),
     )
-    (closure,) = cdt.result.closures
+    closure = next(one for one in cdt.result.closures if one.crossings)
     assert [(round(one.from_mile), round(one.to_mile)) for one in closure.crossings] == [
         (1012, 1017)
     ]
+    assert closure.name == "CDT mile 1012"
     assert "closures" not in cdt.result.not_covered
-    assert len(other.result.closures) == 1
+    assert len({one.name for one in other.result.closures}) == 3
     assert "closures" in other.result.not_covered
 
 

@@ -200,8 +200,8 @@ def retrieve_trail_layer(
         features,
         subject=area.bounds,
         as_of=None,
-        credit=trail.credit,
-        title=f"{area.name} (miles unofficial)" if is_measured else area.name,
+        credit=f"{trail.credit} (miles are unofficial)" if is_measured else trail.credit,
+        title=area.name,
         note=_missing(readings.unavailable),
     )
     return Queued(

@@ -1,5 +1,6 @@
 """Closures on the Continental Divide Trail, as its coalition lists them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from functools import partial
@@ -10,7 +11,6 @@ from trailtext.errors import Unavailable
 from trailtext.sources import arcgis
 from trailtext.sources.addresses import Address
 from trailtext.sources.coverage import Coverage
-from trailtext.sources.fields import tidy_name
 from trailtext.sources.properties import ClosureProperties
 from trailtext.sources.shapes import gathered, shape_of
 from trailtext.sources.snapshots import Caveat, Feed, WithCaveats
@@ -23,6 +23,7 @@ LAYERS = {
     "LineString": "CDT_Alerts_view/FeatureServer/2",
     "Polygon": "Area_Closures_view/FeatureServer/1",
 }
+_MILES = re.compile(r"\d{1,4}(\.\d\d?)?( ?- ?\d{1,4}(\.\d\d?)?)?")
 _CDTC = "https://services8.arcgis.com/WyuHwdftppQLa5KO/arcgis/rest/services"
 
 
@@ -33,7 +34,7 @@ def read_closures(records: Sequence[Mapping[str, Any]]) -> WithCaveats:
         fields = record.get("properties") or {}
         if str(fields.get("Type")).strip().lower() == "alert":
             continue
-        closure = _closure(record.get("layer"), fields)
+        closure = _closure(record["listing"], fields)
         if shape := shape_of(record.get("geometry"), closure):
             shapes.append(shape)
         else:
@@ -43,25 +44,20 @@ def read_closures(records: Sequence[Mapping[str, Any]]) -> WithCaveats:
     return WithCaveats(gathered(shapes), caveats[:1])
 
 
-def _closure(layer: str | None, fields: Mapping[str, Any]) -> ClosureProperties:
-    """No field is known to hold a name or a date. Its shape gives its miles."""
-    name = tidy_name(fields.get("Name"))
-    return {
-        "order": f"CDTC {name or (layer, fields.get('OBJECTID'))}",
-        "name": name or CDT.short,
-        "description": None,
-        "startsAt": None,
-        "endsAt": None,
-    }
+def _closure(listing: str, fields: Mapping[str, Any]) -> ClosureProperties:
+    """No field is known to hold a name or a date. Two of one name would be told as one."""
+    miles = _MILES.fullmatch(str(fields.get("Milepost")).strip())
+    name = f"{CDT.short} mile {miles[0]}" if miles else f"{CDT.short} listing {listing}"
+    return {"order": name, "name": name, "description": None, "startsAt": None, "endsAt": None}
 
 
 def _fetch(upstream: Upstream) -> WithCaveats:
-    def active(layer: str) -> Iterator[arcgis.Feature]:
-        url = f"{upstream.addresses.of(CLOSURES.address)}/{layer}"
+    def active(kind: str) -> Iterator[arcgis.Feature]:
+        url = f"{upstream.addresses.of(CLOSURES.address)}/{LAYERS[kind]}"
         rows = arcgis.query(upstream.http, CLOSURES.provides, url, where="Active='Yes'")
-        return (row | {"layer": layer} for row in rows)
+        return (row | {"listing": f"{[*LAYERS].index(kind) + 1}-{int(row['id'])}"} for row in rows)
 
-    return read_closures(all_rows([partial(active, layer) for layer in LAYERS.values()]))
+    return read_closures(all_rows([partial(active, kind) for kind in LAYERS]))
 
 
 CLOSURES: Feed = Feed(

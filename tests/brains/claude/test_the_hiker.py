@@ -62,3 +62,12 @@ def test_a_bare_mile_in_a_call_is_on_their_trail(ask):
 )
 def test_a_plan_cannot_pass_over_these(ask, text, expected):
     assert expected in ask(text, reply(WEATHER, asked=["weather"])).text
+
+
+def test_claude_cannot_move_their_miles_to_a_trail_that_they_have_not_named(ask):
+    told = ask("im hiking the colorado trail", reply(remarks=["noted"])).conversation
+    mistaken = ("hazards_along_trail", {"trailName": "PCT", "fromMile": 2400, "toMile": 2450})
+    answer = ask("any fires ahead?", reply(mistaken, asked=["fires"]), after=told)
+    assert (answer.brain, "Alder" in answer.text) == ("rules", False)
+    answer = ask("and on the PCT?", reply(mistaken, asked=["fires"]), after=told)
+    assert (answer.brain, "Alder" in answer.text) == ("claude", True)

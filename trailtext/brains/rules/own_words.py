@@ -12,6 +12,7 @@ from trailtext.domain.direction import Direction
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.state.conversations import Mention
 from trailtext.text.folding import fold
+from trailtext.trails.catalogue import MENTION
 from trailtext.trails.directions import DIRECTION_WORDS, TOWARD, direction_typed, sign_of
 
 EXACT = ("position", "link", "mile")
@@ -51,7 +52,7 @@ _NOT_NOW_AFTER = re.compile(
 # "A sobo told me" says nothing of which way the sender walks.
 _OTHER_HIKERS = re.compile(
     r"(?<!\bim )(?<!\bi am )\b(?:an?|some|the|two|other|another|met|passing) (?:\w+ )?"
-    r"(?:[ns]obo|\w+ ?bound)\b(?<!pct [ns]obo)(?<!trail [ns]obo)"
+    r"(?:[ns]obo|\w+ ?bound)\b(?<!trail [ns]obo)(?<!trail \w{4}bound)(?<!trail \w{5}bound)"
     r"|\b(?:[ns]obo|\w+ ?bound)(?= (?:hikers?|guy|girl|said|says|told))"
     r"|\b(?:fire|smoke|storm|wind|it)(?:s| is)? (?:\w+ing|headed) \w+"
 )
@@ -134,7 +135,7 @@ def direction(text: str, trail: Callable[[], str | None] = lambda: None) -> Dire
 
     "Heading west" is a direction only on a `trail` that runs that way.
     """
-    text = _OTHER_HIKERS.sub(" ", fold(text))
+    text = _OTHER_HIKERS.sub(" ", fold(MENTION.sub("trail", text)))
     going = r"(?:heading|headed|going|hiking|walking|hacia el|rumbo al?)"
     ways = {direction_typed(word) for word in re.findall(rf"\b(?:{DIRECTION_WORDS})\b", text)}
     found = re.findall(
