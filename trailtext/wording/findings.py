@@ -28,7 +28,7 @@ from trailtext.wording.comparison import comparison_facts
 from trailtext.wording.conditions import air_facts, avalanche_facts
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.failures import failure_facts, missing_data
-from trailtext.wording.gaps import gap_facts
+from trailtext.wording.gaps import gap_facts, has_no_fire_lists, uncovered_facts
 from trailtext.wording.growth import with_growth
 from trailtext.wording.hazards import Search
 from trailtext.wording.maps import map_facts
@@ -285,7 +285,8 @@ class Findings:
             return []
         start_mile = next((one.view.mile for one in self.searches if one.view.is_reader), None)
         gaps = [gap for one in self._compared for gap in one.found.gaps]
-        return [*comparison_facts(self._compared, start_mile), *gap_facts(gaps, self.voice)]
+        abroad = uncovered_facts(gaps, "", self.voice) if has_no_fire_lists(gaps) else []
+        return [*comparison_facts(self._compared, start_mile), *gap_facts(gaps, self.voice), *abroad]
 
     def _distances(self) -> list[Fact]:
         """A walk that was measured with its climb has facts of its own."""
