@@ -190,6 +190,17 @@ def test_the_example_from_both_sides_and_from_far_away(open_stack):
     assert "Named fires and closures are not covered" in said
 
 
+def test_with_canada_down_no_reply_reads_as_no_fires(open_stack):
+    scene = load_scene(EXAMPLE)
+    stack = open_stack(scene.model_copy(update={"canada": type(scene.canada)()}))
+    for text, said in {
+        "fires near 53.0123,-122.0123": "Fire data unavailable. That does not mean",
+        "fires within 10 miles of 48.99,-119.5": "Fires in Canada may be missing",
+        "Zorb fire": "Canada's list is unavailable",
+    }.items():
+        assert said in " ".join(stack.text(text).replies)
+
+
 def test_a_surveyed_fire_grows_and_a_watch_tells_of_it(open_stack, tmp_path):
     def publish(miles):
         fields = {"FIRE_NUMBER": "K60001", "FIRE_YEAR": 2026, "FIRE_STATUS": "Out of Control"}

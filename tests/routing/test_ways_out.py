@@ -27,6 +27,17 @@ def closure(geometry):
     return {"closed": [record(geometry, ClosureOrderName="Alder Closure")]}
 
 
+@pytest.mark.parametrize(
+    ("level", "south_edge", "first"),
+    [("Order", 1, "South"), ("Alert", 1, "North"), ("Order", -0.2, "North")],
+    ids=["an order ahead", "an alert ahead", "under the order"],
+)
+def test_an_evacuation_order_bars_only_those_outside_it(level, south_edge, first):
+    zone = record(box(-1, south_edge, 1, 2), ORDER_ALERT_STATUS=level)
+    way_out = ways_out(BOTH, zones=[zone]).exits[0]
+    assert (way_out.name, bool(way_out.closed_miles)) == (first, False)
+
+
 def test_up_to_three_different_exits_come_nearest_first():
     beside = [way((0, 2), (0.5, 3.2)), trailhead(0.5, 3.2, "Beside North")]
     far = [way((0, 0), (-9, 0)), trailhead(-9, 0, "Far")]

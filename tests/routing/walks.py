@@ -9,6 +9,7 @@ from trailtext.hazards.surroundings import Surroundings
 from trailtext.routing.escape import TrailMap
 from trailtext.routing.network import Network
 from trailtext.routing.report import report
+from trailtext.sources.british_columbia import EVACUATIONS, read_evacuations
 from trailtext.sources.closures import CLOSURES, read_closures
 from trailtext.sources.firms import HOTSPOTS
 from trailtext.sources.snapshots import Snapshot
@@ -29,11 +30,12 @@ def trailhead(east, north, name):
     return node(east, north, highway="trailhead", name=name)
 
 
-def readings(fires=(), reports=(), heat=None, closed=(), down=()):
+def readings(fires=(), reports=(), heat=None, closed=(), zones=(), down=()):
     read = {
         PERIMETERS: read_fires("", fires).features,
         INCIDENTS: read_fires("", reports).features,
         CLOSURES: read_closures(closed).features,
+        EVACUATIONS: read_evacuations(zones).features,
         **({HOTSPOTS: heat} if heat else {}),
     }
     return Readings(

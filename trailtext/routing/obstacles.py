@@ -141,7 +141,14 @@ def obstacles_in(
     outlines = fires.take(np.flatnonzero(fires.kinds == GeometryKind.POLYGON))
     unexplained = hotspots.take(readings.match.beyond(hotspots, outlines))
     dangers = [*fire_dangers(fires, plane), *hotspot_dangers(unexplained, plane)]
-    return dangers, list(orders(around.boxed(readings.closures()), plane))
+    return dangers, list(orders(_barring(around.boxed(readings.closures()), plane), plane))
+
+
+def _barring(closures: Features[ClosureProperties], plane: Plane) -> Features[ClosureProperties]:
+    """Someone who is ordered to evacuate may leave by any way."""
+    rows, holding = closures.properties, covering(closures, np.array([plane.origin.lonlat]))
+    own = {rows[at]["order"] for at in holding if "evacuation" in rows[at]}
+    return closures.take([at for at, row in enumerate(rows) if row["order"] not in own])
 
 
 def fire_dangers(fires: Features[FireProperties], plane: Plane) -> Iterator[Danger]:

@@ -34,6 +34,8 @@ def ways_out(sources: Sources, area: Area) -> Routed:
     if not area.point:
         raise Invalid(notes.WAY_OUT_NEEDS_A_SPOT(place=area.name))
     if not (here := Surroundings(area, CLOSE_MILES)).covered(DataKind.PERIMETERS):
+        if here.covered(DataKind.HOTSPOTS):
+            raise NotCovered(notes.NO_WAY_OUT_ABROAD(place=area.name))
         raise abroad(here)
     routed = None
     for trail_map in _maps(sources.snapshots.bucket, area, Plane(area.point)):

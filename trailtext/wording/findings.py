@@ -286,7 +286,11 @@ class Findings:
         start_mile = next((one.view.mile for one in self.searches if one.view.is_reader), None)
         gaps = [gap for one in self._compared for gap in one.found.gaps]
         abroad = uncovered_facts(gaps, "", self.voice) if has_no_fire_lists(gaps) else []
-        return [*comparison_facts(self._compared, start_mile), *gap_facts(gaps, self.voice), *abroad]
+        return [
+            *comparison_facts(self._compared, start_mile),
+            *gap_facts(gaps, self.voice),
+            *abroad,
+        ]
 
     def _distances(self) -> list[Fact]:
         """A walk that was measured with its climb has facts of its own."""

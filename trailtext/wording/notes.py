@@ -77,8 +77,7 @@ OTHERS = Phrase("{count} more")
 BY_MILE = Phrase("{state} by {trail} mile {mile}")
 NO_SUCH_FIRE = Phrase("No fire of that name is listed now. Ask about a place near it.")
 NO_SUCH_FIRE_IN_THE_US = Phrase(
-    "No US fire of that name is listed now, and Canada's list is unavailable. "
-    "Ask about a place near it."
+    "No US fire of that name is listed now, and Canada's list is unavailable."
 )
 TOO_LONG_FOR_A_SPOT = Phrase("{place} is too long to be one spot. Give a place on it.")
 TOO_LARGE_FOR_OFFSET = Phrase("{place} is too large to measure from. Give a place in it.")
@@ -177,4 +176,5 @@ END_IS_PAST = Phrase("That end is in the past. Give a later one.")
 WAY_OUT_NEEDS_A_SPOT = Phrase(
     "A way out starts at one spot, and {place} is more than that. Send coordinates or a trail mile."
 )
+NO_WAY_OUT_ABROAD = Phrase("I can't give a route out: I have no fire perimeters for {place}.")
 NO_TRAIL_MAP = Phrase("I can't give a route out: I have no map of the trails at {place}.")

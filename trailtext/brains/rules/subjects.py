@@ -11,11 +11,12 @@ from trailtext.domain.place import OWN_ROUTE, Place, Spot, Stretch
 from trailtext.locate.positions.own_route import find_own_route
 from trailtext.state.conversations import Mention
 from trailtext.tools.call import Hiker, Step, call_of
+from trailtext.tools.contract import Failure
 from trailtext.tools.places import LOCATE
 from trailtext.trails.directions import direction_on, is_loop
 from trailtext.wording import fixed
 from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
-from trailtext.wording.notes import OFF_ROUTE
+from trailtext.wording.notes import NO_SUCH_FIRE_IN_THE_US, OFF_ROUTE
 
 
 class Unsettled(Exception):
@@ -207,6 +208,8 @@ def _can_do_without(mention: Mention, doubt: Unsettled, request: Request, locate
 
 def _not_found(mention: Mention, step: Step | None) -> Phrase:
     """With the list of fires down, nothing can be said of what is on it."""
+    if step and isinstance(step.result, Failure) and step.result.phrase == NO_SUCH_FIRE_IN_THE_US:
+        return NO_SUCH_FIRE_IN_THE_US
     is_unlisted = mention.form == "fire" and step and step.outcome.status == "not_found"
     note = fixed.NO_SUCH_FIRE if is_unlisted else fixed.NOT_PLACED
     return note(name=mention.location[:MAX_QUOTED_CHARACTERS])
