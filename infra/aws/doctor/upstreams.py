@@ -41,7 +41,7 @@ from trailtext.sources import (
 from trailtext.sources.addresses import Addresses
 from trailtext.sources.catalogue import scheduled
 from trailtext.sources.http import Parameters, Response
-from trailtext.sources.long_trails import TRAIL_FEEDS, addresses_of
+from trailtext.sources.long_trails import OVERPASS, TRAIL_FEEDS, addresses_of
 from trailtext.sources.reports import Fetched
 from trailtext.sources.served import served
 from trailtext.sources.snapshots import Feed, WithCaveats
@@ -181,6 +181,8 @@ def _fix(reason: str, variable: str) -> str:
 
 def _feed(feed: Feed, asking: _Asking) -> Diagnosis:
     upstream = asking.sources.upstream
+    if feed.address is OVERPASS:  # which only the schedule asks
+        upstream = replace(upstream, http=replace(upstream.http, is_patient=True))
     fetched = feed.fetch(upstream)
     features, caveats = fetched if isinstance(fetched, WithCaveats) else (fetched, ())
     finding = judge_feed(asking.subject, feed, features, upstream.now)

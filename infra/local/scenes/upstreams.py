@@ -79,14 +79,16 @@ def addresses(base_url: str) -> dict[str, str]:
 
 
 def trails_in(scene: Scene) -> list[str]:
-    """The keys of the long trails that it has a line for, and the default trail's."""
+    """The keys of the long trails that it has a line or a report of, and the default trail's."""
     relations: Container[int] = ()
+    reported = "".join(scene.report.findings if scene.report else ())
     with suppress(*_UNREADABLE):  # a request for them will say so
         relations = Osm(scene.osm_trails)
     return [
         trail.key
         for trail in LONG_TRAILS.values()
         if trail is DEFAULT_TRAIL
+        or f": Feed {trail.feed}: " in reported
         or (trail.key in scene.trails if trail.centerline else trail.osm_relation in relations)
     ]
 
