@@ -8,11 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
+from trailtext.domain.gaps import FIRE_LISTS
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.errors import Ambiguous, Invalid, NotCovered, NotFound
+from trailtext.hazards.search import abroad
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.area import Area
 from trailtext.locate.own_route import OwnRoute
+from trailtext.sources.catalogue import providing
 from trailtext.sources.sources import Sources
 from trailtext.state.routes import RouteStore
 from trailtext.state.watches import (
@@ -69,6 +72,9 @@ class Mover:
         places, progress = replace(self.places, bucket=bucket), watch.progress
         if isinstance(task, Fires):
             around = Surroundings(area, task.radius_miles)
+            had_lists = any(feed.key in task.feeds for feed in providing(*FIRE_LISTS))
+            if had_lists and not around.covered(*FIRE_LISTS):
+                raise abroad(around)  # they would not know that only hotspots were left
             first_look(around, self.sources, Inherited())  # to refuse what could not be set
             task = fires_around(around, places.keep(area, watch.conversation_id, watch.id))
             # What was told was measured from the old line, so all near the new one is news.
