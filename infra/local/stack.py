@@ -70,6 +70,7 @@ class RoundTrip:
     brain: str
     steps: list[Step]  # the brain's calls
     own_steps: Sequence[Step] = ()  # and the service's
+    is_report: bool = False  # on a hiker whom the sender follows, so its calls are not kept
 
 
 class LocalStack:
@@ -151,6 +152,7 @@ class LocalStack:
             brain=reply.brain if reply else "none",
             steps=reply.steps if reply else [],
             own_steps=reply.own_steps if reply else [],
+            is_report=bool(reply and reply.permit),
         )
 
     def save_route(self, course: "Course", conversation_id: str) -> None:

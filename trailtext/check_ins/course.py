@@ -34,6 +34,21 @@ def seen(check_in: CheckIn, last_seen: LastSeen) -> CheckIn:
     return _with(check_in, last_seen=awaiting(last_seen, check_in.terms))
 
 
+def moved(check_in: CheckIn, hiker: Contact, last_seen: LastSeen) -> CheckIn:
+    """To the hiker's new number, where the OK is now awaited."""
+    notices = [
+        one.model_copy(update={"to": hiker}) if one.to.conversation_id == check_in.hiker_id else one
+        for one in check_in.notices
+    ]
+    return _with(
+        check_in,
+        hiker_id=hiker.conversation_id,
+        hiker=hiker,
+        last_seen=awaiting(last_seen, check_in.terms),
+        notices=notices,
+    )
+
+
 def awaiting(last_seen: LastSeen, terms: Terms | None) -> LastSeen:
     """A daily check-in falls overdue 25 hours or more after the last OK, when it matters most."""
     return last_seen.model_copy(update={"awaited_until": terms and terms.overdue_at + TO_TELL})

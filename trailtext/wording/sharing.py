@@ -23,6 +23,7 @@ POOLED_NEEDS_POSITION = Phrase(
 )
 NO_ROOM = Phrase("No code: you have {count} followers, the most allowed.")
 SHARING_MOVED = Phrase("Your followers now get the position from this number only.")
+CHECK_IN_MOVED = Phrase("Your check-in has moved too: send its OK from here.")
 
 # To someone who follows, or wants to
 NOW_FOLLOWING = Phrase(

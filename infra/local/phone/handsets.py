@@ -1,4 +1,4 @@
-"""A phone and an inReach on the local carrier, and everything that each has sent and received."""
+"""A hiker's phone and inReach and a phone at home, and all that each has sent and received."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from functions import _aws
 from infra.local.carrier import Sent
+from infra.local.phone.silence import why_no_reply
 from infra.local.phone.sizes import Sizes
 from infra.local.stack import HIKER, LocalStack
 from trailtext.domain.extent import Point
@@ -17,10 +18,10 @@ from trailtext.locate.positions import find_position
 if TYPE_CHECKING:
     from trailtext.trails.route_files.course import Course
 
-Device = Literal["phone", "inreach"]
+Device = Literal["phone", "inreach", "home"]
 Entry = dict[str, Any]
 
-NUMBERS: dict[Device, str] = {"phone": HIKER, "inreach": "+12065550199"}
+NUMBERS: dict[Device, str] = {"phone": HIKER, "inreach": "+12065550199", "home": "+12065550142"}
 SNOQUALMIE_PASS = Point(latitude=47.4280, longitude=-121.4135)
 INREACH_CHARACTERS = 160
 
@@ -35,7 +36,7 @@ class Handsets:
         self._seen = len(stack.carrier.sent)
         self._one_at_a_time = RLock()
         if course:
-            for number in NUMBERS.values():
+            for number in (NUMBERS["phone"], NUMBERS["inreach"]):
                 stack.save_route(course, stack.conversation_id(number))
 
     def send(self, device: Device, text: str, position: str) -> None:
@@ -44,7 +45,10 @@ class Handsets:
             exchange = self._stack.text(text + tail, NUMBERS[device])
             calls = self._sizes.weigh(exchange, NUMBERS[device])
             received = self._received()
-            turn = {"text": text, "tail": tail, "brain": exchange.brain, "calls": calls}
+            turn: Entry = {"text": text, "tail": tail, "brain": exchange.brain, "calls": calls}
+            turn["isReport"] = exchange.is_report
+            if not received[device]:
+                turn["silence"] = why_no_reply(self._stack, NUMBERS[device], text + tail)
             self._note(device, received.pop(device), **turn)
             self._note_unasked(received)
 
@@ -96,7 +100,7 @@ class Handsets:
                 self.pictures[path := f"/pictures/{one.id}.jpg"] = one.image
                 replies.append({"picture": path, "page": one.context.get("link")})
             else:
-                replies.append({"text": one.text})
+                replies.append({"text": one.text, "order": self._stack.carrier.sent.index(one)})
         self._threads[device].append(
             {"at": self._clock_face(_aws.now()), "replies": replies, **turn}
         )

@@ -33,6 +33,20 @@ def keep_up(
     return course.awaiting(last_seen, check_in.terms if course.is_of(check_in, last_seen) else None)
 
 
+def move_check_in(table: Table, earlier_id: str, last_seen: LastSeen, hiker: Recipient) -> LastSeen:
+    """By PAIR, with the followers. Gives what to store."""
+    store, contact = (
+        CheckInStore(table),
+        Contact(conversation_id=last_seen.conversation_id, recipient=hiker),
+    )
+    earlier = store.get(earlier_id)
+    if not earlier.is_open:
+        return last_seen
+    store.change(contact.conversation_id, lambda _: course.moved(earlier, contact, last_seen))
+    store.change(earlier_id, lambda _: CheckIn(hiker_id=earlier_id))
+    return course.awaiting(last_seen, earlier.terms)
+
+
 def before_ending(table: Table, ended: Sequence[Follow], by: str) -> None:
     """While the follows still stand, so that a retry finds whom to tell."""
     for hiker_id in {follow.hiker_id for follow in ended}:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from trailtext.domain.phrase import Phrase
+from trailtext.sms.checking_in.changes import move_check_in
 from trailtext.sms.inbound.pairing import CODES_KEPT
 from trailtext.sms.inbound.vouching import Vouching
 from trailtext.sms.sharing.ending import stop_sharing
 from trailtext.sms.sharing.starting import move_sharing
+from trailtext.state.check_ins import CheckInStore
 from trailtext.state.follows import Follows
 from trailtext.state.last_seen import LastSeen, LastSeenStore
 from trailtext.state.paired import PairedNumbers
@@ -32,12 +34,16 @@ def hand_over(
         if not vouching.is_vouched:  # an earlier holder's followers must not be given this hiker
             stop_sharing(table, hiker_id)
         seen = _merged(vouching, [*filter(None, map(last_seen.get, sharers))], digest_of(code))
-        last_seen.put(seen)
+        hiker = recipient()
         for sharer in sharers:
-            move_sharing(table, sharer, seen, recipient())
+            last_seen.put(seen := move_check_in(table, sharer, seen, hiker))
+            move_sharing(table, sharer, seen, hiker)
     is_pooled = vouching.service.senders.get(earlier_id).pooled
     paired.note(earlier_id, hiker_id, digest_of(code), is_pooled, vouching.service.keep_for)
     said = [sharing.SHARING_MOVED] if sharers else []
+    said += (
+        [sharing.CHECK_IN_MOVED] if sharers and CheckInStore(table).get(hiker_id).is_open else []
+    )
     said += [sharing.POOLED_TERMS] if sharers and vouching.is_pooled else []
     is_left_behind = earlier_id != hiker_id and follows.followed_by(earlier_id)
     return [*said, sharing.FOLLOWING_STAYS] if is_left_behind else said

@@ -1,7 +1,7 @@
-// The server holds both conversations. Each request returns them whole, and the page draws them.
+// The server holds every conversation. Each request returns them whole, and the page draws them.
 // Text from anywhere goes into the page as text nodes, never as markup.
 
-const EXAMPLES = [
+const HIKERS_EXAMPLES = [
   "Map the fires near PCT Washington section J",
   "Zoom in on the closest fire",
   "PCT mile 2396 nobo, what's ahead?",
@@ -9,7 +9,9 @@ const EXAMPLES = [
   "Text me if a fire starts within 10 mi of PCT WA section J",
   "ROUTE",
   "Fires along my route",
+  "Share my location as Ana",
 ];
+const HOME_EXAMPLES = ["Where is she?", "Is she near the fire?", "Weather there tomorrow?", "UNSHARE"];
 const BRAINS = {
   claude: "Claude chose what to say, and the service worded it",
   rules: "The rule brain chose what to say, and the service worded it",
@@ -20,6 +22,7 @@ let state = null;
 let device = "phone";
 let chosen = null; // index of the turn whose calls are shown; null follows the latest
 let drawn = 0; // entries of the thread that are on the screen
+let read = null; // by handset, how many of its texts have been on the screen
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -70,13 +73,37 @@ async function send(text) {
 }
 
 async function wait(hours) {
-  const count = () => Object.values(state.threads).flat().flatMap((entry) => entry.replies).length;
+  const count = () => Object.keys(state.threads).flatMap(received).length;
   const before = count();
   byId("ran").textContent = "Running the schedules…";
   const succeeded = await update("/api/clock", { hours });
   const sent = count() - before;
   const outcome = sent ? `${sent} ${sent === 1 ? "message" : "messages"} sent` : "nothing to send";
   byId("ran").textContent = succeeded ? `The schedules ran: ${outcome}.` : "The schedules did not run.";
+}
+
+function received(handset) {
+  return state.threads[handset].flatMap((entry) => entry.replies);
+}
+
+function drawUnread() {
+  read ??= Object.fromEntries(Object.keys(state.threads).map((one) => [one, received(one).length]));
+  read[device] = received(device).length;
+  for (const input of document.querySelectorAll("#devices input")) {
+    const count = received(input.value).length - read[input.value];
+    const badge = input.parentElement.querySelector(".unread");
+    Object.assign(badge, { hidden: !count, textContent: count, title: `${count} unread` });
+  }
+}
+
+/** The person at home is offered the hiker's latest code, as if it had been passed on. */
+function drawExamples() {
+  const toTheHiker = ["phone", "inreach"].flatMap(received).sort((a, b) => a.order - b.order);
+  const follow = toTheHiker.flatMap((reply) => reply.text?.match(/FOLLOW \d\w{7}/) ?? []).at(-1);
+  const texts = device === "home" ? [follow ?? "FOLLOW", ...HOME_EXAMPLES] : HIKERS_EXAMPLES;
+  byId("examples").replaceChildren(
+    ...texts.map((text) => element("button", { onclick: () => onExample(text) }, text)),
+  );
 }
 
 function draw() {
@@ -91,11 +118,13 @@ function draw() {
   byId("thread").append(...thread.slice(drawn).map((_, at) => entry(thread, drawn + at)));
   drawn = thread.length;
   scrollToEnd();
+  drawUnread();
+  drawExamples();
   drawCalls();
 }
 
 function entry(thread, index) {
-  const { at, text, tail, replies } = thread[index];
+  const { at, text, tail, replies, silence } = thread[index];
   const unasked = text === undefined;
   const isLater = JSON.stringify(at) !== JSON.stringify(thread[index - 1]?.at);
   const stamp = `${at.day}, ${at.time}${unasked ? " · unasked" : ""}`;
@@ -113,7 +142,7 @@ function entry(thread, index) {
     (isLater || unasked) && element("p", { className: "stamp" }, stamp),
     sent,
     ...replies.map((reply) => (reply.picture ? picture(reply) : bubble("in", ...linked(reply.text)))),
-    !replies.length && element("p", { className: "stamp" }, "No reply was sent"),
+    silence && element("p", { className: "stamp silence" }, `No reply: ${silence}.`),
   );
 }
 
@@ -144,10 +173,12 @@ function scrollToEnd() {
 function drawCalls() {
   const thread = state.threads[device];
   const turn = thread[chosen] ?? thread.findLast((one) => one.calls);
-  byId("brain").textContent = BRAINS[turn?.brain] ?? "";
+  byId("brain").textContent = (!turn?.isReport && BRAINS[turn?.brain]) || "";
   if (!turn?.calls.length) {
     const why = turn
-      ? "No tool was called for this text."
+      ? turn.isReport
+        ? "This is a report on a hiker. The service made it with no model, and kept none of its calls."
+        : "No tool was called for this text."
       : "Each tool call will appear here, with the bytes that the model may read and the bytes kept from it.";
     byId("calls").replaceChildren(element("p", { className: "card empty" }, why));
     return;
@@ -199,10 +230,6 @@ function onExample(text) {
   document.querySelector(".handset").scrollIntoView({ block: "nearest" });
   send(text);
 }
-
-byId("examples").append(
-  ...EXAMPLES.map((text) => element("button", { onclick: () => onExample(text) }, text)),
-);
 
 byId("composer").addEventListener("submit", async (event) => {
   event.preventDefault();
