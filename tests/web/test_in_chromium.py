@@ -77,6 +77,28 @@ def test_an_inreach_sends_its_position_and_gets_no_picture(open_page, phone_url,
     expect(page.locator(".bubble.out")).to_have_text(MARKUP)
 
 
+def test_someone_at_home_follows_and_opens_their_page(open_page, phone_url, expect):
+    page = open_page(phone_url)
+    send(page, "I am at PCT mile 2396 nobo. Share my location as Ana")
+    page.get_by_label("At home").check()
+    page.get_by_role("button", name="FOLLOW").click()
+    expect(page.locator("label", has_text="Phone").locator(".unread")).to_have_text("1")
+    send(page, "where is she?")
+    assert fits_its_screen(page)
+    theirs = open_page(page.locator(".bubble a").get_attribute("href"))
+    expect(theirs.get_by_label("The answer")).to_contain_text("Ana was at PCT mi 2396")
+    expect(theirs.locator("img")).not_to_have_js_property("naturalWidth", 0)
+    assert fits_its_screen(theirs)
+
+    page.get_by_role("radio", name="Phone").check()
+    expect(page.locator(".unread:visible")).to_have_count(0)
+    send(page, "STOP")
+    send(page, "hello")
+    expect(page.locator(".silence")).to_contain_text("this number has sent STOP")
+    theirs.reload()
+    expect(theirs.get_by_role("heading", level=1)).to_have_text("This link no longer works")
+
+
 def test_moving_the_clock_makes_a_watch_fire(open_page, phone_url, expect):
     page = open_page(phone_url, viewport=DESKTOP)
     page.get_by_role("button", name="Text me if a fire starts").click()

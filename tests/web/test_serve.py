@@ -35,6 +35,16 @@ def test_only_the_page_itself_is_answered(phone_url, demo):
         assert len(demo.carrier.sent) == 1
 
 
+def test_each_silence_has_its_cause(demo):
+    handsets = Handsets(demo)
+    for text in ("hello", "hello", 'Liked "Any time."', "I'm driving with Do Not Disturb on"):
+        handsets.send("home", text, "")
+    first, *silences = (one.get("silence") for one in handsets.state()["threads"]["home"])
+    assert first is None
+    for silence, cause in zip(silences, ("repeats", "reaction", "auto-reply"), strict=True):
+        assert cause in silence
+
+
 def test_the_bytes_shown_are_those_that_claude_was_sent(open_stack):
     code = 'found = await hazards_near(location="Stevens Pass")\nlen(found["fires"])'
     calls = [

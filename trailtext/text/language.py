@@ -11,11 +11,14 @@ _WORDS: dict[Language, str] = {
     "ahead tomorrow tonight today there thanks please",
     "es": "hay incendio incendios fuego fuegos humo cerca donde estoy estamos muestrame tiempo "
     "pronostico manana gracias hola ayuda aqui como sendero mapa baja parar cancelar "
-    "esta milla hijo hija peligro llover lluvia quiero para seguro anochece cuanto proximo salgo",
+    "esta milla hijo hija peligro llover lluvia quiero para seguro anochece cuanto proximo salgo "
+    "compartir ubicacion seguir sigue quien",
     "fr": "feu feux incendie incendies fumee pres suis sommes meteo demain merci bonjour aide ici "
-    "quel quelle sentier carte arret je moi est prochain soleil sortir",
+    "quel quelle sentier carte arret je moi est prochain soleil sortir "
+    "partager suivre suit qui elle",
     "de": "feuer brande braende waldbrand waldbrande waldbraende rauch bei gibt ich wir wetter "
-    "morgen danke hilfe wie wo ist nahe karte und heute wann sonne wasser",
+    "morgen danke hilfe wie wo ist nahe karte und heute wann sonne wasser "
+    "standort teilen folgen folgt wer sie geht",
 }
 _MARKERS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
 

@@ -67,6 +67,7 @@ IF_OVERDUE = Phrase(
 )
 NO_TRAIL_AHEAD = Phrase("That is not on a long trail, so I can't tell what is ahead of them.")
 ALERTS_ARE_ON = Phrase("You get fire alerts for their position already, and no other kind.")
+NEVER_THEIR_TEXTS = Phrase("Their texts are never shown.")
 PAGE_LINK = Phrase("Page: {url}")
 
 # To the other party, unasked

@@ -94,7 +94,7 @@ class Handsets:
                 self._note(device, sent)
 
     def _note(self, device: Device, sent: Sequence[Sent], **turn: Any) -> None:
-        replies = []
+        replies: list[Entry] = []
         for one in sent:
             if one.image:
                 self.pictures[path := f"/pictures/{one.id}.jpg"] = one.image

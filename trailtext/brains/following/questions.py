@@ -12,24 +12,29 @@ from trailtext.text.reading import Reading
 
 _KIN = (
     r"mi (hij|espos|herman|amig|novi|niet)[oa]|mi (marido|mujer|madre|padre|pareja)"
-    r"|m(a|on) (fille|fils|femme|mari|soeur|frere|mere|pere|amie?|copine|copain)"
+    r"|m(a|on) (fille|fils|femme|mari|soeur|sœur|fr[eè]re|m[eè]re|p[eè]re|amie?|copine|copain)"
     r"|mein\w* (tochter|sohn|frau|mann|schwester|bruder|mutter|vater|freund(in)?)"
 )
 _THEM = re.compile(
-    rf"\b(shes?|hes?|her|him|his|(the |my )?hiker|{RELATIVE}|{_KIN}|(are|have|did) they|their"
+    rf"\b(shes?|hes?|her|him|his|(the |my )?hiker|{RELATIVE}|(are|have|did) they|their"
     r"|ella|(de|con|esta) el(?=\W*$| (bien|cerca|ahora))|su (ubicacion|posicion)|^esta (bien|cerca)"
     r"|elle|lui|(?<!y )(est|va t|trouve t) il|il est (ou|pres|en)|sa position"
     r"|sie|er|ihr|ihm|ihn|(ihr|sein)e? (standort|position))\b"
 )
 _WHERE = re.compile(
-    r"\b(where\w*|location|position|what mile|last (seen|heard)|how far (has|along)|heard from"
+    r"\b(where\w*|location|position|what mile|last (seen|heard)|how far|heard from"
+    r"|when did|(is|are) (\w+ ){1,2}(ok|okay|alright|safe)|wie geht es"
     r"|hows?( is| are| was)? (she|he|they|my \w+)|any (word|news)|(moved|moving|made it)(?=\W*$)"
     r"|donde|ubicacion|posicion|como (esta|va)|esta (\w+ ){0,2}bien"
     r"|ou (est|se trouve|en est)|est ou|comment va|(va t (il|elle)|va) bien"
     r"|wo|standort|wie gehts?|in (sicherheit|gefahr|ordnung)|geht es \w+ gut)\b"
 )
 _ONLY_WHERE = re.compile(r"\W*(where|where now|donde( esta| anda)?( ahora)?|como esta|ou|wo)\W*")
-_ME = re.compile(r"\b(i|im|we|estoy|estamos|je|nous|ich|wir|mir|ici|hier)\b")
+_ME = re.compile(r"\b(estoy|estamos|suis|sommes|moi|nous|bin|mir|uns|ici|hier)\b")
+_THEIR_TEXTS = re.compile(
+    r"\b(what (did|has) s?he (say|said|text\w*|ask\w*|writ\w+)|(her|his) (texts|messages))\b"
+)
+_OF_THE_SENDER = {Note.HERE, Note.SIGHTING, Note.LIGHTNING, Note.EMERGENCY, Note.MOVED}
 _NEAR = re.compile(
     r"\b(near|far|close|reach\w*|past|passed|at|yet|cerca|lejos|pres|loin|nahe|weit|bei)\b"
 )
@@ -48,6 +53,7 @@ class HikerQuestion:
     name: str | None = None  # of the hiker, if the text gives it
     asks_where: bool = False
     wants_alerts: bool = False
+    wants_texts: bool = False
 
 
 def question_in(
@@ -69,10 +75,11 @@ def question_in(
         is_told_where = Note.THEIR_PLACE in request.notes and not re.match("(is|has|how) ", words)
         if request.own_place or (spots and (is_told_where or not is_measured)):
             return None  # a question about that place
-        if not (is_asked or asks_where or spots or is_sure):
+        if not (is_asked or asks_where or spots or is_sure or _THEIR_TEXTS.search(words)):
             return None
     else:
-        is_own = reading.position or reading.link or Note.HERE in request.notes or _ME.search(words)
+        is_placed = reading.position or reading.link or request.own_place or request.direction
+        is_own = is_placed or request.notes & _OF_THE_SENDER or _ME.search(words)
         if is_own or request.places != tuple(places) or spots or not (is_theirs and is_asked):
             return None
     kinds = request.kinds - _SAID_OF_A_SPOT
@@ -85,11 +92,13 @@ def question_in(
         name,
         asks_where,
         wants_alerts=request.watch is not None,
+        wants_texts=bool(_THEIR_TEXTS.search(words)),
     )
 
 
 def _with_a_pronoun(text: str, names: Sequence[str]) -> tuple[str, str | None]:
     """In place of the hiker's name, which would be taken for a place's."""
+    text = re.sub(rf"(?i)\b({_KIN})\b", "she", text)
     for word in re.finditer(r"(?i)(?:hiker )?(\w+)(?:['’]s)?", text):
         name = next((one for one in names if fold(one) == fold(word[1])), None)
         is_a_mile = re.search(r"(?i)\b(miles?|mi|pct) $", text[: word.start()])

@@ -122,6 +122,8 @@ def _notes(question: HikerQuestion, subject: Subject) -> Iterator[Phrase]:
         yield sharing.ONLY_A_POSITION
     if Kind.AHEAD in request.kinds and not subject.on_trail:
         yield sharing.NO_TRAIL_AHEAD
+    if question.wants_texts:
+        yield sharing.NEVER_THEIR_TEXTS
     if question.wants_alerts:
         yield sharing.ALERTS_ARE_ON
     yield from (limits.LIMITS[one] for one in request.limits if one in limits.LIMITS)

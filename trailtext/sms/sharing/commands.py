@@ -155,7 +155,7 @@ class SharingCommands:
         return [sharing.ENDED if ended else sharing.NONE_ENDED, *self._listing(language)]
 
     def _listing(self, language: Language) -> list[Phrase]:
-        labels = [one.follower_label for one in self._followers()]
+        labels = sorted(one.follower_label for one in self._followers())
         names = [one.hiker_name for one in self._follows.followed_by(self._id)]
         return sharing.listing(labels, names, self._service.voice(language))
 
