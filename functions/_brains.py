@@ -44,6 +44,7 @@ class DeployedBrains:
             now=_aws.now(),
             late_by=question.late_by,
             country=question.country,
+            is_a_walk_away=question.is_a_walk_away,
             pictures_arrive=question.sender.takes_pictures,
             read_picture=_read_picture,
             texts=Texts(ReplaySettings.from_environment().label, question.sender.text_length),

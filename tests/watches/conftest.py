@@ -73,7 +73,11 @@ class Country:
         self.now = NOW + timedelta(hours=hours)
         self.publish()
         self.stack.set_now(self.now)
-        for feed in ("perimeters", "hotspots"):  # a failed feed rests for a minute of real time
+        for feed in (
+            "perimeters",
+            "hotspots",
+            "closures",
+        ):  # a failed feed rests for a minute of real time
             self.stack.table.delete(Key(f"feed#{feed}", "lease"))
         return whole(one.text for one in self.stack.run_schedules() if one.to == sender)
 

@@ -1,75 +1,110 @@
-"""A new upload, and the watches and maps of the old route."""
+"""Watches that walk with the hiker, on a trail that runs north from mile 2300."""
 
-from datetime import timedelta
+import re
 
-from tests.trails.made import gpx
-from trailtext.state.watches import WatchStore
-from trailtext.trails.route_files.course import read_course
+from tests.hazards.made import at, incident, point
+from trailtext.domain.extent import Bounds
+from trailtext.state.watches import Known, Told, WatchStore
+from trailtext.watches.carrying import carried
 
-QUIET = [(-121.80, 47.55), (-121.80, 47.65)]  # over 5 miles from any of the demo's fires
-THROUGH_ALDER = [(-121.30, 47.35), (-121.30, 47.55)]
-BLACK_FOREST = [(8.0, 48.0), (8.1, 48.1)]
-
-
-def upload(stack, points):
-    stack.save_route(read_course(gpx(("", points)).encode()), stack.conversation_id())
+ELM, FIR = incident("Elm", point(3, 10)), incident("Fir", point(4, 50))
+FOLLOWER = "+12065550177"
 
 
-def watch(stack, *locations, kind="fires"):
-    radius = {"radiusMiles": 2} if kind == "fires" else {}
-    for location in locations:
-        (step,) = stack.call(("set_watch", {"kind": kind, "location": location, **radius}))
-        assert step.outcome.status == "ok"
+def from_an_inreach(words, north):
+    longitude, latitude = at(0, north)
+    return f"{words} inreachlink.com/gAb12 ({latitude:.4f}, {longitude:.4f})"
 
 
-def alerts(stack, **later):
-    stack.set_now(stack.table.clock() + timedelta(**later))
-    return " ".join(one.text for one in stack.run_schedules())
+def code_in(reply):
+    return re.search(r"\b\d[A-Z\d]{7}\b", reply)[0]
 
 
-def places(stack):
-    return [one.task.place for one in WatchStore(stack.table).of(stack.conversation_id())]
+def test_it_tells_what_is_now_close_and_repeats_nothing(open_country):
+    country = open_country(incidents=[ELM, FIR])
+    assert "Elm Fire" in country.text("I'm at mile 2310 nobo. text me if a fire starts near me")
+    country.text("I'm at mile 2311. sunset?")
+    assert country.check(1) == ""
+
+    assert "Fir" not in country.text("I'm at mile 2335. sunset?")
+    alert = country.check(2)
+    assert "Now in range: Fir Fire 16mi N of you, ahead" in alert
+    assert "Elm" not in alert
+
+    assert "Fir Fire" in country.text("I'm at mile 2349. sunset?")
+    assert country.check(3) == ""  # the reply has told it
+
+    country.incidents = [incident("Elm", point(5, 45)), FIR]  # farther than was told, but close
+    assert "Closer, was 39mi: Elm Fire 6.4mi SE of you" in country.check(3.5)
+    assert "rests on a position that is 25h old" in country.check(27)
+    assert country.check(28) == ""
 
 
-def test_a_watch_moves_and_tells_once_what_is_near_the_new_line(demo):
-    upload(demo, QUIET)
-    demo.text("watch my route within 2 miles")
-    assert alerts(demo, minutes=10) == ""
-    upload(demo, THROUGH_ALDER)
-    assert "Alder Fire crosses your route mi 7" in alerts(demo, minutes=10)
-    upload(demo, THROUGH_ALDER)
-    assert alerts(demo, minutes=10) == ""
+def test_ahead_follows_the_next_stretch_and_says_when_there_is_none(open_country):
+    country = open_country(incidents=[FIR])
+    confirmation = country.text("I'm at mile 2300 nobo. watch the next 10 miles ahead")
+    assert "fires within 20mi of your next 10mi of trail" in confirmation
+    country.text("I'm at mile 2325. sunset?")
+    alert = country.check(1)
+    assert "Now in range: Fir Fire 16mi from PCT mi 2335" in alert
+    assert "Watch 1: PCT mi 2325-2335." in alert
+    country.text("I'm at {1:.4f}, {0:.4f}. sunset?".format(*at(-30, 25)))
+    assert country.check(2).startswith("Watch 1 finds no trail ahead of your position")
 
 
-def test_each_keeps_its_part_of_the_route_and_a_spot_beside_it_stays(demo):
-    upload(demo, THROUGH_ALDER)
-    watch(demo, "my route miles 1-3", "my route miles 10-13", "47.36, -121.301")
-    watch(demo, "the end of my route", kind="weather")
-    demo.text("watches")  # which lets them text
-    upload(demo, QUIET)
-    assert "your route mile 6.9" in alerts(demo, hours=16).replace(" mi ", " mile ")
-    assert [(one.name, round(one.point.longitude, 1), one.trail) for one in places(demo)] == [
-        ("your route miles 1-3", -121.8, "your route"),
-        ("your route", -121.8, "your route"),
-        ("47.3600, -121.3010", -121.3, None),
-        ("your route mile 6.9", -121.8, None),
-    ]
+def test_without_the_argument_it_stays_where_it_was_set(open_country):
+    country = open_country()
+    country.text("I'm at mile 2310. text me if a fire starts near here")
+    country.text("I'm at mile 2345. sunset?")
+    country.incidents = [ELM, FIR]
+    alert = country.check(1)
+    assert ("Elm" in alert, "Fir " in alert) == (True, False)
 
 
-def test_one_that_cannot_move_ends_and_says_so(demo):
-    upload(demo, QUIET)
-    demo.text("watch my route")
-    upload(demo, BLACK_FOREST)
-    assert "Watch 1 cannot cover your new route and is now off" in alerts(demo, minutes=10)
-    assert places(demo) == []
+def test_on_a_pooled_number_only_the_code_or_a_near_position_renews_it(open_country):
+    country = open_country()
+    code = code_in(country.text(from_an_inreach("PAIR", 0)))
+    country.text(from_an_inreach("text me if a fire starts near me", 0))
+
+    def hours_left():
+        (watch,) = WatchStore(country.stack.table).of(country.stack.conversation_id())
+        return round((watch.ends_at - country.now).total_seconds() / 3600)
+
+    country.check(10)
+    country.text("sunset?")
+    country.text(from_an_inreach("sunset?", 50))
+    country.incidents = [FIR]
+    assert (country.check(11), hours_left()) == ("", 13)
+    assert "Watch 1: fires within 20mi" in country.text(f"watches {code.lower()}")
+    assert hours_left() == 24
+    assert country.check(33.5).endswith("ends in 2h unless you text your position or PAIR code.")
+    assert "Watch 1: fires within 20mi" in country.text("I'm at mile 2320. watches")
+    assert hours_left() == 24
 
 
-def test_a_map_of_the_old_route_is_not_redrawn(demo):
-    upload(demo, QUIET)
-    demo.text("map of my route")
-    assert demo.text("zoom in").jpeg
-    upload(demo, THROUGH_ALDER)
-    refused = demo.text("zoom out")
-    assert (refused.jpeg, "your old route" in refused.replies[0]) == (None, True)
-    assert demo.text("MAP OF MY ROUTE").jpeg
-    assert demo.text("zoom in").jpeg
+def test_a_follower_is_alerted_for_the_hiker_until_it_is_revoked(open_country):
+    country = open_country()
+    country.text(f"FOLLOW {code_in(country.text('SHARE'))}", FOLLOWER)
+    country.text("I'm at mile 2310")
+    country.text("I'm at mile 2350", FOLLOWER)
+    assert "no watches" in country.text("watches", FOLLOWER)
+    country.incidents = [ELM, FIR]
+    alert = country.check(1, FOLLOWER)
+    assert "whom you follow, was at PCT mi 2310 1h ago." in alert
+    assert "Elm Fire 3mi E of PCT mi 2310" in alert
+    assert "Fir " not in alert
+    country.text("I'm at mile 2345")
+    country.text("UNSHARE")
+    assert "Fire" not in country.check(2, FOLLOWER)
+
+
+def test_what_is_far_behind_is_forgotten_and_crossings_stay_with_their_trail():
+    def fire(name, north):
+        box = (*at(0, north), *at(0, north))
+        return Known(ids=[name], name=name, box=box, miles=2, crossings=[(1, 2)])
+
+    longitude, latitude = at(0, 200)
+    here = Bounds(west=longitude, east=longitude, south=latitude, north=latitude)
+    told = Told(fires=[fire("Elm", 0), fire("Fir", 170)])
+    (kept,) = carried(told, Told(), here, is_same_trail=False).fires
+    assert (kept.name, round(kept.miles), kept.crossings) == ("Fir", 30, [])

@@ -151,4 +151,7 @@ class Heard:
             and not self.request.own_place
         ):
             hiker = hiker.model_copy(update={"trail": topic.trail})  # for "what about mile 3?"
-        self.toolbox.context = self.toolbox.context.model_copy(update={"hiker": hiker})
+        context = self.toolbox.context
+        is_near = self.update.is_placed and self.situation.is_a_walk_away(hiker.position)
+        update = {"hiker": hiker, "is_vouched": context.is_vouched or is_near}
+        self.toolbox.context = context.model_copy(update=update)

@@ -7,6 +7,7 @@ from trailtext.brains.decision import Decision
 from trailtext.brains.heard import Heard
 from trailtext.brains.rules.follow_ups import open_topic
 from trailtext.brains.rules.request import ASKED_BY
+from trailtext.domain.must_tell import MustTell
 from trailtext.domain.place import Spot, Stretch
 from trailtext.state.conversations import (
     Conversation,
@@ -45,6 +46,8 @@ def after(
     ]
     exchange = Exchange(asked=heard.reading.text, answered=reply.text, at=now, general=general)
     told = [one for fact in reply.told for one in fact.tells]
+    # So that a watch which this text moves does not repeat even the hazards that were not required.
+    told += [MustTell(about=name) for fact in reply.told if fact.hazards for name in fact.names]
     topic = _with_fires(topic, earlier.topic, fires) if topic else earlier.topic
     if topic and earlier.topic and not (fires or ABOUT_HAZARDS & {*findings.plan.asked}):
         topic = topic.model_copy(update={"fires": earlier.topic.fires})

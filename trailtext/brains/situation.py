@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from trailtext.domain.extent import Point
 from trailtext.domain.phrase import Language
 from trailtext.tools.call import Picture
 from trailtext.wording.fitting import Texts
@@ -19,6 +20,7 @@ class Situation:
     variables: str = ""  # what earlier code has saved, described for the model
     late_by: timedelta = timedelta(0)  # how long the text has waited, as in an outage
     country: Callable[[], str | None] = lambda: None  # that the sender is likely to be in
+    is_a_walk_away: Callable[[Point | None], bool] = lambda position: False  # from the hiker's last
 
     @property
     def sent_at(self) -> datetime:

@@ -58,6 +58,11 @@ def stored_notices(bucket: Bucket) -> Notices:
     return _opened(bucket.get(KEY))
 
 
+def was_posted(bucket: Bucket, number: int) -> bool:
+    """False if the list has been lost since, which is not the same as taking a notice down."""
+    return stored_notices(bucket).last_number >= number
+
+
 def change_notices(bucket: Bucket, change: Callable[[Notices], Notices]) -> Notices:
     """S3 refuses the write if someone else has made a change meanwhile."""
     blob = bucket.get(KEY)
@@ -76,6 +81,7 @@ def as_closure(notice: Notice) -> Features[ClosureProperties]:
         startsAt=None,
         endsAt=int(datetime.combine(notice.last_day, time(), UTC).timestamp()),
         noticeSource=notice.source,
+        noticeNumber=notice.number,
     )
     return replace(shape, properties=[row] * len(shape))
 

@@ -67,6 +67,7 @@ class ClosureProperties(TypedDict):
     agency: NotRequired[str]  # or else its feed's credit, added when the snapshot is read
     timeZone: NotRequired[str | None]  # its feed's, likewise
     noticeSource: NotRequired[str]  # if the operator posted it, on whose word
+    noticeNumber: NotRequired[int]
 
 
 class SmokeProperties(TypedDict):

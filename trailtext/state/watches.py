@@ -15,10 +15,12 @@ from zlib import crc32
 from pydantic import AwareDatetime, ConfigDict, Field
 
 from trailtext.domain.extent import Bounds, Point
+from trailtext.domain.gaps import DataKind
 from trailtext.domain.phrase import Language
-from trailtext.domain.place import is_on_own_route
+from trailtext.domain.place import Spot, is_on_own_route
 from trailtext.leases import Lease, leased
 from trailtext.state.conversations import RecordPart
+from trailtext.state.last_seen import LastSeen
 from trailtext.state.outbox import Reply
 from trailtext.state.senders import standing_partition
 from trailtext.storage import Key, Record, Table, conversation_folder
@@ -68,6 +70,21 @@ class Forecast(RecordPart):
     schedule: Schedule
 
 
+class Storms(RecordPart):
+    kind: Literal["storms"] = "storms"
+    place: WatchedPlace
+
+
+class Closures(RecordPart):
+    """It waits for the orders in its `Progress` to end."""
+
+    kind: Literal["closure"] = "closure"
+    place: WatchedPlace
+    radius_miles: float
+    feeds: list[str]
+    others: list[str]  # the ids of those nearby that it was not set for
+
+
 class WatchedCode(RecordPart):
     kind: Literal["code"] = "code"
     code: str
@@ -75,6 +92,24 @@ class WatchedCode(RecordPart):
     schedule: Schedule
     hiker: Hiker  # as they were when it was set
     keep_for_s: int  # its maps
+
+
+Task = Fires | Forecast | Storms | Closures | WatchedCode
+
+
+class Walking(RecordPart):
+    """The watch moves with a hiker's `LastSeen`, who need not be its owner."""
+
+    hiker_id: str
+    hiker_name: str | None = None  # if its owner is a follower
+    ahead_miles: float | None = None  # of their trail; or else it is on their spot
+    hiker: Hiker = Hiker()  # these three as they were when it last moved
+    spot: Spot | None = None
+    uncovered: list[DataKind] = Field(default=[])
+
+    def is_newer_than(self, hiker: Hiker) -> bool:
+        own, other = self.hiker.positioned_at, hiker.positioned_at
+        return own is not None and (other is None or other < own)
 
 
 class Known(RecordPart):
@@ -87,6 +122,14 @@ class Known(RecordPart):
     crossings: list[Span]
 
 
+class Order(RecordPart):
+    id: str
+    name: str
+    box: Box
+    notice: int | None = None  # its number, if the operator posted it
+    missing_since: AwareDatetime | None = None  # when a sound source was first read without it
+
+
 class Told(RecordPart):
     """A hazard stays here after it leaves its feed, so that its return is not news."""
 
@@ -95,6 +138,7 @@ class Told(RecordPart):
     heat: dict[str, float] = Field(default={})  # by grid cell, the distance last told of it
     hot_miles: list[int] = Field(default=[])  # of the trail, with heat beside them
     red_flags: dict[str, AwareDatetime] = Field(default={})  # by zone, the end last told
+    storms: list[str] = Field(default=[])  # periods of the forecast, and alerts
 
     def plus(self, news: Self) -> "Told":
         def merged(old: list[Known], new: list[Known]) -> list[Known]:
@@ -107,6 +151,7 @@ class Told(RecordPart):
             heat=self.heat | news.heat,
             hot_miles=sorted({*self.hot_miles, *news.hot_miles}),
             red_flags=self.red_flags | news.red_flags,
+            storms=list(dict.fromkeys([*self.storms, *news.storms])),
         )
 
 
@@ -128,6 +173,9 @@ class Progress(RecordPart):
     due_at: AwareDatetime | None = None  # of the next report; fires are due at every check
     failures: int = 0  # in a row
     finished: bool = False
+    orders: list[Order] = Field(default=[])
+    has_moved: bool = False  # so a hazard that is news may not itself have changed
+    cautions: list[str] = Field(default=[])  # the keys of those that hold, and have been told
 
 
 class WatchAlert(RecordPart):
@@ -178,7 +226,7 @@ class Watch(Record):
     number: int  # what the hiker calls it
     summary: str
     scope: WatchScope | None = None  # the same as data; the first release stored only the words
-    task: Fires | Forecast | WatchedCode = Field(discriminator="kind")
+    task: Task = Field(discriminator="kind")
     set_at: AwareDatetime
     ends_at: AwareDatetime
     pooled: bool
@@ -192,6 +240,8 @@ class Watch(Record):
     rest: Rest | None = None
     location: str | None = None  # as it was given, if it is on the hiker's route
     route_line_id: str = ""  # of the route as it was when the place was last resolved
+    walking: Walking | None = None
+    wanted_until: AwareDatetime | None = None  # on a pooled number, how far it can be renewed
 
     @property
     def address(self) -> str:
@@ -200,6 +250,14 @@ class Watch(Record):
     @property
     def language(self) -> Language:
         return self.recipient.language if self.recipient else "en"
+
+    @property
+    def hiker_id(self) -> str:
+        return self.walking.hiker_id if self.walking else self.conversation_id
+
+    @property
+    def is_a_followers(self) -> bool:
+        return self.hiker_id != self.conversation_id
 
     @property
     def follows_route(self) -> bool:
@@ -215,9 +273,17 @@ class Watch(Record):
 
     def without_its_trail(self) -> Self:
         """For a spot that lay beside a route which has gone. The spot is still watched."""
-        assert isinstance(self.task, Fires)
+        assert not isinstance(self.task, WatchedCode)
         spot = self.task.place.model_copy(update=dict.fromkeys(("trail", "mile", "geometry_key")))
         return self.model_copy(update={"task": self.task.model_copy(update={"place": spot})})
+
+    def renewed_by(self, last_seen: LastSeen) -> Self:
+        """Never by someone who was given the number after it was set."""
+        if not self.wanted_until or last_seen.began_at > self.set_at:
+            return self
+        ends_at = max(self.ends_at, min(self.wanted_until, last_seen.trusted_until))
+        scope = self.scope and self.scope.model_copy(update={"ends_at": ends_at})
+        return self.model_copy(update={"ends_at": ends_at, "scope": scope})
 
     def is_due(self, now: datetime) -> bool:
         due_at = self.progress.due_at
@@ -259,8 +325,8 @@ class WatchStore:
     table: Table
 
     def of(self, conversation_id: str) -> list[Watch]:
-        """Those that have not ended."""
-        found = self.kept_for(conversation_id)
+        """Those that the sender has set, and that have not ended."""
+        found = [one for one in self.kept_for(conversation_id) if not one.is_a_followers]
         running = [watch for watch in found if watch.ends_at > self.table.clock()]
         return sorted(running, key=lambda watch: watch.number)
 

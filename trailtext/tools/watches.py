@@ -5,16 +5,20 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from trailtext.domain.hazards import Closure
 from trailtext.domain.shape import Moment, Shape
-from trailtext.tools.conditions import Alert
+from trailtext.tools.conditions import Alert, Weather
 from trailtext.tools.contract import Arguments, Location, Role, Tool, WithGaps
 from trailtext.tools.hazards import Hazards
 
 DEFAULT_RADIUS_MILES = 20
 MAX_RADIUS_MILES = 100
 MAX_WATCHES = 5  # for one sender
+MAX_AHEAD_MILES = 200
 
-WatchKind = Literal["fires", "weather", "code"]
+WatchKind = Literal["fires", "storms", "closure", "weather", "code"]
+SCHEDULED: tuple[WatchKind, ...] = ("weather", "code")  # the others text on a change
+MovesWith = Literal["me", "ahead"]
 Every = Literal[
     "hour", "day", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
 ]
@@ -24,6 +28,10 @@ Words = Annotated[str, Field(min_length=1, max_length=60)]
 class NewWatch(Arguments):
     kind: WatchKind
     location: Location = "me"
+    moves_with: MovesWith | None = Field(
+        default=None, description='In place of a location, for "near me" or (fires) "ahead".'
+    )
+    ahead_miles: float | None = Field(default=None, ge=1, le=MAX_AHEAD_MILES)
     radius_miles: float | None = Field(default=None, gt=0, description="For fires.")
     until: Words | None = Field(
         default=None,
@@ -37,7 +45,10 @@ class NewWatch(Arguments):
 
 class WatchScope(Shape):
     kind: WatchKind
-    place: str
+    place: str  # of one that moves, where it is now
+    moves_with: MovesWith | None = None
+    ahead_miles: float | None = None
+    closures: list[str] | None = None  # the names of those whose end it waits for
     radius_miles: float | None = None
     every: Every | None = None
     at: time | None = None
@@ -52,6 +63,9 @@ class WatchSet(WithGaps):
     scope: WatchScope
     is_pooled: bool = False  # the number passes between people, so the watch is a short one
     end_asked_for: Moment | None = None  # if that is later than it may run
+    renews_until: Moment | None = None  # on such a number, with each text known to be theirs
+    storms_now: Weather | None = None
+    closures_now: list[Closure] = Field(default=[])  # whose end it waits for
     red_flags: list[Alert] = Field(default=[])
     burning_now: Hazards | None = None
     message: str | None = None  # why there is no `burning_now`
@@ -69,7 +83,7 @@ class WhichWatch(Arguments):
 class Listed(Shape):
     number: int
     kind: WatchKind
-    summary: str
+    summary: str  # empty, like the rest, for a text that may be from the next holder of a number
     title: str | None = None
     scope: WatchScope | None = None
 
@@ -93,6 +107,8 @@ SET_WATCH = Tool(
 Text the hiker later. Setting the same kind and place again replaces it.
 - fires: on a new or closer fire, hotspot or closure within radiusMiles (default \
 {DEFAULT_RADIUS_MILES}) of a spot, a stretch of trail or "my route", or a Red Flag Warning.
+- storms: on thunderstorms in the forecast.
+- closure: when the order that closes `location` ends.
 - weather: the forecast, on a schedule.
 - code: runs `code` as run_code would, on a schedule, and texts its last expression: a string, or \
 None for no text. Its map or chart goes too. It has only its own variables from earlier runs: \

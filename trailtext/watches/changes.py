@@ -17,6 +17,7 @@ import numpy as np
 
 from layers_store.features import Features, GeometryKind, unproject
 from trailtext.domain.hazards import Hazard, HotspotCluster
+from trailtext.domain.thresholds import URGENT_MILES
 from trailtext.geo.clusters import cluster_labels
 from trailtext.geo.nearest import Target, joined
 from trailtext.hazards.rows import CLUSTER_LINK_MILES, Sighting, Survey
@@ -94,8 +95,12 @@ class Comparison(NamedTuple):
         )
 
 
-def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Comparison:
-    fires = _Ledger([*told.fires], {key for row in nearby.fires.properties for key in row["ids"]})
+def compare(
+    told: Told, nearby: Nearby, survey: Survey, now: datetime, *, is_walking: bool = False
+) -> Comparison:
+    is_closer = is_closer_to_a_walker if is_walking else is_markedly_closer
+    fire_ids = {key for row in nearby.fires.properties for key in row["ids"]}
+    fires = _Ledger([*told.fires], fire_ids, is_closer)
     seen = survey.sightings(nearby.fires) if nearby.fires else []
     in_range = nearby.fires.take([each.from_place.feature for each in seen])
     last_heard = [
@@ -106,11 +111,11 @@ def compare(told: Told, nearby: Nearby, survey: Survey, now: datetime) -> Compar
     for part in survey.sightings(nearby.closures) if nearby.closures else ():
         orders[part.row["order"]].append(part)
     listed = {row["order"] for row in nearby.closures.properties}
-    closures = _Ledger([_unless_lifted(one, orders) for one in told.closures], listed)
+    closures = _Ledger([_unless_lifted(one, orders) for one in told.closures], listed, is_closer)
     for order, parts in orders.items():
         closures.note(nearby.closures, parts, [order], lambda own: survey.closures(own)[0])
 
-    heat = _Heat(told, survey, in_range, last_heard, fires.known)
+    heat = _Heat(told, survey, in_range, last_heard, fires.known, is_closer)
     heat.note(nearby.hotspots)
     flags, flagged = _red_flags(told.red_flags, nearby.red_flags, survey, now)
     return Comparison(
@@ -141,12 +146,17 @@ def is_markedly_closer(miles: float, was_miles: float) -> bool:
     return has_arrived or was_miles - miles >= max(CLOSER_BY_MILES, was_miles * CLOSER_BY_SHARE)
 
 
+def is_closer_to_a_walker(miles: float, was_miles: float) -> bool:
+    return is_markedly_closer(miles, was_miles) or miles <= URGENT_MILES < was_miles
+
+
 @dataclass
 class _Ledger:
     """Hazards that have names: fires, or closures."""
 
     known: list[Known]
     listed_ids: set[str]
+    is_closer: Callable[[float, float], bool]
     changes: list[Change] = field(default_factory=list)
 
     def note(
@@ -162,7 +172,7 @@ class _Ledger:
         present = Known(
             ids=sorted(ids),
             name=ids[0] if "evacuation" in parts[0].row else parts[0].row["name"],
-            box=_box_of(features, own),
+            box=box_of(features, own),
             miles=round(nearest.distance_miles, 2),
             crossings=[(round(start, 1), round(end, 1)) for start, end in spans],
         )
@@ -173,7 +183,7 @@ class _Ledger:
             return present
         before = self.known[at]
         update = present.model_dump(include={"name", "box"}) | {"ids": sorted({*before.ids, *ids})}
-        if news := _news(present, before):
+        if news := self._news(present, before):
             self.changes.append(
                 Change(news, row_of(features.take(own)), before.miles, frozenset(ids))
             )
@@ -188,15 +198,14 @@ class _Ledger:
                 return at
         for at, one in enumerate(self.known):  # one that is still listed is not this one
             is_alike = one.name == present.name and self.listed_ids.isdisjoint(one.ids)
-            if is_alike and _adjoin(one.box, present.box):
+            if is_alike and adjoin(one.box, present.box):
                 return at
         return None
 
-
-def _news(present: Known, before: Known) -> News | None:
-    if any(_reaches_past(span, before.crossings) for span in present.crossings):
-        return News.ON_THE_TRAIL
-    return News.CLOSER if is_markedly_closer(present.miles, before.miles) else None
+    def _news(self, present: Known, before: Known) -> News | None:
+        if any(_reaches_past(span, before.crossings) for span in present.crossings):
+            return News.ON_THE_TRAIL
+        return News.CLOSER if self.is_closer(present.miles, before.miles) else None
 
 
 def _reaches_past(span: Span, told: Iterable[Span]) -> bool:
@@ -204,13 +213,13 @@ def _reaches_past(span: Span, told: Iterable[Span]) -> bool:
     return not any(start <= span[0] and span[1] <= end for start, end in margins)
 
 
-def _box_of(features: Features, indices: Sequence[int] | slice = slice(None)) -> Box:
+def box_of(features: Features, indices: Sequence[int] | slice = slice(None)) -> Box:
     corners = unproject(features.boxes[indices].reshape(-1, 2)).round(3)
     (west, south), (east, north) = corners.min(0).tolist(), corners.max(0).tolist()
     return west, south, east, north
 
 
-def _adjoin(one: Box, other: Box) -> bool:
+def adjoin(one: Box, other: Box) -> bool:
     return all(
         max(one[low], other[low]) - min(one[high], other[high]) <= CELL_DEGREES
         for low, high in ((0, 2), (1, 3))
@@ -229,6 +238,7 @@ class _Heat:
     fires: Features
     last_heard: Sequence[Known]  # of each of those
     known: Sequence[Known]  # and of the fires that have left the feeds too
+    is_closer: Callable[[float, float], bool]
     cells: dict[str, float] = field(default_factory=dict)
     hot_miles: set[int] = field(default_factory=set)
     changes: list[Change] = field(default_factory=list)
@@ -275,8 +285,8 @@ class _Heat:
         self.cells |= {f"{x},{y}": min(heard) for x, y in sorted(cells)}
 
     def _fires_beside(self, cluster: Features) -> Iterator[Known]:
-        box = _box_of(cluster)
-        yield from (one for one in self._out_of_sight if _adjoin(one.box, box))
+        box = box_of(cluster)
+        yield from (one for one in self._out_of_sight if adjoin(one.box, box))
         if self.fires:
             for each in Target.of_features(cluster).contacts(self.fires, BESIDE_FIRE_MILES):
                 yield self.last_heard[each.feature]
@@ -293,7 +303,7 @@ class _Heat:
         told += [(mile, mile) for mile in self.told.hot_miles]
         if any(_reaches_past((mile, mile), told) for mile in hot_miles):
             return News.ON_THE_TRAIL
-        return News.CLOSER if is_markedly_closer(miles, was_miles) else None
+        return News.CLOSER if self.is_closer(miles, was_miles) else None
 
 
 def _beside(row: HotspotCluster, hot_miles: set[int]) -> frozenset[int]:

@@ -13,10 +13,12 @@ from trailtext.state.map_answers import MapAnswer, save_map_answer
 from trailtext.state.outbox import Reply
 from trailtext.state.owed import REPORT_MILES, Debt
 from trailtext.state.watches import (
+    Closures,
     Fires,
     Forecast,
     Outgoing,
     Progress,
+    Storms,
     Watch,
     WatchAlert,
     WatchedCode,
@@ -27,13 +29,16 @@ from trailtext.tools.call import Context
 from trailtext.tools.toolbox import Toolbox
 from trailtext.watches.feeds import FeedsNow
 from trailtext.watches.fires import FireCheck
+from trailtext.watches.orders import OrderCheck
 from trailtext.watches.places import Places
 from trailtext.watches.reports import CodeRun, forecast
+from trailtext.watches.storms import StormCheck
 from trailtext.wording.fact import Fact
 from trailtext.wording.fitting import Texts, fit
 from trailtext.wording.voice import Voice
 
-FRESH_FOR = {"fires": timedelta(minutes=5), "weather": timedelta(minutes=30)}  # code runs once
+FIRES_FRESH_FOR = timedelta(minutes=5)
+REPORT_FRESH_FOR = timedelta(minutes=30)  # but code runs only once
 
 
 class Messenger(Protocol):
@@ -81,7 +86,7 @@ class Checker:
         if outgoing:
             self.messenger.send(watch, outgoing, partial(self._record, watch, outgoing))
 
-    def _has_report(self, watch: Watch, task: Forecast | WatchedCode) -> bool:
+    def _has_report(self, watch: Watch, task: Forecast | Storms | Closures | WatchedCode) -> bool:
         """It is made here, as an upstream or code may be slow, and only if it could be sent."""
         if watch.outgoing:
             return True
@@ -92,10 +97,15 @@ class Checker:
         outgoing = alert and self._outgoing(watch, alert)
         return bool(outgoing) and self.store.update(watch.model_copy(update={"outgoing": outgoing}))
 
-    def _look(self, watch: Watch, task: Fires | Forecast) -> WatchAlert:
+    def _look(self, watch: Watch, task: Fires | Forecast | Storms | Closures) -> WatchAlert:
+        texts, voice = self.messenger.texts(watch), self._voice(watch)
         if isinstance(task, Fires):
-            return self._fire_check(watch, task).alert(self.messenger.texts(watch))
-        return forecast(watch, task, self.sources, self._voice(watch), partial(self._word, watch))
+            return self._fire_check(watch, task).alert(texts)
+        if isinstance(task, Storms):
+            return StormCheck(watch, task, self.sources, voice).alert(texts)
+        if isinstance(task, Closures):
+            return OrderCheck(watch, task, self.sources, self.places, voice).alert(texts)
+        return forecast(watch, task, self.sources, voice, partial(self._word, watch))
 
     def _run(self, watch: Watch, task: WatchedCode) -> WatchAlert | None:
         table, word = self.store.table, partial(self._word, watch)
@@ -125,7 +135,8 @@ class Checker:
         if (outgoing := watch.outgoing) is None:
             return False
         is_farewell = outgoing.alert.progress.finished
-        return is_farewell or self._now - outgoing.at <= FRESH_FOR[watch.task.kind]
+        fresh_for = FIRES_FRESH_FOR if isinstance(watch.task, Fires) else REPORT_FRESH_FOR
+        return is_farewell or self._now - outgoing.at <= fresh_for
 
     def _record(self, watch: Watch, outgoing: Outgoing, reply: Reply) -> None:
         if not reply.finished:

@@ -1,12 +1,12 @@
 """Listing and ending a sender's watches."""
 
-from trailtext.state.watches import WatchStore
+from trailtext.state.watches import Watch, WatchStore
 from trailtext.tools.call import Context
-from trailtext.tools.watches import Ended, Watches, WhichWatch
+from trailtext.tools.watches import Ended, Listed, Watches, WhichWatch
 
 
 def list_watches(store: WatchStore, context: Context) -> Watches:
-    listed = [watch.listed() for watch in store.seen_by(context)]
+    listed = [_shown(watch, context) for watch in store.seen_by(context)]
     unreadable = len(store.unreadable(context.conversation_id))
     return Watches(
         status="ok" if listed or unreadable else "empty", watches=listed, unreadable=unreadable
@@ -20,9 +20,9 @@ def end_watches(store: WatchStore, context: Context, which: WhichWatch) -> Ended
         if which.number in (None, watch.number) and which.kind in (None, watch.task.kind):
             store.end_replaced(by=watch)
             store.end(watch)
-            ended.append(watch.listed())
+            ended.append(_shown(watch, context))
         else:
-            still_on.append(watch.listed())
+            still_on.append(_shown(watch, context))
     unreadable = store.unreadable(context.conversation_id)
     for address in unreadable:
         store.delete(address)
@@ -32,3 +32,10 @@ def end_watches(store: WatchStore, context: Context, which: WhichWatch) -> Ended
         still_on=still_on,
         unreadable=len(unreadable),
     )
+
+
+def _shown(watch: Watch, context: Context) -> Listed:
+    """Whoever holds the number may end a watch, but only its hiker sees where it is."""
+    if context.is_vouched:
+        return watch.listed()
+    return Listed(number=watch.number, kind=watch.task.kind, summary="")

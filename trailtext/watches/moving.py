@@ -1,38 +1,34 @@
-"""Moves a watch on "my route" to a newly uploaded line, just before it is checked.
+"""Brings a watch up to date with its hiker, just before it is checked.
 
-The upload cannot do this: its function may not touch watches, and a check would overwrite it.
+A turn cannot do this: it has no geometry, and a check would overwrite it.
 """
 
-import secrets
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NoReturn
+from datetime import datetime
+from functools import cache, cached_property
 
-from trailtext.domain.gaps import FIRE_LISTS
+from trailtext.domain.must_tell import MustTell
 from trailtext.domain.place import OWN_ROUTE
-from trailtext.errors import Ambiguous, Invalid, NotCovered, NotFound
-from trailtext.hazards.search import abroad
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.area import Area
 from trailtext.locate.own_route import OwnRoute
-from trailtext.sources.catalogue import providing
 from trailtext.sources.sources import Sources
+from trailtext.state.conversations import load_conversation
+from trailtext.state.following_watches import OUTLASTS_THE_FOLLOW, follow_of
+from trailtext.state.last_seen import LastSeenStore
 from trailtext.state.routes import RouteStore
-from trailtext.state.watches import (
-    Fires,
-    Forecast,
-    Outgoing,
-    Progress,
-    Told,
-    Watch,
-    WatchAlert,
-    WatchedCode,
-    WatchStore,
-)
-from trailtext.watches.baseline import Inherited
+from trailtext.state.watches import Fires, Told, Walking, Watch, WatchedCode, WatchStore
+from trailtext.tools.call import Hiker
+from trailtext.watches.baseline import Inherited, owed_changes
+from trailtext.watches.carrying import carried, was_in_a_reply
+from trailtext.watches.changes import compare
+from trailtext.watches.feeds import FeedsNow
+from trailtext.watches.fires import fires_around, survey_of, uncovered
+from trailtext.watches.footing import Footing
 from trailtext.watches.places import Places
-from trailtext.watches.setup import fires_around, first_look, forecast_at
-from trailtext.wording import watches as words
+from trailtext.watches.rerouting import Rerouter
+from trailtext.watches.viewpoints import view_of
 from trailtext.wording.voice import Voice
 
 
@@ -42,64 +38,106 @@ class Mover:
     sources: Sources
     places: Places
 
-    def up_to_date(self, watch: Watch) -> Watch:
-        """Code finds the route anew at each run. An alert that is under way goes first."""
+    def up_to_date(self, stored: Watch) -> Watch | None:
+        """None if it has ended. An alert that is under way goes before a move."""
+        if not (stored.walking or stored.wanted_until):
+            return self._rerouted(stored)
+        table, watch = self.store.table, stored
+        last_seen = LastSeenStore(table).get(stored.hiker_id)
+        if stored.is_a_followers:
+            if not (follow := follow_of(table, stored)):
+                self.store.end(stored)
+                return None
+            ends_at = follow.until + OUTLASTS_THE_FOLLOW
+            watch = watch.model_copy(update={"ends_at": ends_at, "recipient": follow.follower})
+        elif last_seen:
+            watch = watch.renewed_by(last_seen)  # in case a check overwrote the turn's renewal
+        if watch.walking and last_seen and not watch.outgoing:
+            watch = self._walked(watch, watch.walking, last_seen.hiker)
+        if watch != stored:
+            self.store.update(watch)
+        return watch if watch.walking else self._rerouted(watch)
+
+    def _rerouted(self, watch: Watch) -> Watch:
+        return Rerouter(self.store, self.sources, self.places).up_to_date(watch)
+
+    def _walked(self, watch: Watch, walking: Walking, hiker: Hiker) -> Watch:
         task = watch.task
-        if isinstance(task, WatchedCode) or watch.outgoing:
+        assert not isinstance(task, WatchedCode)
+        if not hiker.positioned_at or walking.is_newer_than(hiker):
             return watch
-        if not (watch.follows_route or task.place.trail == OWN_ROUTE):
+        routes = RouteStore(self.store.table, self.places.bucket, walking.hiker_id)
+        # Its trail's feed may have been down, or a route may have been uploaded since.
+        is_adrift = walking.ahead_miles is not None and task.place.kind == "spot"
+        is_on_a_route = is_adrift or task.place.trail == OWN_ROUTE
+        is_rerouted = is_on_a_route and (routes.line_id() or "") != watch.route_line_id
+        if hiker == walking.hiker and not (is_adrift or is_rerouted):
             return watch
-        routes = RouteStore(self.store.table, self.places.bucket, watch.conversation_id)
-        line_id = routes.line_id()
-        if line_id in (None, watch.route_line_id):  # one that has expired is still being walked
-            return watch
+        route = None if watch.is_a_followers else OwnRoute(routes)
+        area, spot = Footing(hiker, self.sources, route).areas(walking.ahead_miles)
+        walking = walking.model_copy(update={"hiker": hiker, "spot": spot})
+        is_placed = watch.walking and watch.walking.spot
+        is_there = (area.name, area.trail and area.trail.name) == (
+            task.place.name,
+            task.place.trail,
+        )
+        if is_placed and is_there and not is_rerouted:
+            return watch.model_copy(update={"walking": walking})
         with self.store.writing_for(watch) as may_write:
             if not may_write:
                 return watch
-            try:
-                moved = self._moved(watch, task, OwnRoute(routes))
-                moved = moved.model_copy(update={"route_line_id": line_id, "rest": None})
-            except (Ambiguous, Invalid, NotCovered):
-                moved = watch.model_copy(update={"outgoing": self._farewell(watch)})
-        self.store.update(moved)
-        return moved
+            bucket = replace(self.places.bucket, is_short_lived=watch.pooled)
+            place = replace(self.places, bucket=bucket).keep(area, watch.conversation_id, watch.id)
+        moved = watch.model_copy(
+            update={
+                "task": task.model_copy(update={"place": place}),
+                "scope": watch.scope and watch.scope.model_copy(update={"place": place.name}),
+                "walking": walking,
+                "rest": None,
+                "route_line_id": (routes.line_id() or "") if route else "",
+            }
+        )
+        if not isinstance(task, Fires):
+            return moved
+        is_same_trail = place.trail == task.place.trail and not is_rerouted
+        return self._with_its_fires(moved, area, is_same_trail=is_same_trail)
 
-    def _moved(self, watch: Watch, task: Fires | Forecast, route: OwnRoute) -> Watch:
-        if not watch.follows_route:
-            return watch.without_its_trail()
-        area = _same_part(route, watch.location or task.place.name)
-        bucket = replace(self.places.bucket, is_short_lived=watch.pooled)
-        places, progress = replace(self.places, bucket=bucket), watch.progress
-        if isinstance(task, Fires):
-            around = Surroundings(area, task.radius_miles)
-            had_lists = any(feed.key in task.feeds for feed in providing(*FIRE_LISTS))
-            if had_lists and not around.covered(*FIRE_LISTS):
-                raise abroad(around)  # they would not know that only hotspots were left
-            first_look(around, self.sources, Inherited())  # to refuse what could not be set
-            task = fires_around(around, places.keep(area, watch.conversation_id, watch.id))
-            # What was told was measured from the old line, so all near the new one is news.
-            told = Told(red_flags=progress.told.red_flags)
-            progress = progress.model_copy(update={"told": told})
+    def _with_its_fires(self, watch: Watch, area: Area, *, is_same_trail: bool) -> Watch:
+        """As when a watch is set, the far and old among many hazards are not owed."""
+        assert isinstance(watch.task, Fires)
+        assert watch.walking
+        around = Surroundings(area, watch.task.radius_miles)
+        task = fires_around(around, watch.task.place)
+        told, feeds_now = watch.progress.told, self._feeds_now(frozenset(task.feeds))
+        if nearby := feeds_now.near(around.reach, task.feeds):
+            survey, now = survey_of(around, feeds_now.readings.match), self._now
+            afresh = compare(Told(), nearby, survey, now).told
+            told = carried(told, afresh, area.bounds, is_same_trail=is_same_trail)
+            found = compare(told, nearby, survey, now, is_walking=True)
+            view, known = view_of(watch, area, Voice(now)), self._lately_told(watch)
+            owed = [
+                one
+                for one in owed_changes(found, Inherited(), now, is_region=False)
+                if not was_in_a_reply(one.hazard, view, task.place.trail, known)
+            ]
+            told = found.told_without(owed, told).model_copy(update={"red_flags": told.red_flags})
         else:
-            place = places.keep(forecast_at(area), watch.conversation_id, watch.id)
-            task = task.model_copy(update={"place": place})
-        scope = watch.scope and watch.scope.model_copy(update={"place": task.place.name})
-        return watch.model_copy(update={"task": task, "scope": scope, "progress": progress})
+            told = carried(told, Told(), area.bounds, is_same_trail=is_same_trail)
+        walking = watch.walking.model_copy(update={"uncovered": uncovered(around)})
+        progress = watch.progress.model_copy(update={"told": told, "has_moved": True})
+        return watch.model_copy(update={"task": task, "walking": walking, "progress": progress})
 
-    def _farewell(self, watch: Watch) -> Outgoing:
-        now = self.sources.upstream.now
-        text = Voice(now, language=watch.language).say(words.CANNOT_MOVE(number=watch.number))
-        alert = WatchAlert(text=text, progress=Progress(finished=True))
-        return Outgoing(id=secrets.token_hex(8), at=now, alert=alert)
+    def _lately_told(self, watch: Watch) -> list[MustTell]:
+        if watch.is_a_followers:
+            return []
+        conversation = load_conversation(self.store.table, watch.conversation_id)
+        return conversation.known(self._now) if conversation.is_vouched else []
 
+    @cached_property
+    def _feeds_now(self) -> Callable[[frozenset[str]], FeedsNow]:
+        """Most watches of a batch have the same feeds."""
+        return cache(lambda keys: FeedsNow.read(self.sources, {*keys}))
 
-def _same_part(route: OwnRoute, location: str) -> Area:
-    """The same miles or end of the new line. If it has none such, all of it."""
-    with suppress(Invalid, NotFound):
-        if area := route.area(location, _no_lookup):
-            return area
-    return route.whole()
-
-
-def _no_lookup(name: str) -> NoReturn:
-    raise NotFound("A check looks up no names.")
+    @property
+    def _now(self) -> datetime:
+        return self.sources.upstream.now

@@ -16,12 +16,12 @@ from trailtext.tools.reply import Asked, Plan
 from trailtext.tools.searches import behind_layers
 from trailtext.tools.toolbox import Toolbox
 from trailtext.watches.times import next_due
+from trailtext.watches.viewpoints import view_of
 from trailtext.wording import watches as words
 from trailtext.wording.choosing import choose
 from trailtext.wording.fact import Fact
 from trailtext.wording.findings import Finding, Findings
 from trailtext.wording.unchecked import table_facts
-from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
 from trailtext.wording.weather import weather_facts
 
@@ -46,7 +46,7 @@ def forecast(
             return WatchAlert(progress=watch.progress.model_copy(update={"failures": failures}))
         return word([Fact(voice.say(words.NO_FORECAST(place=place.name))), signature], later)
     return word(
-        [*weather_facts(found, Viewpoint(area.place, voice), {Asked.WEATHER}), signature], later
+        [*weather_facts(found, view_of(watch, area, voice), {Asked.WEATHER}), signature], later
     )
 
 

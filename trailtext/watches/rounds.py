@@ -30,7 +30,8 @@ class Rounds:
         watches, is_owing = [], False
         for stored in self.store.at(batch.addresses):
             with self._going_on():
-                watches.append(self.mover.up_to_date(stored))
+                if watch := self.mover.up_to_date(stored):
+                    watches.append(watch)
         checker = self.checker_of(watches)
         for done, watch in enumerate(watches):
             if done and self._is_late:

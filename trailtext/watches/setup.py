@@ -1,6 +1,5 @@
 """Sets a watch: resolves its place and times, takes its baseline, and words its terms."""
 
-import ast
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,70 +12,82 @@ from trailtext.conditions.forecast_spot import forecast_spot
 from trailtext.conditions.weather import forecast_region
 from trailtext.domain.extent import Point
 from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
-from trailtext.domain.place import is_on_own_route
+from trailtext.domain.hazards import Closure
+from trailtext.domain.place import Spot, Stretch, is_on_own_route
 from trailtext.errors import Invalid
 from trailtext.geo.time_zones import time_zone_at
 from trailtext.hazards.search import abroad, report
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.area import Area
+from trailtext.locate.own_route import OwnRoute
 from trailtext.sources.sources import Sources
 from trailtext.state.routes import RouteStore
 from trailtext.state.watches import (
+    Closures,
     Fires,
     Forecast,
+    Order,
     Pending,
     Progress,
     Schedule,
+    Storms,
+    Task,
     Told,
+    Walking,
     Watch,
     WatchedCode,
     WatchedPlace,
     WatchStore,
 )
 from trailtext.tools.call import Context, Outcome, Step
-from trailtext.tools.conditions import Alert
+from trailtext.tools.conditions import Alert, Weather
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import HAZARDS_NEAR, Hazards
+from trailtext.tools.searches import AHEAD_MILES
 from trailtext.tools.watches import (
     DEFAULT_RADIUS_MILES,
-    MAX_RADIUS_MILES,
     MAX_WATCHES,
     NewWatch,
     WatchScope,
     WatchSet,
 )
 from trailtext.watches.baseline import Inherited, news_by_name, owed_changes
+from trailtext.watches.cautions import Cautions
 from trailtext.watches.changes import Comparison, compare
 from trailtext.watches.feeds import WATCHED, FeedsNow
-from trailtext.watches.fires import red_flag_alerts, survey_of
+from trailtext.watches.fires import fires_around, red_flag_alerts, survey_of, uncovered
+from trailtext.watches.footing import Footing
+from trailtext.watches.misfits import refuse_misfits
+from trailtext.watches.orders import orders_to_await
 from trailtext.watches.places import Places, point_in
-from trailtext.watches.times import next_due, read_end, read_time
+from trailtext.watches.storms import look_for_storms
+from trailtext.watches.terms import Term, term_of
+from trailtext.watches.times import next_due, read_time
 from trailtext.wording import notes
 from trailtext.wording.customs import voice_for
+from trailtext.wording.storms import PERIODS_WATCHED, storm_facts
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
-from trailtext.wording.watches import END_OF_DAY, set_facts, summary, warnings_key
+from trailtext.wording.watches import set_facts, summary, warnings_key
 
-USUAL_DAYS = 7
-LONGEST = timedelta(days=30)
-LONGEST_POOLED = timedelta(hours=24)
 REPORT_TIME = time(6)
 MAX_HAZARDS = 500  # more would not fit in the watch's item
 LAST_CHECK = timedelta(minutes=30)  # that a report needs between its time and the watch's end
 
-Task = Fires | Forecast | WatchedCode
-
 
 @dataclass(frozen=True)
 class Baseline:
-    """What is burning as a fire watch begins."""
+    """How things stand as a watch begins."""
 
     told: Told = field(default_factory=Told)  # even if the reply names none of it
     owed: Mapping[str, Told] = field(default_factory=dict)  # the rest, by name
     warned: Told = field(default_factory=Told)  # once the reply has given `red_flags`
     hazards: Hazards | Failure | None = None
     red_flags: Sequence[Alert] = ()
-    gaps: Sequence[Gap] = ()  # of the warnings
+    gaps: Sequence[Gap] = ()  # of the warnings, or of the forecast
+    storms: Weather | None = None
+    orders: Sequence[Order] = ()
+    closures: Sequence[Closure] = ()
 
 
 @dataclass(frozen=True)
@@ -90,15 +101,12 @@ class WatchSetup:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
 
     def outcome(self) -> Outcome:
-        self._refuse_misfits()
-        ends_at, end_asked_for = self._end()
-        task, baseline = (
-            self._fires() if self.wish.kind == "fires" else (self._report(), Baseline())
-        )
+        refuse_misfits(self.wish, self.context, voice_for(self.context.hiker, [], self._now))
+        ends_at, (task, baseline) = self._term.ends_at, self._task()
         others, replaced = self._others, self._replaced(task)
         if not replaced and len(others) >= MAX_WATCHES:
             raise Invalid(notes.TOO_MANY_WATCHES(count=MAX_WATCHES))
-        scope = self._scope(task, ends_at)
+        scope = self._scope(task, baseline)
         taken = {one.number for one in others}
         number = replaced[0].number if replaced else next(n for n in count(1) if n not in taken)
         owed = {**baseline.owed, warnings_key(number): baseline.warned}
@@ -113,16 +121,20 @@ class WatchSetup:
             ends_at=ends_at,
             pooled=self.context.pooled,
             metric=self._voice.metric,
-            progress=Progress(told=baseline.told, due_at=self._first_due(task, ends_at)),
+            progress=Progress(
+                told=baseline.told, orders=[*baseline.orders], due_at=self._first_due(task)
+            ),
             pending=Pending(attempt_id=self.context.attempt_id, owed=owed),
             replaces=[
                 key for one in replaced for key in (one.replaces if one.pending else [one.id])
             ],
             location=self.wish.location if is_on_own_route(self._area.name) else None,
             route_line_id=self._route_line_id,
+            walking=self._walking(),
+            wanted_until=self._term.renews_until,
         )
-        self._store(watch, replaced)
-        return self._confirmation(number, scope, end_asked_for, baseline)
+        self._store(Cautions(watch, self._voice).as_confirmed(), replaced)
+        return self._confirmation(number, scope, baseline)
 
     def _store(self, watch: Watch, replaced: Sequence[Watch]) -> None:
         """A reply confirms a watch by its number, so no other that is pending may have it."""
@@ -139,7 +151,15 @@ class WatchSetup:
         self.store.end_replaced(by=watch)
 
     def _replaced(self, task: Task) -> list[Watch]:
-        return [one for one in self._others if _same_subject(one.task, task)]
+        """One that moves takes the place of a fixed one where it starts, but not the reverse."""
+
+        def is_replaced(one: Watch) -> bool:
+            if not one.walking:
+                return _same_subject(one.task, task)
+            moves_with = "ahead" if one.walking.ahead_miles else "me"
+            return (one.task.kind, moves_with) == (task.kind, self.wish.moves_with)
+
+        return [*filter(is_replaced, self._others)]
 
     def _inherited(self, around: Surroundings) -> Inherited:
         """What was told of an earlier line of the route was measured from that line."""
@@ -152,9 +172,7 @@ class WatchSetup:
                 return Inherited(told, task.radius_miles)
         return Inherited()
 
-    def _confirmation(
-        self, number: int, scope: WatchScope, end_asked_for: datetime | None, baseline: Baseline
-    ) -> Outcome:
+    def _confirmation(self, number: int, scope: WatchScope, baseline: Baseline) -> Outcome:
         """The search behind the baseline is a step of its own, and is worded as any other is."""
         found, place = baseline.hazards, self._area.place
         result = WatchSet(
@@ -163,7 +181,10 @@ class WatchSetup:
             terms="",
             scope=scope,
             is_pooled=self.context.pooled,
-            end_asked_for=end_asked_for,
+            end_asked_for=self._term.end_asked_for,
+            renews_until=self._term.renews_until,
+            storms_now=baseline.storms,
+            closures_now=list(baseline.closures),
             red_flags=list(baseline.red_flags),
             gaps=list(baseline.gaps),
             burning_now=found if isinstance(found, Hazards) else None,
@@ -171,46 +192,66 @@ class WatchSetup:
         )
         facts = set_facts(result, Viewpoint(place, self._voice))
         terms = " ".join(line for fact in facts for line in (fact.text, *fact.caveats))
-        arguments = {"location": self.wish.location}
+        arguments = {
+            "location": place.name
+            if isinstance(place, Stretch) and self.wish.moves_with
+            else self.wish.location
+        }
         steps = [Step(HAZARDS_NEAR.name, arguments, Outcome.of(found, place))] if found else []
         return Outcome.of(result.model_copy(update={"terms": terms}), place, inner_steps=steps)
 
-    def _refuse_misfits(self) -> None:
-        wish = self.wish
-        if (wish.kind == "code") != (wish.code is not None):
-            raise Invalid('Give `code` with the kind "code", and with no other.')
-        if wish.kind == "fires" and (wish.every or wish.at):
-            raise Invalid("A fire watch texts on a change, not at a time. Leave out every and at.")
-        if wish.kind == "weather" and wish.every == "hour":
-            raise Invalid(notes.NOT_HOURLY)
-        if (wish.radius_miles or 0) > MAX_RADIUS_MILES:
-            most = self._voice.distance(MAX_RADIUS_MILES)
-            raise Invalid(notes.WATCH_TOO_WIDE(distance=most))
-        try:
-            ast.parse(wish.code or "")
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            raise Invalid(f"The code does not parse: {error}") from None
+    @cached_property
+    def _term(self) -> Term:
+        is_renewable = self.context.hiker.position is not None  # or no text could be told theirs
+        return term_of(self.wish, self.context, self._zone, self._now, is_renewable=is_renewable)
 
-    def _end(self) -> tuple[datetime, datetime | None]:
-        """And the end that was asked for, if that is later."""
-        longest = min(LONGEST, timedelta(seconds=self.context.keep_for_s))
-        if self.wish.until:
-            asked = read_end(self.wish.until, self._zone, self._now)
-        else:
-            days = USUAL_DAYS if self.wish.every in (None, "hour", "day") else 4 * USUAL_DAYS
-            last_day = self._now.astimezone(self._zone).date() + timedelta(days)
-            asked = datetime.combine(last_day, END_OF_DAY, self._zone)
-        end = min(asked, self._now + (LONGEST_POOLED if self.context.pooled else longest))
-        is_denied = end < asked and (self.wish.until or not self.context.pooled)
-        return end, asked if is_denied else None
+    def _task(self) -> tuple[Task, Baseline]:
+        match self.wish.kind:
+            case "fires":
+                return self._fires()
+            case "storms":
+                return self._storms()
+            case "closure":
+                return self._closures()
+        return self._report(), Baseline()
+
+    def _storms(self) -> tuple[Storms, Baseline]:
+        found, gaps = look_for_storms(self.sources, self._area)
+        if found:
+            found = found.model_copy(update={"periods": found.periods[:PERIODS_WATCHED]})
+        facts = storm_facts(found, Viewpoint(self._area.place, self._voice)) if found else []
+        owed = {name: Told(storms=[name]) for fact in facts for name in fact.names}
+        return Storms(place=self._kept()), Baseline(owed=owed, gaps=gaps, storms=found)
+
+    def _closures(self) -> tuple[Closures, Baseline]:
+        orders, closures, others = orders_to_await(self._around, self.sources)
+        task = Closures(
+            place=self._kept(),
+            radius_miles=self._around.radius_miles,
+            feeds=[feed.key for feed in self._around.feeds(DataKind.CLOSURES)],
+            others=others,
+        )
+        return task, Baseline(orders=orders, closures=closures)
+
+    def _kept(self) -> WatchedPlace:
+        return self.places.keep(self._area, self.context.conversation_id, self.id)
+
+    def _walking(self) -> Walking | None:
+        if not self.wish.moves_with:
+            return None
+        return Walking(
+            hiker_id=self.context.conversation_id,
+            ahead_miles=self._ahead_miles,
+            hiker=self.context.hiker,
+            spot=self._footing[1],
+            uncovered=uncovered(self._around) if self.wish.kind == "fires" else [],
+        )
 
     def _fires(self) -> tuple[Fires, Baseline]:
-        around = Surroundings(self._area, self.wish.radius_miles or DEFAULT_RADIUS_MILES)
+        around = self._around
         inherited = self._inherited(around)
         feeds_now, before, found = first_look(around, self.sources, inherited)
-        task = fires_around(
-            around, self.places.keep(self._area, self.context.conversation_id, self.id)
-        )
+        task = fires_around(around, self._kept())
         hazards = report(
             feeds_now.readings.only(around.feeds(*HAZARD_DATA)),
             around,
@@ -240,26 +281,28 @@ class WatchSetup:
                 hiker=context.hiker,
                 keep_for_s=context.keep_for_s,
             )
-        place = self.places.keep(self._area, context.conversation_id, self.id)
-        return Forecast(place=place, schedule=schedule)
+        return Forecast(place=self._kept(), schedule=schedule)
 
-    def _first_due(self, task: Task, ends_at: datetime) -> datetime | None:
-        if isinstance(task, Fires):
+    def _first_due(self, task: Task) -> datetime | None:
+        if not isinstance(task, Forecast | WatchedCode):
             return None
         due_at = next_due(task.schedule, self._now)
-        if due_at + LAST_CHECK > ends_at:
+        if due_at + LAST_CHECK > (self._term.renews_until or self._term.ends_at):
             raise Invalid(notes.ENDS_BEFORE_A_REPORT)
         return due_at
 
-    def _scope(self, task: Task, ends_at: datetime) -> WatchScope:
-        schedule = None if isinstance(task, Fires) else task.schedule
+    def _scope(self, task: Task, baseline: Baseline) -> WatchScope:
+        schedule = task.schedule if isinstance(task, Forecast | WatchedCode) else None
         return WatchScope(
             kind=task.kind,
             place=self._area.name,
+            moves_with=self.wish.moves_with,
+            ahead_miles=self._ahead_miles,
+            closures=[one.name for one in baseline.orders] or None,
             radius_miles=task.radius_miles if isinstance(task, Fires) else None,
             every=schedule.every if schedule else None,
             at=schedule.at if schedule else None,
-            ends_at=ends_at,
+            ends_at=self._term.ends_at,
             time_zone=self._zone.key,
         )
 
@@ -269,13 +312,34 @@ class WatchSetup:
 
     @cached_property
     def _route_line_id(self) -> str:
-        routes = RouteStore(self.store.table, self.places.bucket, self.context.conversation_id)
-        return routes.line_id() or ""
+        return self._routes.line_id() or ""
+
+    @property
+    def _routes(self) -> RouteStore:
+        return RouteStore(self.store.table, self.places.bucket, self.context.conversation_id)
+
+    @property
+    def _ahead_miles(self) -> float | None:
+        return (self.wish.ahead_miles or AHEAD_MILES) if self.wish.moves_with == "ahead" else None
+
+    @cached_property
+    def _footing(self) -> tuple[Area, Spot]:
+        footing = Footing(self.context.hiker, self.sources, OwnRoute(self._routes))
+        return footing.areas(self._ahead_miles)
+
+    @cached_property
+    def _around(self) -> Surroundings:
+        return Surroundings(self._area, self.wish.radius_miles or DEFAULT_RADIUS_MILES)
 
     @cached_property
     def _area(self) -> Area:
-        area = self.resolve(self.wish.location)
-        return forecast_at(area) if self.wish.kind == "weather" else area
+        is_of_the_sky = self.wish.kind in ("weather", "storms")
+        if not self.wish.moves_with:
+            area = self.resolve(self.wish.location)
+            return forecast_at(area) if is_of_the_sky else area
+        if is_of_the_sky:
+            forecast_region(self._footing[1].point)  # or it is not covered
+        return self._footing[0]
 
     @cached_property
     def _zone(self) -> ZoneInfo:
@@ -306,16 +370,6 @@ def first_look(
     if len(found.changes) > MAX_HAZARDS:
         raise Invalid(notes.TOO_LARGE_TO_WATCH(place=around.area.name))
     return feeds_now, before, found
-
-
-def fires_around(around: Surroundings, place: WatchedPlace) -> Fires:
-    return Fires(
-        place=place,
-        radius_miles=around.radius_miles,
-        reach=around.reach,
-        feeds=[feed.key for feed in around.feeds(*WATCHED)],
-        states=sorted(around.states),
-    )
 
 
 def forecast_at(area: Area) -> Area:

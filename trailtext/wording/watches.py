@@ -2,15 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from trailtext.domain.hazards import Closure
 from trailtext.domain.phrase import Phrase
+from trailtext.domain.place import Spot, Stretch
 from trailtext.tools.watches import Ended, Listed, Watches, WatchScope, WatchSet
+from trailtext.wording.ages import age_in_words
 from trailtext.wording.backstop import reassures
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.gaps import gap_facts
+from trailtext.wording.hazard import HazardWording, short_name
+from trailtext.wording.hazards import crossed
+from trailtext.wording.sharing import hiker_called
+from trailtext.wording.storms import storm_facts
 from trailtext.wording.unchecked import as_title, quotation_facts
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, sentence
@@ -34,18 +41,30 @@ _NEWS = {
 
 
 def summary(scope: WatchScope, voice: Voice) -> str:
-    if scope.kind == "fires":
-        radius = voice.distance(scope.radius_miles or 0)
-        subject = voice.say("fires within {radius} of {place}", radius=radius, place=scope.place)
-    else:
-        subject = voice.say(
-            "weather for {place} {when}"
-            if scope.kind == "weather"
-            else "custom check for {place} {when}",
-            place=scope.place,
-            when=_schedule(scope, voice),
-        )
-    return f"{subject} {_end(scope.ends_at, scope, voice)}"
+    return f"{_subject(scope, voice)} {_end(scope.ends_at, scope, voice)}"
+
+
+def _subject(scope: WatchScope, voice: Voice) -> str:
+    place: str | Phrase = scope.place
+    if scope.moves_with == "me":
+        place = Phrase("your latest position")
+    elif scope.moves_with == "ahead":
+        distance = voice.distance(scope.ahead_miles or 0)
+        place = Phrase("your next {distance} of trail")(distance=distance)
+    match scope.kind:
+        case "fires":
+            radius = voice.distance(scope.radius_miles or 0)
+            return voice.say("fires within {radius} of {place}", radius=radius, place=place)
+        case "storms":
+            return voice.say("thunderstorms forecast for {place}", place=place)
+        case "closure":
+            names = voice.listing([*map(short_name, scope.closures or ())])
+            return voice.say("waiting for {names} to end,", names=names)
+        case "weather":
+            return voice.say(
+                "weather for {place} {when}", place=place, when=_schedule(scope, voice)
+            )
+    return voice.say("custom check for {place} {when}", place=place, when=_schedule(scope, voice))
 
 
 def warnings_key(number: int) -> str:
@@ -61,7 +80,12 @@ def set_facts(watch: WatchSet, view: Viewpoint) -> list[Fact]:
             "Watch {number} is on: {summary}.", number=watch.number, summary=summary(scope, voice)
         )
     ]
-    if watch.is_pooled:
+    if scope.moves_with == "ahead" and isinstance(view.place, Spot):
+        radius = voice.distance(scope.radius_miles or 0)
+        lines.append(voice.say(NO_TRAIL_AHEAD(number=watch.number, radius=radius)))
+    if watch.renews_until:
+        lines.append(voice.say(RENEWED(end=_end(watch.renews_until, scope, voice))))
+    elif watch.is_pooled:
         denied = watch.end_asked_for and voice.say(
             "not {end}", end=_end(watch.end_asked_for, scope, voice)
         )
@@ -72,10 +96,21 @@ def set_facts(watch: WatchSet, view: Viewpoint) -> list[Fact]:
     lines.append(voice.say("Delivery is not guaranteed."))
     lines.append(voice.say("Text UNWATCH {number} to turn it off.", number=watch.number))
     first, *rest = (Fact(line, Need.REQUIRED) for line in lines)
-    first = replace(first, implies=(voice.say("For {place}.", place=view.name),))
+    if not scope.moves_with:
+        first = replace(first, implies=(voice.say("For {place}.", place=view.name),))
     names = (warnings_key(watch.number),)
     flags = [replace(warning_fact(alert, view), names=names) for alert in watch.red_flags]
-    return [*flags, *gap_facts(watch.gaps, voice), view.placed(first), *rest]
+    storms = storm_facts(watch.storms_now, view) if watch.storms_now else []
+    first = view.placed(first, says_you=scope.moves_with == "me")
+    closures = [_with_its_dates(one, view) for one in watch.closures_now]
+    return [*flags, *storms, *closures, *gap_facts(watch.gaps, voice), first, *rest]
+
+
+def _with_its_dates(closure: Closure, view: Viewpoint) -> Fact:
+    trail = view.place.trail if isinstance(view.place, Spot | Stretch) else None
+    fact = HazardWording(view, trail).fact(closure)
+    tells = crossed(closure, trail)
+    return replace(fact, text=fact.full, brief=fact.text, need=Need.REQUIRED, tells=tells)
 
 
 def listing_facts(found: Watches, voice: Voice) -> list[Fact]:
@@ -133,6 +168,48 @@ def signature(number: int, voice: Voice, place: str = "") -> Fact:
     return Fact(text, Need.REQUIRED)
 
 
+def of_the_followed(name: str, view: Viewpoint) -> Fact:
+    """Whom an alert to a follower is about."""
+    voice = view.voice
+    text = voice.say(
+        "{name}, whom you follow, was at {place} {age} ago.",
+        name=hiker_called(name, voice),
+        place=view.name,
+        age=age_in_words(view.position_age or timedelta()),
+    )
+    return Fact(text, Need.REQUIRED, is_vital=True)
+
+
+def lack_of_fire_data(number: int | None, *, is_blind: bool) -> Phrase:
+    """Where a moving watch has come to. A follower's has no number."""
+    lack = (
+        Phrase("I have no fire data there, so silence tells you nothing.")
+        if is_blind
+        else Phrase("I have only satellite hotspots there, and no list of fires or closures.")
+    )
+    if number is None:
+        return lack
+    return Phrase("Watch {number} has moved to your position. {lack}")(number=number, lack=lack)
+
+
+def order_ended_facts(names: Sequence[str], voice: Voice) -> list[Fact]:
+    """One sentence each, so that the caution cannot be parted from the news."""
+    texts = (
+        voice.say(
+            "{name} is no longer listed as in force, but the area may still be closed or "
+            "dangerous: ask the land manager before you go.",
+            name=short_name(name),
+        )
+        for name in names
+    )
+    return [Fact(text, Need.REQUIRED, is_vital=True) for text in texts]
+
+
+def order_watch_ending(number: int, voice: Voice, *, is_over: bool) -> Fact:
+    words = Phrase("Watch {number} is off.") if is_over else Phrase("Watch {number} is still on.")
+    return Fact(voice.say(words, number=number), Need.REQUIRED)
+
+
 def code_facts(number: int, title: str | None, text: str, voice: Voice) -> list[Fact]:
     """What a watch's code returned, under the watch's name."""
     if reassures(text):
@@ -142,6 +219,22 @@ def code_facts(number: int, title: str | None, text: str, voice: Voice) -> list[
 
 
 BLIND = Phrase("Until that data is back, silence tells you nothing.")
+OLD_POSITION = Phrase(
+    "Watch {number} rests on a position that is {age} old, so it may miss what is near you now. "
+    "Send a new one."
+)
+FOLLOWED_MAY_HAVE_MOVED = Phrase(
+    "Fire alerts are for that spot until they send another. That alone is no sign of trouble."
+)
+LAPSING = Phrase("Watch {number} ends in {time} unless you text your position or PAIR code.")
+NO_CLOSURES_THERE = Phrase("Watch {number} has no list of closures where you are now.")
+NO_TRAIL_AHEAD = Phrase(
+    "Watch {number} finds no trail ahead of your position, so for now it covers {radius} around it."
+)
+RENEWED = Phrase("On inReach, each text with your position or PAIR code renews it for 24h, {end}.")
+NO_ORDER = Phrase("I list no closure order at or near {place} to wait for. There may be others.")
+NO_LIST_OF_ORDERS = Phrase("I have no list of closures for {place}, so I cannot see one end.")
+TOO_MANY_ORDERS = Phrase("Too many closures near {place}. Name its fire, or a mile inside it.")
 NO_FORECAST = Phrase("Weather unavailable for {place}. Text WEATHER to try again.")
 CANNOT_MOVE = Phrase(
     "Watch {number} cannot cover your new route and is now off. Ask for a new one."
@@ -157,6 +250,8 @@ CODE_ENDED = Phrase(
 
 def _of(watch: Listed, voice: Voice) -> str:
     """One that an earlier release set has only its English."""
+    if not watch.summary:
+        return voice.say("shown only with your position or PAIR code")
     words = summary(watch.scope, voice) if watch.scope else watch.summary
     return f'{words} ("{title}")' if (title := as_title(watch.title)) else words
 

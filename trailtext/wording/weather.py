@@ -213,6 +213,14 @@ def _period_facts(
         )
 
 
+def period_fact(period: Period, weather: Weather, view: Viewpoint) -> Fact:
+    """One day or night, by itself."""
+    voice = view.voice
+    day = _name(period, weather.periods, voice)
+    opening = voice.say("{day} at {place}", day=day, place=view.name)
+    return Fact(sentence(f"{opening}: {_outlook(period, voice, with_wind=False)}"))
+
+
 def _with_its_night(wanted: Sequence[Period]) -> Sequence[Period]:
     """The first day and its night share a sentence, which then names the place only once."""
     is_a_pair = len(wanted) > 1 and wanted[0].daytime and wanted[0].day == wanted[1].day

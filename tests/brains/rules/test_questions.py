@@ -49,11 +49,11 @@ def briefed(running_demo):
         ("can someone pick me up at mile 2440", "cannot_contact_anyone"),
         ("checking in, all good", "cannot_contact_anyone"),
         ("wake me up at 5am", "no_check_ins"),
-        ("tell me when the closure lifts", "no_such_alert"),
-        ("text me when the closure lifts", "no_such_alert"),
+        ("text me when the road opens", "no_such_alert"),
+        ("text me when the fire ban is lifted", "no_such_alert"),
         ("let me know when the fire is contained", "no_such_alert"),
         ("warn me about bears", "no_such_alert"),
-        ("tell me if lightning is forecast", "no_such_alert"),
+        ("tell me if snow comes", "no_such_alert"),
         ("will it rain on the climb tomorrow", ""),
         ("will it snow on the trail tomorrow", ""),
         ("big climb today, wx?", ""),
@@ -116,7 +116,7 @@ def test_when_searches_the_whole_forecast(briefed, text):
     said = briefed().say(text)
     assert "Saturday at PCT mi 2397: showers and thunderstorms likely 60% after 1pm" in said
     assert "Today" not in said
-    assert ("none was set" in said) == text.startswith("tell")
+    assert ("Watch 1 is on" in said) == text.startswith("tell")
 
 
 @pytest.mark.parametrize(

@@ -135,6 +135,7 @@ class WatchWish:
     every: Every | None = None
     at: str | None = None
     ahead: bool = False  # the trail in front of them, not the spot
+    stays: bool = False  # on this very spot, wherever they walk
     asks_more: bool = False  # than a fire watch covers
     is_vague: bool = False  # it does not say what to watch for
     numbers: tuple[int, ...] = ()  # these two say which to end

@@ -65,7 +65,10 @@ def understand(text: str, near: Point | None = None, trails: Trails = tuple) -> 
         request,
         text=text,
         kinds=frozenset({Kind.WATCH}) | (request.kinds & {Kind.FAMILY}),
-        places=tuple(one for one in request.places if one.form != "fire"),  # it is what may come
+        # A fire is what may come, unless it has given its name to a closure.
+        places=tuple(
+            one for one in request.places if one.form != "fire" or "closure" in wish.kinds
+        ),
         map=MapWish(),
         watch=replace(wish, asks_more=wish.asks_more or is_of_more),
         limits=tuple(one for one in request.limits if one in ERRANDS),

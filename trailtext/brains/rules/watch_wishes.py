@@ -52,7 +52,8 @@ _AT = _pattern(
 _ME = r"(?:me|us)"
 _THINGS = r"(?:watch(?:es)?|alerts?|notifications?|reports?|updates|reminders?|forecasts)"
 _ADJECTIVES = (
-    r"(?:(?:my|the|all|of|that|this|those|daily|morning|weekly|fires?|weather|wx|custom) )*"
+    r"(?:(?:my|the|all|of|that|this|those|daily|morning|weekly|fires?|weather|wx|custom"
+    r"|(?:thunder)?storms?|lightning|closure) )*"
 )
 _ENDS = _pattern(
     r"\bunwatch\b|(?<!n't )(?<!dont )(?<!not )(?<!never )"
@@ -91,14 +92,29 @@ _HAPPENS = (
     r"starts?|breaks? out|(?:pops?|shows?|flares?) up|appears?|ignites?|changes?|happens?"
     r"|comes?|gets?|moves?|spreads?|approaches|reaches|closes"
 )
+_STORMS = (
+    r"(?:thunder(?: ?storms?)?|t-?storms?|(?<!snow )(?<!winter )(?<!wind )(?<!dust )storms?"
+    r"|lightning(?![- ](?:starts?|caused|sparks?|fires?))|tormentas?(?: el[ée]ctricas?)?|rayos"
+    r"|orages?|gewitter\w*)(?! (?:lake|pass|creek|peak|river|mountain|ridge|king))"
+)
+_ORDER_ENDS = (
+    r"(?:(?:is |has |gets |has been )?(?:lift(?:s|ed)|(?:re-?)?open(?:s|ed)?(?: again| up)?"
+    r"|end(?:s|ed)|expire[sd]|rescinded)|is over|termine|levanten?|reabran?|(?:est |sera )?lev[ée]e"
+    r"|prend fin|se termine|rouvre|endet|aufgehoben(?: wird| ist)?"
+    r"|wieder (?:offen ist|[öo]e?ffnet))"
+)
 _SETS = _pattern(
     rf"\b(?:text|txt|message|msg|ping|update) {_ME} (?:if|when|whenever|as soon as|unless)\b"
     rf"|\b(?:alert|notify|warn) {_ME}(?: (?:if|when|whenever|of|about|to|on))?\b"
     rf"|\bsend {_ME} an? (?:text|message|msg|alert|warning) (?:if|when|whenever)\b"
     r"|\bav[ií]sa(?:me|nos) (?:si|cuando)\b|\bvigilar?\b"
-    rf"|\b(?:tell {_ME} (?:if|whenever|when(?= an?y? ))"
+    r"|\b(?:pr[ée]v(?:iens|enez)|avertis(?:sez)?|alertez?)[- ](?:moi|nous)"
+    r"(?: (?:s'il y a|si|quand|lorsque|d[èe]s que|en cas d[e']))?"
+    r"|\b(?:warne?|benachrichtige?|informiere?) (?:mich|uns),?(?: (?:wenn|falls|sobald|bei|vor))?\b"
+    r"|\b(?:sag|gib) (?:mir |uns )?bescheid,? (?:wenn|falls|sobald)\b"
+    rf"|\b(?:tell {_ME} (?:if|whenever|when(?= an?y? |.*\b{_ORDER_ENDS}\b))"
     rf"|(?:let {_ME} know|lmk) (?:if|when|of|about))"
-    rf"\b(?=.*\b(?:{_HAPPENS}|new(?= fires)|a new)\b)"
+    rf"\b(?=.*\b(?:{_HAPPENS}|new(?= fires)|a new|{_STORMS}|{_ORDER_ENDS})\b)"
     rf"|\bkeep {_ME} (?:posted|updated|informed)(?: (?:on|about|of))?\b"
     r"|\bkeep (?:an eye|watch) (?:on|out for|for)\b"
     r"|(?:^\W*|(?<=[.,;!?] )|\b(?:please|pls|you|u|and|start|keep) )(?:watch|monitor)(?:ing)?"
@@ -116,14 +132,23 @@ _NO_ORDER = _pattern(
 _SEND_ME = _pattern(rf"\b(?:text|send|give|message|update) {_ME}\b|\bupdates\b")
 _OF_WEATHER = _pattern(r"\b(?:weather|wx|forecasts?)\b")
 _OF_FIRES = _pattern(
-    r"\b(?:(?:wild)?fires?|hot ?spots?|closures?|close[sd]|red flags?|incendios?|fuegos?)\b"
+    r"\b(?:(?:wild)?fires?|hot ?spots?|closures?|close[sd]|red flags?|incendios?|fuegos?"
+    r"|incendies?|feux?|(?:wald)?br(?:and|ände|aende)n?|feuer|brennt)\b"
 )
+_OF_STORMS = _pattern(rf"\b{_STORMS}\b")
+_AN_ORDER = r"(?:closures?(?: order)?|order|cierre|fermeture|sperrung)"
+_A_TRAIL = r"(?:trail|pct|section \w|miles? [\d-]+|sendero|sentier|weg)"
+_OF_AN_ORDERS_END = _pattern(
+    rf"^(?=.*\b(?:{_AN_ORDER}|{_A_TRAIL}(?=.*(?:open|abra|ouvre|offen|ffnet)))\b)"
+    rf"(?!.*\b(?:roads?|highway|hwy|ban|evac\w*|store|starts?|closes|new)\b).*\b{_ORDER_ENDS}\b"
+)
+_ORDER_WORDS = _pattern(rf"\b(?:{_AN_ORDER}|{_ORDER_ENDS})\b")
 _OF_OTHER_THINGS = _pattern(
     r"\b(?:rain\w*|snow\w*|storms?|thunder\w*|lightning|winds?|temp\w*|freez\w+|aqi|air|smok\w+"
     r"|avalanches?|avy|bears?|weather|wx|forecasts?|she|he|they)\b(?! (?:lake|pass|creek|peak"
     r"|river))"
 )
-# A watch tells of trouble, and never that it has passed.
+# But for an order's end, a watch tells of trouble, and never that it has passed.
 _EASES = _pattern(
     r"\b(?:if|when|whenever|once|as soon as)\b(?!.*\b(?:starts?|closes|closer|new)\b).*"
     r"\b(?:lift(?:s|ed)|(?:re)?open(?:s|ed)?|ends|expires|clears|contained"
@@ -135,7 +160,19 @@ _FILLER = _pattern(
     r"\b(?:please|pls|thanks|now|all|any ?(?:more|longer)|everything|for me|i|about|if|when|a"
     r"|forecast)\b"
 )
-_OF_THE_WAY = _pattern(r"\bahead\b|\bup the trail\b|\bnext \d+ ?(?:mi|km)")
+_OF_THE_WAY = _pattern(
+    r"\b(?:ahead|up the trail|in front of (?:me|us)|adelante|por delante|devant|vor (?:mir|uns))\b"
+    r"|\bnext \d+ ?(?:mi|km)"
+)
+_OF_THIS_SPOT = _pattern(r"\b(?:(?<!from )here|this (?:spot|place)|camp|aqu[ií]|ici|hier)\b")
+# They say how a watch moves, or are another language's small words, and so name no place.
+_NO_PLACE = _pattern(
+    r"\b(?:as|while|wherever) (?:i|we) (?:walk|hike|move|go|am|are)\b|\b(?:and )?follow me\b"
+    r"|\b(?:(?:m[áa]s )?adelante|por delante|devant(?: moi| nous)?|vor (?:mir|uns))\b"
+    r"|\b(?:pr[èe]s|autour) de (?:moi|nous)\b|\bin (?:meiner|unserer|der) n(?:ä|ae?)he\b"
+    r"|\b(?:se d[ée]clare|d[ée]marre|approche|ausbricht|droht|kommt)\b"
+    r"|\bes(?=.* (?:gibt|brennt)\b)|\b(?:gibt|brennt)\b"
+)
 
 
 def take_watch(text: str) -> tuple[str, WatchWish | None]:
@@ -164,13 +201,18 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
         return "", WatchWish("list")
     if not (sets or is_report):
         return original, None
-    if not every:
-        kinds = tuple(kind for kind in kinds if kind != "weather")
+    kinds = tuple(kind for kind in kinds if kind != ("storms" if every else "weather"))
+    if every and _OF_STORMS.search(text) and "weather" not in kinds:
+        kinds += ("weather",)
+    if not every and _OF_AN_ORDERS_END.search(text):
+        rest, until = _take_until(_SETS.sub(" , ", text))
+        return _ORDER_WORDS.sub(" ", rest), WatchWish("set", kinds=("closure",), until=until)
     if (not kinds and _OF_OTHER_THINGS.search(text)) or _EASES.search(text):
         return _SETS.sub(" , tell me ", text), WatchWish("other")
     rest, until = _take_until(_SETS.sub(" , fires ", text) if sets else text)
     clock = _AT.search(rest) if every else None
     rest = _EVERY.sub(" ", _AT.sub(" ", rest, count=1) if clock else rest)
+    rest = _NO_PLACE.sub(" ", _OF_STORMS.sub(" ", rest))
     return _HAPPENINGS.sub(" ", rest), WatchWish(
         "set",
         kinds=kinds or ("fires",),
@@ -178,7 +220,8 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
         every=_every(every) if every else None,
         at=_at(clock, every) if every else None,
         ahead=bool(_OF_THE_WAY.search(text)),
-        asks_more=not every and bool(_OF_OTHER_THINGS.search(text)),
+        stays=bool(_OF_THIS_SPOT.search(text)),
+        asks_more=not every and bool(_OF_OTHER_THINGS.search(_OF_STORMS.sub("", text))),
         is_vague=not kinds,
     )
 
@@ -189,7 +232,11 @@ def other_time(text: str) -> str | None:
 
 
 def _kinds(text: str) -> tuple[WatchKind, ...]:
-    cues: dict[WatchKind, re.Pattern[str]] = {"fires": _OF_FIRES, "weather": _OF_WEATHER}
+    cues: dict[WatchKind, re.Pattern[str]] = {
+        "fires": _OF_FIRES,
+        "storms": _OF_STORMS,
+        "weather": _OF_WEATHER,
+    }
     return tuple(kind for kind, cue in cues.items() if cue.search(text))
 
 
@@ -200,6 +247,8 @@ def _ending(text: str, about: str) -> WatchWish:
         )
     )
     kinds = _kinds(text) or (("weather",) if re.search(r"(?i)daily|morning|report", text) else ())
+    if re.search(r"(?i)\bclosure (?:watch|alert)", text):
+        kinds = ("closure",)
     rest = _FILLER.sub("", about)
     return WatchWish("end", kinds=kinds, numbers=numbers, about=" ".join(re.findall(r"\w+", rest)))
 

@@ -12,28 +12,41 @@ from trailtext.state.conversations import Mention
 from trailtext.tools.call import Call, call_of
 from trailtext.tools.reply import Plan
 from trailtext.tools.searches import stretch_ahead
-from trailtext.tools.watches import END_WATCH, LIST_WATCHES, SET_WATCH, Listed, Watches
+from trailtext.tools.watches import (
+    END_WATCH,
+    LIST_WATCHES,
+    MAX_AHEAD_MILES,
+    SET_WATCH,
+    Listed,
+    Watches,
+    WatchKind,
+)
 from trailtext.wording import fixed
 
 
 def watch_calls(request: Request, wish: WatchWish, subject: Subject) -> Iterator[Call]:
     for kind in wish.kinds:
-        location, radius_miles = (
-            subject.mention.words if subject.is_named else "me",
-            request.radius_miles,
-        )
-        if kind == "fires" and wish.ahead and subject.on_trail:
-            trail, mile = subject.on_trail
-            ahead = Mention(
-                trail, "trail", *stretch_ahead(trail, mile, subject.direction, radius_miles)
-            )
-            location, radius_miles = ahead.words, None
-        own = (
-            {"radius_miles": radius_miles}
-            if kind == "fires"
-            else {"every": wish.every, "at": wish.at}
-        )
-        yield call_of(SET_WATCH, kind=kind, location=location, until=wish.until, **own)
+        terms = _where(kind, wish, subject, request.radius_miles)
+        terms |= {"every": wish.every, "at": wish.at} if kind == "weather" else {}
+        yield call_of(SET_WATCH, kind=kind, until=wish.until, **terms)
+
+
+def _where(
+    kind: WatchKind, wish: WatchWish, subject: Subject, miles: float | None
+) -> dict[str, object]:
+    """A watch on the hiker moves with them, unless they have asked for this very spot."""
+    moves = subject.is_hiker and not wish.stays and kind != "closure"
+    is_ahead = kind == "fires" and wish.ahead
+    if is_ahead and subject.is_hiker:
+        return {"moves_with": "ahead", "ahead_miles": miles and min(miles, MAX_AHEAD_MILES)}
+    if is_ahead and subject.on_trail:
+        trail, mile = subject.on_trail
+        ahead = Mention(trail, "trail", *stretch_ahead(trail, mile, subject.direction, miles))
+        return {"location": ahead.words}
+    radius: dict[str, object] = {"radius_miles": miles} if kind in ("fires", "closure") else {}
+    if moves:
+        return {"moves_with": "me", **radius}
+    return {"location": subject.mention.words if subject.is_named else "me", **radius}
 
 
 def watch_notes(wish: WatchWish) -> Iterator[Phrase]:
@@ -64,7 +77,9 @@ def _meant(wish: WatchWish, watches: Sequence[Listed]) -> list[Listed]:
     if wish.numbers:
         return [one for one in watches if one.number in wish.numbers]
     fitting = [one for one in watches if not wish.kinds or one.kind in wish.kinds]
-    words = _words(wish.about) - _words("for at near around of on the my one fire fires weather")
+    words = _words(wish.about) - _words(
+        "for at near around of on the my one fire fires weather storm storms closure me"
+    )
     if not words:
         return fitting
     scores = [len(words & _words(one.summary)) for one in fitting]

@@ -4,7 +4,9 @@ from datetime import datetime, timedelta
 
 from trailtext.sms.outbound.replies import fit
 from trailtext.sms.service import SmsService
+from trailtext.state.following_watches import follow_of
 from trailtext.state.outbox import Effects, Reply, RestGiven
+from trailtext.state.reports import Permit
 from trailtext.state.senders import Sender
 from trailtext.state.watches import WatchStore
 from trailtext.wording import fixed
@@ -17,20 +19,28 @@ KEEPS_FOR = timedelta(hours=1)
 
 def more(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
     now, written_at = service.table.clock(), sender.unsent_written_at if sender.unsent else None
-    rests = [
-        (watch.rest, watch.address)
-        for watch in WatchStore(service.table).of(conversation_id)
-        if watch.rest and now - watch.rest.at <= KEEPS_FOR
+    givers = [
+        (watch.rest, watch)
+        for watch in WatchStore(service.table).kept_for(conversation_id)
+        if watch.rest and now - watch.rest.at <= KEEPS_FOR and watch.ends_at > now
+        if not watch.is_a_followers or follow_of(service.table, watch)
     ]
-    rest, address = max(rests, key=lambda pair: pair[0].at, default=(None, ""))
-    if rest and not (written_at and written_at > rest.at):
+    rest, giver = max(givers, key=lambda pair: pair[0].at, default=(None, None))
+    if rest and giver and not (written_at and written_at > rest.at):
         texts, after = fit(_dated(rest.text, rest.at, sender, service), sender, service)
-        given = RestGiven(address=address, at=rest.at, left=after.unsent)
+        given = RestGiven(address=giver.address, at=rest.at, left=after.unsent)
         if sender.unsent == rest.text:  # the reply that set the watch left it
             left = {"unsent": after.unsent, "unsent_written_at": rest.at if after.unsent else None}
             sender = sender.model_copy(update=left)
-        return Reply(texts=texts, effects=Effects(sender=sender, rest_given=given))
-    if written_at and now - written_at <= KEEPS_FOR:
+        permit = Permit(follow_id=giver.id, follower_id=conversation_id, hiker_id=giver.hiker_id)
+        effects = Effects(sender=sender, rest_given=given)
+        return Reply(texts=texts, effects=effects, permit=permit if giver.is_a_followers else None)
+    return rest_of_the_reply(sender, service)
+
+
+def rest_of_the_reply(sender: Sender, service: SmsService) -> Reply:
+    written_at = sender.unsent_written_at if sender.unsent else None
+    if written_at and service.table.clock() - written_at <= KEEPS_FOR:
         texts, sender = fit(_dated(sender.unsent, written_at, sender, service), sender, service)
         sender = sender.model_copy(update={"unsent_written_at": written_at})
     else:

@@ -7,7 +7,7 @@ from trailtext.state.conversations import load_conversation
 from trailtext.state.outbox import Effects, Reply
 from trailtext.state.routes import RouteStore
 from trailtext.state.senders import Sender
-from trailtext.state.watches import Fires, WatchStore, geometry_folder
+from trailtext.state.watches import WatchedCode, WatchStore, geometry_folder
 from trailtext.wording import fixed
 
 
@@ -44,9 +44,11 @@ def _clear_watches(conversation_id: str, service: SmsService) -> list[int]:
         if watch.follows_route:
             store.end(watch)
             ended += [] if watch.pending else [watch.number]
-        elif isinstance(task := watch.task, Fires) and task.place.trail == OWN_ROUTE:
+        elif isinstance(task := watch.task, WatchedCode):
+            continue
+        elif task.place.trail == OWN_ROUTE:
             store.update(watch.without_its_trail())
-        elif isinstance(task, Fires):
+        else:
             needed.add(task.place.geometry_key)
     # A watch that ended earlier has left its copy behind.
     for key in set(service.bucket.keys(geometry_folder(conversation_id))) - needed:

@@ -12,6 +12,7 @@ from trailtext.brains.following.report import Reported
 from trailtext.brains.rules.check_in_wishes import take_check_in
 from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.clock import Deadline, pause, real_now
+from trailtext.domain.extent import Point
 from trailtext.domain.phrase import Language, Phrase
 from trailtext.sms.checking_in.changes import keep_up
 from trailtext.sms.checking_in.ok import OkText, for_the_rules, is_ok
@@ -22,13 +23,13 @@ from trailtext.sms.inbound.echoes import is_echo, note_text
 from trailtext.sms.inbound.emergencies import answer_if_owed, emergency_texts
 from trailtext.sms.inbound.incoming import Incoming, sender_of
 from trailtext.sms.inbound.keywords import Keyword, keyword_of
-from trailtext.sms.inbound.more import note_given
+from trailtext.sms.inbound.more import note_given, rest_of_the_reply
 from trailtext.sms.inbound.noise import SplitPart, split_part
 from trailtext.sms.inbound.opting_in import confirm_opt_in
 from trailtext.sms.inbound.parts import Part, Parts, join
 from trailtext.sms.inbound.route_deletion import delete_route
 from trailtext.sms.inbound.vouching import Vouching
-from trailtext.sms.inbound.watch_starting import start_watches
+from trailtext.sms.inbound.watch_starting import renew_watches, start_watches
 from trailtext.sms.inbound.wishes import wish_in
 from trailtext.sms.outbound.courier import Addressee, Unwanted
 from trailtext.sms.outbound.pace import Priority
@@ -74,7 +75,8 @@ class HikerText:
     sender: Sender
     late_by: timedelta
     country: Callable[[], str | None]  # that the sender is likely to be in
-    is_vouched: bool = True
+    is_vouched: bool
+    is_a_walk_away: Callable[[Point | None], bool]  # such a position vouches for it too
 
 
 class Brains(Protocol):
@@ -203,6 +205,10 @@ class Turn:
             return commands.recognised(self._sender, self.service)
         if keyword is Keyword.ROUTE:
             return commands.offer_upload(self._id, self._sender, self.service)
+        if keyword is Keyword.MORE and not self.is_vouched:
+            if not self._vouching.conversation().history:  # so what is left is the hiker's
+                return commands.not_recognised(self._sender, self.service)
+            return rest_of_the_reply(self._sender, self.service)
         if keyword:
             return commands.obey(keyword, self._id, self._sender, self.service)
         if request := pairing.REQUEST.fullmatch(reading.text):
@@ -305,6 +311,7 @@ class Turn:
             text.late_by,
             self.service.country,
             self.is_vouched,
+            self._vouching.is_a_walk_away,
         )
 
     def _answer_parts(self, split: SplitPart) -> Reply:
@@ -349,6 +356,8 @@ class Turn:
             note_given(effects.rest_given, WatchStore(self.service.table))
         if effects.confirms_watches:
             self._start_watches(effects)
+        if effects.last_seen:
+            renew_watches(WatchStore(self.service.table), effects.last_seen)
         if effects.joined:
             for other in set(effects.joined) - {self.text.id}:
                 self._outbox.put(other, Reply())  # so that its own turn has nothing to do

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
+from trailtext.domain.extent import Point
 from trailtext.sms.inbound import pairing
 from trailtext.sms.inbound.incoming import Incoming
 from trailtext.sms.service import SmsService
@@ -21,6 +22,7 @@ class Vouching:
     last_seen: LastSeen | None  # as it was before this text
     is_pooled: bool
     has_code: bool
+    sent_at: datetime  # by the table's clock, and before anything that the turn sets
 
     @classmethod
     def of(cls, text: Incoming, sender: Sender, service: SmsService) -> Self:
@@ -32,13 +34,18 @@ class Vouching:
             reading = text.reading.model_copy(update={"text": words})
             text = text.model_copy(update={"reading": reading})
         is_pooled = sender.pooled or bool(last_seen and last_seen.pooled)
-        return cls(text, service, last_seen, is_pooled, has_code)
+        return cls(
+            text, service, last_seen, is_pooled, has_code, service.table.clock() - text.late_by
+        )
 
     @property
     def is_vouched(self) -> bool:
         if self.last_seen is None or not self.is_pooled or self.has_code:
             return True
-        return self.last_seen.is_a_walk_from(self.text.reading.position)
+        return self.is_a_walk_away(self.text.reading.position)
+
+    def is_a_walk_away(self, position: Point | None) -> bool:
+        return self.last_seen is not None and self.last_seen.is_a_walk_from(position)
 
     def conversation(self) -> Conversation:
         """The hiker and whoever else may hold the number never see each other's."""
@@ -63,7 +70,7 @@ class Vouching:
 
     def seen(self, hiker: Hiker | None = None) -> LastSeen:
         """As a vouched text leaves it. Without `hiker`, only a device's position is new."""
-        conversation_id, at = self.text.conversation_id, self._sent_at
+        conversation_id, at = self.text.conversation_id, self.sent_at
         if hiker is None:
             hiker = self.last_seen.hiker if self.last_seen else self.conversation().hiker
             if position := self.text.reading.position:
@@ -86,11 +93,5 @@ class Vouching:
     def _has_typed_a_near_position(self, hiker: Hiker) -> bool:
         """Only a brain can read a mile or follow a link, so this is known after the answer."""
         earlier = self.conversation().hiker
-        is_new = hiker.positioned_at != earlier.positioned_at and not hiker.is_doubted
-        return (
-            is_new and self.last_seen is not None and self.last_seen.is_a_walk_from(hiker.position)
-        )
-
-    @property
-    def _sent_at(self) -> datetime:
-        return self.service.table.clock() - self.text.late_by
+        is_new = hiker.positioned_at != earlier.positioned_at
+        return is_new and self.is_a_walk_away(hiker.position)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from trailtext.state.last_seen import LastSeen
 from trailtext.state.outbox import Confirmation
 from trailtext.state.senders import Sender
 from trailtext.state.watches import Recipient, Rest, Untold, Watch, WatchStore
@@ -29,6 +30,13 @@ def start_watches(
         if recipient != stored.recipient:
             store.update(watch.model_copy(update={"recipient": recipient}))
         store.end_replaced(by=watch)  # last, so that a crash leaves two watches and not none
+
+
+def renew_watches(store: WatchStore, last_seen: LastSeen) -> None:
+    """After a vouched text. Moving them is left to their next check."""
+    for watch in store.of(last_seen.conversation_id) if last_seen.pooled else ():
+        if (renewed := watch.renewed_by(last_seen)) != watch:
+            store.update(renewed)
 
 
 def _confirmed(watch: Watch, reply: Confirmation, sender: Sender) -> Watch:

@@ -11,10 +11,11 @@ from trailtext.sms.outbound.courier import Addressee, Unwanted
 from trailtext.sms.outbound.pace import Priority
 from trailtext.sms.outbound.replies import with_picture
 from trailtext.sms.service import SmsService
+from trailtext.state.following_watches import follow_of
 from trailtext.state.outbox import Outbox, Reply
 from trailtext.state.sealed_numbers import NumberSeal
 from trailtext.state.senders import Sender
-from trailtext.state.watches import Fires, Outgoing, Watch, WatchStore
+from trailtext.state.watches import Fires, Outgoing, Storms, Watch, WatchStore
 from trailtext.text.shaping import shape
 from trailtext.wording.fitting import Texts
 
@@ -31,7 +32,7 @@ class Alerts:
         return Texts(self.service.label, self._sender(watch).text_length)
 
     def may_text(self, watch: Watch) -> bool:
-        is_of_fires = isinstance(watch.task, Fires)
+        is_of_fires = isinstance(watch.task, Fires | Storms)
         allowed = self.service.budgets.has_alerts(watch.conversation_id, is_of_fires=is_of_fires)
         self.service.count("AlertsHeld", not allowed)
         return allowed
@@ -57,7 +58,14 @@ class Alerts:
         store = WatchStore(self.service.table)
         if self.service.senders.standing(watch.conversation_id).opted_out:
             store.end_all(watch.conversation_id)  # STOP has yet to get this far
+        if watch.is_a_followers and not self._is_following(watch):
+            store.end(watch)
         return bool(store.at([watch.address]))
+
+    def _is_following(self, watch: Watch) -> bool:
+        """A hiker's STOP holds from the moment that it is recorded."""
+        has_stopped = self.service.senders.standing(watch.hiker_id).opted_out
+        return not has_stopped and follow_of(self.service.table, watch) is not None
 
     def _reply(self, watch: Watch, outgoing: Outgoing, number: str) -> Reply:
         service, sender, alert = self.service, self._sender(watch), outgoing.alert

@@ -30,6 +30,7 @@ def reply_of(answer: Answer, sender: Sender, number: str, service: SmsService) -
     page = (
         MapAnswer.of(answer.picture, answer.sentences, answer.language) if answer.picture else None
     )
+    has_set_a_check_in = answer.check_in is not None and answer.check_in.status == "ok"
     return Reply(
         language=answer.language,
         texts=texts,
@@ -42,10 +43,17 @@ def reply_of(answer: Answer, sender: Sender, number: str, service: SmsService) -
             sender=sender,
             map_answer=page,
             check_in=answer.check_in,
-            needs_last_seen=answer.check_in is not None and answer.check_in.status == "ok",
             confirms_watches=any(step.name in _WATCH_TOOLS for step in steps),
+            needs_last_seen=has_set_a_check_in or any(map(_rests_on_the_hiker, steps)),
             confirmation=_confirmation(answer, sender),
         ),
+    )
+
+
+def _rests_on_the_hiker(step: Step) -> bool:
+    watch = step.result
+    return isinstance(watch, watches.WatchSet) and bool(
+        watch.scope.moves_with or watch.renews_until
     )
 
 

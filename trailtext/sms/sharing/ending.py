@@ -9,6 +9,7 @@ from trailtext.sms.sharing.telling import (
     tell_follower_of_the_end,
     tell_hiker,
 )
+from trailtext.state.following_watches import end_following_watch
 from trailtext.state.follows import Follow, Follows
 from trailtext.state.paired import PairedNumbers
 from trailtext.state.share_codes import ShareCodes
@@ -50,3 +51,4 @@ def end_follows(table: Table, ended: Sequence[Follow], by: str) -> None:
         else:
             tell_follower_of_the_end(table, follow, sharing.SHARING_ENDED, table.clock())
         Follows(table).end(follow)  # last, so that a retry still finds whom to tell
+        end_following_watch(table, follow)

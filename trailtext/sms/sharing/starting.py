@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from trailtext.sms.sharing.ending import end_follows
 from trailtext.sms.sharing.telling import tell_follower_of_the_end, tell_hiker
+from trailtext.state.following_watches import start_following_watch
 from trailtext.state.follows import MAX_FOLLOWERS, Follow, Follows
 from trailtext.state.last_seen import LastSeen, LastSeenStore
 from trailtext.state.outbox import Effects
@@ -61,7 +62,7 @@ def keep_sharing_up(table: Table, effects: Effects) -> None:
     """Once a turn's reply has gone. Only a vouched text leaves a `LastSeen`."""
     if seen := effects.last_seen:
         for follow in Follows(table).renew(seen.conversation_id, seen.trusted_until):
-            tell_follower_of_the_end(table, follow, sharing.SHARING_LAPSED, follow.until)
+            _carry_on(table, follow)
     if effects.report:
         Reports(table).update(effects.report)
 
@@ -98,4 +99,5 @@ def _overtaken(table: Table, code: str, follow: Follow) -> Refusal | None:
 
 def _carry_on(table: Table, follow: Follow) -> None:
     """Silence must not pass for good news, so the word that it has run out waits from the start."""
+    start_following_watch(table, follow)
     tell_follower_of_the_end(table, follow, sharing.SHARING_LAPSED, follow.until)
