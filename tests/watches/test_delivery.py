@@ -131,7 +131,7 @@ def test_an_inreach_watch_outlives_its_conversation_but_not_a_day(open_country):
     country, other = open_country(), "+12065550199"
     confirmation = country.text(f"text me if a fire starts within 20mi thru sunday{INREACH}")
     assert "20mi of your latest position until Sat Aug 15 3pm PDT" in confirmation
-    assert "renews it for 24h, through Sun Aug 16." in confirmation
+    assert "renews it for 24h, at most to Sun Aug 16." in confirmation
     country.text(f"watch here{INREACH}", other)
     country.incidents = [ELM]
     assert "Elm Fire" in country.check(20)

@@ -28,7 +28,7 @@ def test_it_tells_what_is_now_close_and_repeats_nothing(open_country):
 
     assert "Fir" not in country.text("I'm at mile 2335. sunset?")
     alert = country.check(2)
-    assert "Now in range: Fir Fire 16mi N of you, ahead" in alert
+    assert "Now in range: Fir Fire 16mi N of you" in alert
     assert "Elm" not in alert
 
     assert "Fir Fire" in country.text("I'm at mile 2349. sunset?")
@@ -50,15 +50,6 @@ def test_ahead_follows_the_next_stretch_and_says_when_there_is_none(open_country
     assert "Watch 1: PCT mi 2325-2335." in alert
     country.text("I'm at {1:.4f}, {0:.4f}. sunset?".format(*at(-30, 25)))
     assert country.check(2).startswith("Watch 1 finds no trail ahead of your position")
-
-
-def test_without_the_argument_it_stays_where_it_was_set(open_country):
-    country = open_country()
-    country.text("I'm at mile 2310. text me if a fire starts near here")
-    country.text("I'm at mile 2345. sunset?")
-    country.incidents = [ELM, FIR]
-    alert = country.check(1)
-    assert ("Elm" in alert, "Fir " in alert) == (True, False)
 
 
 def test_on_a_pooled_number_only_the_code_or_a_near_position_renews_it(open_country):

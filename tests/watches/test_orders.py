@@ -35,7 +35,7 @@ def test_only_a_sound_feed_that_goes_on_lacking_it_ends_an_order(open_country):
     assert country.check(8) == ""
     replaced = country.check(9)
     assert f"Elm Closure {ENDED}" in replaced
-    assert "is inside a closure: PCT mi 2312-2316. Watch 1 is still on." in replaced
+    assert "is inside a closure: PCT mi 2312-2316 (USFS order). Watch 1 is still on." in replaced
 
     country.closures = [FAR]
     assert country.check(10) == ""

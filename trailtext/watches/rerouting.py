@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from typing import NoReturn
 
 from trailtext.domain.gaps import FIRE_LISTS
-from trailtext.hazards.search import abroad
-from trailtext.sources.catalogue import providing
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.errors import Ambiguous, Invalid, NotCovered, NotFound
+from trailtext.hazards.search import abroad
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.area import Area
 from trailtext.locate.own_route import OwnRoute
+from trailtext.sources.catalogue import providing
 from trailtext.sources.sources import Sources
 from trailtext.state.routes import RouteStore
 from trailtext.state.watches import (

@@ -84,7 +84,7 @@ def set_facts(watch: WatchSet, view: Viewpoint) -> list[Fact]:
         radius = voice.distance(scope.radius_miles or 0)
         lines.append(voice.say(NO_TRAIL_AHEAD(number=watch.number, radius=radius)))
     if watch.renews_until:
-        lines.append(voice.say(RENEWED(end=_end(watch.renews_until, scope, voice))))
+        lines.append(voice.say(RENEWED(end=_moment(watch.renews_until, scope, voice)[0])))
     elif watch.is_pooled:
         denied = watch.end_asked_for and voice.say(
             "not {end}", end=_end(watch.end_asked_for, scope, voice)
@@ -231,7 +231,9 @@ NO_CLOSURES_THERE = Phrase("Watch {number} has no list of closures where you are
 NO_TRAIL_AHEAD = Phrase(
     "Watch {number} finds no trail ahead of your position, so for now it covers {radius} around it."
 )
-RENEWED = Phrase("On inReach, each text with your position or PAIR code renews it for 24h, {end}.")
+RENEWED = Phrase(
+    "On inReach, each text with your position or PAIR code renews it for 24h, at most to {end}."
+)
 NO_ORDER = Phrase("I list no closure order at or near {place} to wait for. There may be others.")
 NO_LIST_OF_ORDERS = Phrase("I have no list of closures for {place}, so I cannot see one end.")
 TOO_MANY_ORDERS = Phrase("Too many closures near {place}. Name its fire, or a mile inside it.")
@@ -267,9 +269,16 @@ def _schedule(scope: WatchScope, voice: Voice) -> str:
 
 
 def _end(end: datetime, scope: WatchScope, voice: Voice) -> str:
-    """With the date, since it is read again on later days."""
+    words, is_a_day = _moment(end, scope, voice)
+    if is_a_day:
+        return voice.say("through {day}", day=words)
+    return voice.say("until {time}", time=words)
+
+
+def _moment(end: datetime, scope: WatchScope, voice: Voice) -> tuple[str, bool]:
+    """With the date, since it is read again on later days; and whether it is a whole day."""
     local = end.astimezone(ZoneInfo(scope.time_zone))
     day = f"{voice.short_weekday(local)} {voice.date(local)}"
     if local.time() == END_OF_DAY:
-        return voice.say("through {day}", day=day)
-    return voice.say("until {time}", time=f"{day} {voice.clock(local.time())} {local:%Z}")
+        return day, True
+    return f"{day} {voice.clock(local.time())} {local:%Z}", False

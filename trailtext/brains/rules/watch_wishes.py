@@ -88,6 +88,7 @@ _LISTS = _pattern(
     r"|\b(?:are (?:you|u)|am i) (?:still )?watching\b|\bis my (?:\w+ )?(?:watch|alert) "
     r"(?:still )?(?:on|set|active)"
 )
+_LIST_BESIDE_MORE = _pattern(r"^\W*watches ?[.,;?!] (?=\w)|(?<=[.,;?!] )watches\W*$")
 _HAPPENS = (
     r"starts?|breaks? out|(?:pops?|shows?|flares?) up|appears?|ignites?|changes?|happens?"
     r"|comes?|gets?|moves?|spreads?|approaches|reaches|closes"
@@ -197,11 +198,17 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
     is_report = every and (
         sets or ((kinds or _SEND_ME.search(text)) and not _NO_ORDER.search(text))
     )
+    if listed := _LIST_BESIDE_MORE.search(text):  # such as the position that vouches for it
+        return text[: listed.start()] + text[listed.end() :], WatchWish("list")
     if _LISTS.search(text) and not is_report:
         return "", WatchWish("list")
     if not (sets or is_report):
         return original, None
-    kinds = tuple(kind for kind in kinds if kind != ("storms" if every else "weather"))
+    return _setting(text, every)
+
+
+def _setting(text: str, every: re.Match[str] | None) -> tuple[str, WatchWish]:
+    kinds = tuple(kind for kind in _kinds(text) if kind != ("storms" if every else "weather"))
     if every and _OF_STORMS.search(text) and "weather" not in kinds:
         kinds += ("weather",)
     if not every and _OF_AN_ORDERS_END.search(text):
@@ -209,7 +216,7 @@ def take_watch(text: str) -> tuple[str, WatchWish | None]:
         return _ORDER_WORDS.sub(" ", rest), WatchWish("set", kinds=("closure",), until=until)
     if (not kinds and _OF_OTHER_THINGS.search(text)) or _EASES.search(text):
         return _SETS.sub(" , tell me ", text), WatchWish("other")
-    rest, until = _take_until(_SETS.sub(" , fires ", text) if sets else text)
+    rest, until = _take_until(_SETS.sub(" , fires ", text))
     clock = _AT.search(rest) if every else None
     rest = _EVERY.sub(" ", _AT.sub(" ", rest, count=1) if clock else rest)
     rest = _NO_PLACE.sub(" ", _OF_STORMS.sub(" ", rest))
