@@ -53,7 +53,7 @@ def test_it_is_not_if_emergencies_wait_like_alerts(monkeypatch):
 
 
 def test_the_nearest_go_first_and_a_spent_budget_is_alarmed_and_silences_no_answer(open_country):
-    country = open_country({"TRAILTEXT_SERVICE_ALERTS_PER_DAY": "2"})
+    country = open_country({"TRAILTEXT_SERVICE_ALERTS_PER_DAY": "2", "TRAILTEXT_REGIONS": "us"})
     numbers = {mile: f"+1206555{mile}" for mile in (2345, 2330, 2340, 2335)}
     for mile, number in numbers.items():
         country.text(f"watch PCT mile {mile}", number)
