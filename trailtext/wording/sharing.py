@@ -61,6 +61,7 @@ NO_POSITION = Phrase(
     "If they are overdue or in danger, call 911."
 )
 MAY_HAVE_MOVED = Phrase("They may have moved since.")
+IF_IN_DANGER = Phrase("If they may be in danger, call 911.")
 ONLY_A_POSITION = Phrase("I know only their position, not how they are.")
 IF_OVERDUE = Phrase(
     "Silence is usually no signal or a dead battery. If they are overdue, call 911."

@@ -66,6 +66,8 @@ class Viewpoint:
                 how == "position" and self.is_reader
             ):
                 return self.voice.miles(trail, f"{mile:.0f}")
+            case Spot() if self.is_followed:  # whose coordinates are given once
+                return self.voice.say("their position")
         return self.voice.trail(self.place.name)
 
     @property

@@ -8,7 +8,7 @@ from trailtext.brains.following.questions import HikerQuestion
 from trailtext.brains.rules import drawing, meaning
 from trailtext.brains.rules.calls import calls_for, search, walk_calls
 from trailtext.brains.rules.lookups import Lookups
-from trailtext.brains.rules.request import Kind, MapWish, Note, Request
+from trailtext.brains.rules.request import ALONG_THE_TRAIL, Kind, MapWish, Note, Request
 from trailtext.brains.rules.subjects import Subject, Subjects
 from trailtext.brains.searching import OwnSearches
 from trailtext.brains.situation import Situation
@@ -17,7 +17,7 @@ from trailtext.domain.place import OWN_ROUTE, Spot
 from trailtext.tools.call import Hiker, Picture, Step, call_of
 from trailtext.tools.hazards import Hazards
 from trailtext.tools.maps import MapLink
-from trailtext.tools.places import LOCATE, NEAREST_PLACES
+from trailtext.tools.places import LOCATE, NEAREST_PLACES, NearPlaces
 from trailtext.tools.reply import Asked, Plan
 from trailtext.tools.searches import KnownPlace
 from trailtext.tools.toolbox import Toolbox
@@ -27,7 +27,9 @@ from trailtext.wording.customs import voice_for
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
 from trailtext.wording.fitting import Fitted, fit
-from trailtext.wording.places import distance_facts
+from trailtext.wording.places import distance_facts, nearest_facts
+from trailtext.wording.findings import Findings
+from trailtext.domain.thresholds import URGENT_MILES
 from trailtext.wording.viewpoint import POSITION_OLD_AFTER, Viewpoint
 
 
@@ -57,9 +59,6 @@ def report(
         fire=fire,
     )
     calls = [*calls_for(request, subject), *walk_calls(request, subject, None, False)]
-    if not subject.on_trail and question.asks_where:
-        calls.append(call_of(NEAREST_PLACES, location=subject.location))
-        plan = plan.model_copy(update={"asked": [*plan.asked, Asked.POSITION]})
     steps = lookups.steps(calls)
     drawn = _map(request, subject, lookups) if situation.pictures_arrive else None
     own = replace(toolbox, steps=list(toolbox.steps))
@@ -71,7 +70,8 @@ def report(
         sharing.last_position(name, hiker, view),
         *_distances(request, view, lookups),
         *choose(findings.facts(), picks=(), known=()),
-        *(Fact(voice.say(one), Need.REQUIRED) for one in _notes(question, subject)),
+        *_nearest_town(question, subject, view, lookups),
+        *(Fact(voice.say(one), Need.REQUIRED) for one in _notes(question, subject, findings)),
     ]
     if (view.position_age or POSITION_OLD_AFTER) > POSITION_OLD_AFTER:
         facts.append(Fact(voice.say(sharing.MAY_HAVE_MOVED), Need.WANTED))
@@ -85,7 +85,7 @@ def report(
 
 def _completed(question: HikerQuestion, subject: Subject) -> Request:
     """Whoever asks where she is, or whether she is near a fire, wants to know what is ahead too."""
-    kinds = question.request.kinds
+    kinds = question.request.kinds - (set() if subject.on_trail else ALONG_THE_TRAIL)
     if question.asks_where or not kinds or kinds & meaning.OF_HAZARDS:
         ahead = {Kind.AHEAD} if subject.on_trail else set()
         kinds = kinds - meaning.OF_HAZARDS | {Kind.FIRES, *ahead}
@@ -114,13 +114,27 @@ def _distances(request: Request, view: Viewpoint, lookups: Lookups) -> Sequence[
     return [one.raised() for one in distance_facts([view, Viewpoint(place, view.voice)])]
 
 
-def _notes(question: HikerQuestion, subject: Subject) -> Iterator[Phrase]:
+def _nearest_town(
+    question: HikerQuestion, subject: Subject, view: Viewpoint, lookups: Lookups
+) -> list[Fact]:
+    """Off a trail, coordinates alone would tell them little."""
+    if subject.on_trail or not question.asks_where:
+        return []
+    found = lookups.get(NEAREST_PLACES, location=subject.location)
+    facts = nearest_facts(found, "town", view, 1) if isinstance(found, NearPlaces) else []
+    return [replace(one, need=Need.WANTED) for one in facts]
+
+
+def _notes(question: HikerQuestion, subject: Subject, findings: Findings) -> Iterator[Phrase]:
     request = question.request
+    around = (one.found for one in findings.searches if one.view.is_followed)
+    if any(fire.distance_miles <= URGENT_MILES for found in around for fire in found.fires):
+        yield sharing.IF_IN_DANGER
     if Note.OVERDUE in request.notes:
         yield sharing.IF_OVERDUE
     elif Kind.BRIEFING in request.kinds or Note.JUDGEMENT in request.notes:
         yield sharing.ONLY_A_POSITION
-    if Kind.AHEAD in request.kinds and not subject.on_trail:
+    if request.kinds & {Kind.AHEAD, *ALONG_THE_TRAIL} and not subject.on_trail:
         yield sharing.NO_TRAIL_AHEAD
     if question.wants_texts:
         yield sharing.NEVER_THEIR_TEXTS

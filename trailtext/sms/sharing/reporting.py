@@ -64,9 +64,11 @@ class Reporting:
     def _report(self, question: HikerQuestion, follow: Follow, hiker: Hiker) -> Reply:
         service, token = self.service, new_link_id()
         sender = note_request(self.sender).model_copy(update={"language": self._language})
-        reader = sender.model_copy(update={"text_only": sender.text_only or self.is_short})
+        # Three short texts would hold the position and leave out the fire.
+        style = {"text_only": sender.text_only or self.is_short, "short_texts": False}
+        reader = sender.model_copy(update=style)
         reported = self.reporter(question, follow, hiker, reader)
-        texts, sender = fit(reported.fitted.text, sender, service, reported.fitted.more)
+        texts, reader = fit(reported.fitted.text, reader, service, reported.fitted.more)
         report = Report(
             token=token,
             permit=follow.permit,
@@ -74,16 +76,16 @@ class Reporting:
             positioned_at=hiker.positioned_at,
             language=sender.language,
             sentences=list(reported.fitted.sentences),
-            rest=sender.unsent,
+            rest=reader.unsent,
             map_id=reported.map_id,
         )
         Reports(service.table).add(report)
         url = f"{service.public_url.rstrip('/')}/f/{token}"
         picture = reported.picture and reported.picture.model_copy(update={"url": url})
-        linked, picture = with_picture(texts, picture, sender, self.text.number, service)
+        linked, picture = with_picture(texts, picture, reader, self.text.number, service)
         if linked == texts and sender.device is None:
             link = service.voice(sender.language).say(sharing.PAGE_LINK(url=url))
-            linked = with_link(texts, link, sender.text_length)
+            linked = with_link(texts, link, reader.text_length)
         service.count("Answers", brain="rules")
         return Reply(
             texts=linked,
