@@ -47,6 +47,16 @@ def test_a_page_expires_and_says_when_the_hiker_has_moved(demo):
     assert fetch(url).status_code == 404
 
 
+def test_short_texts_do_not_crowd_out_a_fire(demo):
+    code = code_in(demo.text("PCT mile 2409. SHARE Ben"))
+    for text in (f"FOLLOW {code}", "SHORT"):
+        demo.text(text, MOM)
+    report = said(demo.text("is he ok? no map", MOM))
+    assert "Ben was at PCT mi 2409" in report
+    assert "inside the Alder Fire perimeter" in report
+    assert "call 911" in report
+
+
 def test_who_is_refused(demo):
     code = code_in(demo.text("SHARE"))
     assert "your own code" in said(demo.text(f"FOLLOW {code}"))

@@ -68,9 +68,10 @@ class Walk:
             end()
         else:
             self.meanwhile, self.is_carrier_failing = end, choose([True, False])
-            text(
-                choose([*QUESTIONS, "MORE" if "MORE" in said(asked) else "WHERE no map"]), follower
-            )
+            if self.random.random() < 0.3:
+                self.stack.run_schedules()  # whose alert tells of the fires that are there
+            else:
+                text(choose([*QUESTIONS, "MORE"]), follower)
         assert follower not in self.following
         self._probe(follower, pages)
 

@@ -37,6 +37,7 @@ HOW_TO_FOLLOW = Phrase(
     "To follow a hiker, ask them to text SHARE to this number. They get a code. "
     "Then you text FOLLOW and that code."
 )
+NOT_FOLLOWING = Phrase("You follow nobody. {how}")
 WRONG_CODE = Phrase("That code is wrong or has expired. Ask the hiker to text SHARE for a new one.")
 OWN_CODE = Phrase("That is your own code. Give it to someone at home, to send from their phone.")
 TOO_MANY_FOLLOWERS = Phrase("Not following: that hiker has {count} followers, the most allowed.")

@@ -174,7 +174,7 @@ def of_the_followed(name: str, view: Viewpoint) -> Fact:
     text = voice.say(
         "{name}, whom you follow, was at {place} {age} ago.",
         name=hiker_called(name, voice),
-        place=view.name,
+        place=view.place.name if view.mile is None else view.name,
         age=age_in_words(view.position_age or timedelta()),
     )
     return Fact(text, Need.REQUIRED, is_vital=True)

@@ -14,11 +14,12 @@ from trailtext.brains.searching import OwnSearches
 from trailtext.brains.situation import Situation
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import OWN_ROUTE, Spot
-from trailtext.tools.call import Hiker, Picture, Step, call_of
+from trailtext.domain.thresholds import URGENT_MILES
+from trailtext.tools.call import Hiker, Picture, Step
 from trailtext.tools.hazards import Hazards
 from trailtext.tools.maps import MapLink
 from trailtext.tools.places import LOCATE, NEAREST_PLACES, NearPlaces
-from trailtext.tools.reply import Asked, Plan
+from trailtext.tools.reply import Plan
 from trailtext.tools.searches import KnownPlace
 from trailtext.tools.toolbox import Toolbox
 from trailtext.wording import fixed, limits, sharing
@@ -26,10 +27,9 @@ from trailtext.wording.choosing import choose
 from trailtext.wording.customs import voice_for
 from trailtext.wording.fact import Fact, Need
 from trailtext.wording.failures import MAX_QUOTED_CHARACTERS
+from trailtext.wording.findings import Findings
 from trailtext.wording.fitting import Fitted, fit
 from trailtext.wording.places import distance_facts, nearest_facts
-from trailtext.wording.findings import Findings
-from trailtext.domain.thresholds import URGENT_MILES
 from trailtext.wording.viewpoint import POSITION_OLD_AFTER, Viewpoint
 
 

@@ -39,7 +39,12 @@ class Reporting:
     def reply(self, *, is_of_a_hiker: bool = False) -> Reply | None:
         """None unless a follower asks about a hiker. A brain may have heard that they do."""
         if self.vouching.is_pooled or not self._followed:
-            return None
+            is_the_keyword = self.text.reading.text.strip().upper() == "WHERE"
+            return (
+                self._saying(sharing.NOT_FOLLOWING(how=sharing.HOW_TO_FOLLOW))
+                if is_the_keyword
+                else None
+            )
         own, last = (
             self.vouching.conversation(),
             Follows(self.service.table).report(self.sender.report_token),

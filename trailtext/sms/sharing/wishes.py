@@ -21,7 +21,7 @@ MAX_NAME_LETTERS = 16
 _CLAUSE = re.compile(r"(?:[^.,;:!?\n]|[.,](?=\S))+[.,;:!?]*")
 _CODE = re.compile(rf"\b[{DIGITS}][{DIGITS}{LETTERS}]{{7}}\b", re.IGNORECASE)
 _ANY_TRY_AT_A_CODE = re.compile(r"\W*follow\W*(\d\w{3}[ -]?\w{2,6})\W*", re.IGNORECASE)
-_WITH_A_NAME = re.compile(r"\W*(?:SHARE|Share) ([A-Z][a-zà-ÿ]+)\W*")
+_WITH_A_NAME = re.compile(r"\W*(?:SHARE|Share) (?!Location|Position)([A-Z][a-zà-ÿ]+)\W*")
 
 
 class Action(Enum):
@@ -57,8 +57,6 @@ class SharingWish:
 def sharing_wish_in(text: str) -> SharingWish | None:
     """An emergency has its own answer, which nothing here may take the place of."""
     wish = _following(text) or next(_wishes_in(text), None)
-    if wish is None and (named := _WITH_A_NAME.fullmatch(text)):
-        wish = SharingWish(Action.SHARE, name=named[1][:MAX_NAME_LETTERS])
     if wish is None or emergency_language(text):
         return None
     language = language_of(text)  # English keywords are the same in every language
@@ -80,7 +78,8 @@ def _following(text: str) -> SharingWish | None:
 
 def _wishes_in(text: str) -> Iterator[SharingWish]:
     for clause in _CLAUSE.finditer(text):
-        words = without_courtesies(clause[0])
+        named = _WITH_A_NAME.fullmatch(clause[0])
+        words = without_courtesies(f"share as {named[1]}" if named else clause[0])
         for action, pattern in _patterns():
             if not (found := pattern.fullmatch(words)):
                 continue
