@@ -24,7 +24,7 @@ ENDINGS = [
     *(("follower", word) for word in ("UNSHARE", "unfollow", "STOP", "FORGET")),
     ("clock", ""),
 ]
-TRIPS = 4
+TRIPS = 3
 QUESTIONS = ["where is she? no map", "is she near the fire? no map", "weather there?"]
 PROBES = ["MORE", "where is she?", "and tomorrow?", "zoom in", "map", "fires near me", "PAIR"]
 

@@ -21,17 +21,18 @@ def played(trailtext, name):  # noqa: F811
 
 
 def test_following_an_alert_to_both_and_revoking(trailtext):  # noqa: F811
-    _, _, joined, in_spanish, _, asked, revoked, waited, stopped, listed = played(
+    _, _, joined, in_spanish, _, _, asked, revoked, waited, stopped, listed = played(
         trailtext, "following"
     )
     assert "You now follow Ana" in joined[MOM]
     assert "0142 now follows you" in joined[HIKER]
     assert "Ya sigues a Ana" in in_spanish[DAD]
-    assert "Ana was at PCT mi 2451" in asked[MOM]  # and not where her mother has said she is
+    assert "Ana war vor unter 1min bei PCT mi 2451" in asked[MOM]  # not where her mother is
     assert asked.keys() == {MOM}
     assert "ya no comparte" in revoked[DAD]
     assert waited.keys() == {HIKER, MOM}
-    assert all("Dogwood Fire 2.5mi W of PCT mi 2451" in one for one in waited.values())
+    assert "Dogwood Fire 2.5mi W of PCT mi 2451" in waited[HIKER]
+    assert "Brand Dogwood 2.5mi W von PCT mi 2451" in waited[MOM]  # as she last asked
     assert "0142 no longer follows you" in stopped[HIKER]
     assert "Nobody follows you" in listed[HIKER]
 

@@ -16,9 +16,14 @@ def start_following_watch(table: Table, follow: Follow) -> None:
     """Its first check places it. After a PAIR it goes on, and repeats nothing."""
     store = WatchStore(table)
     for begun in store.at([_address(follow)]):
-        if begun.walking and begun.hiker_id != follow.hiker_id:
+        if begun.walking and (begun.hiker_id, begun.recipient) != (
+            follow.hiker_id,
+            follow.follower,
+        ):
             walking = begun.walking.model_copy(update={"hiker_id": follow.hiker_id})
-            store.update(begun.model_copy(update={"walking": walking}))
+            store.update(
+                begun.model_copy(update={"walking": walking, "recipient": follow.follower})
+            )
         return
     last_seen = LastSeenStore(table).get(follow.hiker_id)
     if not (last_seen and (point := last_seen.hiker.position)):

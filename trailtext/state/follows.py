@@ -4,7 +4,6 @@ The follower has only a pointer to it, which may dangle. So one delete ends it f
 """
 
 from dataclasses import dataclass
-from datetime import datetime
 
 from pydantic import AwareDatetime
 
@@ -75,14 +74,18 @@ class Follows:
         keep_for = follow.until - self.table.clock()
         self.table.put(_key(follow.follower_id, follow.hiker_id), follow, keep_for)
 
-    def renew(self, hiker_id: str, until: datetime) -> list[Follow]:
-        """After a vouched text. It brings back none that has ended meanwhile."""
-        renewed, keep_for = [], until - self.table.clock()
-        for stored in self.followers_of(hiker_id):
-            self._point_to(follow := stored.model_copy(update={"until": until}))
-            if self.table.put_existing(_key(follow.follower_id, hiker_id), follow, keep_for):
-                renewed.append(follow)
-        return renewed
+    def amend(self, follow: Follow, **changes: object) -> Follow | None:
+        """None if it has ended meanwhile, which this does not undo."""
+        amended = self.table.forgiving.change(
+            _key(follow.follower_id, follow.hiker_id),
+            Follow,
+            lambda now: now.model_copy(update=changes) if now and now.id == follow.id else now,
+            lambda one: one.until - self.table.clock(),
+        )
+        if not amended or amended.id != follow.id:
+            return None
+        self._point_to(amended)
+        return amended
 
     def end(self, follow: Follow) -> None:
         self.table.delete(_key(follow.follower_id, follow.hiker_id))

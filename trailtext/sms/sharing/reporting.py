@@ -15,6 +15,7 @@ from trailtext.sms.inbound.vouching import Vouching
 from trailtext.sms.outbound.courier import Addressee
 from trailtext.sms.outbound.replies import fit, with_link, with_picture
 from trailtext.sms.service import SmsService
+from trailtext.sms.sharing.starting import note_language
 from trailtext.state.follows import Follow, Follows
 from trailtext.state.last_seen import LastSeenStore
 from trailtext.state.outbox import Effects, Reply
@@ -59,6 +60,7 @@ class Reporting:
         follow, *others = last_meant or meant
         if others and question.name is None:
             return self._saying(sharing.which(names, self.service.voice(self._language)))
+        note_language(self.service.table, follow, self._language)
         seen = LastSeenStore(self.service.table).get(follow.hiker_id)
         if not (seen and seen.hiker.position):
             name = sharing.hiker_called(follow.hiker_name, self.service.voice(self._language))

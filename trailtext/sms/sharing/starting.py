@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable
 from enum import Enum, auto
 
+from trailtext.domain.phrase import Language
 from trailtext.sms.sharing.ending import end_follows
 from trailtext.sms.sharing.telling import tell_follower_of_the_end, tell_hiker
 from trailtext.state.following_watches import start_following_watch
@@ -61,10 +62,22 @@ def start_following(
 def keep_sharing_up(table: Table, effects: Effects) -> None:
     """Once a turn's reply has gone. Only a vouched text leaves a `LastSeen`."""
     if seen := effects.last_seen:
-        for follow in Follows(table).renew(seen.conversation_id, seen.trusted_until):
-            _carry_on(table, follow)
+        spoken = {"language": effects.sender.language} if effects.sender else {}
+        for follow in Follows(table).followers_of(seen.conversation_id):
+            _amend(
+                table,
+                follow,
+                until=seen.trusted_until,
+                hiker=follow.hiker.model_copy(update=spoken),
+            )
     if effects.report:
         Reports(table).update(effects.report)
+
+
+def note_language(table: Table, follow: Follow, language: Language) -> None:
+    """FOLLOW is the same in every language, so a follower's may show only when they ask."""
+    if language != follow.follower.language:
+        _amend(table, follow, follower=follow.follower.model_copy(update={"language": language}))
 
 
 def move_sharing(table: Table, earlier_id: str, seen: LastSeen, hiker: Recipient) -> None:
@@ -95,6 +108,11 @@ def _overtaken(table: Table, code: str, follow: Follow) -> Refusal | None:
         return Refusal.WRONG_CODE
     is_full = len(Follows(table).followers_of(follow.hiker_id)) > MAX_FOLLOWERS
     return Refusal.FULL if is_full else None
+
+
+def _amend(table: Table, follow: Follow, **changes: object) -> None:
+    if amended := Follows(table).amend(follow, **changes):
+        _carry_on(table, amended)
 
 
 def _carry_on(table: Table, follow: Follow) -> None:
