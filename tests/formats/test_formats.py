@@ -47,6 +47,12 @@ def test_a_stored_record_opens_whole(name):
     assert holds(json.loads(opened.model_dump_json()), stored)
 
 
+def test_each_later_kind_of_watch_opens_whole():
+    for stored in json.loads(Path(__file__).with_name("watches-v1.json").read_text("utf-8")):
+        opened = record_types()["Watch"].model_validate_json(json.dumps(stored))
+        assert holds(json.loads(opened.model_dump_json()), stored)
+
+
 def test_packed_geometry_opens_whole():
     sample = SAMPLES["geometry"]
     assert to_geojson(unpack(b64decode(sample["packed"]))) == sample["geojson"]

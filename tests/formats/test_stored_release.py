@@ -41,7 +41,8 @@ ITEMS = {
     "standing#": "opt-out reply# sending# spent#keywords spent#texts spent#tokens",
     "service": "spent#texts spent#tokens",
 }
-SINCE_THE_LAST_SAMPLE = ("-history", "network/", "notices/")  # each has its own pinned sample
+# Each has its own pinned sample.
+SINCE_THE_LAST_SAMPLE = ("-history", "network/", "notices/", "trip#", "-shared", "watches#relays")
 QUEUES = {"Queue", "WatchQueue", "DeadLetters", "FailedEvents"}
 
 
@@ -187,6 +188,7 @@ def test_some_sample_holds_each_documented_kind_of_key():
     kinds, folders = documented("Table"), documented("Bucket")
     assert "conversation#" in kinds
     assert "feeds/v1/" in folders
+    kinds -= {*SINCE_THE_LAST_SAMPLE}
     assert [kind for kind in kinds if not any(one.startswith(kind) for one in partitions)] == []
     folders = {one for one in folders if not one.startswith(SINCE_THE_LAST_SAMPLE)}
     assert [folder for folder in folders if not any(folder in key for key in keys)] == []

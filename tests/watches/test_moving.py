@@ -26,7 +26,7 @@ def test_it_tells_what_is_now_close_and_repeats_nothing(open_country):
     country.text("I'm at mile 2311. sunset?")
     assert country.check(1) == ""
 
-    assert "Fir" not in country.text("I'm at mile 2335. sunset?")
+    assert "Fir" not in country.text("at mile 2335, sunset?")
     alert = country.check(2)
     assert "Now in range: Fir Fire 16mi N of you" in alert
     assert "Elm" not in alert

@@ -105,7 +105,7 @@ def test_an_unreadable_watch_is_admitted_and_can_be_set_again_or_deleted(open_co
 
 
 def test_too_many_hazards_refuse_a_new_watch_but_not_a_running_one(open_country, monkeypatch):
-    monkeypatch.setattr("trailtext.watches.setup.MAX_HAZARDS", 5)
+    monkeypatch.setattr("trailtext.watches.first_looks.MAX_HAZARDS", 5)
     country = open_country()
     country.text(WATCH)
     country.incidents = TWELVE

@@ -33,8 +33,9 @@ from trailtext.state.watches import (
 )
 from trailtext.watches.baseline import Inherited
 from trailtext.watches.fires import fires_around
+from trailtext.watches.first_looks import first_look
 from trailtext.watches.places import Places
-from trailtext.watches.setup import first_look, forecast_at
+from trailtext.watches.setup import forecast_at
 from trailtext.wording import watches as words
 from trailtext.wording.voice import Voice
 

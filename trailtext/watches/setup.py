@@ -1,7 +1,7 @@
 """Sets a watch: resolves its place and times, takes its baseline, and words its terms."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time, timedelta
 from functools import cached_property
@@ -11,26 +11,20 @@ from zoneinfo import ZoneInfo
 from trailtext.conditions.forecast_spot import forecast_spot
 from trailtext.conditions.weather import forecast_region
 from trailtext.domain.extent import Point
-from trailtext.domain.gaps import HAZARD_DATA, DataKind, Gap
-from trailtext.domain.hazards import Closure
 from trailtext.domain.place import Spot, Stretch, is_on_own_route
 from trailtext.errors import Invalid
 from trailtext.geo.time_zones import time_zone_at
-from trailtext.hazards.search import abroad, report
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.area import Area
 from trailtext.locate.own_route import OwnRoute
 from trailtext.sources.sources import Sources
 from trailtext.state.routes import RouteStore
 from trailtext.state.watches import (
-    Closures,
     Fires,
     Forecast,
-    Order,
     Pending,
     Progress,
     Schedule,
-    Storms,
     Task,
     Told,
     Walking,
@@ -40,7 +34,6 @@ from trailtext.state.watches import (
     WatchStore,
 )
 from trailtext.tools.call import Context, Outcome, Step
-from trailtext.tools.conditions import Alert, Weather
 from trailtext.tools.contract import Failure
 from trailtext.tools.hazards import HAZARDS_NEAR, Hazards
 from trailtext.tools.searches import AHEAD_MILES
@@ -51,43 +44,23 @@ from trailtext.tools.watches import (
     WatchScope,
     WatchSet,
 )
-from trailtext.watches.baseline import Inherited, news_by_name, owed_changes
+from trailtext.watches.baseline import Inherited
 from trailtext.watches.cautions import Cautions
-from trailtext.watches.changes import Comparison, compare
-from trailtext.watches.feeds import WATCHED, FeedsNow
-from trailtext.watches.fires import fires_around, red_flag_alerts, survey_of, uncovered
+from trailtext.watches.fires import uncovered
+from trailtext.watches.first_looks import Baseline, at_closures, at_fires, at_storms
 from trailtext.watches.footing import Footing
 from trailtext.watches.misfits import refuse_misfits
-from trailtext.watches.orders import orders_to_await
 from trailtext.watches.places import Places, point_in
-from trailtext.watches.storms import look_for_storms
 from trailtext.watches.terms import Term, term_of
 from trailtext.watches.times import next_due, read_time
 from trailtext.wording import notes
 from trailtext.wording.customs import voice_for
-from trailtext.wording.storms import PERIODS_WATCHED, storm_facts
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
 from trailtext.wording.watches import set_facts, summary, warnings_key
 
 REPORT_TIME = time(6)
-MAX_HAZARDS = 500  # more would not fit in the watch's item
 LAST_CHECK = timedelta(minutes=30)  # that a report needs between its time and the watch's end
-
-
-@dataclass(frozen=True)
-class Baseline:
-    """How things stand as a watch begins."""
-
-    told: Told = field(default_factory=Told)  # even if the reply names none of it
-    owed: Mapping[str, Told] = field(default_factory=dict)  # the rest, by name
-    warned: Told = field(default_factory=Told)  # once the reply has given `red_flags`
-    hazards: Hazards | Failure | None = None
-    red_flags: Sequence[Alert] = ()
-    gaps: Sequence[Gap] = ()  # of the warnings, or of the forecast
-    storms: Weather | None = None
-    orders: Sequence[Order] = ()
-    closures: Sequence[Closure] = ()
 
 
 @dataclass(frozen=True)
@@ -208,30 +181,18 @@ class WatchSetup:
     def _task(self) -> tuple[Task, Baseline]:
         match self.wish.kind:
             case "fires":
-                return self._fires()
+                return at_fires(
+                    self._around,
+                    self.sources,
+                    self._kept,
+                    self._inherited(self._around),
+                    self.context.max_rows,
+                )
             case "storms":
-                return self._storms()
+                return at_storms(self._area, self.sources, self._kept)
             case "closure":
-                return self._closures()
+                return at_closures(self._around, self.sources, self._kept)
         return self._report(), Baseline()
-
-    def _storms(self) -> tuple[Storms, Baseline]:
-        found, gaps = look_for_storms(self.sources, self._area)
-        if found:
-            found = found.model_copy(update={"periods": found.periods[:PERIODS_WATCHED]})
-        facts = storm_facts(found, Viewpoint(self._area.place, self._voice)) if found else []
-        owed = {name: Told(storms=[name]) for fact in facts for name in fact.names}
-        return Storms(place=self._kept()), Baseline(owed=owed, gaps=gaps, storms=found)
-
-    def _closures(self) -> tuple[Closures, Baseline]:
-        orders, closures, others = orders_to_await(self._around, self.sources)
-        task = Closures(
-            place=self._kept(),
-            radius_miles=self._around.radius_miles,
-            feeds=[feed.key for feed in self._around.feeds(DataKind.CLOSURES)],
-            others=others,
-        )
-        return task, Baseline(orders=orders, closures=closures)
 
     def _kept(self) -> WatchedPlace:
         return self.places.keep(self._area, self.context.conversation_id, self.id)
@@ -246,25 +207,6 @@ class WatchSetup:
             spot=self._footing[1],
             uncovered=uncovered(self._around) if self.wish.kind == "fires" else [],
         )
-
-    def _fires(self) -> tuple[Fires, Baseline]:
-        around = self._around
-        inherited = self._inherited(around)
-        feeds_now, before, found = first_look(around, self.sources, inherited)
-        task = fires_around(around, self._kept())
-        hazards = report(
-            feeds_now.readings.only(around.feeds(*HAZARD_DATA)),
-            around,
-            self.context.max_rows,
-            with_bearings=survey_of(around).with_bearings,
-        )
-        flags = red_flag_alerts(found.red_flags, task.place.point, self._now)
-        is_blind = not flags and DataKind.RED_FLAGS in feeds_now.down_for(task)
-        gaps = [Gap(provides=DataKind.RED_FLAGS, state="unavailable")] if is_blind else []
-        owed = owed_changes(found, inherited, self._now, is_region=task.place.kind == "region")
-        told = found.told_without(owed, before).model_copy(update={"red_flags": {}})
-        warned = Told(red_flags=found.told.red_flags)
-        return task, Baseline(told, news_by_name(found, owed), warned, hazards, flags, gaps)
 
     def _report(self) -> Forecast | WatchedCode:
         wish, context = self.wish, self.context
@@ -352,24 +294,6 @@ class WatchSetup:
     @property
     def _now(self) -> datetime:
         return self.sources.upstream.now.astimezone(UTC)
-
-
-def first_look(
-    around: Surroundings, sources: Sources, inherited: Inherited
-) -> tuple[FeedsNow, Told, Comparison]:
-    """What is told already, and what a fire watch would find now. Raises if it cannot be set."""
-    if not around.feeds(*HAZARD_DATA):
-        raise abroad(around)
-    keys = {feed.key for feed in around.feeds(*WATCHED)}
-    feeds_now = FeedsNow.read(sources, keys)
-    before, found = Told(), Comparison([], [], Told())
-    if nearby := feeds_now.near(around.reach, keys):
-        # A confirmation gives every warning that is in force.
-        before = inherited.still_listed(nearby).model_copy(update={"red_flags": {}})
-        found = compare(before, nearby, survey_of(around, feeds_now.readings.match), feeds_now.now)
-    if len(found.changes) > MAX_HAZARDS:
-        raise Invalid(notes.TOO_LARGE_TO_WATCH(place=around.area.name))
-    return feeds_now, before, found
 
 
 def forecast_at(area: Area) -> Area:

@@ -95,7 +95,8 @@ def set_facts(watch: WatchSet, view: Viewpoint) -> list[Fact]:
         lines.append(voice.say("A watch lasts {days} days at most.", days=days))
     lines.append(voice.say("Delivery is not guaranteed."))
     lines.append(voice.say("Text UNWATCH {number} to turn it off.", number=watch.number))
-    first, *rest = (Fact(line, Need.REQUIRED) for line in lines)
+    series = f"watch {watch.number}"  # so that its number is never given before what it is
+    first, *rest = (Fact(line, Need.REQUIRED, series=series) for line in lines)
     if not scope.moves_with:
         first = replace(first, implies=(voice.say("For {place}.", place=view.name),))
     names = (warnings_key(watch.number),)
@@ -231,9 +232,7 @@ NO_CLOSURES_THERE = Phrase("Watch {number} has no list of closures where you are
 NO_TRAIL_AHEAD = Phrase(
     "Watch {number} finds no trail ahead of your position, so for now it covers {radius} around it."
 )
-RENEWED = Phrase(
-    "On inReach, each text with your position or PAIR code renews it for 24h, at most to {end}."
-)
+RENEWED = Phrase("On inReach, your position or PAIR code renews it for 24h, at most to {end}.")
 NO_ORDER = Phrase("I list no closure order at or near {place} to wait for. There may be others.")
 NO_LIST_OF_ORDERS = Phrase("I have no list of closures for {place}, so I cannot see one end.")
 TOO_MANY_ORDERS = Phrase("Too many closures near {place}. Name its fire, or a mile inside it.")

@@ -42,6 +42,14 @@ def test_a_watch_that_claude_passes_over_is_set_by_the_rules(ask, at_the_pass):
     assert "Watch 1 is on" in answer.text
 
 
+def test_claude_sets_a_watch_that_moves_and_is_told_of_one_that_cannot(ask, at_the_pass):
+    ahead = ("set_watch", {"kind": "fires", "movesWith": "ahead", "aheadMiles": 30})
+    named = ("set_watch", {"kind": "storms", "movesWith": "me", "location": "Stevens Pass"})
+    answer = ask("look out for my next 30", reply(ahead, named), reply(), after=at_the_pass)
+    assert [step.outcome.status for step in answer.steps[-2:]] == ["ok", "invalid"]
+    assert "of your next 30mi of trail" in answer.text
+
+
 def test_a_bare_mile_in_a_call_is_on_their_trail(ask):
     told = reply(remarks=["noted"], hiker={"trail": "Snow Lake Trail"})
     first = ask("Snow Lake Trail for us today", told)

@@ -88,6 +88,12 @@ def own_place(
     return places[exact[0]] if (is_offered or Note.HERE in notes) and not is_pointed_at else None
 
 
+def opens_at_a_place(text: str, clauses: Sequence[Clause]) -> bool:
+    """As "at mile 12, any water?" does. A mile takes its "at" with it, so no clause shows one."""
+    is_alone = any(one.said in (f"{PLACE} ,", f"{PLACE} .") for one in clauses[:1])
+    return is_alone and re.match(r"(?i)\W*at ", text) is not None
+
+
 def _is_pointed_at(lead: str) -> bool:
     return bool(re.search(r"\b(at|near|around|for|to|past|of) $", lead)) and not re.fullmatch(
         rf"(({DIRECTION_WORDS}|{'|'.join(TRAIL_KEYS)}|heading \w+) )*(at|near|around) ", lead

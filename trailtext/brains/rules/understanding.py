@@ -115,7 +115,8 @@ def _understand(text: str, near: Point | None, trails: Trails, all_ask: bool = F
     is_bare = terse and wish == MapWish() and not kinds and len(places) == 1
     is_bare = is_bare and not (places[0].form == "mile" and Note.QUESTION in notes)
     is_walking = bool(direction) or _sets_out(said, kinds, notes)
-    own_place = own_words.own_place(clauses, places, notes, is_bare or is_walking)
+    is_offered = is_bare or is_walking or own_words.opens_at_a_place(text, clauses)
+    own_place = own_words.own_place(clauses, places, notes, is_offered)
     if Kind.DISTANCE in kinds or (kinds and kinds <= ALONG_THE_TRAIL):
         notes = _of_a_walk(notes)
     asked_about, asides = sort_places(clauses, places, own_place, notes, kinds)
