@@ -42,7 +42,15 @@ ITEMS = {
     "service": "spent#texts spent#tokens",
 }
 # Each has its own pinned sample.
-SINCE_THE_LAST_SAMPLE = ("-history", "network/", "notices/", "trip#", "-shared", "watches#relays")
+SINCE_THE_LAST_SAMPLE = (
+    "-history",
+    "network/",
+    "notices/",
+    "trip#",
+    "-shared",
+    "watches#relays",
+    "feeds/v1/hotspots-world",
+)
 QUEUES = {"Queue", "WatchQueue", "DeadLetters", "FailedEvents"}
 
 

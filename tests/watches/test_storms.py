@@ -59,4 +59,7 @@ def test_a_storm_is_told_once_and_so_is_an_outage(demo, failures, monkeypatch):
         assert check(1) == ""
         assert "silence tells you nothing. Watch 1." in check(4)
     assert STORM in check(5)
+    demo.text("I'm at mile 2460. sunset?")
     assert check(6) == ""
+    demo.text("I'm at 46.8700, -121.5200. sunset?")
+    assert "Saturday at 46.8700, -121.5200: showers and thunderstorms" in check(7)

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, cached_property
 
+from trailtext.domain.extent import Bounds
 from trailtext.domain.must_tell import MustTell
 from trailtext.domain.place import OWN_ROUTE
+from trailtext.domain.thresholds import MILES_A_DAY
 from trailtext.hazards.surroundings import Surroundings
 from trailtext.locate.area import Area
 from trailtext.locate.own_route import OwnRoute
@@ -98,7 +100,9 @@ class Mover:
             }
         )
         if not isinstance(task, Fires):
-            return moved
+            is_far = Bounds.of(task.place.point).rough_miles_to(area.bounds) > MILES_A_DAY
+            afresh = watch.progress.model_copy(update={"told": Told()})  # its storms are others
+            return moved.model_copy(update={"progress": afresh}) if is_far else moved
         is_same_trail = place.trail == task.place.trail and not is_rerouted
         return self._with_its_fires(moved, area, is_same_trail=is_same_trail)
 

@@ -94,9 +94,10 @@ def set_facts(watch: WatchSet, view: Viewpoint) -> list[Fact]:
         days = round((scope.ends_at - voice.now).total_seconds() / 86400)
         lines.append(voice.say("A watch lasts {days} days at most.", days=days))
     lines.append(voice.say("Delivery is not guaranteed."))
-    lines.append(voice.say("Text UNWATCH {number} to turn it off.", number=watch.number))
+    off = voice.say("Text UNWATCH {number} to turn it off.", number=watch.number)
+    first, *rest, last = (Fact(line, Need.REQUIRED) for line in (*lines, off))
     series = f"watch {watch.number}"  # so that its number is never given before what it is
-    first, *rest = (Fact(line, Need.REQUIRED, series=series) for line in lines)
+    first, last = replace(first, series=series), replace(last, series=series)
     if not scope.moves_with:
         first = replace(first, implies=(voice.say("For {place}.", place=view.name),))
     names = (warnings_key(watch.number),)
@@ -104,7 +105,7 @@ def set_facts(watch: WatchSet, view: Viewpoint) -> list[Fact]:
     storms = storm_facts(watch.storms_now, view) if watch.storms_now else []
     first = view.placed(first, says_you=scope.moves_with == "me")
     closures = [_with_its_dates(one, view) for one in watch.closures_now]
-    return [*flags, *storms, *closures, *gap_facts(watch.gaps, voice), first, *rest]
+    return [*flags, *storms, *closures, *gap_facts(watch.gaps, voice), first, *rest, last]
 
 
 def _with_its_dates(closure: Closure, view: Viewpoint) -> Fact:
