@@ -154,6 +154,11 @@ def test_every_fault_and_a_missing_file_make_each_feed_unavailable(fault, monkey
 
 def test_the_example_from_both_sides_and_from_far_away(open_stack):
     stack = open_stack(load_scene(EXAMPLE))
+    stack.text("fires near Manning Park")
+    assert "Larch Creek Fire" in stack.text("how big is it").replies[0]
+    (towns,) = results(stack, ("nearest_places", {"location": "PCT mile 2654", "kind": "town"}))
+    assert towns["places"][0]["name"].startswith("Manning Park")
+
     manning = {"location": "Manning Park"}
     north, south, layer, by_number = results(
         stack,

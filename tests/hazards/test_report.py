@@ -215,5 +215,13 @@ def test_what_is_not_covered(lonlat, gaps):
     assert answer(spot(*lonlat)).get("notCovered") == gaps
 
 
+@pytest.mark.parametrize(("regions", "is_covered"), [("us", False), ("us,world", True)])
+def test_alaskas_files_do_not_speak_for_juneau(monkeypatch, regions, is_covered):
+    monkeypatch.setenv("TRAILTEXT_REGIONS", regions)
+    juneau = Surroundings(spot(-134.42, 58.3), 50)
+    assert bool(juneau.not_covered(DataKind.HOTSPOTS)) != is_covered
+    assert any(feed.covers.is_fallback for feed in juneau.feeds(DataKind.HOTSPOTS)) == is_covered
+
+
 def test_alaska_has_its_own_hotspots():
     assert Surroundings(spot(-150, 63), 50).feeds(DataKind.HOTSPOTS) == [ALASKA_HOTSPOTS]

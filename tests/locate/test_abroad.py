@@ -9,6 +9,7 @@ from trailtext.brains.rules.understanding import understand
 from trailtext.domain.extent import Point
 from trailtext.errors import Ambiguous, NotCovered, NotFound, Unavailable
 from trailtext.sources.world_places import read_entries
+from trailtext.text.language import language_of
 
 # Model-written.
 PLACES = """name,kind,state,latitude,longitude,population
@@ -137,9 +138,29 @@ def test_the_recorded_searches(shared_data):
         ("avalanche danger chamonix france", "chamonix france"),
         ("wx taos, new mexico", "taos, NM"),
         ("wx Stevens Pass bc my tent leaks", "Stevens Pass"),
+        ("Stevens Pass ab 5pm", "Stevens Pass"),
+        ("wx jasper ab tomorrow", "jasper, AB"),
+        ("wx Hinton, Canada tomorrow", "Hinton, Canada"),
         ("WX STEVENS PASS ON FRIDAY", "STEVENS PASS"),
         ("wx near Lake Ontario", "Lake Ontario"),
     ],
 )
 def test_the_rules_keep_a_land_with_its_place(text, location):
     assert [one.location for one in understand(text).places] == [location]
+
+
+@pytest.mark.parametrize("rest", ["Canada next week", "mexico was 4 months ago"])
+def test_where_the_trail_ends_is_not_where_its_pass_is(rest):
+    assert understand(f"at Stevens Pass, {rest}").places[0].location == "Stevens Pass"
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("riesgo de avalancha en Banff", "es"),
+        ("risque d'avalanche à Chamonix", "fr"),
+        ("Lawinengefahr in Chamonix", "de"),
+    ],
+)
+def test_what_is_asked_about_shows_the_language(text, language):
+    assert (language_of(text), understand(text).kinds) == (language, {"avalanche"})

@@ -3,7 +3,18 @@
 import numpy as np
 import pytest
 
-from tests.hazards.made import at, box, hotspots, incident, line, perimeter, point, record
+from tests.hazards.made import (
+    NOW,
+    at,
+    box,
+    hotspots,
+    incident,
+    line,
+    perimeter,
+    point,
+    record,
+    spot,
+)
 from tests.routing.made import network_of
 from tests.routing.walks import node, trailhead, walks, way, ways_out
 from trailtext.domain.gaps import DataKind
@@ -11,6 +22,9 @@ from trailtext.errors import Unavailable
 from trailtext.sources.closures import CLOSURES
 from trailtext.sources.firms import HOTSPOTS
 from trailtext.sources.wfigs import INCIDENTS, PERIMETERS
+from trailtext.wording.viewpoint import Viewpoint
+from trailtext.wording.voice import Voice
+from trailtext.wording.ways_out import WaysOutWording
 
 NORTH = [way((0, 0), (0, 3), name="North Trail"), trailhead(0, 3, "North")]
 SOUTH = [way((0, 0), (0, -5), name="South Trail"), trailhead(0, -5, "South")]
@@ -36,6 +50,14 @@ def test_an_evacuation_order_bars_only_those_outside_it(level, south_edge, first
     zone = record(box(-1, south_edge, 1, 2), ORDER_ALERT_STATUS=level)
     way_out = ways_out(BOTH, zones=[zone]).exits[0]
     assert (way_out.name, bool(way_out.closed_miles)) == (first, False)
+
+
+def test_an_evacuation_order_in_the_way_is_not_called_only_a_closure():
+    found = ways_out(NORTH, zones=[record(box(-1, 1, 1, 2), ORDER_ALERT_STATUS="Order")])
+    view = Viewpoint(spot(*at(0, 0)).place, Voice(NOW))
+    assert found.reason == "closed"
+    assert "evacuation order" in found.message
+    assert "evacuation order" in WaysOutWording(found, view).facts()[1].text
 
 
 def test_up_to_three_different_exits_come_nearest_first():

@@ -65,6 +65,9 @@ def write_trails_scene(folder):
     scene = write_scene(folder)
     lines = {key: line_of(key) for key in ("ct", "pnt", "wonderland", "gdt", "at")}
     routes = [route(key, scrambled(line)) for key, line in lines.items()]
+    half = line_of("trt")[: STEPS // 2]  # which fails the check of length
+    routes.append(route("trt", scrambled(half)))
+    lines["trt"] = half
     (folder / "osm.json").write_text(json.dumps({"elements": routes}))
 
     def fire_at(name, key, mile):
@@ -76,6 +79,7 @@ def write_trails_scene(folder):
         fire_at("Aspen", "ct", 180),
         fire_at("Cedar", "wonderland", 6),
         fire_at("Larch", "pnt", 300),
+        fire_at("Pinyon", "trt", 40),
     )
     cdt = lines["ct"][::-1]
     astray = feature("LineString", [[-107, 39], [-106, 39]], Label="Alternate")

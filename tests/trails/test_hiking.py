@@ -11,6 +11,7 @@ from tests.trails.lines import TRAILS, at_mile, line_of, write_trails_scene
 from trailtext.brains.rules.understanding import understand
 from trailtext.clock import Deadline
 from trailtext.errors import Unavailable
+from trailtext.locate.positions import find_trail_mile
 from trailtext.sources import cdt_closures
 from trailtext.sources.long_trails import TRAIL_FEEDS
 from trailtext.sources.refresh import refresh_lines
@@ -133,6 +134,25 @@ def test_a_mile_on_a_trail_with_no_line_is_not_the_pcts(stack):
     reply = last_reply(stack, "im hiking the arizona trail", "mm 170 anything ahead")
     assert "Trail data unavailable" in reply
     assert "PCT" not in reply
+
+
+def test_a_line_that_fails_its_checks_has_hazards_but_no_miles(stack):
+    sender = next(SENDERS)
+    whole, mile = (
+        " ".join(stack.text(text, sender).replies)
+        for text in ("fires along the tahoe rim trail", "mile 40 fires")
+    )
+    assert "Pinyon Fire crosses Tahoe Rim Trail" in whole
+    assert "its miles are unknown" in whole
+    assert " mi " not in whole
+    assert "Trail data unavailable" in mile
+    (step,) = stack.call(("hazards_along_trail", {"trailName": "TRT", "fromMile": 30}))
+    assert step.outcome.status == "unavailable"
+
+
+def test_a_kilometre_is_a_place_on_the_trail():
+    (place,) = understand("great divide trail km 100 fires").places
+    assert find_trail_mile(place.location).mile == pytest.approx(62.14, abs=0.01)
 
 
 def test_a_trail_that_is_off_is_looked_up_with_its_miles_the_right_way(stack):

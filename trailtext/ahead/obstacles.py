@@ -66,5 +66,5 @@ def _met(hazard: Hazard, walk: Walk) -> Obstacle:
     if isinstance(hazard, Fire):
         return met(name=hazard.name, kind=hazard.kind)
     if isinstance(hazard, Closure):
-        return met(name=hazard.name, kind="closure")
+        return met(name=hazard.name, kind="evacuation order" if hazard.evacuation else "closure")
     return met(name="", kind="hotspots")

@@ -8,7 +8,7 @@ from trailtext.brains.heard import Heard
 from trailtext.brains.rules.follow_ups import open_topic
 from trailtext.brains.rules.request import ASKED_BY
 from trailtext.domain.must_tell import MustTell
-from trailtext.domain.place import Spot, Stretch
+from trailtext.domain.place import Region, Spot, Stretch
 from trailtext.state.conversations import (
     Conversation,
     Exchange,
@@ -24,6 +24,7 @@ from trailtext.tools.layers import LAYER_TYPES, Around, TrailMiles
 from trailtext.tools.maps import MapLink, MapRequest
 from trailtext.tools.reply import ABOUT_HAZARDS, Remark
 from trailtext.tools.searches import with_inner
+from trailtext.trails.catalogue import trail_named_in
 from trailtext.wording.findings import Findings, questions_of
 from trailtext.wording.fitting import Fitted
 
@@ -91,6 +92,12 @@ def _trail(heard: Heard, findings: Findings) -> str | None:
         is_theirs = place.given_by in ("mile", "position") or heard.request.own_place
         if is_theirs or isinstance(place, Stretch):
             return place.trail
+    # A trail whose miles could not be had is still the one that the next mile is on.
+    unplaced = (one.step for one in findings.each if one.answers and not one.step.place)
+    wholes = (place.name for place in places if isinstance(place, Region))
+    for words in (*(_mention(step).location for step in unplaced), *wholes):
+        if named := trail_named_in(words):
+            return named.name
     before = open_topic(heard.earlier, heard.situation.now)
     if before and before.trail:
         return before.trail

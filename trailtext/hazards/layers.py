@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Generic
 
+import shapely
+
 from layers_store.features import Features, GeometryKind, P
 from layers_store.store import LayerStore
 from trailtext.domain.gaps import FIRE_LISTS, DataKind, Gap
@@ -36,6 +38,7 @@ from trailtext.maps.layer_types import (
     mile_ticks,
     queue_layer,
 )
+from trailtext.sources import osm_trails
 from trailtext.sources.catalogue import providing
 from trailtext.sources.long_trails import has_measured_miles, read_line_or_stand_in
 from trailtext.sources.properties import ClosureProperties, FireProperties, HotspotProperties
@@ -178,7 +181,8 @@ def retrieve_trail_layer(
     sources: Sources, store: LayerStore, context: Context, area: Area
 ) -> Queued:
     trail = area.trail
-    assert trail, "the area must be a stretch of trail"
+    if trail is None:
+        return _trail_without_miles(store, context, area)
     around = Surroundings(area, _ON_THE_TRAIL_MILES)
     readings = Readings.take(
         sources, around.feeds(DataKind.PERIMETERS, DataKind.CLOSURES, DataKind.EVACUATIONS)
@@ -209,6 +213,24 @@ def retrieve_trail_layer(
         layer_id=layer.id,
         feature_count=len(line),
         gaps=readings.gaps(),
+    )
+
+
+def _trail_without_miles(store: LayerStore, context: Context, area: Area) -> Queued:
+    pieces = [shapely.get_coordinates(one) for one in shapely.get_parts(area.shape)]
+    layer = queue_layer(
+        store,
+        context,
+        layer_types.TRAIL,
+        Features.lines(pieces, [DrawnTrail(role="trail", name=area.name) for _ in pieces]),
+        subject=area.bounds,
+        as_of=None,
+        credit=osm_trails.CREDIT,
+        title=area.name,
+        note="Parts of the trail may be missing",
+    )
+    return Queued(
+        status="queued", layer_id=layer.id, feature_count=len(pieces), message=area.assumption
     )
 
 

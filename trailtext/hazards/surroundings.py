@@ -108,6 +108,8 @@ class Surroundings:
     def _lies_in(self, coverage: Coverage) -> bool:
         if coverage.trail:
             return self.area.trail is not None and self.area.trail.name == coverage.trail
+        if coverage.east_limit is not None and self.reach.east > coverage.east_limit:
+            return False
         if not coverage.box:
             return bool(self.states & coverage.states)
         if coverage.across_the_border(self.states):

@@ -114,6 +114,8 @@ class Locator:
             area = self._between(text, None) or self._other_trail(text)
         if area.point:
             area = self._stretch_around(area, named or self._usual, widely=has_miles)
+        if area.trail is None and area.name in LONG_TRAILS:  # its line is held without miles
+            return self._trails.part(TrailPart(LONG_TRAILS[area.name]), from_mile, to_mile)
         if area.trail is None:
             raise NotFound(notes.NOT_A_TRAIL(place=area.name))
         if not has_miles:
@@ -278,8 +280,8 @@ class Locator:
             guesses = [None if found.trail else notes.ASSUMING_TRAIL(trail=trail.name), note]
         elif found.trail or other_trails.is_trail_name(rest):
             whole = self._other_trail(found.trail or rest)
-            assert whole.trail
-            trail, guesses = whole.trail, [*whole.guesses]
+            trail = whole.trail or self._trails.line(LONG_TRAILS[whole.name])
+            guesses = [*whole.guesses]
         else:
             return None  # the mile of a road or a river
         if len(miles) == 1:

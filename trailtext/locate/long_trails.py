@@ -34,7 +34,11 @@ from trailtext.locate.trail_areas import (
 )
 from trailtext.locate.trail_parts import TrailPart, landmark_named, name_of, sections_for
 from trailtext.locate.whereabouts import Whereabouts
-from trailtext.sources.long_trails import has_measured_miles, read_line_or_stand_in
+from trailtext.sources.long_trails import (
+    has_measured_miles,
+    read_line_or_stand_in,
+    read_unchecked_pieces,
+)
 from trailtext.sources.served import trails_on
 from trailtext.sources.sources import Sources
 from trailtext.trails.catalogue import LONG_TRAILS, Landmark, LongTrail, Section
@@ -94,9 +98,25 @@ class LongTrails:
         elif part.states:
             name = f"{trail.name} in {'/'.join(part.states)}"
             ends = [mile for state in part.states for mile in trail.miles_in(state)]
+        elif start is None and end is None:
+            return self._whole(trail)
         else:
             name, ends = trail.name, [0.0, last_mile(self.line(trail))]
         return narrowed(self.line(trail), name, (min(ends), max(ends)), start, end).assuming(note)
+
+    def _whole(self, trail: LongTrail) -> Area:
+        """A line that fails its checks has no miles, but what burns beside it can still be told."""
+        try:
+            return cut(self.line(trail), 0, last_mile(self.line(trail)), trail.name)
+        except Unavailable as refusal:
+            if not (trail.osm_relation and has_measured_miles(trail)):
+                raise
+            try:
+                pieces = read_unchecked_pieces(self.sources, trail)
+            except Unavailable:
+                raise refusal from None
+        area = Area.over(trail.name, shapely.MultiLineString(pieces))
+        return area.assuming(notes.NO_MILES(trail=trail.name))
 
     def between(
         self,

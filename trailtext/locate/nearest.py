@@ -1,11 +1,13 @@
 """Where a location is, and which named places are nearest to it."""
 
 import math
+from contextlib import suppress
 
 from layers_store.features import Features
 from trailtext.domain.compass import compass_point
 from trailtext.domain.extent import Bounds
-from trailtext.errors import Invalid, NotCovered
+from trailtext.errors import Invalid, NotCovered, Unavailable
+from trailtext.geo.borders import BORDERS
 from trailtext.geo.earth import miles_between
 from trailtext.geo.nearest import Contact, Target
 from trailtext.geo.shapes import box, grown
@@ -15,12 +17,14 @@ from trailtext.locate.feature_areas import middle_of
 from trailtext.locate.regions import states_in
 from trailtext.sources import canada_places, gnis
 from trailtext.sources.gnis import NamedPlace
+from trailtext.sources.served import served
 from trailtext.sources.sources import Sources
 from trailtext.tools.places import Located, NearPlace, NearPlaces
 from trailtext.wording import notes
 
 SEARCH_MILES = (15, 50, 150)
 ENOUGH = 3  # places; with fewer, the search widens
+ABROAD_WAIT_S = 5
 GRID_DEGREES = 0.25  # neighbours share a cached answer, and USGS learns nobody's position
 MOST_SQUARE_DEGREES = {"town": 250}
 OTHERWISE_SQUARE_DEGREES = 40
@@ -59,6 +63,9 @@ def nearest_places(sources: Sources, area: Area, kind: str, max_rows: int) -> Ne
         places = canada_places.within(sources, kind, bounds) if is_in_canada else []
         if not is_in_canada or states_in(box(bounds)):
             places = [*places, *gnis.within(sources, kind, bounds)]
+        if not is_in_canada and _is_canada_within(target, miles):
+            with suppress(Unavailable):  # this side's places are still worth having
+                places += canada_places.within(sources.within(ABROAD_WAIT_S), kind, bounds)
         contacts = _nearest(target, places, miles, area)
         if len(contacts) >= ENOUGH:
             break
@@ -71,6 +78,11 @@ def nearest_places(sources: Sources, area: Area, kind: str, max_rows: int) -> Ne
         assumption=area.assumption,
         message=None if contacts else f"No {kind} is listed within {miles} miles.",
     )
+
+
+def _is_canada_within(target: Target, miles: float) -> bool:
+    near = (BORDERS.properties[at]["country"] for at in target.edges_near(BORDERS, miles))
+    return "canada" in served().regions and "Canada" in near
 
 
 def _nearest(target: Target, places: list[NamedPlace], miles: float, area: Area) -> list[Contact]:

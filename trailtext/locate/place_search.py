@@ -13,7 +13,7 @@ from trailtext.geo.lands import land_named
 from trailtext.locate import abroad, grammar
 from trailtext.locate.area import Area
 from trailtext.locate.place_names import PlaceNames, Wanted
-from trailtext.sources.served import served
+from trailtext.sources.served import served, trails_on
 from trailtext.text.names import fold
 from trailtext.trails.catalogue import DEFAULT_TRAIL, LONG_TRAILS, LongTrail
 from trailtext.wording import notes
@@ -45,10 +45,18 @@ class PlaceFinder:
         if placed := grammar.split_land(text):
             if not served().region_of(placed[1].country):
                 raise NotCovered(notes.LAND_NOT_COVERED(land=placed[1].name))
-        elif not state and (area := self._abroad(text, by_trail)):
+        elif not state and (area := self._abroad(text, by_trail) or self._end_of_a_trail(text)):
             return area
         searched = "US place" if served().regions == {"us"} else "place"
         raise NotFound(f"Found no {searched} of that name. {TRY_INSTEAD}")
+
+    def _end_of_a_trail(self, name: str) -> Area | None:
+        """Such as Happy Isles, which a gazetteer may lack."""
+        for trail in trails_on():
+            for end in (trail.landmarks[0], trail.landmarks[-1]):
+                if fold(end.name) == fold(name):
+                    return self.names.trails.at_landmark(trail, end)
+        return None
 
     def _abroad(self, name: str, by_trail: LongTrail | None) -> Area | None:
         """For a bare name that the US lacks. Far from the hiker, only a well-known one will do."""

@@ -97,6 +97,7 @@ class Order:
     ways: BaseGeometry
     sites: BaseGeometry
     box: Bounds
+    is_an_evacuation: bool = False
 
     def __post_init__(self) -> None:
         shapely.prepare([self.area, self.ways, self.sites])
@@ -197,8 +198,9 @@ def orders(closures: Features[ClosureProperties], plane: Plane) -> Iterator[Orde
     for indices in parts.values():
         every = closures.take(indices)
         sites, ways, areas = (every.take(np.flatnonzero(every.kinds == it)) for it in GeometryKind)
-        name = every.properties[0]["name"]
-        yield Order(name, plane.area(areas), plane.rings(ways), plane.points(sites), _box(every))
+        row = every.properties[0]
+        shapes = plane.area(areas), plane.rings(ways), plane.points(sites)
+        yield Order(row["name"], *shapes, _box(every), is_an_evacuation="evacuation" in row)
 
 
 def nearest(dangers: Sequence[Danger], shape: BaseGeometry) -> tuple[float, Danger] | None:

@@ -28,6 +28,9 @@ _MESSAGES: dict[Reason | None, str] = {
     "closed": "Every mapped way out that keeps from fire is closed.",
     "no_connection": "The map shows no connection to a trailhead or a public road.",
 }
+_CLOSED_OR_EVACUATED = (
+    "Every mapped way out that keeps from fire is closed, or under an evacuation order."
+)
 
 
 class Routed(NamedTuple):
@@ -55,6 +58,8 @@ def report(
         escape = trail_map.escape(dangers, orders)
         reason = escape.reason if escape else "no_connection"
         too_near = clearance(dangers, ORIGIN, KEPT_OFF_MILES)
+    avoids_evacuations = any(one.is_an_evacuation for one in orders)
+    is_evacuated = avoids_evacuations and reason == "closed"
     result = WaysOut(
         status="empty" if reason else "ok",
         place=area.name,
@@ -65,7 +70,8 @@ def report(
         too_near=too_near,
         assumption=area.assumption,
         gaps=_gaps(area, readings, escape),
-        message=_MESSAGES[reason],
+        avoids_evacuations=avoids_evacuations,
+        message=_CLOSED_OR_EVACUATED if is_evacuated else _MESSAGES[reason],
         **(_ways(area, trail_map, escape, wind_from) if escape else {"exits": []}),
     )
     if result.is_emergency:

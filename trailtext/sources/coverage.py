@@ -19,6 +19,7 @@ class Coverage(NamedTuple):
     outline: tuple[tuple[float, float], ...] = ()  # longitudes and latitudes, within the box
     neighbour: str | None = None  # its country in geo/borders.py. The US is then no part of it
     is_fallback: bool = False  # only where no other feed of its kind covers
+    east_limit: float | None = None  # the longitude at which it stops short of its states' edge
 
     def across_the_border(self, states: Collection[str]) -> str | None:
         """Its country, if that is not the country of a place in these states, or in none."""

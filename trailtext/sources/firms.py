@@ -254,10 +254,13 @@ _ALASKA = FirmsRegion(
 _CANADA = FirmsRegion("Canada", Bounds(west=-142, south=40, east=-52, north=84), ever_quiet=False)
 _WORLD = FirmsRegion("Global", Bounds(west=-180, south=-90, east=180, north=90), ever_quiet=False)
 _LOWER_STATES = UNITED_STATES.states - {"AK", "AS", "GU", "MP", "VI"}
+_STATES = "the 50 states, less southeast Alaska"
+# NASA's bulk files leave the panhandle to Canada's, and an empty file would pass for no heat.
+_MAINLAND_ALASKA = Coverage(_STATES, frozenset({"AK"}), east_limit=-139)
 
 # Separate feeds, so that one region's files cannot stand in for the other's.
-HOTSPOTS = _feed("hotspots", _CONTIGUOUS, Coverage("the 50 states", _LOWER_STATES))
-ALASKA_HOTSPOTS = _feed("hotspots-alaska", _ALASKA, Coverage("the 50 states", frozenset({"AK"})))
+HOTSPOTS = _feed("hotspots", _CONTIGUOUS, Coverage(_STATES, _LOWER_STATES))
+ALASKA_HOTSPOTS = _feed("hotspots-alaska", _ALASKA, _MAINLAND_ALASKA)
 CANADA_HOTSPOTS = replace(_feed("hotspots-canada", _CANADA, CANADA), region="canada")
 WORLD_HOTSPOTS = replace(
     _feed("hotspots-world", _WORLD, ELSEWHERE),

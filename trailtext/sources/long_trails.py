@@ -8,12 +8,17 @@ from typing import Any
 import numpy as np
 
 from layers_store.features import Features, Floats
+from layers_store.packing import pack, unpack
+from trailtext.domain.extent import Point
+from trailtext.errors import Unavailable
 from trailtext.geo.calibration import Calibrated
+from trailtext.geo.stitching import Node, stitch
 from trailtext.geo.trail import Trail
 from trailtext.sources import arcgis, osm_trails
 from trailtext.sources.addresses import Address, Addresses
 from trailtext.sources.served import trails_on
 from trailtext.sources.snapshots import Feed, Snapshots
+from trailtext.sources.sources import Sources
 from trailtext.sources.trail_lines import measured_line, official_line
 from trailtext.sources.trail_packing import read_trail, trail_features
 from trailtext.sources.upstream import Upstream
@@ -41,6 +46,27 @@ def read_line(snapshots: Snapshots, trail: LongTrail) -> Trail:
 
 def read_line_or_stand_in(snapshots: Snapshots, trail: LongTrail) -> Trail:
     return _read(snapshots, trail, (_OSM_FEEDS if has_a_stand_in(trail) else TRAIL_FEEDS)[trail])
+
+
+def read_unchecked_pieces(sources: Sources, trail: LongTrail) -> list[Floats]:
+    """Whatever OpenStreetMap has of a trail whose line was refused. Its miles would be wrong."""
+
+    def fetch() -> bytes:
+        assert trail.osm_relation
+        is_off = trail not in trails_on()
+        ways = osm_trails.ways_of(sources.upstream, trail.osm_relation, may_ask_overpass=is_off)
+        ways = [way for way in ways if len(way) > 1 and _is_in_corridor(trail, way[0])]
+        if not ways:
+            raise Unavailable(trail.provides, "no line")
+        return pack(trail_features(*stitch(ways), {}))
+
+    question = f"osm pieces v1 {sources.upstream.addresses.overpass_url} {trail.osm_relation}"
+    packed = sources.cache.get(question, osm_trails.FRESH_FOR, fetch).body
+    return read_trail(unpack(packed), 0, trail.name, osm_trails.CREDIT).pieces()
+
+
+def _is_in_corridor(trail: LongTrail, node: Node) -> bool:
+    return trail.may_pass(Point(longitude=node[0], latitude=node[1]))
 
 
 def _read(snapshots: Snapshots, trail: LongTrail, feed: Feed) -> Trail:

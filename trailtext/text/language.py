@@ -12,13 +12,16 @@ _WORDS: dict[Language, str] = {
     "es": "hay incendio incendios fuego fuegos humo cerca donde estoy estamos muestrame tiempo "
     "pronostico manana gracias hola ayuda aqui como sendero mapa baja parar cancelar "
     "esta milla hijo hija peligro llover lluvia quiero para seguro anochece cuanto proximo salgo "
-    "compartir ubicacion seguir sigue quien",
+    "compartir ubicacion seguir sigue quien riesgo avalancha avalanchas aludes tormenta tormentas "
+    "rayos nevar viento cerrado cerrada abierto abierta llueve calidad evacuacion cierres hoy",
     "fr": "feu feux incendie incendies fumee pres suis sommes meteo demain merci bonjour aide ici "
     "quel quelle sentier carte arret je moi est prochain soleil sortir "
-    "partager suivre suit qui elle",
+    "partager suivre suit qui elle risque davalanche davalanches dincendie devacuation orage "
+    "orages pluie pleuvoir neige ouvert fermee previsions qualite aujourdhui",
     "de": "feuer brande braende waldbrand waldbrande waldbraende rauch bei gibt ich wir wetter "
     "morgen danke hilfe wie wo ist nahe karte und heute wann sonne wasser "
-    "standort teilen folgen folgt wer sie geht",
+    "standort teilen folgen folgt wer sie geht lawine lawinen lawinengefahr lawinenlage gefahr "
+    "waldbrandgefahr gewitter regen schnee gesperrt vorhersage luftqualitat luftqualitaet",
 }
 _MARKERS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
 

@@ -27,7 +27,7 @@ class Looking(At):
 
 class Obstacle(Shape):
     name: str  # empty for hotspots
-    kind: Literal["wildfire", "prescribed", "complex", "hotspots", "closure"]
+    kind: Literal["wildfire", "prescribed", "complex", "hotspots", "closure", "evacuation order"]
     from_mile: float  # where the walk meets it
     to_mile: float
 

@@ -68,6 +68,7 @@ class WaysOut(WithGaps):
     as_of: Detail[Moment]  # when the fire perimeters were fetched
     too_near: Detail[Clearance | None] = None  # the location is within the margin of this
     in_closure: Detail[str | None] = None
+    avoids_evacuations: Detail[bool] = False  # an order's area is among what counts as closed
     off_way_miles: Detail[float] = 0  # to where the ways start, which `walkMiles` leaves out
     off_way_bearing: Detail[str | None] = None
     trap: Detail[Exit | None] = None  # nearer, but its road leads only past a fire or a closure

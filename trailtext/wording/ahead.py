@@ -66,6 +66,8 @@ def obstacle_facts(found: Ahead, voice: Voice) -> list[Fact]:
 
 
 def obstacle_name(obstacle: Obstacle, voice: Voice) -> str:
+    if obstacle.kind == "evacuation order":
+        return voice.say("evacuation order")
     if obstacle.kind in ("closure", "hotspots"):
         return voice.say("hotspots" if obstacle.kind == "hotspots" else "a closure")
     return fire_name(obstacle.name, obstacle.kind, voice)

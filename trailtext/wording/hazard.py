@@ -243,6 +243,9 @@ class HazardWording:
                 offset=offset,
                 place=place,
             )
+        if view.is_a_trail_without_miles and hazard.distance_miles == 0:
+            where = hazard.position and self._in_the_region(hazard.position)
+            return " ".join(filter(None, (voice.say("crosses {miles}", miles=place), where)))
         if isinstance(view.place, Region) and hazard.distance_miles == 0:
             return self._in_the_region(hazard.position)
         if hazard.nearest_mile is not None and self.trail and not isinstance(view.place, Spot):

@@ -37,9 +37,8 @@ class Sighted(NamedTuple):
     @property
     def is_near(self) -> bool:
         """Everything in a region is at zero miles from it."""
-        return self.hazard.distance_miles <= URGENT_MILES and not isinstance(
-            self.view.place, Region
-        )
+        is_wide = isinstance(self.view.place, Region) and not self.view.is_a_trail_without_miles
+        return self.hazard.distance_miles <= URGENT_MILES and not is_wide
 
     @property
     def is_urgent(self) -> bool:

@@ -6,9 +6,10 @@ from typing import Self
 
 from trailtext.domain.direction import Direction
 from trailtext.domain.extent import Bounds
-from trailtext.domain.place import OWN_ROUTE, Place, Spot, Stretch
+from trailtext.domain.place import OWN_ROUTE, Place, Region, Spot, Stretch
 from trailtext.tools.call import Hiker
 from trailtext.tools.searches import same_place
+from trailtext.trails.catalogue import LONG_TRAILS
 from trailtext.trails.directions import direction_on, is_loop, miles_between_markers, sign_of
 from trailtext.wording import notes
 from trailtext.wording.fact import Fact
@@ -48,6 +49,10 @@ class Viewpoint:
     def is_you(self) -> bool:
         is_recent = self.position_age is not None and self.position_age <= POSITION_OLD_AFTER
         return is_recent and not self.is_followed
+
+    @property
+    def is_a_trail_without_miles(self) -> bool:
+        return isinstance(self.place, Region) and self.place.name in LONG_TRAILS
 
     @property
     def key(self) -> str:

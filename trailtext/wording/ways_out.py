@@ -35,7 +35,7 @@ _CAUTIONS: dict[Caution, Phrase] = {
 _ROADS = {
     "unknown": Phrase("Its road out is not mapped."),
     "behind_a_gate": Phrase("Its road is gated, so a car may not reach it."),
-    "maybe_past_fire": Phrase("Its road may lead only past a fire or closure."),
+    "maybe_past_fire": Phrase("Its road may lead only past {obstacle}."),
 }
 _NO_WAY = {
     "in_fire": Phrase("I give no route from inside a fire's perimeter."),
@@ -108,10 +108,12 @@ class WaysOutWording:
         words = _NO_WAY[found.reason]
         if found.basis == "crossings" and found.reason != "in_fire":
             words = Phrase(
-                "From {place}, the trail reaches no highway that I know of "
-                "short of a fire or closure."
+                "From {place}, the trail reaches no highway that I know of short of {obstacle}."
             )
-        fact = Fact(say(words, place=self.view.name), Need.REQUIRED, footnotes=self._footnotes())
+        elif found.reason == "closed" and found.avoids_evacuations:
+            words = Phrase("Every mapped way out from {place} leads past {obstacle}.")
+        text = say(words, place=self.view.name, obstacle=self._obstacle())
+        fact = Fact(text, Need.REQUIRED, footnotes=self._footnotes())
         yield self.view.placed(fact, says_you=True)
         yield from self._trap()
         if found.last_resort:
@@ -120,9 +122,18 @@ class WaysOutWording:
     def _trap(self) -> Iterator[Fact]:
         if trap := self.found.trap:
             text = self.voice.say(
-                "The road from {exit} leads only past a fire or closure.", exit=self._exit(trap)
+                "The road from {exit} leads only past {obstacle}.",
+                exit=self._exit(trap),
+                obstacle=self._obstacle(),
             )
             yield Fact(text, Need.WANTED)
+
+    def _obstacle(self) -> str:
+        return self.voice.say(
+            "a fire, closure or evacuation order"
+            if self.found.avoids_evacuations
+            else "a fire or closure"
+        )
 
     def _directions(self, way: Exit, opening: str, need: Need) -> Iterator[Fact]:
         """Its warnings are in the first fact, so that it is never sent without them."""
@@ -232,7 +243,7 @@ class WaysOutWording:
             cautions = [say(_CAUTIONS[one]) for one in way.cautions]
             yield say("Has {cautions}.", cautions=voice.listing(cautions))
         if way.road_leads in _ROADS and self.found.basis == "network":
-            yield say(_ROADS[way.road_leads])
+            yield say(_ROADS[way.road_leads], obstacle=self._obstacle())
 
     def _name(self, burning: Burning) -> str:
         if burning.name is None:

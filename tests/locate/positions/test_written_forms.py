@@ -430,3 +430,15 @@ def test_what_only_resembles_a_link_is_none(text):
 def test_the_far_aleutians_keep_their_east_longitude():
     found = find_position("52.9300, 173.1000")
     assert (found.point.longitude, found.assumption) == (173.1, None)
+
+
+@pytest.mark.parametrize("text", ["42.0S 146.1E", "camped 42.0 S, 146.1 E last night"])
+def test_a_rough_position_abroad_is_read_by_its_letters(text):
+    assert find_position(text).point == Point(latitude=-42, longitude=146.1)
+
+
+@pytest.mark.parametrize("text", ["46.5, 8.0", "fires near 46.5, 8.0", "46.5 8.0 any fires?"])
+def test_a_rough_position_abroad_with_no_letters_is_asked_about(text):
+    with pytest.raises(Ambiguous) as doubt:
+        find_position(text, SNOQUALMIE)
+    assert doubt.value.choices == ["46.5000N 8.0000E"]

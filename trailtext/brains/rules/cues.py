@@ -169,6 +169,7 @@ NOTES = {
         "|worry|worried|(am i|are we) (ok|okay|good)|turn (around|back)|(ok|okay) [?]|good idea"
         "|(walk|hike|go|get|sneak) (thru|through|into|past) (it|the closure)"
     ),
+    Note.EXTENT: "how (big|large|contained)|tan grande|size|acres|hectares|contained|containment",
     Note.DETAILS: (
         "how (big|large|far|close|old|contained|recent|many are)|tan (grande|lejos)|size|acres"
         "|contained|containment|grow(n|ing)?|(more|details?) (about|on)|details"

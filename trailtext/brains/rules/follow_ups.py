@@ -304,6 +304,8 @@ def _about_the_lead(request: Request, topic: Topic) -> Request:
     """ "It" is whatever led the last reply."""
     if request.kinds - {Kind.FIRES} or request.ordinal is not None or topic.lead not in _LEADS:
         return request
+    if Note.EXTENT in request.notes and topic.lead == Asked.CLOSURES and topic.fires:
+        return request
     kind, note = _LEADS[topic.lead]
     return replace(request, kinds=frozenset({kind}), notes=request.notes | {note})
 

@@ -43,7 +43,10 @@ _POINTING = {"near", "around", "at"}
 _FIRE_BEFORE_ITS_NAME = {"incendio", "fuego", "feu", "incendie", "feuer", "waldbrand"}
 _OBJECTS = {"me", "us", "my", "our"}
 _INTRODUCING = {("name", "is"), ("this", "is"), ("i", "am")}
+_PLACES = {plain(one.name) for one in DEFAULT_TRAIL.waypoints}
+_PLACES |= {plain(one.near) for one in DEFAULT_TRAIL.crossings if one.near}
 _LANDMARKS = {plain(one.name).split()[0] for one in DEFAULT_TRAIL.landmarks}
+_TRAIL_ENDS = {"canada", "mexico"}
 _GOING_TO = {"hike", "hiking", "run", "running", "climb", "climbing", "visit", "visiting", "doing"}
 _NEVER_A_NAME = GRAMMAR | _GOING_TO | {"sat"}
 _NO_PART_OF_A_NAME = (GRAMMAR | TOPICS) - {"town"}
@@ -84,6 +87,10 @@ def take_names(words: Sequence[Word]) -> tuple[list[Word], dict[int, Mention]]:
         names[len(kept)], index = reader.mention(index, end, sure)
         kept.append(Word(PLACE, PLACE))
     return kept, names
+
+
+def _is_a_time(word: Word) -> bool:
+    return word.key[:1].isdigit() or (word.is_respelled and word.key in ("today", "tomorrow"))
 
 
 class _Reader:
@@ -263,7 +270,14 @@ class _Reader:
 
     def _qualifier(self, end: int) -> tuple[str, int] | None:
         state = self._state(end) or (self._state(end + 1) if self._at(end).key in ",in" else None)
-        return state or self._lands(end)
+        return state or (None if self._goes_on_from_a_landmark(end) else self._lands(end))
+
+    def _goes_on_from_a_landmark(self, end: int) -> bool:
+        """In "Stevens Pass, Canada next week" the country is where the trail leads."""
+        comma, land, after = (self._at(end + step) for step in range(3))
+        is_a_clause = comma.key == "," and not after.is_mark and after.key not in TOPICS
+        names = (" ".join(one.key for one in self._words[start:end]) for start in range(end))
+        return is_a_clause and land.key in _TRAIL_ENDS and any(map(_PLACES.__contains__, names))
 
     def _lands(self, end: int) -> tuple[str, int] | None:
         """What places a name abroad, and its end: "BC", "BC, Canada" or "Otago, New Zealand"."""
@@ -280,6 +294,8 @@ class _Reader:
             words, after = self._words[index : index + length], self._at(index + length)
             name = len(words) == length and land_name(" ".join(word.typed for word in words))
             is_word = words and words[0].key in GRAMMAR - {"the"} and not self._case_tells
+            if words and words[0].typed == "ab" and _is_a_time(after):  # German for "from"
+                return None
             if name and after.key not in GENERICS and not (is_word and not after.is_mark):
                 return name, index + length
         return None

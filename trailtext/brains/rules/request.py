@@ -67,6 +67,7 @@ class Note(StrEnum):
     SIGHTING = auto()  # they can see or smell it
     JUDGEMENT = auto()  # "is it safe?"
     DETAILS = auto()  # of one fire
+    EXTENT = auto()  # "how big?", which is of a fire even after news of a closure
     PAST = auto()
     MOVEMENT = auto()  # of a fire
     OVER = auto()  # "has it stopped?", of whatever was last asked about

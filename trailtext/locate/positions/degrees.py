@@ -25,6 +25,8 @@ _ANNOUNCED = re.compile(
 _ASKED_ABOUT = re.compile(
     r"(?:^|\b(?:fires?|wx|weather|near|around|i'?m|am|are)\W{1,2}(?:at )?)$", _FLAGS
 )
+_POINTED_AT = re.compile(r"\b(?:at|for|of|to|map|watch|cerca de|pres de|bei) $", _FLAGS)
+_A_QUESTION_AFTER = re.compile(r"\W*(?:$|(?:any|fires?|wx|weather|smoke|map)\b)", _FLAGS)
 _QUANTITY_BEFORE = re.compile(
     r"(?:\b(?:mi|miles?|mm|km|markers?|camps|did|hiked|walked|ran|spent|paid|bought|averaged?|costs?|prices?|temps?"
     r"|temperatures?|highs?|lows?|between|aqi|gusts?|splits?|freq\w*|channels?|weighs?|gained"
@@ -46,10 +48,41 @@ _DEGREES_BEFORE = re.compile(r"(?:\b[NSEW] ?\d{1,3} |\d ?[°*'] ?)$", _FLAGS)
 def find_degrees(text: str, near: Point | None) -> Attempt | None:
     positions = (pair for pair in pairs_in(text) if _is_position(pair, text, near))
     if not (first := next(positions, None)):
-        return None
+        return _rough_and_far(text, near)
     # In "day 12 36.28N 111.85W" the reading that starts first, 12 degrees 36.28 minutes, is wrong.
     rivals = [first, *takewhile(lambda pair: pair.span[0] < first.second.angle.end, positions)]
     return _read(max(rivals, key=lambda pair: _merit(pair, near)), near)
+
+
+def _rough_and_far(text: str, near: Point | None) -> Attempt | None:
+    """As "fires near 46.5, 8.0" is. Passed over, it would be answered for the last place."""
+    for pair in pairs_in(text):
+        first, second = pair.first, pair.second
+        before, after = _around(pair, text)
+        is_lettered = first.axis == "latitude" and second.axis == "longitude"
+        is_where = _ASKED_ABOUT.search(before) or _POINTED_AT.search(before)
+        if (
+            {first.angle.notation, second.angle.notation} != {Notation.DECIMAL}
+            or not (_decimals(pair) or is_lettered)
+            or not (is_where or (is_lettered and _decimals(pair) and first.angle.degrees > 20))
+            or _is_a_fragment(pair, before, after)
+            or (not is_lettered and _is_among_amounts(pair, text))
+        ):
+            continue
+        if isinstance(found := _read(pair, near), Found):
+            return found if is_lettered else which([found.point], pair.span)
+    return None
+
+
+def _is_among_amounts(pair: Pair, text: str) -> bool:
+    before, after = _around(pair, text)
+    goes_on = not before.strip() and not _A_QUESTION_AFTER.match(after)
+    is_counted = _QUANTITY_BEFORE.search(before) or _FIGURE_AFTER.match(after)
+    return bool(goes_on or is_counted or _is_a_range(pair, text))
+
+
+def _around(pair: Pair, text: str) -> tuple[str, str]:
+    return text[max(0, pair.span[0] - _LOOK_BACK) : pair.span[0]], text[pair.span[1] :]
 
 
 def _merit(pair: Pair, near: Point | None) -> tuple[bool, bool, bool]:
@@ -61,7 +94,7 @@ def _merit(pair: Pair, near: Point | None) -> tuple[bool, bool, bool]:
 def _is_position(pair: Pair, text: str, near: Point | None) -> bool:
     """The less a pair looks like a position, the more its place and its setting have to."""
     first, second = pair.first, pair.second
-    before, after = text[max(0, pair.span[0] - _LOOK_BACK) : pair.span[0]], text[pair.span[1] :]
+    before, after = _around(pair, text)
     tagged = bool(first.axis and second.axis)
     if _is_a_fragment(pair, before, after):
         return False

@@ -93,7 +93,7 @@ def _read(text: str, miles: re.Match[str]) -> TrailMile | None:
 
     scale = 1 / KM_PER_MILE if (before["marker"] or "").lower().startswith("k") else 1
     mile = _number(miles["mile"]) * (-1 if before[0].endswith(" -") else 1)
-    to_mile = _complete(miles["to_mile"], mile) * scale if ranged else None
+    to_mile = round(_complete(miles["to_mile"], mile) * scale, 3) if ranged else None
     beside = next((one for one in (before, after) if one["trail"]), None)
     named = (
         _known(text, *beside.span("trail")) or beside["trail"]
@@ -103,7 +103,7 @@ def _read(text: str, miles: re.Match[str]) -> TrailMile | None:
     if named == OWN_ROUTE and not find_own_route(text):
         named = (trail_named_in(text) or DEFAULT_TRAIL).name
     span = before.start(), after.end()
-    return TrailMile(named, mile * scale, to_mile, _direction(text), span)
+    return TrailMile(named, round(mile * scale, 3), to_mile, _direction(text), span)
 
 
 def _is_a_stretch(before: re.Match[str], miles: re.Match[str]) -> bool:
