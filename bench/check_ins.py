@@ -1,8 +1,8 @@
-"""Lets check-ins fall overdue in the simulated stack while outside calls fail, and audits the texts.
+"""Lets check-ins fall overdue in the simulated stack while calls fail, and audits the texts.
 
-Two in three hikers text OK, while their followers are being told. For the first
-scheduled runs, any call to the table, the queues, KMS, another function or the carrier may give an
-error or abandon its function, before or after it takes effect.
+Two in three hikers text OK while their followers are being told. For the first scheduled runs, any
+call to the table, the queues, KMS, another function or the carrier may give an error or abandon its
+function, before or after it takes effect.
 """
 
 import json
@@ -128,12 +128,12 @@ class Run:
         if call.service == "sms-voice":
             self.unrecorded[running] = number = self.stack.carrier.sent[-1].to
             self._text_ok_if_due(next(one for one in self.trips.values() if number in one.numbers))
-        elif call.service == "dynamodb" and PARTITION.encode() in call.request.body:
-            if item := json.loads(call.request.body).get("Item"):
-                self.unrecorded.pop(running, None)
-                trip = self.trips[item["sk"]["S"]]
-                if json.loads(item["body"]["S"])["last_ok"] and trip.recorded_s is None:
-                    trip.recorded_s = self.simulation.time.time()
+        is_of_one = call.service == "dynamodb" and PARTITION.encode() in call.request.body
+        if is_of_one and (item := json.loads(call.request.body).get("Item")):
+            self.unrecorded.pop(running, None)
+            trip = self.trips[item["sk"]["S"]]
+            if json.loads(item["body"]["S"])["last_ok"] and trip.recorded_s is None:
+                trip.recorded_s = self.simulation.time.time()
 
     def _text_ok_if_due(self, trip):
         if sum(len(self._to(one)) for one in trip.numbers) == trip.ok_after_texts:
@@ -151,7 +151,9 @@ class Run:
             self.audit["whole notices"] += is_whole
             self.audit["without hazards"] += "could not check for fires" in words
             if len({one.text for one in sent}) < len(sent):
-                self.audit["doubles, " + ("unrecorded" if number in self.may_double else "other")] += 1
+                self.audit[
+                    "doubles, " + ("unrecorded" if number in self.may_double else "other")
+                ] += 1
             if trip.recorded_s is None:
                 self.audit["never told"] += not is_whole
                 continue

@@ -10,6 +10,7 @@ from trailtext.state.last_seen import LastSeen
 from trailtext.state.outbox import Reply
 from trailtext.tools.check_ins import GRACE, OPENS_BEFORE, Terms
 
+FROM_OK_TO_NEXT = OPENS_BEFORE + timedelta(hours=25)  # at most, on the day when summer time ends
 TO_TELL = timedelta(hours=2)  # for an overdue notice to go, before a pooled sharing runs out
 _OF_A_WAIT = ("reminder", "overdue")  # notices that an OK or an end makes false
 
@@ -51,7 +52,9 @@ def moved(check_in: CheckIn, hiker: Contact, last_seen: LastSeen) -> CheckIn:
 
 def awaiting(last_seen: LastSeen, terms: Terms | None) -> LastSeen:
     """A daily check-in falls overdue 25 hours or more after the last OK, when it matters most."""
-    return last_seen.model_copy(update={"awaited_until": terms and terms.overdue_at + TO_TELL})
+    is_next = terms and terms.due_at <= last_seen.vouched_at + FROM_OK_TO_NEXT
+    until = terms.overdue_at + TO_TELL if terms and is_next else None
+    return last_seen.model_copy(update={"awaited_until": until})
 
 
 def as_of(check_in: CheckIn, now: datetime, followers: Sequence[Contact]) -> CheckIn:

@@ -59,7 +59,10 @@ def _daily(by: str, until: str | None, zone: ZoneInfo, now: datetime) -> Terms |
         daily_at=read_time(clocks[0]),
         ends_at=ends_at.astimezone(UTC),
     )
-    return next_terms(from_now, now)
+    first = last = next_terms(from_now, now)
+    while last and (later := next_terms(last, now)):
+        last = later
+    return first.model_copy(update={"ends_at": last.due_at}) if first and last else None
 
 
 def _once(by: str, zone: ZoneInfo, now: datetime) -> Terms | None:

@@ -20,6 +20,7 @@ from trailtext.tools.check_ins import GRACE, Terms
 
 PARTITION = "watches#check-ins"
 TRIED_FOR = timedelta(days=1)  # a notice that cannot be sent
+OK_KEPT_FOR = timedelta(days=1)  # for a follower who asks
 AWAITED_FOR = timedelta(days=7)  # a late OK
 POOLED_AWAITED_FOR = timedelta(days=2)  # no longer than a follower's FORGET is remembered
 
@@ -78,13 +79,18 @@ class CheckIn(Record):
         return bool(self.terms or self.missed)
 
     @property
+    def is_pooled(self) -> bool:
+        return self.last_seen is not None and self.last_seen.pooled
+
+    @property
     def kept_until(self) -> datetime | None:
-        is_pooled = self.last_seen and self.last_seen.pooled
-        awaited_for = POOLED_AWAITED_FOR if is_pooled else AWAITED_FOR
+        awaited_for = POOLED_AWAITED_FOR if self.is_pooled else AWAITED_FOR
         unmet = (self.terms, self.missed.terms if self.missed else None)
         ends = [terms.overdue_at + awaited_for for terms in unmet if terms]
         ends += [notice.at + TRIED_FOR for notice in self.notices]
-        return max([*ends, *([self.last_ok.repeats_until] if self.last_ok else [])], default=None)
+        return max(
+            [*ends, *([self.last_ok.at + OK_KEPT_FOR] if self.last_ok else [])], default=None
+        )
 
     def has_work(self, now: datetime) -> bool:
         terms = self.terms

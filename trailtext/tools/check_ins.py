@@ -30,7 +30,7 @@ class Terms(Shape):
     due_at: Moment
     time_zone: str
     daily_at: time | None = None
-    ends_at: Moment | None = None  # no daily one is due after this
+    ends_at: Moment | None = None  # when the last daily one is due
 
     @property
     def opens_at(self) -> datetime:

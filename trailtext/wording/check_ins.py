@@ -63,7 +63,7 @@ def _result(found: CheckInResult, voice: Voice) -> Iterator[Phrase]:
         yield Phrase('You have no check-in. To set one, text "check in by 6pm".')
         return
     yield _due(terms, voice)
-    if terms.daily_at and terms.ends_at:
+    if terms.ends_at and terms.ends_at > terms.due_at:
         last_day = terms.ends_at.astimezone(ZoneInfo(terms.time_zone))
         yield Phrase("Then daily until {day}.")(day=voice.date(last_day))
     if found.replaces:
@@ -83,7 +83,7 @@ def counted(met: Terms, coming: Terms | None, voice: Voice, *, is_passed_on: boo
     first = Phrase("OK received: you are checked in for {time}.")(
         time=local_time(met.due_at, met, voice)
     )
-    return [first, *told, _coming(coming, voice)]
+    return [first, *told, coming_up(coming, voice)]
 
 
 def too_early(terms: Terms | None, voice: Voice) -> list[Phrase]:
@@ -94,8 +94,9 @@ def too_early(terms: Terms | None, voice: Voice) -> list[Phrase]:
 
 def not_an_ok(terms: Terms | None, voice: Voice) -> list[Phrase]:
     """With no terms, it is for one that was missed."""
-    first = Phrase("That did not check you in: only OK by itself counts.")
-    return [first, _due(terms, voice) if terms else _STILL_MISSED]
+    if terms is None:
+        return [_STILL_MISSED]
+    return [Phrase("That did not check you in: only OK by itself counts."), _due(terms, voice)]
 
 
 def reminder(terms: Terms, voice: Voice) -> list[Phrase]:
@@ -109,16 +110,34 @@ def reminder(terms: Terms, voice: Voice) -> list[Phrase]:
 
 
 def late_ok(
-    name: str | Phrase, at: datetime, met: Terms, coming: Terms | None, voice: Voice
+    name: str, at: datetime, met: Terms, coming: Terms | None, voice: Voice
 ) -> list[Phrase]:
     return [
-        Phrase("{name} checked in OK at {time}.")(name=name, time=local_time(at, met, voice)),
+        checked_in(name, at, met, voice),
         Phrase("If you called anyone, tell them."),
-        _coming(coming, voice),
+        coming_up(coming, voice),
     ]
 
 
-def ended(name: str | Phrase) -> list[Phrase]:
+def checked_in(name: str, at: datetime, met: Terms, voice: Voice) -> Phrase:
+    return Phrase("{name} checked in OK at {time}.")(name=name, time=local_time(at, met, voice))
+
+
+def still_missed(name: str, terms: Terms, voice: Voice) -> Phrase:
+    return Phrase("{name} missed a check-in due {time}, and has sent no OK since.")(
+        name=name, time=local_time(terms.due_at, terms, voice)
+    )
+
+
+def not_yet(name: str, terms: Terms | None, voice: Voice) -> Phrase:
+    if terms is None:
+        return Phrase("{name} has no check-in set.")(name=name)
+    return Phrase("{name} has a check-in due {time}, with no OK yet.")(
+        name=name, time=local_time(terms.due_at, terms, voice)
+    )
+
+
+def ended(name: str) -> list[Phrase]:
     return [
         Phrase("{name} ended their check-in with you.")(name=name),
         Phrase("That is not an OK, and you will not be told if they are overdue."),
@@ -136,7 +155,7 @@ def _how(terms: Terms, voice: Voice) -> Phrase:
     return Phrase("Text OK from {time}: nothing else counts.")(time=opens_at)
 
 
-def _coming(terms: Terms | None, voice: Voice) -> Phrase:
+def coming_up(terms: Terms | None, voice: Voice) -> Phrase:
     if terms is None:
         return _NO_OTHER
     return Phrase("The next is due {time}.")(time=local_time(terms.due_at, terms, voice))

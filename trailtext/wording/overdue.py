@@ -1,6 +1,5 @@
 """The notice that tells a follower of a missed check-in."""
 
-from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Spot
 from trailtext.tools.call import Hiker, Step
 from trailtext.tools.check_ins import Terms
@@ -16,9 +15,7 @@ from trailtext.wording.voice import Voice
 MOST_HAZARDS = 3
 
 
-def overdue_notice(
-    name: str | Phrase, terms: Terms, hiker: Hiker, search: Step | None, voice: Voice
-) -> str:
+def overdue_notice(name: str, terms: Terms, hiker: Hiker, search: Step | None, voice: Voice) -> str:
     """`search` is of the hazards around their position."""
     due = local_time(terms.due_at, terms, voice)
     return " ".join(

@@ -83,7 +83,7 @@ SHARING_ENDED = Phrase(
 )
 SHARING_LAPSED = Phrase(
     "Sharing by {name} has run out, as no text has renewed it. That alone is no sign of trouble. "
-    "No more fire alerts will come for them."
+    "No more fire alerts or check-in notices will come."
 )
 
 

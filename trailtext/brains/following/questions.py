@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from trailtext.brains.rules.check_in_wishes import take_check_in
 from trailtext.brains.rules.cues import RELATIVE
 from trailtext.brains.rules.request import Kind, MapWish, Note, Request
 from trailtext.brains.rules.understanding import understand
@@ -35,6 +36,10 @@ _THEIR_TEXTS = re.compile(
     r"\b(what (did|has) s?he (say|said|text\w*|ask\w*|writ\w+)|(her|his) (texts|messages))\b"
 )
 _OF_THE_SENDER = {Note.HERE, Note.SIGHTING, Note.LIGHTNING, Note.EMERGENCY, Note.MOVED}
+_CHECK_IN = re.compile(
+    r"\b(check(ed|s|ing)? ?ins?|report(o|ado)|point(e|age)|gemeldet|eingecheckt)\b"
+)
+_MINE = re.compile(r"\b(i|my|mi|tengo|mon|mein)\b")
 _NEAR = re.compile(
     r"\b(near|far|close|reach\w*|past|passed|at|yet|cerca|lejos|pres|loin|nahe|weit|bei)\b"
 )
@@ -54,6 +59,7 @@ class HikerQuestion:
     asks_where: bool = False
     wants_alerts: bool = False
     wants_texts: bool = False
+    asks_of_check_in: bool = False
 
 
 def question_in(
@@ -63,8 +69,13 @@ def question_in(
     text, name = _with_a_pronoun(reading.text, names)
     words = " ".join(re.findall(r"\w+", fold(text)))
     request = understand(text)
-    if request.watch and request.watch.action in ("list", "end"):
+    _, wished = take_check_in(text)
+    if (request.watch and request.watch.action in ("list", "end")) or (
+        wished and (wished.wish.action != "list" or _MINE.search(words) or not is_theirs)
+    ):
         return None
+    asks_of_check_in = bool(_CHECK_IN.search(words) and (_THEM.search(words) or wished))
+    is_sure = is_sure or asks_of_check_in
     is_of_them = is_sure or bool(_THEM.search(words) or _ONLY_WHERE.fullmatch(words))
     asks_where = bool(_WHERE.search(words) or _ONLY_WHERE.fullmatch(words)) or words == "she"
     places = [one for one in request.places if one.sure]
@@ -93,6 +104,7 @@ def question_in(
         asks_where,
         wants_alerts=request.watch is not None,
         wants_texts=bool(_THEIR_TEXTS.search(words)),
+        asks_of_check_in=asks_of_check_in,
     )
 
 

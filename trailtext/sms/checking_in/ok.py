@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from trailtext.check_ins import course
@@ -12,9 +13,10 @@ from trailtext.sms.inbound.pairing import without_codes
 from trailtext.sms.service import SmsService
 from trailtext.state.check_ins import CheckIn, CheckInStore
 from trailtext.state.last_seen import LastSeen
+from trailtext.state.paired import PairedNumbers
 from trailtext.text.folding import fold
 from trailtext.wording import check_ins as words
-from trailtext.wording import fixed
+from trailtext.wording import fixed, sharing
 from trailtext.wording.voice import Voice
 
 _CODE = r"(?:pair )?\d[a-z0-9]{7}"
@@ -70,7 +72,7 @@ class OkText:
         """Or else it is no OK, or one that is small talk."""
         if not is_ok(self.text.reading.text):
             return False
-        check_in = self._store.get(self.text.conversation_id)
+        check_in = self._store.get(self._hiker_id)
         return check_in.is_open or self._has_counted(check_in) or self._is_a_repeat(check_in)
 
     def record(self, last_seen: LastSeen | None = None) -> CheckIn:
@@ -81,7 +83,7 @@ class OkText:
                 return check_in
             return course.after_ok(check_in, self.text.id, self._sent_at)
 
-        check_in = self._store.change(self.text.conversation_id, with_it)
+        check_in = self._store.change(self._hiker_id, with_it)
         if check_in.notices:
             self.service.start_relaying()
         return check_in
@@ -94,7 +96,8 @@ class OkText:
         if last_ok and (has_counted or self._is_a_repeat(check_in)):
             is_passed_on = has_counted and last_ok.is_passed_on
             said = words.counted(last_ok.terms, check_in.terms, voice, is_passed_on=is_passed_on)
-            return Verdict(said, has_counted)
+            is_running_out = self._is_from_before_pair and check_in.terms and check_in.is_pooled
+            return Verdict([*said, sharing.POOLED_TERMS] if is_running_out else said, has_counted)
         return Verdict(words.too_early(check_in.terms, voice))
 
     def _has_counted(self, check_in: CheckIn) -> bool:
@@ -106,11 +109,25 @@ class OkText:
     def _is_theirs(self, check_in: CheckIn, last_seen: LastSeen | None) -> bool:
         """By the check-in's own copy, so a pooled number's next holder never answers for them."""
         own, reading = check_in.last_seen, self.text.reading
-        if own is None or not (own.pooled or reading.device == "inreach"):
+        if (
+            own is None
+            or self._is_from_before_pair
+            or not (own.pooled or reading.device == "inreach")
+        ):
             return True
         has_code = without_codes(reading.text, own.code_digests) != reading.text
         is_vouched = last_seen is not None and course.is_of(check_in, last_seen)
         return has_code or is_vouched or own.is_a_walk_from(reading.position)
+
+    @cached_property
+    def _hiker_id(self) -> str:
+        """PAIR moves a check-in, but the phone that they go back to in town is still theirs."""
+        own, *later = PairedNumbers(self.service.table).with_later(self.text.conversation_id)
+        return next((one for one in reversed(later) if self._store.get(one).last_seen), own)
+
+    @property
+    def _is_from_before_pair(self) -> bool:
+        return self._hiker_id != self.text.conversation_id
 
     @property
     def _sent_at(self) -> datetime:

@@ -8,12 +8,13 @@ from trailtext.check_ins import course
 from trailtext.domain.phrase import Language, Phrase
 from trailtext.sms.checking_in.ok import OkText
 from trailtext.sms.service import NOTICES, SmsService
-from trailtext.state.check_ins import CheckInStore
+from trailtext.state.check_ins import CheckIn, CheckInStore
 from trailtext.state.last_seen import LastSeen
 from trailtext.state.outbox import Reply
 from trailtext.text.folding import fold
 from trailtext.text.shaping import shape
 from trailtext.wording import check_ins as words
+from trailtext.wording.sharing import hiker_called
 
 _LIKE_AN_OK = re.compile(
     r"\b(?:k+|ok\w*|fine|safe|good|alright|alive|made it|check(?:ed|ing) in|bien|gut)\b|^\W*$"
@@ -47,6 +48,31 @@ def in_case_it_was_meant(
     said = words.not_an_ok(terms if is_due else None, service.voice(answer.language))
     texts = [] if answer.is_small_talk else reply.texts
     return reply.model_copy(update={"texts": texts + _texts(said, answer.language, service)})
+
+
+def for_a_follower(
+    name: str, last_seen: LastSeen, language: Language, service: SmsService, *, is_asked: bool
+) -> list[str]:
+    """How the hiker's check-in stands. One that is missed is told whatever was asked."""
+    check_in, voice = (
+        CheckInStore(service.table).get(last_seen.conversation_id),
+        service.voice(language),
+    )
+    if not course.is_of(check_in, last_seen):
+        check_in = CheckIn(hiker_id=check_in.hiker_id)
+    terms, last_ok, name = check_in.terms, check_in.last_ok, hiker_called(name, voice)
+    if check_in.missed:
+        said = [words.still_missed(name, check_in.missed.terms, voice)]
+    elif not is_asked:
+        return []
+    elif last_ok and not (terms and terms.opens_at <= voice.now):
+        said = [
+            words.checked_in(name, last_ok.at, last_ok.terms, voice),
+            words.coming_up(terms, voice),
+        ]
+    else:
+        said = [words.not_yet(name, terms, voice)]
+    return _texts(said, language, service)
 
 
 def _texts(said: Sequence[Phrase], language: Language, service: SmsService) -> list[str]:

@@ -8,6 +8,7 @@ from layers_store.store import new_link_id
 from trailtext.brains.following.questions import HikerQuestion, question_in
 from trailtext.brains.following.report import Reported
 from trailtext.domain.phrase import Language, Phrase
+from trailtext.sms.checking_in.replies import for_a_follower
 from trailtext.sms.inbound.echoes import note_request
 from trailtext.sms.inbound.incoming import Incoming
 from trailtext.sms.inbound.more import more
@@ -66,7 +67,15 @@ class Reporting:
             name = sharing.hiker_called(follow.hiker_name, self.service.voice(self._language))
             return self._saying(sharing.NO_POSITION(name=name))
         units = own.hiker.model_dump(include={"units", "has_chosen_units"})
-        return self._report(question, follow, seen.hiker.model_copy(update=units))
+        reply = self._report(question, follow, seen.hiker.model_copy(update=units))
+        check_in = for_a_follower(
+            follow.hiker_name,
+            seen,
+            reply.language,
+            self.service,
+            is_asked=question.asks_of_check_in,
+        )
+        return reply.model_copy(update={"texts": check_in + reply.texts})
 
     def _report(self, question: HikerQuestion, follow: Follow, hiker: Hiker) -> Reply:
         service, token = self.service, new_link_id()
