@@ -1,4 +1,4 @@
-"""The `check_in` tool. It only reads: `converse` makes the change once the reply has gone."""
+"""The `check_in` tool. It only reads: `converse` makes the change that its reply tells of."""
 
 from functions import _aws
 from functions._tool import tool_function

@@ -91,8 +91,9 @@ class TestOnTheLine:
         assert not any(item["sk"]["S"] == hiker_id for item in items(line.stack))
 
     def test_it_goes_on_for_the_followers_who_are_left_and_ends_with_the_last(self, line):
-        (hiker, mum, dad), (loner, friend) = line.overdue(followers=2), line.overdue()
+        hiker, mum, dad = line.overdue(followers=2)
         line.stack.text(f"UNSHARE {mum[-4:]}", hiker)
+        loner, friend = line.overdue()
         line.stack.text("STOP", friend)
         line.check()
         told = [MISSED in line.sent_to(number) for number in (mum, dad, friend)]

@@ -23,7 +23,7 @@ def played(run, script, *source):
 def test_a_missed_and_a_late_check_in(trailtext):  # noqa: F811
     steps = played(trailtext, "missed_and_late.jsonl", "--demo")
     alone, _, _, terms, early, chat, due, thanks, overdue, later, asked, late, after = steps
-    assert "No check-in was set. Nobody follows you" in alone[HIKER]
+    assert all(part in alone[HIKER] for part in ("No check-in was set.", "Nobody follows you"))
     for term in ("due Fri 6pm PDT", "OK from 4pm", "(0188)", "I call nobody", "not guaranteed"):
         assert term in terms[HIKER]
     assert "early and did not count" in early[HIKER]

@@ -1,4 +1,4 @@
-"""The tool for a hiker's check-in. It changes nothing: the turn does, once its reply has gone."""
+"""The tool for a hiker's check-in. It changes nothing: the turn that words its result does."""
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta

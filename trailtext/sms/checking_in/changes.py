@@ -19,15 +19,10 @@ def keep_up(
     recipient: Callable[[], Recipient],
 ) -> LastSeen:
     """After a vouched text, whose reply has confirmed what was `wished`. Gives what to store."""
-    hiker_id, table = last_seen.conversation_id, service.table
-    store, action = CheckInStore(table), wished.action if wished and wished.status == "ok" else None
-    if wished and wished.terms and action == "set":
+    hiker_id, store = last_seen.conversation_id, CheckInStore(service.table)
+    if wished and wished.terms and wished.action == "set":
         terms, hiker = wished.terms, Contact(conversation_id=hiker_id, recipient=recipient())
         check_in = store.change(hiker_id, lambda one: course.started(one, terms, hiker, last_seen))
-    elif action == "end":
-        followers = followers_of(table, hiker_id)
-        check_in = store.change(hiker_id, lambda one: course.ended(one, table.clock(), followers))
-        service.start_relaying()
     else:
         check_in = store.change(hiker_id, lambda one: course.seen(one, last_seen))
     return course.awaiting(last_seen, check_in.terms if course.is_of(check_in, last_seen) else None)
@@ -47,6 +42,15 @@ def move_check_in(table: Table, earlier_id: str, last_seen: LastSeen, hiker: Rec
     return course.awaiting(last_seen, earlier.terms)
 
 
+def end_if_wished(service: SmsService, hiker_id: str, wished: CheckInResult | None) -> bool:
+    """At once, so that a reply that is held back cannot leave it to raise a false alarm."""
+    if not (wished and wished.action == "end" and wished.status == "ok"):
+        return False
+    end_own(service.table, hiker_id)
+    service.start_relaying()
+    return True
+
+
 def before_ending(table: Table, ended: Sequence[Follow], by: str) -> None:
     """While the follows still stand, so that a retry finds whom to tell."""
     for hiker_id in {follow.hiker_id for follow in ended}:
@@ -54,7 +58,7 @@ def before_ending(table: Table, ended: Sequence[Follow], by: str) -> None:
 
 
 def end_own(table: Table, hiker_id: str) -> None:
-    """STOP and FORGET erase the position and the number, even with no follower left to tell."""
+    """It erases the position and the number, even with no follower left to tell."""
     followers = followers_of(table, hiker_id)
     CheckInStore(table).change(hiker_id, lambda one: course.ended(one, table.clock(), followers))
 

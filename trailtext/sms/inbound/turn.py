@@ -14,7 +14,7 @@ from trailtext.brains.rules.watch_wishes import take_watch
 from trailtext.clock import Deadline, pause, real_now
 from trailtext.domain.extent import Point
 from trailtext.domain.phrase import Language, Phrase
-from trailtext.sms.checking_in.changes import keep_up
+from trailtext.sms.checking_in.changes import end_if_wished, keep_up
 from trailtext.sms.checking_in.ok import OkText, for_the_rules, is_ok
 from trailtext.sms.checking_in.replies import confirming, in_case_it_was_meant
 from trailtext.sms.inbound import commands, pairing
@@ -182,9 +182,10 @@ class Turn:
         reply = self._reply()
         if reply.effects:
             reply = reply.model_copy(update={"effects": self._vouching.renewing(reply.effects)})
-        # Asked again, this would answer that there was no such watch.
-        has_ended_a_watch = any(step.name == END_WATCH.name for step in reply.steps)
-        stale_at = None if has_ended_a_watch else real_now() + FRESH_FOR
+        has_ended = end_if_wished(self.service, self._id, reply.effects and reply.effects.check_in)
+        has_ended |= any(step.name == END_WATCH.name for step in reply.steps)
+        # Asked again, this would answer that there was nothing to end.
+        stale_at = None if has_ended else real_now() + FRESH_FOR
         reply = reply.model_copy(update={"stale_at": stale_at})
         return self._rationed(reply) if self._is_short else reply
 
