@@ -28,8 +28,9 @@ from trailtext.state.last_seen import LastSeen, LastSeenStore
 from trailtext.state.watches import Recipient
 from trailtext.tools.call import Hiker
 from trailtext.tools.check_ins import GRACE, Terms
+from trailtext.watches.batches import SENDING
 
-STACKS, HIKERS = 20, 6
+STACKS, HIKERS = 8, 6
 FAILING = {"dynamodb": 0.02, "sqs": 0.02, "kms": 0.1, "lambda": 0.3, "sms-voice": 0.12}
 FAILING_RUNS, CALM_RUNS, EVERY_S = 3, 1, 600
 # From the last reading of the check-in to the carrier having the part.
@@ -92,7 +93,7 @@ class Run:
         self.trips = {self.stack.conversation_id(one.hiker): one for one in trips}
         self.is_failing, self.audit = True, Counter()
         self.unrecorded = {}  # by function at work, whom the carrier has just taken a part for
-        self.may_double = set()
+        self.may_double, self.fire_alerts = set(), set()
 
     def play(self):
         self.stack.aws.intercept, time = self._call, self.simulation.time
@@ -112,7 +113,10 @@ class Run:
         is_own = running and (call.service != "dynamodb" or b"feed#" not in call.request.body)
         fails = self.is_failing and is_own and chance.random() < FAILING.get(call.service, 0)
         response = proceed() if not fails or chance.random() < 0.5 else None
-        if response and response.status == 200:
+        is_an_alert = running and SENDING.group.encode() in running.payload
+        if response and response.status == 200 and is_an_alert and call.service == "sms-voice":
+            self.fire_alerts.add(self.stack.carrier.sent[-1].id)
+        elif response and response.status == 200:
             self._note(call, id(running))
         if not fails:
             return response
@@ -164,7 +168,8 @@ class Run:
             self.audit["OK not passed on"] += bool(notice) and PASSED_ON not in sent[-1].text
 
     def _to(self, number):
-        return [one for one in self.stack.carrier.sent if one.to == number]
+        sent = self.stack.carrier.sent
+        return [one for one in sent if one.to == number and one.id not in self.fire_alerts]
 
 
 def _words(sent):

@@ -1,27 +1,13 @@
-import json
 from pathlib import Path
 
 from tests.infra.cli.conftest import trailtext  # noqa: F401
+from tests.trips.test_following import played
 
 HIKER, HOME = "+12065550101", "+12065550188"
 
 
-def played(run, script, *source):
-    """For each step, what each number was sent."""
-    code, out, _ = run("play", *source, "--json", Path(__file__).with_name(script))
-    assert code == 0
-    steps = [json.loads(line)["sent"] for line in out.splitlines()]
-    return [
-        {
-            one["to"]: " ".join(each["text"] or "" for each in sent if each["to"] == one["to"])
-            for one in sent
-        }
-        for sent in steps
-    ]
-
-
 def test_a_missed_and_a_late_check_in(trailtext):  # noqa: F811
-    steps = played(trailtext, "missed_and_late.jsonl", "--demo")
+    steps = played(trailtext, "missed_and_late")
     alone, _, _, terms, early, chat, due, thanks, overdue, later, asked, late, after = steps
     assert all(part in alone[HIKER] for part in ("No check-in was set.", "Nobody follows you"))
     for term in ("due Fri 6pm PDT", "OK from 4pm", "(0188)", "I call nobody", "not guaranteed"):
@@ -47,7 +33,7 @@ def test_a_missed_and_a_late_check_in(trailtext):  # noqa: F811
 def test_a_daily_check_in_on_an_inreach_across_the_change_to_daylight_time(trailtext):  # noqa: F811
     """The scene has no feeds, so no hazards can be read either."""
     Path("scene.json").write_text('{"label": "TEST", "now": "2027-03-13T16:00:00-08:00"}')
-    steps = played(trailtext, "daylight_time.jsonl", "--scene", "scene.json")
+    steps = played(trailtext, "daylight_time", "--scene=scene.json")
     *_, ok, next_day, due, overdue, lapsed, stranger, late = steps
     assert "checked in for Sat 6pm PST. The next is due Sun 6pm PDT." in ok[HIKER]
     assert not any("check-in" in words for words in next_day.values())

@@ -6,9 +6,9 @@ from tests.infra.cli.conftest import trailtext  # noqa: F401
 HIKER, MOM, DAD = "+12065550123", "+12065550142", "+12065550177"
 
 
-def played(trailtext, name):  # noqa: F811
+def played(trailtext, name, source="--demo"):  # noqa: F811
     """For each step, all that each number was sent."""
-    code, out, _ = trailtext("play", "--demo", "--json", Path(__file__).with_name(f"{name}.jsonl"))
+    code, out, _ = trailtext("play", source, "--json", Path(__file__).with_name(f"{name}.jsonl"))
     assert code == 0
     steps = [json.loads(line)["sent"] for line in out.splitlines()]
     return [

@@ -182,7 +182,8 @@ class Turn:
         reply = self._reply()
         if reply.effects:
             reply = reply.model_copy(update={"effects": self._vouching.renewing(reply.effects)})
-        has_ended = end_if_wished(self.service, self._id, reply.effects and reply.effects.check_in)
+        wished = reply.effects.check_in if reply.effects else None
+        has_ended = end_if_wished(self.service, self._id, wished)
         has_ended |= any(step.name == END_WATCH.name for step in reply.steps)
         # Asked again, this would answer that there was nothing to end.
         stale_at = None if has_ended else real_now() + FRESH_FOR
