@@ -213,7 +213,7 @@ def geometry_once_per_place() -> Iterator[None]:
 def measure(storm: Storm, seed: int = 1) -> Report:
     scene = demo_scene()
     reported = scene.now + FIRE_REPORTED_AFTER
-    settings = {"POWERTOOLS_LOG_LEVEL": "CRITICAL"}
+    settings = {"POWERTOOLS_LOG_LEVEL": "CRITICAL", "TRAILTEXT_REGIONS": "all"}
     before = reported - timedelta(seconds=CALM_S + storm.places * 2 + storm.watches * 0.03)
     with (
         kept_metrics() as metrics,
