@@ -19,18 +19,18 @@ def handler(event: dict[str, Any], lambda_context: LambdaContext) -> dict[str, A
     sources = _sources.sources(_aws.deadline(lambda_context).leaving(WRAP_UP_S), is_patient=True)
     statuses = refresh_hazards(sources.snapshots)
     of_fires = {feed: status for feed, status in statuses.items() if feed.provides in FIRE_LISTS}
-    _report("StaleFireFeeds", of_fires)
+    count("StaleFireFeeds", _overdue(of_fires))
     try:
         refresh_match(sources.snapshots)
     finally:
         statuses |= refresh_lines(sources.snapshots)  # last, so that no fire waits for a trail
-        _report(
-            "StaleOtherFeeds", {feed: statuses[feed] for feed in statuses if feed not in of_fires}
-        )
+        others = {feed: status for feed, status in statuses.items() if feed not in of_fires}
+        count("StaleOtherFeeds", _overdue(others))
     return {"feeds": {feed.key: status.to_json() for feed, status in statuses.items()}}
 
 
-def _report(overdue_metric: str, statuses: dict[Feed, FeedStatus]) -> None:
+def _overdue(statuses: dict[Feed, FeedStatus]) -> int:
+    """How many are, once each one's age and faults have been logged."""
     for feed, status in statuses.items():
         if status.age_minutes is not None:
             count("FeedAgeMinutes", status.age_minutes, feed=feed.key)
@@ -38,4 +38,4 @@ def _report(overdue_metric: str, statuses: dict[Feed, FeedStatus]) -> None:
             logger.warning(
                 "Feed is unwell", feed=feed.key, reason=status.reason, gaps=status.caveats
             )
-    count(overdue_metric, sum(status.is_overdue(feed) for feed, status in statuses.items()))
+    return sum(status.is_overdue(feed) for feed, status in statuses.items())

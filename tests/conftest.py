@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from botocore.auth import AUTH_TYPE_MAPS, S3SigV4Auth, SigV4Auth
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from bench._data import SHARED_DATA
 from infra.local.aws import LocalAws
@@ -27,6 +27,7 @@ settings.register_profile(
     deadline=None,
     max_examples=100,
     suppress_health_check=[HealthCheck.too_slow],
+    phases=[Phase.explicit, Phase.generate, Phase.shrink],  # explaining a failure takes minutes
 )
 settings.load_profile("seeded")
 

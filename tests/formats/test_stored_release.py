@@ -49,6 +49,7 @@ SINCE_THE_LAST_SAMPLE = (
     "trip#",
     "-shared",
     "watches#relays",
+    "watches#check-ins",
     "feeds/v1/hotspots-world",
 )
 QUEUES = {"Queue", "WatchQueue", "DeadLetters", "FailedEvents"}

@@ -79,7 +79,7 @@ def test_it_is_in_answers_which_say_what_else_is_not_covered(start):
     assert fire["distanceMiles"] == pytest.approx(6, abs=0.05)
     assert near["notCovered"] == ["fire incidents", "hotspots", "closures"]
     assert by_name["fires"][0]["distanceMiles"] == 0
-    assert "Buttongrass Fire 6" in " ".join(stack.text("fires near -42.0123, 146.0456").replies)
+    assert "Buttongrass Fire 9.7km" in " ".join(stack.text("fires near -42.0123, 146.0456").replies)
 
 
 def test_namesakes_abroad_are_told_apart_by_their_coordinates(start):

@@ -80,18 +80,17 @@ def _answer(fire: Fire, view: Viewpoint) -> Fact:
     voice, change = view.voice, fire.change
     name = fire_name(fire.name, fire.kind, voice)
     if not (change and (change.acres or change.closer_miles)):
-        return Fact(_unknown(fire, name, voice), Need.REQUIRED, fire=fire.name)
+        return Fact(_unknown(fire, name, voice), fire=fire.name).raised()
     estimated = voice.say("estimated") if fire.estimated_outline else ""
     about = f"fire {fire.name} as of {change.until:%dT%H%M} closer to {view.key}"
     fact = Fact(
         bracketed(
             f"{name} {voice.listing(_deeds(change, view))}", estimated, _times(change, voice)
         ),
-        Need.REQUIRED,
         caveats=(voice.say("I can't say where a fire will go."),),
         tells=(MustTell(about=about),),
         fire=fire.name,
-    )
+    ).raised()
     return view.placed(fact, says_you=True) if change.closer_miles else fact
 
 

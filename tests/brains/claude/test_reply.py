@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from infra.local.scripted_claude import fail, reply, say, tool_results, use
 from tests.brains.claude.turns import CLOSED, CROSSING, PASS, SEARCH, SECTION
+from trailtext.state.senders import ONE_TEXT
 from trailtext.text.shaping import shape
 from trailtext.tools.reply import Asked, Plan, Remark
 
@@ -45,6 +46,7 @@ SENSIBLE = {
     ),
     "general": st.sampled_from([QUESTION, "fires", "near"]),
     "seen": st.text(max_size=30),
+    "sharing": st.sampled_from(["share", "list", "ask"]),
     "emergency": st.booleans(),
 }
 PLANS = st.fixed_dictionaries({}, optional=SENSIBLE) | st.fixed_dictionaries(
@@ -58,7 +60,16 @@ def test_the_required_facts_are_sent_whatever_the_plan(ask, script, plan, calls)
     assert SENSIBLE.keys() == Plan.model_fields.keys()
     script.otherwise = say("Some long advice. " * 40)
     answer = ask(f"hi, {QUESTION}", reply(*calls, ("locate", {"location": PASS}), **plan))
-    assert all(fact in answer.text for fact in ("Alder", "2408-2411", "2402-2425", "Flag"))
+    assert all(fact in answer.text for fact in ("Alder", "2408-2411"))
+    for fact in ("2402-2425", "Flag"):  # answers are required too, and can fill the three texts
+        is_full = len(answer.text) > 2.5 * ONE_TEXT and "text MORE" in answer.text
+        assert fact in answer.text or (is_full and fact in answer.more[:ONE_TEXT])
+
+
+def test_how_a_fire_has_grown_gives_way_to_a_warning(ask):
+    answer = ask(QUESTION, reply(SEARCH, asked=["growth"], remarks=["under_lightning"]))
+    assert "Red Flag" in answer.text
+    assert "grew 723 acres" in answer.more[:ONE_TEXT]
 
 
 def test_a_second_answer_gives_way_to_a_warning(ask):

@@ -26,7 +26,8 @@ def say_in(monkeypatch):
 
 
 def told(chat):
-    return {one.what for one in chat.conversation.told}
+    """The required facts. A spare one may fit in one language and wait for MORE in another."""
+    return {one for fact in chat.answer.told for one in fact.tells}
 
 
 def figures(chat):

@@ -25,6 +25,7 @@ ANSWERS = {
     "refresh_feeds": lambda reply: {one["status"] for one in reply["feeds"].values()} == {"ok"},
     "check_watches": lambda reply: reply["due"] >= 0,
     "check_watch_batch": lambda reply: reply == {"batchItemFailures": []},
+    "check_in": lambda reply: reply["result"]["status"] == "empty",
     "run_code": lambda reply: "Alder" in str(reply["result"]["value"]),
     "ask_model": lambda reply: reply["result"]["data"] == json.loads(MILE),
     "mcp_server": lambda reply: "generate_map" in reply["body"],

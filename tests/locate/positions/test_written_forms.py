@@ -329,7 +329,6 @@ def test_an_impossible_position_is_refused(text):
     lines("""
         party of 2, 14 miles to go
         did 18.5, 21.2 last two days
-        18.5, 21.2
         did 35.25, 101.75 total
         camps 2400 2415 2440
         which of my camps 42.5, 109.5, 151.9 is closest

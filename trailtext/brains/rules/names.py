@@ -89,10 +89,6 @@ def take_names(words: Sequence[Word]) -> tuple[list[Word], dict[int, Mention]]:
     return kept, names
 
 
-def _is_a_time(word: Word) -> bool:
-    return word.key[:1].isdigit() or (word.is_respelled and word.key in ("today", "tomorrow"))
-
-
 class _Reader:
     def __init__(self, words: Sequence[Word]) -> None:
         self._words = words
@@ -294,8 +290,6 @@ class _Reader:
             words, after = self._words[index : index + length], self._at(index + length)
             name = len(words) == length and land_name(" ".join(word.typed for word in words))
             is_word = words and words[0].key in GRAMMAR - {"the"} and not self._case_tells
-            if words and words[0].typed == "ab" and _is_a_time(after):  # German for "from"
-                return None
             if name and after.key not in GENERICS and not (is_word and not after.is_mark):
                 return name, index + length
         return None

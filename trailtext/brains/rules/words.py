@@ -68,6 +68,7 @@ def read_words(text: str) -> list[Word]:
     text = re.sub(r"\b(heat|wild)[ -](?=map|fire)", r"\1", text, flags=re.IGNORECASE)
     text = re.sub(r"\b(quality|heat|uv) index", r"\1", text, flags=re.IGNORECASE)
     text = re.sub(r"\bb/?c(?= (?:of|the|i|im|its?|we|my|there|they|s?he)\b)", "because", text)
+    text = re.sub(r"\bab(?= (?:\d|heute|morgen))", "from", text)  # German, and not Alberta
     text = re.sub(r"\bthe u\.?s\b\.?", "United States", text, flags=re.IGNORECASE)
     text = re.sub(r"(?<=[a-z] )OR(?=\W*$)", "Oregon", text)
     tokens: list[str] = _TOKEN.findall(text)

@@ -66,6 +66,7 @@ def _rough_and_far(text: str, near: Point | None) -> Attempt | None:
             or not (_decimals(pair) or is_lettered)
             or not (is_where or (is_lettered and _decimals(pair) and first.angle.degrees > 20))
             or _is_a_fragment(pair, before, after)
+            or _is_likely(pair, near)
             or (not is_lettered and _is_among_amounts(pair, text))
         ):
             continue
