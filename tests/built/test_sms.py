@@ -7,6 +7,7 @@ import httpx2
 from infra.local.scripted_claude import reply
 from infra.local.server import HttpResponse
 from tests.infra.aws.test_template import our_alarms
+from tests.sharing.people import fetch
 
 QUESTION = "Show me fires near PCT Washington section J"
 GPX = """<gpx xmlns="http://www.topografix.com/GPX/1/1"><trk><trkseg>
@@ -133,5 +134,27 @@ def test_watches_are_set_checked_and_ended(deployed, hiker):
     stack.text("no more weather", hiker)
     assert deployed.did("end_watch", "dynamodb:DeleteItem")
     assert "opted out" in said(deployed, "STOP", hiker)
+    stack.set_now(stack.scene.now)
+    deployed.runtimes.go_cold()
+
+
+def test_a_follower_is_told_of_a_fire_and_of_a_missed_check_in(deployed, hiker):
+    stack, home, inreach = deployed.stack, "+12065550901", "+12065550902"
+    shared = said(deployed, "I am at 47.428, -121.4135. SHARE as Ana", hiker)
+    assert "You now follow" in said(deployed, re.search(r"FOLLOW \w+", shared)[0], home)
+    assert "due Fri 6pm" in said(deployed, "check in by 6pm", hiker)
+    page = re.search(r"http\S+/f/\w+", said(deployed, "WHERE", home))[0]
+    assert [fetch(page + end).status_code for end in ("", ".jpg")] == [200, 200]
+    said(deployed, re.search(r"PAIR \w+", said(deployed, "PAIR", hiker))[0], inreach)
+
+    stack.set_now(stack.scene.now + timedelta(hours=4))
+    deployed.runtimes.go_cold()
+    told = " ".join(one.text for one in stack.run_schedules() if one.to == home)
+    assert ("Ana, whom you follow" in told, "Ana missed a check-in" in told) == (True, True)
+    assert "OK received" in said(deployed, "OK", hiker)
+    said(deployed, "check in every evening", inreach)
+    said(deployed, "UNSHARE", home)
+    said(deployed, "FORGET", inreach)
+    assert "Failed" not in deployed.log("check_watch_batch")
     stack.set_now(stack.scene.now)
     deployed.runtimes.go_cold()

@@ -122,6 +122,16 @@ class TestOnTheLine:
         assert line.stack.text("when is my check-in?", hiker).brain == "rules"
         assert line.stored(hiker).is_open
 
+    def test_a_text_that_changes_nothing_says_so_and_a_follower_is_told_what_to_ask(self, line):
+        hiker, mum = line.overdue()
+
+        def said(text, number):
+            return " ".join(line.stack.text(text, number).replies)
+
+        assert "has not changed. Check-in due Fri 2pm" in said("push my check in 2 hours", hiker)
+        assert "Text WHERE for the last position of Ann" in said("I'm worried", mum)
+        assert "fire alerts for Ann. UNFOLLOW" in said("stop alerts", mum)
+
     def test_after_pair_the_earlier_phone_can_still_send_the_ok(self, line):
         hiker, mum = line.overdue()
         code = re.search(r"PAIR \w{8}", line.stack.text("PAIR", hiker).replies[0])[0]

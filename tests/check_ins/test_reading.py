@@ -45,6 +45,9 @@ def local(moment):
         ("check in by midnight", "Fri 23:59"),
         ("check in by 8 tonight", "Fri 20:00"),
         ("check in this evening", "Fri 18:00"),
+        ("check in tomorrow night at 1", "Sun 01:00"),
+        ("remind me to check in at 6pm", "Fri 18:00"),
+        ("check in by 6pm. weather tomorrow", "Fri 18:00"),
         ("check in tomorrow morning at 8", "Sat 08:00"),
         ("check in by 6pm, tomorrow", "Sat 18:00"),
         ("set a check in for sunday 5pm", "Sun 17:00"),
@@ -99,6 +102,7 @@ def test_a_daily_check_in(text, first, days):
         ("end", ["cancel tonight's check in", "end my daily check-in", "no more check ins please"]),
         ("end", ["cancela mi check-in", "annuler le pointage", "Check-in beenden"]),
         ("list", ["check in", "when is my check-in?", "do i have a check in", "my check ins"]),
+        ("list", ["do I need to check in tonight?", "did I check in?"]),
         (
             "list",
             ["¿cuándo es mi check-in?", "quand est mon check-in ?", "Wann ist mein Check-in?"],
@@ -145,12 +149,24 @@ def test_the_rest_of_the_text_is_left():
         "check in in 999 hours",
         "check in every friday at 6pm",
         "check in every day at 9am until today",
+        "check in at 8am and 8pm",
+        "check in in an hour and a half",
+        "check in every evening, starting monday",
+        "check in by 6pm, not today but sunday",
+        "Check-in jeden Abend, außer Samstag",
     ],
 )
-def test_a_time_that_is_missing_past_or_too_far_is_refused(text):
+def test_a_time_that_is_missing_past_too_far_or_half_read_is_refused(text):
     with pytest.raises(Invalid) as refusal:
         terms_of(text)
     assert refusal.value.phrase
+
+
+def test_one_is_due_before_its_followers_would_have_been_forgotten():
+    wish, week = CheckInWish(action="set", by="168 hours"), timedelta(days=7)
+    with pytest.raises(Invalid, match="6 days"):
+        read_terms(wish, PACIFIC, NOW, is_pooled=False, keep_for=week)
+    assert read_terms(wish, PACIFIC, NOW, is_pooled=False).due_at == NOW + week
 
 
 def test_one_on_an_inreach_is_due_while_its_sharing_lasts():
@@ -170,6 +186,7 @@ def test_a_daily_one_keeps_to_the_wall_clock(eve, hours):
 def test_only_an_explicit_ok_is_one():
     oks = [
         *("OK", "ok.", "Okay!", "I'm OK", "we’re ok", "all ok", "O.K.", "OK 2ABCDEFG", "alles ok"),
+        *("sorry im ok!!", "we're all ok"),
         *("I'm checking in. Everything is okay.", "OK, PCT mile 2400", "ok 47.428, -121.4135"),
     ]
     others = ["ok?", "not ok", "I'm not OK", "ok thanks", "k", "fine", "is she ok", "ok any fires"]

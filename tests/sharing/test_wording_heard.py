@@ -9,11 +9,13 @@ from trailtext.text.reading import read_text
 
 WISHES = {
     Action.SHARE: "SHARE|can you share my location with my mom?|let mom and dad follow me"
-    "|how can my wife track me?|compartir mi ubicación|partager ma position|Standort teilen",
+    "|how can my wife track me?|compartir mi ubicación|partager ma position|Standort teilen"
+    "|send my location to my mom|share as Ana Maria|Standort teilen als Jörg",
     Action.FOLLOW: "FOLLOW 2ABCDEFG|follow 2abc defg|2ABCDEFG|my daughter gave me the code 2ABCDEFG"
-    "|seguir 2ABCDEFG|je veux suivre 2ABCDEFG|folgen 2ABCDEFG",
+    "|seguir 2ABCDEFG|je veux suivre 2ABCDEFG|folgen 2ABCDEFG|FOLLOW SABC7EFG",
     Action.UNSHARE: "UNSHARE|unshare 0142|I'm home, stop sharing my location. thanks"
-    "|deja de compartir mi ubicación|arrête de partager ma position|Standort nicht mehr teilen",
+    "|deja de compartir mi ubicación|arrête de partager ma position|Standort nicht mehr teilen"
+    "|stop following me|off trail today. UNSHARE|block 0142|ya no quiero compartir mi ubicación",
     Action.UNFOLLOW: "unfollow|stop following her|dejar de seguir|ne plus la suivre"
     "|nicht mehr folgen",
     Action.LIST: "who is following me?|followers|¿quién me sigue?|qui me suit ?|wer folgt mir?"
@@ -69,6 +71,9 @@ def asked(text, names=("0123",), *, is_theirs=False):
         "where's Sarah",
         "I saw a fire on the news, is my son ok?",
         "is she at Stevens Pass yet?",
+        "is she near the fire at Stevens Pass?",
+        "I saw a fire on the news near Leavenworth, is my daughter close to it?",
+        "est-ce qu'elle va bien ?",
         "when did she last text?",
         "¿dónde está él?",
         "¿está cerca del incendio?",
@@ -88,6 +93,7 @@ def test_a_question_about_the_hiker(text):
         "I see smoke, is there a fire?",
         "weather at Stevens Pass",
         "she is at mile 2450, any fires?",
+        "my son is at Stevens Pass, is he near the fire?",
         "y a-t-il des feux près de Leavenworth",
         "gibt es Feuer bei mir?",
         "tell her I love her",

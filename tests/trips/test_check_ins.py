@@ -41,6 +41,22 @@ def test_a_daily_check_in_on_an_inreach_across_the_change_to_daylight_time(trail
     assert "Last position, 26h ago: 47.4280, -121.4135." in overdue[HOME]
     assert "could not check for fires there" in overdue[HOME]
     assert "has run out" in lapsed[HOME]
+    assert "says nothing of how they are" in lapsed[HOME]  # who has just missed a check-in
     assert (stranger.keys(), "did not count" in stranger[HIKER]) == ({HIKER}, True)
     assert "checked in OK" in late[HOME]
     assert "47.4" not in late[HOME]
+
+
+def test_an_inreach_is_given_another_number_overnight(trailtext):  # noqa: F811
+    """Its own conversation has expired, and a stranger has its old number."""
+    *_, astray, paired, stranger, ok = played(trailtext, "new_number")
+    new_number = "+12065550102"
+    assert "nobody is told of your OK" in astray[new_number]
+    assert ("inside a closure" in astray[new_number], "Any time" in astray[new_number]) == (
+        True,
+        False,
+    )
+    assert "Your check-in has moved" in paired[new_number]
+    assert "watches stay with your other number" in paired[new_number]
+    assert "This number has no check-in" in stranger[HIKER]
+    assert "checked in for Sat 5am" in ok[new_number]

@@ -46,7 +46,8 @@ class Answer:
     own_steps: Sequence[Step] = field(default=())  # and the service's
     model_fault: str = ""  # why the model could not be used, in words fit for a log
     sharing: Sharing | None = None  # a wish that is the service's to grant
-    has_content: bool = True  # or else it only acknowledges the text, or is puzzled by it
+    has_content: bool = True  # or else it only acknowledges the text, declines or is puzzled
+    is_puzzled: bool = False  # and says nothing else
 
 
 def answer(
@@ -85,6 +86,7 @@ def answer(
     )
     pictures = [step.outcome.picture for step in toolbox.steps[first_step:] if step.outcome.picture]
     check_in = (step := check_in_that_stands(decision.steps)) and step.result
+    warns = any(fact.tells for fact in reply.told)  # which now counts as told, so must be sent
     return Answer(
         text=reply.text,
         conversation=memory.after(
@@ -99,13 +101,14 @@ def answer(
         picture=pictures[-1] if pictures else None,
         is_emergency=bool(turn and turn.plan and turn.plan.emergency),
         is_unplaced=heard.update.is_unplaced,
-        is_small_talk=plan.remarks == [Remark.WELCOME] and len(reply.told) == 1,
+        is_small_talk=plan.remarks == [Remark.WELCOME] and len(reply.told) == 1 and not warns,
         check_in=check_in if isinstance(check_in, CheckInResult) else None,
         steps=toolbox.steps,
         own_steps=[*(turn.located if turn else ()), *own.steps[len(toolbox.steps) :]],
         model_fault=turn.fault if turn else "",
         sharing=_sharing(plan, decision.steps),
-        has_content=bool(decision.steps or plan.asked or plan.general or plan.emergency),
+        has_content=bool(decision.steps or plan.asked or plan.general or plan.emergency or warns),
+        is_puzzled=not (warns or (general if plan.general else decision.is_understood)),
     )
 
 

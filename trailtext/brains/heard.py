@@ -10,6 +10,7 @@ from trailtext.brains.rules.check_in_wishes import Wished, take_check_in
 from trailtext.brains.rules.follow_ups import open_topic, resume, retimed, trails_in_hand
 from trailtext.brains.rules.lookups import Lookups
 from trailtext.brains.rules.mentions import trail_in
+from trailtext.brains.rules.own_words import turned
 from trailtext.brains.rules.places import SPOTS
 from trailtext.brains.rules.request import Note, Request
 from trailtext.brains.rules.understanding import understand
@@ -63,7 +64,7 @@ class Heard:
         heard._tell_the_tools(update.hiker)  # an old position still helps to read a new one
         said = AboutTheHiker(
             position=reading.link,
-            direction=request.direction,
+            direction=request.direction or turned(reading.text, earlier.hiker.direction),
             units=request.units,
             trail=request.own_trail or (request.direction and trail_in(reading.text)),
         )

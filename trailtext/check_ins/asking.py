@@ -1,6 +1,6 @@
 """The `check_in` tool: what a wish would set, or what there is to list or end."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from trailtext.check_ins import course
 from trailtext.check_ins.times import read_terms
@@ -47,4 +47,5 @@ def _terms(wish: CheckInWish, context: Context, last_seen: LastSeen | None, now:
     position = context.hiker.position or (last_seen.hiker.position if last_seen else None)
     if position is None:
         raise Invalid(words.NO_POSITION)
-    return read_terms(wish, time_zone_at(position), now, is_pooled=context.pooled)
+    zone, keep_for = time_zone_at(position), timedelta(seconds=context.keep_for_s)
+    return read_terms(wish, zone, now, is_pooled=context.pooled, keep_for=keep_for)

@@ -12,6 +12,7 @@ from trailtext.watches.times import next_due, read_end, read_time
 from trailtext.wording import check_ins as words
 
 LONGEST = timedelta(days=30)
+_A_DAY = timedelta(days=1)
 _MINUTES = re.compile(r"(?:in )?([1-9]\d{0,3}) ?min(?:ute)?s?")
 _HOURS = re.compile(r"(?:in )?(\w+ ?(?:h|hrs?|hours?))")
 _PART_OF_DAY = re.compile(r"\b(?:morning|afternoon|evening|night)\b")
@@ -23,8 +24,15 @@ _MONTH = re.compile(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w* \
 _FILLER = re.compile(r"\b(?:by|at|in|every|each|the|this)\b|[.,]")
 
 
-def read_terms(wish: CheckInWish, zone: ZoneInfo, now: datetime, *, is_pooled: bool) -> Terms:
-    """Raises `Invalid` with the reason for the hiker."""
+def read_terms(
+    wish: CheckInWish,
+    zone: ZoneInfo,
+    now: datetime,
+    *,
+    is_pooled: bool,
+    keep_for: timedelta = LONGEST,
+) -> Terms:
+    """Raises `Invalid` with the reason for the hiker. With no text, sharing lasts `keep_for`."""
     by = (wish.by or "").lower().replace(".", "").strip()
     try:
         terms = _daily(by, wish.until, zone, now) if wish.daily else _once(by, zone, now)
@@ -34,8 +42,9 @@ def read_terms(wish: CheckInWish, zone: ZoneInfo, now: datetime, *, is_pooled: b
         raise Invalid(words.UNREADABLE_TIME)
     if is_pooled and not wish.daily and terms.due_at > now + POOLED_TRUSTED_FOR:
         raise Invalid(words.TOO_FAR_FOR_INREACH)
-    if terms.due_at > now + LONGEST:
-        raise Invalid(words.TOO_FAR(days=LONGEST.days))
+    longest = max(min(LONGEST, keep_for) - _A_DAY, _A_DAY)
+    if not wish.daily and terms.due_at > now + longest:  # or nobody would be left to tell
+        raise Invalid(words.TOO_FAR(days=longest.days))
     return terms
 
 
@@ -72,6 +81,10 @@ def _once(by: str, zone: ZoneInfo, now: datetime) -> Terms | None:
     if hours := _HOURS.fullmatch(by):
         return Terms(due_at=read_end(hours[1], zone, now), time_zone=zone.key)
     clocks, day = _clocks_and_day(by)
+    if (
+        day and "night" in by and clocks and clocks[0].endswith("am")
+    ):  # which is after that day's end
+        day = f"{read_end(day, zone, now).date() + _A_DAY}"
     moments = [read_end(f"{day} {one}", zone, now) for one in (clocks[:1] if day else clocks)]
     return Terms(due_at=min(moments).astimezone(UTC), time_zone=zone.key) if moments else None
 

@@ -19,7 +19,7 @@ _WORDS: dict[Language, str] = {
     "partager suivre suit qui elle risque davalanche davalanches dincendie devacuation orage "
     "orages pluie pleuvoir neige ouvert fermee previsions qualite aujourdhui",
     "de": "feuer brande braende waldbrand waldbrande waldbraende rauch bei gibt ich wir wetter "
-    "morgen danke hilfe wie wo ist nahe karte und heute wann sonne wasser "
+    "morgen danke hilfe wie wo ist nahe karte und heute wann sonne wasser meile richtung "
     "standort teilen folgen folgt wer sie geht lawine lawinen lawinengefahr lawinenlage gefahr "
     "waldbrandgefahr gewitter regen schnee gesperrt vorhersage luftqualitat luftqualitaet",
 }

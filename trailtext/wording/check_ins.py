@@ -24,6 +24,10 @@ TOO_FAR_FOR_INREACH = Phrase(
 )
 DESERTED = Phrase("Your check-in is off, because nobody follows you now. Text SHARE for a code.")
 NOT_COUNTED = Phrase("That OK did not count.")
+NONE_ON_THIS_NUMBER = Phrase(
+    "This number has no check-in, so nobody is told of your OK. "
+    "If your number has changed, text PAIR and your code, then OK."
+)
 _STILL_MISSED = Phrase(
     "Your followers were told that you missed a check-in. If all is well, text OK."
 )
@@ -54,6 +58,8 @@ def _result(found: CheckInResult, voice: Voice) -> Iterator[Phrase]:
     terms = found.terms
     if found.action == "end" and found.status == "ok":
         yield Phrase("Your check-in is off. I am telling your followers that.")
+        if terms and terms.daily_at:
+            yield Phrase("That ends it for every day.")
         if found.is_missed:
             yield Phrase("They were told that you missed one, so tell them yourself how you are.")
         return
@@ -97,6 +103,12 @@ def not_an_ok(terms: Terms | None, voice: Voice) -> list[Phrase]:
     if terms is None:
         return [_STILL_MISSED]
     return [Phrase("That did not check you in: only OK by itself counts."), _due(terms, voice)]
+
+
+def unchanged(terms: Terms, voice: Voice) -> list[Phrase]:
+    """For a text that speaks of a check-in, and was not taken as a wish."""
+    how = Phrase('To move it, text "check in by 9pm". CHECK-IN OFF ends it.')
+    return [Phrase("Your check-in has not changed."), _due(terms, voice), how]
 
 
 def reminder(terms: Terms, voice: Voice) -> list[Phrase]:

@@ -64,6 +64,8 @@ def compose(
     lead = next((at for at, fact in enumerate(facts) if fact.need <= Need.WANTED), 0)
     at = 0 if fixed.NONE_TURNED_OFF in notes else lead + 1
     facts[at:at] = [Fact(voice.say(note), Need.REQUIRED) for note in notes]
+    if any(fact.tells for fact in facts):  # a courtesy would make light of a warning
+        remarks.pop(Remark.WELCOME, None)
     facts += [*remarks.values(), *([seen_fact(plan.seen, voice)] if plan.seen else []), *advice]
     facts += offers
     if not plan.emergency and not any(fact.need <= Need.WANTED for fact in facts):

@@ -67,6 +67,7 @@ PAIRING_CODE = Phrase(
     "If your number changes, text PAIR {code} to carry on. The code shares your position."
 )
 PAIRED = Phrase("Paired. Your conversation continues on this number.")
+WATCHES_STAY = Phrase("Your watches stay with your other number. Set them again to get them here.")
 NOT_RECOGNISED = Phrase(
     "Not done: inReach numbers are shared. Send it again with your PAIR code, or with your "
     "position if it is within a day's walk of the last."

@@ -49,6 +49,12 @@ FOLLOWING_STAYS = Phrase(
     "Following stays with your other number. To follow here, ask for a new code."
 )
 
+WHAT_TO_ASK = Phrase(
+    "Text WHERE for the last position of {names}, and the fires near it. "
+    "If they are overdue or in danger, call 911."
+)
+ALERTS_COME_WITH_FOLLOWING = Phrase("You get fire alerts for {names}. UNFOLLOW ends that.")
+
 # To either
 ALL_ENDED = Phrase(
     "Sharing is off: nobody follows you, and you follow nobody. Your SHARE codes are void."
@@ -82,14 +88,18 @@ SHARING_ENDED = Phrase(
     "{name} no longer shares a position with you. No more fire alerts will come for them."
 )
 SHARING_LAPSED = Phrase(
-    "Sharing by {name} has run out, as no text has renewed it. That alone is no sign of trouble. "
-    "No more fire alerts or check-in notices will come."
+    "Sharing by {name} has run out, as no text has renewed it. That says nothing of how they are. "
+    "You get no more fire alerts, and no word if they miss a check-in."
 )
 
 
 def hiker_called(name: str, voice: Voice) -> str:
     """One who gave no name goes by the end of their number."""
     return voice.say("Hiker {digits}", digits=name) if name.isdigit() else name
+
+
+def hikers_called(names: Sequence[str], voice: Voice) -> str:
+    return voice.listing([hiker_called(one, voice) for one in names])
 
 
 def last_position(name: str, hiker: Hiker, view: Viewpoint) -> Fact:
@@ -114,13 +124,13 @@ def listing(labels: Sequence[str], names: Sequence[str], voice: Voice) -> list[P
         )
         said.append(followers(labels=voice.listing(labels), label=labels[0]))
     if names:
-        called = voice.listing([hiker_called(one, voice) for one in names])
-        said.append(Phrase("You follow {names}. UNFOLLOW ends that.")(names=called))
+        following = Phrase("You follow {names}. UNFOLLOW ends that.")
+        said.append(following(names=hikers_called(names, voice)))
     return said or [
         Phrase("Nobody follows you, and you follow nobody. SHARE gives a code for someone at home.")
     ]
 
 
 def which(names: Sequence[str], voice: Voice) -> Phrase:
-    called = voice.listing([hiker_called(one, voice) for one in names])
+    called = hikers_called(names, voice)
     return Phrase("You follow {names}. Say which, as in: WHERE {name}")(names=called, name=names[0])

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from trailtext.brains.rules.own_words import turned
 from trailtext.brains.rules.understanding import understand
 
 
@@ -206,3 +207,33 @@ def test_two_bare_miles_are_a_stretch(text):
 @given(st.text(max_size=300))
 def test_any_text_is_read_and_no_place_is_blank(text):
     assert all(place.strip() for place in places(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "direction"),
+    [
+        ("estoy en la milla 2440", None),
+        ("je suis au mile 2440 du PCT vers le sud", "sobo"),
+        ("bin bei PCT Meile 2440 nach Norden", "nobo"),
+        ("ich bin bei Meile 2440 auf dem PCT Richtung Süden", "sobo"),
+    ],
+)
+def test_a_hiker_gives_their_own_mile_in_another_language(text, direction):
+    request = understand(f"{text}. fires?")
+    assert (request.own_place.location, request.direction) == ("PCT mile 2440", direction)
+
+
+def test_spanish_al_is_not_alabama():
+    assert places("tiempo al amanecer") == []
+
+
+def test_watches_are_listed_and_ended_in_another_language():
+    lists, ends = ["mis alertas", "mes suivis", "meine Abos"], ["quita las alertas", "Abos beenden"]
+    actions = [understand(one).watch.action for one in (*lists, *ends, "arrête les alertes")]
+    assert actions == ["list"] * 3 + ["end"] * 3
+
+
+def test_only_a_hiker_who_says_that_they_have_turned_round_changes_direction():
+    said = ["turned around, now at mile 2436", "too smoky so we turned back"]
+    others = ["should I turn around?", "a sobo turned around", "what if I turned back", "fires?"]
+    assert [turned(one, "nobo") for one in (*said, *others)] == ["sobo"] * 2 + [None] * 4

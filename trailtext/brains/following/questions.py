@@ -19,7 +19,8 @@ _KIN = (
 _THEM = re.compile(
     rf"\b(shes?|hes?|her|him|his|(the |my )?hiker|{RELATIVE}|(are|have|did) they|their"
     r"|ella|(de|con|esta) el(?=\W*$| (bien|cerca|ahora))|su (ubicacion|posicion)|^esta (bien|cerca)"
-    r"|elle|lui|(?<!y )(est|va t|trouve t) il|il est (ou|pres|en)|sa position"
+    r"|quelle(?= (?:va|est (?:pres|en|ou)))|elle|lui"
+    r"|(?<!y )(est|va t|trouve t) il|il est (ou|pres|en)|sa position"
     r"|sie|er|ihr|ihm|ihn|(ihr|sein)e? (standort|position))\b"
 )
 _WHERE = re.compile(
@@ -48,6 +49,10 @@ _A_NAME = re.compile(
     r"^\W*(?i:where is|where'?s|how is|how'?s|d[oó]nde est[aá]|o[uù] est|wo ist) "
     r"([^\W\d]+)(?: now)?\W*$"
     r"|^\W*(?i:is) ([A-Z][a-z]+) (?=ok|alright|all right|near (?:the|a|any) fire)"
+)
+# And does not also tell where they are, as "she is at Hope Lake, is she near the fire?" does.
+_ONLY_ASKS = re.compile(
+    r"(is|has|how) |(?!.*\b(s?hes|(s?he|my \w+) (is|was))\b).*\b(is|has) (s?he|my)\b"
 )
 _SAID_OF_A_SPOT = {Kind.FAMILY, Kind.WHERE, Kind.DISTANCE, Kind.WATCH}  # which every report answers
 
@@ -82,8 +87,8 @@ def question_in(
     spots = [one for one in places if one.form != "fire"]
     is_asked = request.kinds or request.map != MapWish() or request.days
     if is_of_them:
-        is_measured = _NEAR.search(words) and request.kinds <= _SAID_OF_A_SPOT
-        is_told_where = Note.THEIR_PLACE in request.notes and not re.match("(is|has|how) ", words)
+        is_measured = _NEAR.search(words) and request.kinds <= {*_SAID_OF_A_SPOT, Kind.FIRES}
+        is_told_where = Note.THEIR_PLACE in request.notes and not _ONLY_ASKS.match(words)
         if request.own_place or (spots and (is_told_where or not is_measured)):
             return None  # a question about that place
         if not (is_asked or asks_where or spots or is_sure or _THEIR_TEXTS.search(words)):

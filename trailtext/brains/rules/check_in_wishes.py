@@ -49,9 +49,25 @@ def take_check_in(text: str) -> tuple[str, Wished | None]:
         said = _plain(" ".join(pieces[first : last + 1 : 2]))
         if read := {one: wish for one in _WORDS if (wish := _read(said, one))}:
             language, wish = next(iter(read.items()))
-            rest = "".join([*pieces[:first], *pieces[last + 2 :]]).strip(" ,;")
+            end = last + 2
+            while wish.action == "set" and end < len(pieces) and _alters(pieces[end], language):
+                wish, end = CheckInWish(action="set"), end + 2  # with no time, so it is refused
+            rest = "".join([*pieces[:first], *pieces[end:]]).strip(" ,;")
             return rest, Wished(wish, language if len(read) == 1 else None)
     return text, None
+
+
+def mentions_a_check_in(text: str) -> bool:
+    return re.search(r"\bcheck ?ins?\b|\bpointage", _plain(text)) is not None
+
+
+def _alters(following: str, language: Language) -> bool:
+    """Whether the next clause says more of the time than was read, as "starting monday" does."""
+    clause = _Clause(_plain(following), language)
+    is_altered = False
+    while clause.take("altering") or clause.take("daily") or _take_time(clause, language):
+        is_altered = True
+    return is_altered and clause.is_understood
 
 
 def _plain(text: str) -> str:
@@ -98,6 +114,9 @@ def _read(said: str, language: Language) -> CheckInWish | None:
     is_errand = clause.take("tell_someone")
     if not clause.take("check_in"):
         return None
+    if clause.take("asking"):
+        _take_time(clause, language)
+        return CheckInWish(action="list") if clause.is_understood else None
     if is_errand:
         clause.take("if_not")
     elif not clause.take("if_not"):
@@ -124,7 +143,7 @@ def _is_all(clause: _Clause, action: Action) -> bool:
     return clause.is_understood
 
 
-def _take_time(clause: _Clause, language: Language, *, is_daily: bool) -> str:
+def _take_time(clause: _Clause, language: Language, *, is_daily: bool = False) -> str:
     """In English."""
     for unit in ("hours", "minutes"):
         if found := clause.take(f"in_{unit}"):

@@ -17,6 +17,8 @@ REQUESTS = {
         "|if (im|were|i am|we are) (not (back|out|home)|late|overdue)|if you dont hear"
         "|(set|start|schedule|do) (up )?(an? )?(check ?in|timer|alarm|reminder)s?"
         "|check ?ins? (at|by|every)"
+        r"|^((i|we) will |ill |well )?check ?ins? (in|on|before|around|after|when|each|daily|until"
+        r"|to(day|night|morrow)|\w+day|al?|cada|chaque|avant|um|vor|jeden)"
         r"|(check (in )?(on|with)|eye on|watch( over)?) (me|us)|remind (me|us)|wake (me|us)"
         r"|track (me|us|my \w+)"
         r"|text (me|us) (at|in) (\d\w*|sunset|sunrise|dawn|dusk)"

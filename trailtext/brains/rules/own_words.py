@@ -8,7 +8,7 @@ from trailtext.brains.rules import cues
 from trailtext.brains.rules.clauses import Clause
 from trailtext.brains.rules.request import Note
 from trailtext.brains.rules.words import PLACE, TRAIL_KEYS
-from trailtext.domain.direction import Direction
+from trailtext.domain.direction import OPPOSITE, Direction
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.state.conversations import Mention
 from trailtext.text.folding import fold
@@ -20,7 +20,8 @@ EXACT = ("position", "link", "mile")
 _OTHER_DAY = "tomorrow|overmorrow|yesterday|(mon|tues|wednes|thurs|fri|satur|sun)day|weekend"
 # Each ends at the place where the sender is.
 _SUBJECT = (
-    "im|i am|we are|were|(and|both) (i|me) are|camped|camping|estoy|estamos|je suis|ich bin"
+    "im|i am|we are|were|(and|both) (i|me) are|camped|camping|estoy|estamos|je suis|nous sommes"
+    "|(ich )?bin|wir sind"
     "|(?:^|(?<=[,.;:] )|(?<=and )|(?<=but )|(?<=bo ))(currently|now)"
     r"|made it|arrived|(drove|flew|flipped|hitched|skipped)( \w+)?(?= to)"
     "|just (passed|reached|got|hit|left)"
@@ -30,8 +31,8 @@ _MANNER = (
     rf"|stopped|resting|back|on the \w+|{DIRECTION_WORDS}"
 )
 _REPORT = re.compile(
-    rf"(?<!\S)(?:({_SUBJECT})( ({_MANNER}))*( (at|near|in|on|around|by|to|en|a|bei|am))?( the)?"
-    f"( ({'|'.join(TRAIL_KEYS)}))?( (at|near))? {PLACE}"
+    rf"(?<!\S)(?:({_SUBJECT})( ({_MANNER}))*( (at|near|in|on|around|by|to|en|a|au|bei|am))?"
+    f"( (the|la|el))?( ({'|'.join(TRAIL_KEYS)}))?( (at|near))? {PLACE}"
     rf"|(my|our|current) (location|position|coord\w+|gps)( is| are| :)? {PLACE}"
     f"|here( [?:,.])* {PLACE}|(near|around) (me|us)( [?:,.])*( at)? {PLACE}|^at {PLACE}(?= [,.]|$)"
     f"|where (am i|are we)( [?:,.])* {PLACE})"
@@ -55,6 +56,10 @@ _OTHER_HIKERS = re.compile(
     r"(?:[ns]obo|\w+ ?bound)\b(?<!trail [ns]obo)(?<!trail \w{4}bound)(?<!trail \w{5}bound)"
     r"|\b(?:[ns]obo|\w+ ?bound)(?= (?:hikers?|guy|girl|said|says|told))"
     r"|\b(?:fire|smoke|storm|wind|it)(?:s| is)? (?:\w+ing|headed) \w+"
+)
+_TURNED = re.compile(
+    r"(?:^|[.,;!] |\b(?<!if )(?:i|we|ive|weve) )(?:(?:have|just) )*turned (?:around|round|back)\b"
+    r"(?![^.,;!]*(?:\?|yesterday|last|ago))"
 )
 _QUOTING = r"(?<!\bi )\b(?:texted|said|says|wrote|sent|messaged|reads|text|message)(?: me)? [:,]$"
 _ON_A_TRAIL = re.compile(
@@ -142,15 +147,19 @@ def direction(text: str, trail: Callable[[], str | None] = lambda: None) -> Dire
     "Heading west" is a direction only on a `trail` that runs that way.
     """
     text = _OTHER_HIKERS.sub(" ", fold(MENTION.sub("trail", text)))
-    going = r"(?:heading|headed|going|hiking|walking|hacia el|rumbo al?)"
+    going = r"(?:heading|headed|going|hiking|walking|hacia el|rumbo al?|vers le|nach|richtung)"
     ways = {direction_typed(word) for word in re.findall(rf"\b(?:{DIRECTION_WORDS})\b", text)}
-    found = re.findall(
-        rf"\b(?:([ns])b(?=\W+(?:mm|mi|\d))|{going} ([ns])(?:o[ru]th|orte|ur))\b", text
-    )
+    pole = "([ns])(?:o[ru]th|orte|ur|(?:ord|ue?d)(?:en)?)"
+    found = re.findall(rf"\b(?:([ns])b(?=\W+(?:mm|mi|\d))|{going} {pole})\b", text)
     ways |= {TOWARD["".join(one)] for one in found}
     across = (TOWARD[one] for one in re.findall(rf"\b{going} ([ew])a?e?st\b", text))
     ways = ways or {one for one in across if sign_of(trail(), one) and trail() != OWN_ROUTE}
     return ways.pop() if len(ways) == 1 else None
+
+
+def turned(text: str, before: Direction | None) -> Direction | None:
+    """Their new direction, if they say that they have turned round."""
+    return OPPOSITE[before] if before and _TURNED.search(fold(text)) else None
 
 
 def units(text: str) -> Literal["imperial", "metric"] | None:

@@ -55,6 +55,10 @@ _ADJECTIVES = (
     r"(?:(?:my|the|all|of|that|this|those|daily|morning|weekly|fires?|weather|wx|custom"
     r"|(?:thunder)?storms?|lightning|closure) )*"
 )
+_ABROAD = (  # watches, in the other languages
+    r"(?:(?:las?|los|mis?|les?|mes|mon|die|das|meine?|alle) )?"
+    r"(?:alertas|vigilancias?|alertes|suivis?|abos?|alarme?)\b"
+)
 _ENDS = _pattern(
     r"\bunwatch\b|(?<!n't )(?<!dont )(?<!not )(?<!never )"
     r"\b(?:stop|end|cancel|quit|delete|remove|disable|no more|(?:turn|switch) off"
@@ -65,6 +69,8 @@ _ENDS = _pattern(
     rf"|(?:sending|texting)(?: {_ME})? (?:about |the |daily )*(?:weather|fires?|alerts|updates))"
     rf"(?!\w)|^\W*(?:turn |switch )?{_ADJECTIVES}{_THINGS}(?: #?\d)? off\W*$"
     r"|\bno need to (?:keep )?watch(?:ing)?\b"
+    rf"|^\W*(?:quitar?|cancelar?|desactivar?|arr[êe]te[rz]?|annule[rz]?|beende|stoppe) {_ABROAD}"
+    rf"|^\W*{_ABROAD} (?:aus|beenden|stoppen)\W*$"
     rf"|\b(?:cancel|end|stop|delete|remove|turn off) {_ADJECTIVES}(?=one\b)"
     r"|\bcancel(?= (?:that|it)\W*$)"
     rf"|\bdon'?t (?:need|want) {_ADJECTIVES}(?:any more )?{_THINGS}\b"
@@ -83,6 +89,7 @@ _LISTS = _pattern(
     r"|\b(?:have|got) any watches\b|\b(?:what|which) alerts are (?:on|set)\W*$"
     r"|\b(?:what|which) (?:alerts|reports) (?:do|have) (?:i|we)\b"
     r"|\b(?:turn|switch|shut) (?:it|that|those|them) off\b"
+    rf"|^\W*(?=m\w+ |vigil|suivis|abos){_ABROAD}\W*$"
     r"|\bam i (?:signed up|subscribed)\b"
     r"|\blist (?:all )?(?:alerts|reports)\W*$"
     r"|\b(?:are (?:you|u)|am i) (?:still )?watching\b|\bis my (?:\w+ )?(?:watch|alert) "

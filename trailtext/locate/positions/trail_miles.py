@@ -28,8 +28,8 @@ _TRAIL = rf"\b(?:{_KNOWN}|(?:(?!{_NOT_A_NAME})[a-z][a-z'-]{{1,20}} ){{1,3}}trail
 _GOING = r"(?:heading|headed|going|hiking|walking|hacia el|rumbo al?|direccion)"
 _DIRECTION = rf"\b(?:{DIRECTION_WORDS}|[ns]b|{_GOING} (?:n|north|norte|s|south|sur))\b"
 _MARKER = (
-    r"(?:mile ?(?:markers?|posts?)|mileposts?|miles?|markers?|millas?|kilometer|mi|mm|mp|km|m)"
-    r"(?![a-z])\.?"
+    r"(?:mile ?(?:markers?|posts?)|mileposts?|miles?|markers?|millas?|meile|kilometer"
+    r"|mi|mm|mp|km|m)(?![a-z])\.?"
 )
 _NUMBER = r"(?:\d,\d{3}|\d{1,6})(?:\.\d{1,3}|,\d(?!\d))?(?![\d°]|[.:/]\d)"
 _MILES = re.compile(
@@ -49,7 +49,7 @@ _BEFORE = re.compile(
 _AFTER = re.compile(
     r"(?P<marker> ?(?:mile|mi) ?(?:marker|mark|post)\b| ?mm\b(?=.))?"
     rf"(?P<bound>,? {_DIRECTION})?"
-    rf"(?:,? (?:(?:on|of|along|del?|en) )?(?:the |el )?(?P<trail>{_TRAIL}))?",
+    rf"(?:,? (?:(?:on|of|along|del?|en|du|sur|auf) )?(?:the |el |le |dem )?(?P<trail>{_TRAIL}))?",
     _FLAGS,
 )
 _LENGTH_AFTER = re.compile(r" ?(?:mi|miles?|km|ft|feet|acres?)\b(?! ?\d)", _FLAGS)

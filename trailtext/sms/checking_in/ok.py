@@ -10,6 +10,7 @@ from trailtext.check_ins import course
 from trailtext.domain.phrase import Phrase
 from trailtext.sms.inbound.incoming import Incoming
 from trailtext.sms.inbound.pairing import without_codes
+from trailtext.sms.inbound.vouching import Vouching
 from trailtext.sms.service import SmsService
 from trailtext.state.check_ins import CheckIn, CheckInStore
 from trailtext.state.last_seen import LastSeen
@@ -22,7 +23,7 @@ from trailtext.wording.voice import Voice
 _CODE = r"(?:pair )?\d[a-z0-9]{7}"
 _CHECKING_IN = r"(?:im |i am |just )?check(?:ing)? ?in"
 _WHO = (
-    r"im|i am|we are|were|all(?: is)?|everything(?:s| is)?|estoy|estamos|todo"
+    r"im|i am|(?:we are|were)(?: all| both)?|all(?: is)?|everything(?:s| is)?|estoy|estamos|todo"
     r"|je suis|tout est|ich bin|wir sind|bin|alles"
 )
 _POSITION = (
@@ -30,7 +31,8 @@ _POSITION = (
     r"|\d\d? \d{2,} \d{1,3} \d{2,})"
 )
 _OK = re.compile(
-    rf"(?:{_CODE} )?(?:{_CHECKING_IN} )?(?:(?:{_WHO}) )?(?:ok|okay|o k)(?: {_CHECKING_IN})?"
+    rf"(?:{_CODE} )?(?:(?:sorry|yes) )?(?:{_CHECKING_IN} )?(?:(?:{_WHO}) )?(?:ok|okay|o k)"
+    rf"(?: {_CHECKING_IN})?"
     rf"(?: {_CODE})?(?P<position> {_POSITION})?(?: {_CODE})?"
 )
 _UP_TO_THE_OK = re.compile(r"(?is).*?\bo\W?k(?:ay)?\b[\s.,;:!]*")
@@ -75,6 +77,12 @@ class OkText:
         check_in = self._store.get(self._hiker_id)
         return check_in.is_open or self._has_counted(check_in) or self._is_a_repeat(check_in)
 
+    def may_be_astray(self, vouching: Vouching) -> bool:
+        """From a hiker whose inReach has been given another number, where nothing awaits it."""
+        words, is_known = self.text.reading.text, vouching.last_seen and vouching.is_vouched
+        is_from_a_trip = vouching.is_pooled or re.search(_CODE, fold(words))
+        return is_ok(words) and bool(is_from_a_trip) and not is_known
+
     def record(self, last_seen: LastSeen | None = None) -> CheckIn:
         """`last_seen` is what its turn made of it, if it was vouched for there."""
 
@@ -91,6 +99,8 @@ class OkText:
     def verdict(self, voice: Voice, last_seen: LastSeen | None) -> Verdict:
         check_in = self.record(last_seen)
         last_ok, has_counted = check_in.last_ok, self._has_counted(check_in)
+        if not (check_in.is_open or has_counted or self._is_a_repeat(check_in)):
+            return Verdict([words.NONE_ON_THIS_NUMBER])
         if not (has_counted or self._is_theirs(check_in, last_seen)):
             return Verdict([words.NOT_COUNTED, fixed.NOT_RECOGNISED])
         if last_ok and (has_counted or self._is_a_repeat(check_in)):

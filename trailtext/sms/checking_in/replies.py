@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from trailtext.brains.answer import Answer
+from trailtext.brains.rules.check_in_wishes import mentions_a_check_in
 from trailtext.check_ins import course
 from trailtext.domain.phrase import Language, Phrase
 from trailtext.sms.checking_in.ok import OkText
@@ -36,17 +37,21 @@ def confirming(ok: OkText, reply: Reply) -> Reply:
 def in_case_it_was_meant(
     reply: Reply, text: str, answer: Answer, last_seen: LastSeen, service: SmsService
 ) -> Reply:
-    """The sender of any other text may believe that they have checked in."""
-    check_in, now = (
-        CheckInStore(service.table).get(last_seen.conversation_id),
-        service.table.clock(),
-    )
-    terms, is_like_one = check_in.terms, _LIKE_AN_OK.search(fold(text))
-    is_due = terms and now >= (terms.opens_at if is_like_one else terms.due_at)
-    if answer.check_in or not ((is_due or check_in.missed) and course.is_of(check_in, last_seen)):
+    """The sender of any other text may believe that they have checked in, or moved the time."""
+    if answer.check_in:
         return reply
-    said = words.not_an_ok(terms if is_due else None, service.voice(answer.language))
-    texts = [] if answer.is_small_talk else reply.texts
+    check_in, voice = _of(last_seen, service), service.voice(answer.language)
+    terms, is_like_one = check_in.terms, _LIKE_AN_OK.search(fold(text))
+    is_due = terms and voice.now >= (terms.opens_at if is_like_one else terms.due_at)
+    is_mentioned = mentions_a_check_in(text)
+    if terms and is_mentioned and not (check_in.missed or is_like_one):
+        said = words.unchanged(terms, voice)
+    elif is_due or check_in.missed:
+        said = words.not_an_ok(terms if is_due else None, voice)
+    else:
+        return reply
+    is_all_it_says = answer.is_small_talk or (answer.is_puzzled and (is_like_one or is_mentioned))
+    texts = [] if is_all_it_says else reply.texts
     return reply.model_copy(update={"texts": texts + _texts(said, answer.language, service)})
 
 
@@ -54,12 +59,7 @@ def for_a_follower(
     name: str, last_seen: LastSeen, language: Language, service: SmsService, *, is_asked: bool
 ) -> list[str]:
     """How the hiker's check-in stands. One that is missed is told whatever was asked."""
-    check_in, voice = (
-        CheckInStore(service.table).get(last_seen.conversation_id),
-        service.voice(language),
-    )
-    if not course.is_of(check_in, last_seen):
-        check_in = CheckIn(hiker_id=check_in.hiker_id)
+    check_in, voice = _of(last_seen, service), service.voice(language)
     terms, last_ok, name = check_in.terms, check_in.last_ok, hiker_called(name, voice)
     if check_in.missed:
         said = [words.still_missed(name, check_in.missed.terms, voice)]
@@ -73,6 +73,12 @@ def for_a_follower(
     else:
         said = [words.not_yet(name, terms, voice)]
     return _texts(said, language, service)
+
+
+def _of(last_seen: LastSeen, service: SmsService) -> CheckIn:
+    """An earlier holder's of a pooled number counts as none."""
+    check_in = CheckInStore(service.table).get(last_seen.conversation_id)
+    return check_in if course.is_of(check_in, last_seen) else CheckIn(hiker_id=check_in.hiker_id)
 
 
 def _texts(said: Sequence[Phrase], language: Language, service: SmsService) -> list[str]:

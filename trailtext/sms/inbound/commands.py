@@ -7,7 +7,7 @@ from trailtext.sms.inbound.pairing import Pairings
 from trailtext.sms.service import SmsService
 from trailtext.sms.sharing.ending import end_sharing
 from trailtext.sms.sharing.reporting import more_for_anyone
-from trailtext.state.conversations import load_conversation
+from trailtext.state.conversations import Conversation, load_conversation
 from trailtext.state.last_seen import trip_partition
 from trailtext.state.outbox import Effects, Reply
 from trailtext.state.relays import Relays
@@ -84,10 +84,16 @@ def pair(code: str | None, conversation_id: str, sender: Sender, service: SmsSer
     earlier = pairings.conversation_of(code)
     if earlier is None:
         return Reply(texts=service.texts(fixed.UNKNOWN_CODE, sender.language), effects=Effects())
-    here, there = (
-        RouteStore(service.table, service.bucket, one) for one in (conversation_id, earlier)
-    )
-    there.copy_to(here, keep_for)
+    conversation = load_conversation(service.table, earlier)
+    if conversation.is_vouched:
+        here, there = (
+            RouteStore(service.table, service.bucket, one) for one in (conversation_id, earlier)
+        )
+        there.copy_to(here, keep_for)
+    else:  # it is with whoever holds that pooled number now
+        conversation = Conversation()
     pairings.note_used(conversation_id, code, keep_for)
-    effects = Effects(conversation=load_conversation(service.table, earlier), sender=sender)
-    return Reply(texts=service.texts(fixed.PAIRED, sender.language), effects=effects)
+    texts = service.texts(fixed.PAIRED, sender.language)
+    if earlier != conversation_id and WatchStore(service.table).of(earlier):
+        texts += service.texts(fixed.WATCHES_STAY, sender.language)
+    return Reply(texts=texts, effects=Effects(conversation=conversation, sender=sender))

@@ -29,7 +29,7 @@ class Pairings:
         return code
 
     def renew(self, conversation_id: str, keep_for: timedelta) -> None:
-        """A code that outlived a pooled number's conversation would open its next holder's."""
+        """A code that outlived a pooled number's trip would open its next holder's."""
         if pairing := self.table.forgiving.get(_own_key(conversation_id), Pairing):
             self._put(pairing, keep_for)
         if used := self.table.forgiving.get(_used_key(conversation_id), Pairing):

@@ -162,7 +162,8 @@ class Turn:
         return self._left.ration is not Ration.NONE
 
     def _respond(self) -> Reply:
-        if (ok := OkText(self.text, self.service)).is_awaited:
+        ok = OkText(self.text, self.service)
+        if ok.is_awaited or ok.may_be_astray(self._vouching):
             return confirming(ok, self._beside_an_ok())
         is_heard = _is_an_ending(self.text.reading.text) or self._may_reply()
         return self._compose() if is_heard else Reply()
@@ -352,7 +353,7 @@ class Turn:
             effects = effects.model_copy(update={"last_seen": last_seen})
             LastSeenStore(self.service.table).put(last_seen)
         if self._sender.pooled and self.is_vouched:
-            pairing.Pairings(self.service.table).renew(self._id, self._keep_for)
+            pairing.Pairings(self.service.table).renew(self._id, self._code_lasts(effects))
         keep_sharing_up(self.service.table, effects)
         if effects.rest_given:
             note_given(effects.rest_given, WatchStore(self.service.table))
@@ -367,6 +368,11 @@ class Turn:
         self.service.budgets.spend("tokens", self._id, effects.tokens)
         self.service.budgets.spend("short", self._id, int(effects.is_short))
         self.service.budgets.spend("notices" if effects.is_notice else "texts", self._id, messages)
+
+    def _code_lasts(self, effects: Effects) -> timedelta:
+        """As long as there is a trip for it to carry to another number."""
+        seen, now = effects.last_seen, self.service.table.clock()
+        return max(self._keep_for, seen.trusted_until - now) if seen else self._keep_for
 
     def _start_watches(self, effects: Effects) -> None:
         start_watches(

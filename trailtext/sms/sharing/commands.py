@@ -23,6 +23,7 @@ from trailtext.state.watches import Recipient
 from trailtext.text.folding import fold
 from trailtext.text.shaping import shape
 from trailtext.tools.call import Hiker
+from trailtext.tools.watches import LIST_WATCHES
 from trailtext.wording import fixed, sharing
 
 LABEL_DIGITS = 4
@@ -59,13 +60,27 @@ class SharingCommands:
     def after(self, answer: Answer, reply: Reply) -> Reply:
         """For a wish that only Claude heard, or that neither brain made out. None is an ending."""
         is_mentioned = mentions_sharing(self.vouching.text.reading.text)
-        if answer.is_emergency or not (answer.sharing or is_mentioned):
+        if answer.is_emergency:
             return reply
+        if not (answer.sharing or is_mentioned):
+            return self._reminding_a_follower(answer, reply)
         if answer.sharing == "ask":  # by someone who follows nobody
             how = self._texts([sharing.HOW_TO_FOLLOW], answer.language)
             return reply.model_copy(update={"texts": [*reply.texts, *how]})
         action = Action.SHARE if answer.sharing == "share" else Action.LIST
         return self.grant(SharingWish(action), reply if answer.has_content else unsaid(reply))
+
+    def _reminding_a_follower(self, answer: Answer, reply: Reply) -> Reply:
+        """One who was not understood may be worried. Their alerts are not among their watches."""
+        is_of_watches = any(step.name == LIST_WATCHES.name for step in answer.steps)
+        followed = self._follows.followed_by(self._id) if answer.is_puzzled or is_of_watches else []
+        if not followed:
+            return reply
+        voice = self._service.voice(answer.language)
+        names = sharing.hikers_called([one.hiker_name for one in followed], voice)
+        words = sharing.ALERTS_COME_WITH_FOLLOWING if is_of_watches else sharing.WHAT_TO_ASK
+        texts = self._texts([words(names=names)], answer.language)
+        return reply.model_copy(update={"texts": [*reply.texts, *texts]})
 
     def hand_over(self, pair_code: str, paired: Reply) -> Reply:
         """`paired` is PAIR's own reply."""

@@ -38,7 +38,8 @@ def hand_over(
         for sharer in sharers:
             last_seen.put(seen := move_check_in(table, sharer, seen, hiker))
             move_sharing(table, sharer, seen, hiker)
-    is_pooled = vouching.service.senders.get(earlier_id).pooled
+    trip = last_seen.get(earlier_id)  # which outlasts a pooled number's settings
+    is_pooled = vouching.service.senders.get(earlier_id).pooled or bool(trip and trip.pooled)
     paired.note(earlier_id, hiker_id, digest_of(code), is_pooled, vouching.service.keep_for)
     said = [sharing.SHARING_MOVED] if sharers else []
     said += (

@@ -20,7 +20,9 @@ from trailtext.text.language import language_of
 MAX_NAME_LETTERS = 16
 _CLAUSE = re.compile(r"(?:[^.,;:!?\n]|[.,](?=\S))+[.,;:!?]*")
 _CODE = re.compile(rf"\b[{DIGITS}][{DIGITS}{LETTERS}]{{7}}\b", re.IGNORECASE)
-_ANY_TRY_AT_A_CODE = re.compile(r"\W*follow\W*(\d\w{3}[ -]?\w{2,6})\W*", re.IGNORECASE)
+_ANY_TRY_AT_A_CODE = re.compile(
+    r"\W*follow\W*(\d\w{3}[ -]?\w{2,6}|(?=[a-z]+\d)\w{8})\W*", re.IGNORECASE
+)
 _WITH_A_NAME = re.compile(r"\W*(?:SHARE|Share) (?!Location|Position)([A-Z][a-zà-ÿ]+)\W*")
 
 
