@@ -39,7 +39,7 @@ def handler(arguments: MapRequest, context: Context, deadline: Deadline) -> Outc
     maker = MapMaker(store, context, cartographer, renderer, partial(_locate, outside, context))
     saved = maker.make(arguments)
     picture = picture_of(store, saved, LinkSettings.from_environment().public_url)
-    return Outcome.of(link_to(saved, picture, is_redrawn=bool(arguments.from_map)), picture=picture)
+    return Outcome.of(link_to(saved, picture), picture=picture)
 
 
 def _locate(outside: Sources, context: Context, location: str) -> Focus:

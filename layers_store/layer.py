@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, model_validator
 
 from trailtext.domain.extent import Bounds, Point
+from trailtext.domain.map_changes import MapChanges
 from trailtext.storage import Record
 
 StyleLayer = dict[str, Any]  # as the Mapbox style specification has it
@@ -49,6 +50,9 @@ class SavedMap(Record):
     queue_numbers: tuple[int, ...] = ()  # of the layers that were waiting, drawn or not
     message: str | None = None  # what the caller was told beside the link
     lacks_base: bool = False  # some or all of the base map could not be fetched
+    has_base: bool = True  # some of `style` is drawn
+    changes: MapChanges | None = None  # if it starts from an earlier map
+    time_zone: str = "UTC"  # at its center
     unmatched: tuple[str, ...] = ()  # layers that were to be left out, but were not there
     route_line_id: str = ""  # of the hiker's route as it was drawn, if it was
 

@@ -44,7 +44,7 @@ def dot_in(image):
 )
 def test_the_base_lies_under_the_layers_to_the_pixel(sources, base_server, spot, zoom, token):
     base_server.spot, view = spot, view_near(spot, zoom)
-    image, credit, warning, _ = base(sources, view, token=token)
+    image, credit, warning, *_ = base(sources, view, token=token)
     assert dot_in(image) == pytest.approx(pixel_of(view, spot), abs=2.5 if zoom > 16 else 1)
     assert (("Mapbox" if token else "USGS") in credit, warning) == (True, "")
 
@@ -59,7 +59,7 @@ def test_tiles_are_cached_and_mapbox_is_not(sources, base_server):
 
 
 def test_when_mapbox_refuses_the_tiles_serve(sources):
-    assert base(sources, view_near(SPOT, 18), token="bad")[1:] == ("USGS The National Map", "", 0)
+    assert base(sources, view_near(SPOT, 18), token="bad")[1:4] == ("USGS The National Map", "", 0)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_when_mapbox_refuses_the_tiles_serve(sources):
 )
 def test_a_failed_base_is_plain_says_so_and_is_not_cached(sources, base_server, answer):
     base_server.instead["imagery"], view = answer, view_near(SPOT, 18)
-    image, credit, warning, _ = base(sources, view, "satellite")
+    image, credit, warning, *_ = base(sources, view, "satellite")
     assert (credit, warning) == ("", "The satellite base map is unavailable.")
     assert image.getcolors() == [(1024 * 1024, PLAIN)]
     base_server.instead.clear()
@@ -76,7 +76,7 @@ def test_a_failed_base_is_plain_says_so_and_is_not_cached(sources, base_server, 
 
 def test_a_missing_tile_leaves_a_gap_and_a_note(sources, base_server):
     base_server.instead[r"[02468]$"] = HttpResponse(404)
-    image, _, warning, _ = base(sources, view_near(SPOT, 17.5))
+    image, _, warning, *_ = base(sources, view_near(SPOT, 17.5))
     assert warning == "Part of the topo base map is missing."
     assert {PLAIN, (255, 255, 255)} <= {color for _, color in image.getcolors(2**16)}
 
@@ -105,7 +105,7 @@ def test_a_map_across_the_border_has_each_sides_ground(sources, base_server, mon
     def drawn(regions, center):
         monkeypatch.setenv("TRAILTEXT_REGIONS", regions)
         base_server.requests.clear()
-        image, credit, warning, _ = base(sources, View.at(center, 11.9))
+        image, credit, warning, *_ = base(sources, View.at(center, 11.9))
         return image.getpixel((512, 100)), image.getpixel((512, 532)), credit, warning
 
     red, blue, border = (255, 0, 0), (0, 0, 255), Point(latitude=49, longitude=-120.8)

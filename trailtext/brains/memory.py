@@ -21,7 +21,7 @@ from trailtext.state.conversations import (
 from trailtext.tools.call import Step
 from trailtext.tools.contract import Failure
 from trailtext.tools.layers import LAYER_TYPES, Around, TrailMiles
-from trailtext.tools.maps import MapLink, MapRequest
+from trailtext.tools.maps import MapLink
 from trailtext.tools.reply import ABOUT_HAZARDS, Remark
 from trailtext.tools.searches import with_inner
 from trailtext.trails.catalogue import trail_named_in
@@ -126,7 +126,7 @@ def _last_map(steps: Sequence[Step], before: LastMap | None, now: datetime) -> L
         if step.name in LAYER_TYPES and step.place:
             queued.append(step)
         elif isinstance(step.result, MapLink):
-            is_redrawn = before and isinstance(step.given, MapRequest) and step.given.from_map
+            is_redrawn = before and step.result.changes
             before, queued = before if is_redrawn else _drawn(queued, now), []
     return before
 

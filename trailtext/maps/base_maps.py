@@ -42,6 +42,7 @@ class Base(NamedTuple):
     credit: str = ""
     warning: str = ""
     credit_px: int = 0
+    is_stand_in: bool = False  # none of it is the base that was asked for
 
 
 class _Provider(NamedTuple):
@@ -71,7 +72,8 @@ class BaseMaps:
                 return self._across_the_border(name, view, in_us, abroad)
         images = self._tiles(provider.template, mosaic.tiles)
         credit, missing = provider.credit if images else "", len(mosaic.tiles) - len(images)
-        return Base(mosaic.assemble(images), credit, _warning(name, len(images), missing))
+        warning = _warning(name, len(images), missing)
+        return Base(mosaic.assemble(images), credit, warning, is_stand_in=not images)
 
     def _across_the_border(
         self, name: str, view: View, in_us: Image, abroad: Collection[str | None]
@@ -96,7 +98,8 @@ class BaseMaps:
         found = len(own) + len(ground)
         warning = _warning(name, found, len(home_tiles) + len(north_tiles) - found)
         credits = (provider.credit if own else "", CANADA_CREDIT if ground else "")
-        return Base(image, ", ".join(filter(None, credits)), warning)
+        is_stand_in = not (own or (ground and name == "topo"))
+        return Base(image, ", ".join(filter(None, credits)), warning, is_stand_in=is_stand_in)
 
     def _tiles(self, template: str, tiles: Sequence[Tile]) -> dict[Tile, Image]:
         try:

@@ -21,13 +21,14 @@ def find_map(store: LayerStore, map_id: str) -> SavedMap:
     raise NotFound(f"{problem}. Retrieve layers and draw a new one.")
 
 
-def link_to(saved: SavedMap, picture: Picture, is_redrawn: bool) -> MapLink:
+def link_to(saved: SavedMap, picture: Picture) -> MapLink:
     link = MapLink(status="ok", map_url=picture.url, map_id=saved.id, message=saved.message)
-    if not is_redrawn:
+    if not saved.changes:
         return link
     about = {
         "title": saved.title,
         "as_of": min((layer.as_of for layer in saved.layers if layer.as_of), default=None),
+        "changes": saved.changes,
         "unmatched": list(saved.unmatched),
         "gaps": [Gap(provides=DataKind.BASE_MAP, state="unavailable")] if saved.lacks_base else [],
     }

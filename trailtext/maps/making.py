@@ -7,7 +7,9 @@ from layers_store.packing import UnreadableGeometry, unpack
 from layers_store.store import GeometryGone, LayerStore, new_link_id
 from trailtext.domain.place import OWN_ROUTE, is_on_own_route
 from trailtext.errors import Empty, Invalid, NotFound
+from trailtext.geo.time_zones import time_zone_at
 from trailtext.maps.camera import Locate, aim
+from trailtext.maps.changes import changes_from
 from trailtext.maps.framing import Loaded
 from trailtext.maps.layer_types import refuse_if_too_large
 from trailtext.maps.links import find_map
@@ -66,9 +68,13 @@ class MapMaker:
             queue_numbers=tuple(layer.number for layer in queued),
             message=_message(stack, sheet.base_warning),
             lacks_base=bool(sheet.base_warning),
+            has_base=sheet.has_base,
+            time_zone=time_zone_at(camera.view.center).key,
             unmatched=tuple(stack.unmatched),
             route_line_id=route_line_id,
         )
+        if earlier:
+            saved = saved.model_copy(update={"changes": changes_from(earlier, saved, loaded)})
         return saved, render(sheet, self.renderer)
 
     def _earlier_map(self, request: MapRequest, queued: list[Layer]) -> SavedMap | None:

@@ -66,6 +66,7 @@ class Cartographer:
             remark=captions.what_is_not_seen(shown),
             credits=_distinct(credits),
             base_warning=" ".join(_distinct([base.warning for base in bases])),
+            has_base=not bases[0].is_stand_in,
             base_credit_px=bases[0].credit_px,
         )
 

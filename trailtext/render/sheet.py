@@ -43,6 +43,7 @@ class Sheet:
     data_times: Sequence[str] = ()
     credits: Sequence[str] = ()
     base_warning: str = ""
+    has_base: bool = True  # or else other ground stands in for the one that was asked for
     base_credit_px: int = 0  # rows at the foot of the base that hold its own logo and credit
 
 

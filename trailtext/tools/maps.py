@@ -4,8 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from trailtext.domain.map_changes import MapChanges
 from trailtext.domain.shape import Moment, Shape
-from trailtext.tools.contract import Arguments, Location, Role, Text, Tool, WithGaps
+from trailtext.tools.contract import Arguments, Detail, Location, Role, Text, Tool, WithGaps
 
 
 class MapRequest(Arguments):
@@ -22,9 +23,10 @@ class MapLink(WithGaps):
     map_url: str
     map_id: str
     message: str | None = None
-    title: str | None = None  # these three only for a map that starts from an earlier one
+    title: str | None = None  # the rest only for a map that starts from an earlier one
     as_of: Moment | None = None  # of its oldest layer
     unmatched: list[str] = Field(default=[])  # what `without` named that it did not have
+    changes: Detail[MapChanges | None] = None
 
 
 class MapChoice(Arguments):
