@@ -12,6 +12,7 @@ from infra.local.carrier import Rejection
 from infra.local.scenes.demo import demo_scene
 from infra.local.scripted_claude import ScriptedClaude, environment, reply
 from infra.local.server import serving
+from tests.sharing.people import fetch, page_of
 from tests.sms.helpers import fail_calls, items
 from trailtext.state.check_ins import CheckInStore
 from trailtext.state.senders import standing_partition
@@ -131,6 +132,11 @@ class TestOnTheLine:
         assert "has not changed. Check-in due Fri 2pm" in said("push my check in 2 hours", hiker)
         assert "Text WHERE for the last position of Ann" in said("I'm worried", mum)
         assert "fire alerts for Ann. UNFOLLOW" in said("stop alerts", mum)
+
+    def test_a_followers_page_tells_of_a_missed_one(self, line):
+        _, mum = line.overdue()
+        line.check()
+        assert MISSED in fetch(page_of(line.stack.text("where is she? no map", mum))).text
 
     def test_after_pair_the_earlier_phone_can_still_send_the_ok(self, line):
         hiker, mum = line.overdue()

@@ -71,6 +71,18 @@ def test_who_is_refused(demo):
     assert "wrong or has expired" in said(demo.text(f"FOLLOW {code}", MOM))
 
 
+def test_a_parent_who_pastes_an_inreach_text_can_still_follow_and_ask(demo):
+    code = code_in(demo.text(f"SHARE as Ana{INREACH}"))
+    assert "only FOLLOW and the code" in said(demo.text(f"FOLLOW {code}{INREACH}", MOM))
+    assert "You now follow Ana" in said(demo.text(f"FOLLOW {code}", MOM))
+    assert "Ana was at" not in said(demo.text(f"WHERE{INREACH}", MOM))
+    assert "Ana was at" in said(demo.text("WHERE", MOM))
+
+
+def test_a_warning_that_counts_as_told_is_not_dropped_beside_a_share(demo):
+    assert "Alder Fire" in said(demo.text(f"thanks a lot friend. share{INREACH}"))
+
+
 def test_a_code_admits_to_a_private_line_unless_it_was_guessed_at(sms_stack):  # noqa: F811
     stack = sms_stack(allowed_numbers=HIKER)
     code = code_in(stack.text("SHARE"))

@@ -43,7 +43,8 @@ OWN_CODE = Phrase("That is your own code. Give it to someone at home, to send fr
 TOO_MANY_FOLLOWERS = Phrase("Not following: that hiker has {count} followers, the most allowed.")
 TOO_MANY_TRIES = Phrase("Too many codes tried today. Try again after 00:00 UTC.")
 POOLED_CANNOT_FOLLOW = Phrase(
-    "Not following: inReach numbers pass between people. Send FOLLOW from an ordinary phone."
+    "Not following: inReach numbers pass between people. "
+    "Send only FOLLOW and the code, from an ordinary phone."
 )
 FOLLOWING_STAYS = Phrase(
     "Following stays with your other number. To follow here, ask for a new code."

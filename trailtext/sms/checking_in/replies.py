@@ -58,7 +58,7 @@ def in_case_it_was_meant(
 def for_a_follower(
     name: str, last_seen: LastSeen, language: Language, service: SmsService, *, is_asked: bool
 ) -> list[str]:
-    """How the hiker's check-in stands. One that is missed is told whatever was asked."""
+    """Sentences on how the hiker's check-in stands. A missed one is told, asked or not."""
     check_in, voice = _of(last_seen, service), service.voice(language)
     terms, last_ok, name = check_in.terms, check_in.last_ok, hiker_called(name, voice)
     if check_in.missed:
@@ -72,7 +72,7 @@ def for_a_follower(
         ]
     else:
         said = [words.not_yet(name, terms, voice)]
-    return _texts(said, language, service)
+    return [*map(voice.say, said)]
 
 
 def _of(last_seen: LastSeen, service: SmsService) -> CheckIn:

@@ -44,6 +44,12 @@ class Vouching:
             return True
         return self.is_a_walk_away(self.text.reading.position)
 
+    @property
+    def may_follow(self) -> bool:
+        """Not an inReach. An earlier link shows nothing: people at home paste a hiker's texts."""
+        has_link = self.text.reading.device == "inreach"
+        return not (has_link or (self.last_seen and self.last_seen.pooled))
+
     def is_a_walk_away(self, position: Point | None) -> bool:
         return self.last_seen is not None and self.last_seen.is_a_walk_from(position)
 

@@ -141,13 +141,16 @@ class SharingCommands:
         return said if seen.hiker.position else [*said, sharing.SEND_A_POSITION]
 
     def _follow(self, code: str, language: Language) -> list[Phrase]:
-        if self.vouching.is_pooled:
+        if not self.vouching.may_follow:
             return [sharing.POOLED_CANNOT_FOLLOW]
         if not may_guess(self.vouching.text, self._service):
             return [sharing.TOO_MANY_TRIES]
-        follow = start_following(
-            self._service.table, code, self._id, self._label, lambda: self._recipient(language)
-        )
+
+        def follower() -> Recipient:
+            recipient = self._recipient(language)
+            return recipient.model_copy(update={"device": None} if self.sender.pooled else {})
+
+        follow = start_following(self._service.table, code, self._id, self._label, follower)
         if isinstance(follow, Refusal):
             return [_REFUSALS[follow]]
         self._service.start_relaying()

@@ -23,6 +23,7 @@ from trailtext.state.outbox import Effects, Reply
 from trailtext.state.reports import Permit, Report, Reports
 from trailtext.state.senders import Sender
 from trailtext.text.language import language_of
+from trailtext.text.shaping import shape
 from trailtext.tools.call import Hiker
 from trailtext.wording import sharing
 
@@ -40,7 +41,7 @@ class Reporting:
 
     def reply(self, *, is_of_a_hiker: bool = False) -> Reply | None:
         """None unless a follower asks about a hiker. A brain may have heard that they do."""
-        if self.vouching.is_pooled or not self._followed:
+        if not (self.vouching.may_follow and self._followed):
             is_the_keyword = self.text.reading.text.strip().upper() == "WHERE"
             return (
                 self._saying(sharing.NOT_FOLLOWING(how=sharing.HOW_TO_FOLLOW))
@@ -67,17 +68,14 @@ class Reporting:
             name = sharing.hiker_called(follow.hiker_name, self.service.voice(self._language))
             return self._saying(sharing.NO_POSITION(name=name))
         units = own.hiker.model_dump(include={"units", "has_chosen_units"})
-        reply = self._report(question, follow, seen.hiker.model_copy(update=units))
-        check_in = for_a_follower(
-            follow.hiker_name,
-            seen,
-            reply.language,
-            self.service,
-            is_asked=question.asks_of_check_in,
-        )
-        return reply.model_copy(update={"texts": check_in + reply.texts})
+        name, is_asked = follow.hiker_name, question.asks_of_check_in
+        check_in = for_a_follower(name, seen, self._language, self.service, is_asked=is_asked)
+        return self._report(question, follow, seen.hiker.model_copy(update=units), check_in)
 
-    def _report(self, question: HikerQuestion, follow: Follow, hiker: Hiker) -> Reply:
+    def _report(
+        self, question: HikerQuestion, follow: Follow, hiker: Hiker, check_in: list[str]
+    ) -> Reply:
+        """`check_in` is the sentences on how that stands. They go first, in a text of their own."""
         service, token = self.service, new_link_id()
         sender = note_request(self.sender).model_copy(update={"language": self._language})
         # Three short texts would hold the position and leave out the fire.
@@ -91,7 +89,7 @@ class Reporting:
             made_at=service.table.clock(),
             positioned_at=hiker.positioned_at,
             language=sender.language,
-            sentences=list(reported.fitted.sentences),
+            sentences=[*check_in, *reported.fitted.sentences],
             rest=reader.unsent,
             map_id=reported.map_id,
         )
@@ -104,7 +102,7 @@ class Reporting:
             linked = with_link(texts, link, reader.text_length)
         service.count("Answers", brain="rules")
         return Reply(
-            texts=linked,
+            texts=[*(shape(" ".join(check_in), service.label).parts if check_in else ()), *linked],
             picture=picture,
             language=sender.language,
             brain="rules",
