@@ -7,6 +7,7 @@ from tests.trails.made import WALK, gpx, kml, zipped
 from trailtext.trails.route_files.unwrapping import MAX_FILE_BYTES
 
 DESKTOP = {"width": 1280, "height": 800}
+LAPTOP = {"width": 1366, "height": 650}
 MARKUP = '<img src=x onerror="alert(1)">'
 
 
@@ -35,10 +36,11 @@ def fits_its_screen(page):
 
 
 def test_an_example_brings_a_map_that_opens_its_page(open_page, phone_url, expect):
-    page = open_page(phone_url, viewport=DESKTOP)
+    page = open_page(phone_url, viewport=LAPTOP)
     page.get_by_role("button", name="Map the fires").click()
     expect(page.locator(".bubble.in").first).to_contain_text("Alder Fire crosses PCT")
     expect(page.locator(".picture img")).not_to_have_js_property("naturalWidth", 0)
+    expect(page.locator(".bubble.in").first).to_be_in_viewport(ratio=1)
     layer = page.locator("details", has_text="retrieve_wildfire_layer")
     expect(layer.locator(".size.seen")).to_contain_text(" B")
     expect(layer.locator(".size.kept")).to_contain_text(" kB")

@@ -79,7 +79,9 @@ def test_the_page_of_a_map(demo, web):
     assert "made 9h ago and is not updated" in web.get(url).text
 
     endings = ("", ".jpg", ".geojson")
-    assert all("noindex" in web.get(url + one).headers["x-robots-tag"] for one in endings)
+    for headers in (web.get(url + one).headers for one in endings):
+        assert "noindex" in headers["x-robots-tag"]
+        assert headers["cache-control"] == "no-store"
     demo.text("FORGET")
     assert [web.get(url + one).status_code for one in endings] == [404] * 3
 

@@ -12,12 +12,15 @@ from trailtext.brains.heard import Heard
 from trailtext.brains.rules.brain import RuleBrain
 from trailtext.brains.searching import OwnSearches
 from trailtext.brains.situation import Situation
+from trailtext.domain.map_changes import MapChanges
 from trailtext.domain.phrase import Language
 from trailtext.state.conversations import Conversation
 from trailtext.text.reading import Reading
 from trailtext.tools.call import Picture, Step
 from trailtext.tools.check_ins import CheckInResult, check_in_that_stands
+from trailtext.tools.maps import MapLink, MapRequest
 from trailtext.tools.reply import Plan, Remark, Sharing
+from trailtext.tools.searches import with_inner
 from trailtext.tools.toolbox import Toolbox
 from trailtext.tools.watches import SET_WATCH
 from trailtext.wording.composing import compose
@@ -38,6 +41,8 @@ class Answer:
     told: Sequence[Fact] = ()  # in `text`
     left: Sequence[Fact] = ()  # in `more`
     picture: Picture | None = None
+    changes: MapChanges | None = None  # if the picture starts from a map of an earlier turn
+    goes_on: bool = False  # from the last answer, whose rest MORE still gives
     is_emergency: bool = False  # Claude heard one
     is_small_talk: bool = False  # so nothing is lost if it is not sent
     is_unplaced: bool = False  # they have left their last position for one that cannot be read
@@ -99,6 +104,8 @@ def answer(
         told=reply.told,
         left=reply.left,
         picture=pictures[-1] if pictures else None,
+        changes=_changes(toolbox.steps[first_step:]),
+        goes_on=_is_about_the_last_map(heard, decision),
         is_emergency=bool(turn and turn.plan and turn.plan.emergency),
         is_unplaced=heard.update.is_unplaced,
         is_small_talk=plan.remarks == [Remark.WELCOME] and len(reply.told) == 1 and not warns,
@@ -110,6 +117,28 @@ def answer(
         has_content=bool(decision.steps or plan.asked or plan.general or plan.emergency or warns),
         is_puzzled=not (warns or (general if plan.general else decision.is_understood)),
     )
+
+
+def _changes(steps: Sequence[Step]) -> MapChanges | None:
+    """A map that the same turn drew on the way was never sent, and has no answer to keep."""
+    links = [one.result for one in with_inner(steps) if isinstance(one.result, MapLink)]
+    changes = links[-1].changes if links else None
+    for link in reversed(links):
+        if changes and changes.from_map == link.map_id:
+            changes = link.changes
+    return changes
+
+
+def _is_about_the_last_map(heard: Heard, decision: Decision) -> bool:
+    """Whether or not it could be redrawn. "5mi NE of you" does not outlast a new position."""
+    is_tried = any(
+        (isinstance(step.given, MapRequest) and step.given.from_map)
+        or (isinstance(step.result, MapLink) and step.result.changes)
+        for step in with_inner(decision.steps)
+    )
+    is_unclear = heard.request.map.is_change and not (decision.steps or decision.plan.asked)
+    has_moved = heard.update.current.position != heard.earlier.hiker.position
+    return (is_tried or is_unclear) and not has_moved
 
 
 def _sharing(plan: Plan, steps: Sequence[Step]) -> Sharing | None:

@@ -14,6 +14,7 @@ Device = Literal["inreach", "zoleo"]
 POOLED_KEPT_FOR = timedelta(hours=6)  # an inReach number passes from one person to another
 OPT_OUT_KEPT_FOR = timedelta(days=5 * 365)
 FORGET_KEPT_FOR = timedelta(days=2)  # longer than any queue holds a text
+MORE_KEPT_FOR = timedelta(hours=1)
 ONE_TEXT = 160
 ONE_BUBBLE = 70  # an iPhone on satellite splits a text here, and does not join it again
 

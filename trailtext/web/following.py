@@ -14,12 +14,10 @@ from trailtext.state.follows import Follows
 from trailtext.state.last_seen import LastSeenStore
 from trailtext.state.reports import shared_conversation
 from trailtext.storage import Bucket, Table
-from trailtext.web.pages import PRIVATE, notice, page
+from trailtext.web.pages import DATED_AFTER, PRIVATE, notice, page
 from trailtext.wording.ages import age_in_words
 from trailtext.wording.sharing import hiker_called
 from trailtext.wording.voice import Voice
-
-DATED_AFTER = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)

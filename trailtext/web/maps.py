@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -14,13 +15,11 @@ from trailtext.geo.countries import country_at
 from trailtext.state.map_answers import load_map_answer
 from trailtext.state.reports import is_shared
 from trailtext.storage import Bucket, Table
-from trailtext.text.shaping import sentences_of
-from trailtext.web.pages import PRIVATE, notice, page
+from trailtext.web.pages import DATED_AFTER, PRIVATE, notice, page
 from trailtext.wording.ages import age_in_words
 from trailtext.wording.voice import Voice
 
 OLD_AFTER = timedelta(hours=6)
-_UNCHANGING = PRIVATE | {"Cache-Control": "private, max-age=3600"}
 
 
 @dataclass(frozen=True)
@@ -44,12 +43,24 @@ class MapPages:
         now = self.table.clock()
         ages = sorted((now - one.as_of, one.noun or one.type) for one in saved.layers if one.as_of)
         language = answer.language if answer else "en"
+        voice = Voice(now, language=language, country=partial(country_at, saved.center))
+        zone = ZoneInfo(saved.time_zone)
+        answers = [
+            {
+                "words": one,
+                "time": voice.moment(one.at.astimezone(zone)),
+                "age": age_in_words(now - one.at),
+                "is_dated": now - one.at > DATED_AFTER,
+            }
+            for one in (answer.answers(saved.made_at) if answer else ())
+        ]
         return page(
             "map",
             brand=self.brand,
-            voice=Voice(now, language=language, country=partial(country_at, saved.center)),
+            voice=voice,
             map=saved,
-            sentences=(answer.sentences or sentences_of(answer.text)) if answer else [],
+            captions=answer.captions if answer else [],
+            answers=answers,
             age=age_in_words(now - saved.made_at),
             is_old=now - saved.made_at >= OLD_AFTER,
             data_ages={noun: age_in_words(age) for age, noun in ages},  # the oldest of each kind
@@ -60,7 +71,7 @@ class MapPages:
     def picture(self, request: Request) -> Response:
         store = self._store(request)
         image = store and self.bucket.get(store.image_key(request.path_params["id"]))
-        return Response(image.body, 200, _UNCHANGING, "image/jpeg") if image else _gone(self.brand)
+        return Response(image.body, 200, PRIVATE, "image/jpeg") if image else _gone(self.brand)
 
     def layers(self, request: Request) -> Response:
         store = self._store(request)
@@ -88,7 +99,7 @@ def _download(store: LayerStore, saved: SavedMap, request: Request, brand: str) 
     body = geojson_of(store, saved, zipped)
     if body is None:
         return notice(413, "Too much to download", "Ask for a map of a smaller area.", brand)
-    headers = _UNCHANGING | {
+    headers = PRIVATE | {
         "Content-Disposition": f'attachment; filename="map-{saved.made_at:%Y-%m-%d}.geojson"',
         "Vary": "Accept-Encoding",
         **({"Content-Encoding": "gzip"} if zipped else {}),

@@ -35,6 +35,7 @@ class Fact:
     is_urgent: bool = False  # if it is news, it comes before the answer
     is_vital: bool = False  # when required facts do not all fit, it goes before any hazard
     is_raised: bool = False  # an answer made required, which still gives way to a warning
+    is_caption: bool = False  # it says how a map was redrawn, so the next redrawing drops it
     series: str = ""  # facts of one series are cut from its end, never from its middle
     hazards: int = 0  # how many it stands for in "3 more"
     miles_off: float = 0  # when required hazards do not all fit, the nearest go

@@ -1,6 +1,7 @@
 """What a reply says of its map: what was changed, and what is missing from it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from trailtext.domain.map_changes import MapChanges
@@ -53,12 +54,12 @@ def map_facts(drawing: Step, queued: Sequence[Step], voice: Voice) -> list[Fact]
         return facts
     fetched = [one for one in queued if one not in failed]
     title = voice.say("Map of {place}", place=drawn.title)
-    return [
+    captions = [
         Fact(sentence(title, *_done(drawn.changes, request, voice))),
         *map(Fact, _not_done(drawn, drawn.changes, request, voice)),
         *_caveats(drawn, drawn.changes, fetched, voice),
-        *facts,
     ]
+    return [*(replace(one, is_caption=True) for one in captions), *facts]
 
 
 def _done(changes: MapChanges, request: MapRequest, voice: Voice) -> Iterator[str]:

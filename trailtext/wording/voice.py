@@ -130,6 +130,11 @@ class Voice:
         day = self.short_weekday(local) if is_near else self.date(local)
         return f"{day} {self.clock(local.time())}"
 
+    def moment(self, local: datetime) -> str:
+        """Such as "Fri Aug 14, 3pm PDT", which holds whenever and wherever it is read."""
+        zone = f"{local:%Z}" if f"{local:%Z}".isalpha() else f"UTC{local:%Z}"
+        return f"{self.short_weekday(local)} {self.date(local)}, {self.clock(local.time())} {zone}"
+
 
 @cache
 def catalogue(language: Language) -> Mapping[str, str]:

@@ -249,6 +249,21 @@ def test_a_map_is_refined_without_fetching_again(chat):
     assert 'can\'t find "narnia"' in chat.say("center on narnia")
 
 
+@pytest.mark.parametrize(
+    ("text", "radius_miles"),
+    [
+        ("fires within 8 miles of Snoqualmie Pass, no map", 8),
+        ("text me if a fire starts within 3 miles of Snoqualmie Pass", None),
+        ("water in the next 4 miles from PCT mile 2396 nobo", None),
+    ],
+)
+def test_only_a_searchs_radius_carries_into_the_next_map(chat, text, radius_miles):
+    chat.say(text)
+    chat.say("map")
+    fires = next(step for step in chat.steps if step.name == "retrieve_wildfire_layer")
+    assert fires.arguments.get("radiusMiles") == radius_miles
+
+
 def test_no_map_is_drawn_where_pictures_do_not_arrive(chat):
     text = chat.say(f"send me a map{INREACH}", pictures_arrive=False)
     assert text.startswith("Alder Fire")

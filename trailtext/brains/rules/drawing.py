@@ -43,11 +43,8 @@ def map_calls(request: Request, subject: Subject, found: Hazards | None) -> list
     wish, wanted = request.map, {"wildfires", *request.map.named}
     wanted |= {"hotspots"} if found and (found.hotspots or has_no_fire_lists(found.gaps)) else set()
     wanted |= {"closures"} if found and found.closures else set()
-    location, radius_miles, trail = (
-        subject.mention.words,
-        request.radius_miles,
-        _trail(request, subject),
-    )
+    location, trail = subject.mention.words, _trail(request, subject)
+    radius_miles = None if request.watch else request.search_miles
     if trail and looks_ahead(request, subject):
         location, radius_miles = trail.words, None
     calls = _layer_calls(wanted - {*wish.drop}, location, radius_miles)

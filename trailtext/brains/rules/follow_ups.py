@@ -291,13 +291,22 @@ def _continued(request: Request, topic: Topic) -> Request:
         request = _about_the_lead(request, topic)
     if request.kinds:
         return request
+    kinds = _continued_kinds(request, topic)
     return replace(
         request,
-        kinds=_continued_kinds(request, topic),
-        radius_miles=request.radius_miles or topic.radius_miles,
+        kinds=kinds,
+        radius_miles=request.radius_miles or _continued_miles(kinds, topic),
         days=request.days or (("week",) if Note.EASING in request.notes else tuple(topic.days)),
         when=request.when or topic.when,
     )
+
+
+def _continued_miles(kinds: frozenset[Kind], topic: Topic) -> float | None:
+    """A watch's miles are its own, and a length of trail does not become a radius."""
+    were_of_a_trail = _FROM_THEIR_SPOT & {*topic.kinds}
+    if Kind.WATCH in topic.kinds or (were_of_a_trail and not kinds & _FROM_THEIR_SPOT):
+        return None
+    return topic.radius_miles
 
 
 def _about_the_lead(request: Request, topic: Topic) -> Request:

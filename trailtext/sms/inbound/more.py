@@ -7,14 +7,13 @@ from trailtext.sms.service import SmsService
 from trailtext.state.following_watches import follow_of
 from trailtext.state.outbox import Effects, Reply, RestGiven
 from trailtext.state.reports import Permit
-from trailtext.state.senders import Sender
+from trailtext.state.senders import MORE_KEPT_FOR, Sender
 from trailtext.state.watches import WatchStore
 from trailtext.wording import fixed
 from trailtext.wording.ages import age_in_words
 
 # What MORE gives was worded when it was asked for, with "today" and "9h old".
 DATED_AFTER = timedelta(minutes=10)
-KEEPS_FOR = timedelta(hours=1)
 
 
 def more(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
@@ -22,7 +21,7 @@ def more(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
     givers = [
         (watch.rest, watch)
         for watch in WatchStore(service.table).kept_for(conversation_id)
-        if watch.rest and now - watch.rest.at <= KEEPS_FOR and watch.ends_at > now
+        if watch.rest and now - watch.rest.at <= MORE_KEPT_FOR and watch.ends_at > now
         if not watch.is_a_followers or follow_of(service.table, watch)
     ]
     rest, giver = max(givers, key=lambda pair: pair[0].at, default=(None, None))
@@ -40,7 +39,7 @@ def more(conversation_id: str, sender: Sender, service: SmsService) -> Reply:
 
 def rest_of_the_reply(sender: Sender, service: SmsService) -> Reply:
     written_at = sender.unsent_written_at if sender.unsent else None
-    if written_at and service.table.clock() - written_at <= KEEPS_FOR:
+    if written_at and service.table.clock() - written_at <= MORE_KEPT_FOR:
         texts, sender = fit(_dated(sender.unsent, written_at, sender, service), sender, service)
         sender = sender.model_copy(update={"unsent_written_at": written_at})
     else:

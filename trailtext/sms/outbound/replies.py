@@ -8,8 +8,8 @@ from trailtext.sms.numbers import in_us_or_canada
 from trailtext.sms.service import SmsService
 from trailtext.state.map_answers import MapAnswer
 from trailtext.state.outbox import Confirmation, Effects, Reply
-from trailtext.state.senders import Sender
-from trailtext.text.shaping import shape
+from trailtext.state.senders import MORE_KEPT_FOR, Sender
+from trailtext.text.shaping import sentences_of, shape
 from trailtext.tools import watches
 from trailtext.tools.call import Picture, Step
 from trailtext.wording import fixed
@@ -19,17 +19,15 @@ _WATCH_TOOLS = {tool.name for tool in watches.TOOLS}
 
 
 def reply_of(answer: Answer, sender: Sender, number: str, service: SmsService) -> Reply:
-    steps, sender = (
-        answer.steps,
-        sender.model_copy(update={"language": answer.language, "report_token": ""}),
-    )
+    steps, earlier = answer.steps, sender
+    sender = sender.model_copy(update={"language": answer.language, "report_token": ""})
     texts, sender = fit(
         answer.text, note_request(sender) if steps else sender, service, answer.more
     )
+    confirmation = _confirmation(answer, sender)
+    if answer.goes_on and not confirmation:  # which counts from the end of its own rest
+        sender = _with_the_rest_of(earlier, sender)
     texts, picture = with_picture(texts, answer.picture, sender, number, service)
-    page = (
-        MapAnswer.of(answer.picture, answer.sentences, answer.language) if answer.picture else None
-    )
     has_set_a_check_in = answer.check_in is not None and answer.check_in.status == "ok"
     return Reply(
         language=answer.language,
@@ -41,13 +39,33 @@ def reply_of(answer: Answer, sender: Sender, number: str, service: SmsService) -
         effects=Effects(
             conversation=answer.conversation,
             sender=sender,
-            map_answer=page,
+            map_answer=_page(answer),
             check_in=answer.check_in,
             confirms_watches=any(step.name in _WATCH_TOOLS for step in steps),
             needs_last_seen=has_set_a_check_in or any(map(_rests_on_the_hiker, steps)),
-            confirmation=_confirmation(answer, sender),
+            confirmation=confirmation,
         ),
     )
+
+
+def _page(answer: Answer) -> MapAnswer | None:
+    if not answer.picture:
+        return None
+    captions = [fact.text for fact in (*answer.told, *answer.left) if fact.is_caption]
+    return MapAnswer.of(answer.picture, answer.sentences, answer.language, captions, answer.changes)
+
+
+def _with_the_rest_of(earlier: Sender, sender: Sender) -> Sender:
+    """It goes after this reply's own rest, and both are dated by the older."""
+    unsent, at = earlier.unsent, earlier.unsent_written_at
+    if not (unsent and at):
+        return sender
+    if sender.unsent_written_at:
+        if sender.unsent_written_at - at >= MORE_KEPT_FOR:
+            return sender
+        own = sentences_of(sender.unsent)
+        unsent = " ".join([*own, *(one for one in sentences_of(unsent) if one not in own)])
+    return sender.model_copy(update={"unsent": unsent, "unsent_written_at": at})
 
 
 def _rests_on_the_hiker(step: Step) -> bool:

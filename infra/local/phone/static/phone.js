@@ -67,7 +67,7 @@ async function send(text) {
   const dots = element("div", { className: "bubble in typing" }, ...[1, 2, 3].map(() => element("i")));
   const pending = element("div", { className: "entry pending" }, bubble("out", text), dots);
   byId("thread").append(pending);
-  scrollToEnd();
+  showLatest();
   chosen = null;
   return update("/api/text", { device, text, position: byId("position").value });
 }
@@ -117,7 +117,7 @@ function draw() {
   byId("thread").querySelector(".pending")?.remove();
   byId("thread").append(...thread.slice(drawn).map((_, at) => entry(thread, drawn + at)));
   drawn = thread.length;
-  scrollToEnd();
+  showLatest();
   drawUnread();
   drawExamples();
   drawCalls();
@@ -162,12 +162,18 @@ function linked(text) {
 }
 
 function picture({ picture: src, page }) {
-  const image = element("img", { src, alt: "The map. Opens its page.", onload: scrollToEnd });
+  const image = element("img", { src, alt: "The map. Opens its page.", onload: showLatest });
   return link(page ?? src, image, "picture");
 }
 
-function scrollToEnd() {
-  byId("thread").scrollTop = byId("thread").scrollHeight;
+/** Scrolls toward the end, but a reply's first text matters most, and stays in the top third. */
+function showLatest() {
+  const thread = byId("thread");
+  const latest = thread.lastElementChild;
+  if (!latest) return;
+  const below = (one) => one.getBoundingClientRect().top - thread.getBoundingClientRect().top;
+  const answer = latest.querySelector(".in, .picture, .silence") ?? latest;
+  thread.scrollTop += Math.max(below(latest) - 6, below(answer) - thread.clientHeight / 3);
 }
 
 function drawCalls() {
