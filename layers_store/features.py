@@ -1,7 +1,7 @@
 """Geometry as flat arrays: parsed once, cheap to store, and ready to draw or measure."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, Generic, Self
@@ -58,6 +58,12 @@ class Features(Generic[P]):
         kinds = np.full(len(properties), GeometryKind.LINE, np.uint8)
         xy = project(np.concatenate([np.empty((0, 2)), *lonlats]))
         return cls(xy, offsets([len(line) for line in lonlats]), each, each, kinds, properties)
+
+    @classmethod
+    def polygons(cls, outlines: Sequence[Floats], properties: list[P]) -> Self:
+        """Each is one closed ring."""
+        kinds = np.full(len(properties), GeometryKind.POLYGON, np.uint8)
+        return replace(cls.lines(outlines, properties), kinds=kinds)
 
     @classmethod
     def concatenate(cls, first: "Features[P]", *others: "Features[P]") -> Self:

@@ -6,6 +6,7 @@ from pydantic import AwareDatetime, model_validator
 
 from trailtext.domain.extent import Bounds, Point
 from trailtext.domain.map_changes import MapChanges
+from trailtext.domain.wind import Wind
 from trailtext.storage import Record
 
 StyleLayer = dict[str, Any]  # as the Mapbox style specification has it
@@ -25,6 +26,7 @@ class Layer(Record):
     radius_miles: float | None = None  # how far around it features were looked for
     note: str = ""  # printed on the map
     as_of: AwareDatetime | None = None
+    queued_at: AwareDatetime | None = None  # the ages of its hotspots count up to this
     credit: str = ""
 
     @property
@@ -55,6 +57,8 @@ class SavedMap(Record):
     time_zone: str = "UTC"  # at its center
     unmatched: tuple[str, ...] = ()  # layers that were to be left out, but were not there
     route_line_id: str = ""  # of the hiker's route as it was drawn, if it was
+    wind: Wind | None = None  # that it shows
+    wind_at: AwareDatetime | None = None  # when that was looked up
 
     @model_validator(mode="before")
     @classmethod

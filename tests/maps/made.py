@@ -38,9 +38,14 @@ def fire(east, north, radius=1, name="Alder", origin=SPOT):
     return {"geometry": geometry, "properties": {"name": name}}
 
 
-def line(*miles):
+def heat(east, north, **properties):
+    geometry = {"type": "Point", "coordinates": _lonlats([(east, north)], SPOT)[0]}
+    return {"geometry": geometry, "properties": properties}
+
+
+def line(*miles, **properties):
     geometry = {"type": "LineString", "coordinates": _lonlats(miles, SPOT)}
-    return {"geometry": geometry, "properties": {"name": "PCT", "role": "trail"}}
+    return {"geometry": geometry, "properties": {"name": "PCT", "role": "trail"} | properties}
 
 
 def loaded(layer_type, subject, *features, **fields):

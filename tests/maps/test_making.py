@@ -155,9 +155,9 @@ def test_a_refinement_keeps_the_view_and_replaces_like_with_like(desk, clock):
     clock.now += timedelta(hours=2)
     smoke, fires = desk.queue(SMOKE, fire(0, 0, 9)), desk.queue(WILDFIRES, fire(20, 20))
     second = desk.make(from_map="last")
-    assert second.layers == [fires, trail, smoke]
+    assert second.layers == [smoke, fires, trail]
     assert (second.center, second.zoom) == (first.center, first.zoom)
-    assert [text[-12:] for text in second.data_times] == ["5:00 PM PDT.", "3:00 PM PDT."]
+    assert [text[-12:] for text in second.data_times[:3]] == ["5:00 PM PDT."] * 2 + ["3:00 PM PDT."]
 
     third = desk.make(from_map="last", without=["the smoke", "Fire", "lava"])
     assert (third.layers, third.message) == ([trail], "The map had no lava layer.")

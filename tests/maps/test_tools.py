@@ -1,5 +1,6 @@
 """The three functions, on the demo scene."""
 
+import re
 from datetime import timedelta
 from io import BytesIO
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from functions import _aws
+from functions import _aws, generate_map
 from layers_store.packing import unpack
 from layers_store.store import LayerStore
 from tests.render.helpers import need_maplibre
@@ -20,7 +21,7 @@ LAYERS = [
 ]
 
 
-def test_a_map_is_drawn_refined_with_nothing_but_tiles_and_viewed(demo):
+def test_a_map_is_drawn_refined_with_nothing_but_its_base_and_viewed(demo):
     *_, drawn = demo.call(*LAYERS, ("generate_map", {}))
     map_id = drawn.outcome.result["mapId"]
     assert drawn.outcome.result == {
@@ -36,7 +37,7 @@ def test_a_map_is_drawn_refined_with_nothing_but_tiles_and_viewed(demo):
         ("generate_map", {"fromMap": "last", "center": "Alder", "zoom": 18}),
         ("view_map", {"mapId": "last"}),
     )
-    assert {"USGSImageryOnly" in request.path for request in demo.upstreams.requests} == {True}
+    assert all(re.search("USGSImageryOnly|geonames", one.path) for one in demo.upstreams.requests)
     assert viewed.outcome.result["layerIds"] == ["satellite-2", "wildfires-0", "trail-1"]
     assert (viewed.outcome.picture, viewed.outcome.shown) == (None, refined.outcome.picture)
 
@@ -80,3 +81,32 @@ def test_a_map_that_lacks_a_feed_does_not_say_that_there_are_no_fires(demo):
     layer = _aws.layer_store(demo.toolbox().context).layer(step.outcome.result["layerId"])
     assert layer.feature_count == 0
     assert what_is_not_seen([Shown(layer, 0)]) == ""
+
+
+def test_a_map_has_the_wind_only_if_the_turn_looked_it_up(demo):
+    spot, draw = {"location": "47.428, -121.4135"}, ("generate_map", {"style": "plain"})
+    store = _aws.layer_store(demo.toolbox().context)
+    demo.call(("retrieve_wildfire_layer", spot), draw)
+    assert store.last_map().wind is None
+    demo.call(("get_weather", spot), ("generate_map", {"fromMap": "last"}))
+    wind = store.last_map().wind
+    assert (wind.blows_from, wind.mph, wind.gust_mph, wind.period) == ("NE", 15, 30, "Fri daytime")
+
+
+def test_imagery_gets_names_and_is_drawn_without_them_if_their_feed_is_down(demo, monkeypatch):
+    rows = []
+
+    def note(_, drawings):
+        rows[:] = [row for one in drawings for row in one.features.properties]
+
+    monkeypatch.setitem(generate_map.RENDERERS, "compositor", note)
+    demo.upstreams.faults |= {"terrain": "garbage", "places": "garbage"}
+    *_, drawn = demo.call(*LAYERS, ("generate_map", {"style": "satellite"}))
+    assert (drawn.outcome.status, {row.get("kind") for row in rows} & {"town", "pass"}) == (
+        "ok",
+        set(),
+    )
+    del demo.upstreams.faults["places"]
+    demo.call(("generate_map", {"fromMap": "last"}))
+    assert {"name": "Skykomish", "kind": "town"} in rows
+    assert {"name": "Stevens Pass", "kind": "pass"} in rows

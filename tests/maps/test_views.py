@@ -6,7 +6,8 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.maps.made import SPOT, at, extent, fire, line, loaded
+from layers_store.layer import SavedMap
+from tests.maps.made import SPOT, at, extent, fire, heat, line, loaded
 from tests.render.helpers import pixel_of
 from trailtext.domain.extent import Bounds, Point
 from trailtext.maps import captions
@@ -111,6 +112,44 @@ def test_zooming_in_keeps_a_spot_or_goes_to_where_fire_and_trail_meet():
     assert shows(closer, at(-3, 3), at(1, 3))
 
 
+def zoomed_in(*layers, times, hiker=None):
+    view = view_of(*layers, hiker=hiker)
+    for _ in range(times):
+        known = {"layers": [one.layer for one in layers], "center": view.center, "zoom": view.zoom}
+        earlier = SavedMap(id="", conversation_id="", made_at=NOW, **known)
+        yield (view := aim(MapRequest(zoom_by=1), layers, earlier, hiker, None).view)
+
+
+@given(st.floats(-17, 17), st.floats(-17, 17), st.floats(0.1, 3), st.booleans())
+def test_zooming_in_again_and_again_never_leaves_the_fire(east, north, radius, on_a_trail):
+    fires = loaded(WILDFIRES, SECTION if on_a_trail else SPOT, fire(east, north, radius))
+    corners = [
+        at(east + radius * x, north + radius * y) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))
+    ]
+    for view in zoomed_in(fires, *([STRETCH] if on_a_trail else []), times=5):
+        assert any(map(view.shows, corners))
+
+
+def test_zooming_in_goes_to_the_most_pressing_hazard():
+    fires, closures = (
+        loaded(WILDFIRES, SECTION, fire(25, 40)),
+        loaded(CLOSURES, SECTION, fire(1, 0)),
+    )
+    hotspots = loaded(HOTSPOTS, SECTION, heat(12, 32), heat(2, 8))
+    *_, view = zoomed_in(closures, fires, hotspots, STRETCH, times=3)
+    assert shows(view, at(12, 32))
+    *_, view = zoomed_in(closures, fires, hotspots, STRETCH, times=3, hiker=at(3, 8))
+    assert shows(view, at(3, 8), at(2, 8))
+
+
+def test_zooming_in_stays_with_a_spot_far_from_any_fire_or_with_a_way_out():
+    *_, view = zoomed_in(loaded(WILDFIRES, SPOT, fire(45, 0)), times=3)
+    assert shows(view, SPOT)
+    way = loaded(WAY_OUT, extent(0, -4, 1, 0), line((0, 0), (1, -4), role="way"))
+    *_, view = zoomed_in(loaded(WILDFIRES, SPOT, fire(4, 1)), way, times=3)
+    assert shows(view, SPOT, at(0.1, -0.4))
+
+
 @pytest.mark.parametrize(
     ("name", "east", "north"),
     [("bolt ck", 20, 50), ("the Bolt Creek Fire", 20, 50), ("the fire", -3, 3), ("Bolt", -3, 4)],
@@ -153,9 +192,9 @@ def test_a_view_beyond_the_search_says_where_knowledge_ends():
 
 def test_each_layer_keeps_its_own_time_and_old_data_is_flagged():
     layers = [searched(WILDFIRES, hours_ago=50), searched(HOTSPOTS)]
-    assert captions.data_times(layers, ZoneInfo("America/Los_Angeles"), metric=False) == [
-        "Fires within 10 mi as of Aug 12, 2026, 1:00 PM PDT.",
-        "Hotspots within 10 mi as of Aug 14, 2026, 3:00 PM PDT.",
+    assert captions.data_times(layers, ZoneInfo("America/Los_Angeles"), False, NOW) == [
+        "Fires within 10 mi checked Aug 12, 2026, 1:00 PM PDT.",
+        "Hotspots within 10 mi checked Aug 14, 2026, 3:00 PM PDT.",
     ]
     said = captions.warnings(layers, View.at(SPOT, 13), NOW, metric=False)
     assert said == ["Data on fires is 2 days old."]

@@ -33,6 +33,7 @@ EVERY_DESCRIPTOR = {
     for name, value in vars(descriptors).items()
     if isinstance(value, list) and isinstance(value[0], dict)
 }
+INKLESS = ("SATELLITE", "FIRE_CASING", "FOOTPRINTS", "INSET_FIRES", "INSET_EXITS")  # on white
 BLACK = Image.new("RGB", (1024, 1024))
 
 
@@ -72,10 +73,10 @@ def widened(mask):
 
 @pytest.mark.parametrize(
     ("name", "longitude"),
-    [*((name, -121.3) for name in EVERY_DESCRIPTOR if name != "SATELLITE"), ("WILDFIRES", 180)],
+    [*((name, -121.3) for name in EVERY_DESCRIPTOR if name not in INKLESS), ("WILDFIRES", 180)],
 )
 def test_both_renderers_draw_each_descriptor_alike(name, longitude):
-    view = View.at(Point(latitude=52, longitude=longitude), 10)
+    view = View.at(Point(latitude=52, longitude=longitude), 13)
     # Dashes start where each renderer cuts the line, so they cannot be compared.
     solid = [one for one in EVERY_DESCRIPTOR[name] if "line-dasharray" not in one["paint"]]
     role = "way" if name == "WAY_OUT" else "burning"
@@ -84,7 +85,10 @@ def test_both_renderers_draw_each_descriptor_alike(name, longitude):
             "Polygon", [box(300, 300, 700, 600), box(400, 400, 600, 500)], view, density="heavy"
         ),
         feature("LineString", [(100, 900), (500, 700), (900, 950)], view, role=role, first=True),
-        *(feature("Point", (x, 150), view, ageHours=x / 20, frpMw=x) for x in range(100, 999, 200)),
+        *(
+            feature("Point", (x, 150), view, name="", ageHours=x / 20, frpMw=x)
+            for x in range(100, 999, 50)
+        ),
     ]
     assert_alike(drawing(solid, *features, view=view))
 

@@ -74,6 +74,8 @@ def _fire(row: FireProperties, contact: Contact, now: datetime) -> DrawnFire:
         "kind": row["kind"],
         "distanceMiles": rounded_miles(contact.distance_miles),
     }
+    if mapped_at := row.get("mappedAt"):
+        drawn["mappedAt"] = f"{datetime.fromtimestamp(mapped_at, UTC):%Y-%m-%dT%H:%M:%SZ}"
     if stage := row.get("stage"):
         drawn["stage"] = stage
     if row.get("isEstimated"):
@@ -137,6 +139,7 @@ def retrieve_hazard_layer(
         heat = every.take([each.feature for each in contacts])
         for index in one_of_each_cluster(heat, _outlines(around, read.fires()), read.match):
             found.properties[index]["name"] = "Heat, no perimeter"
+            found.properties[index]["pixelMiles"] = round(heat.properties[index]["pixelMiles"], 2)
     if kind is WILDFIRES and is_metric(context.hiker, [around.area.bounds.center]):
         for row in found.properties:
             row["hectares"] = row["acres"] and round(row["acres"] * HECTARES_PER_ACRE, 1)

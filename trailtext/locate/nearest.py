@@ -1,11 +1,9 @@
 """Where a location is, and which named places are nearest to it."""
 
-import math
 from contextlib import suppress
 
 from layers_store.features import Features
 from trailtext.domain.compass import compass_point
-from trailtext.domain.extent import Bounds
 from trailtext.errors import Invalid, NotCovered, Unavailable
 from trailtext.geo.borders import BORDERS
 from trailtext.geo.earth import miles_between
@@ -25,7 +23,6 @@ from trailtext.wording import notes
 SEARCH_MILES = (15, 50, 150)
 ENOUGH = 3  # places; with fewer, the search widens
 ABROAD_WAIT_S = 5
-GRID_DEGREES = 0.25  # neighbours share a cached answer, and USGS learns nobody's position
 MOST_SQUARE_DEGREES = {"town": 250}
 OTHERWISE_SQUARE_DEGREES = 40
 
@@ -59,7 +56,7 @@ def nearest_places(sources: Sources, area: Area, kind: str, max_rows: int) -> Ne
         raise Invalid(notes.TOO_LARGE_TO_SEARCH(place=area.name))
     target = area.target()
     for miles in SEARCH_MILES:
-        bounds = _on_the_grid(grown(area.bounds, miles))
+        bounds = gnis.on_the_grid(grown(area.bounds, miles))
         places = canada_places.within(sources, kind, bounds) if is_in_canada else []
         if not is_in_canada or states_in(box(bounds)):
             places = [*places, *gnis.within(sources, kind, bounds)]
@@ -101,17 +98,4 @@ def _row(place: NamedPlace, contact: Contact) -> NearPlace:
         distance_miles=distance_miles,
         bearing=compass_point(degrees) if distance_miles and degrees is not None else None,
         nearest_mile=None if contact.mile is None else round(contact.mile, 1),
-    )
-
-
-def _on_the_grid(bounds: Bounds) -> Bounds:
-    def down(degrees: float) -> float:
-        return math.floor(degrees / GRID_DEGREES) * GRID_DEGREES
-
-    turn = 360 if bounds.west < -180 else 0
-    return Bounds(
-        west=down(bounds.west) + turn,
-        south=down(bounds.south),
-        east=-down(-bounds.east) + turn,
-        north=-down(-bounds.north),
     )

@@ -44,6 +44,11 @@ class Base(NamedTuple):
     credit_px: int = 0
     is_stand_in: bool = False  # none of it is the base that was asked for
 
+    @property
+    def has_names(self) -> bool:
+        """Even as imagery."""
+        return self.credit == MAPBOX_CREDIT
+
 
 class _Provider(NamedTuple):
     template: str

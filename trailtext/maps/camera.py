@@ -7,13 +7,8 @@ from typing import NamedTuple
 from layers_store.layer import SavedMap
 from trailtext.domain.extent import Bounds, Point
 from trailtext.errors import Empty
-from trailtext.maps.framing import (
-    Focus,
-    Loaded,
-    fitted_view,
-    view_of,
-    zoomed,
-)
+from trailtext.maps.approach import close_view, zoomed
+from trailtext.maps.framing import Focus, Loaded, fitted_view, view_of
 from trailtext.maps.plane import bounds_of, heart_of, shows_any_of
 from trailtext.render.view import View
 from trailtext.text.names import bare_fire_name, fold
@@ -36,9 +31,10 @@ def aim(
     hiker: Point | None,
     locate: Locate,
 ) -> Camera:
-    camera = _restored(earlier, layers)
+    camera = restored = _restored(earlier, layers)
     if not camera and (view := fitted_view(layers, hiker)):
-        camera = Camera(view)
+        close = close_view(layers)
+        camera = Camera(close if close and close.zoom > view.zoom else view)
     if request.center:
         camera = _centered(request.center, camera, layers, locate)
     if not camera and hiker:
@@ -48,7 +44,9 @@ def aim(
     zoom = (camera.view.zoom if request.zoom is None else request.zoom) + (request.zoom_by or 0)
     if camera.centered_on:
         return camera._replace(view=View.at(camera.view.center, zoom))
-    return camera._replace(view=zoomed(camera.view, zoom, layers))
+    # A new map with a zoom is a close look at the place that it names.
+    view = zoomed(camera.view, zoom, layers, hiker, follows_hazard=bool(restored))
+    return camera._replace(view=view)
 
 
 def _restored(earlier: SavedMap | None, layers: Sequence[Loaded]) -> Camera | None:

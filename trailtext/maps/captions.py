@@ -12,6 +12,7 @@ from trailtext.render.view import View
 from trailtext.wording.ages import age_in_words
 
 OLD_AFTER = timedelta(hours=6)
+DRAWN_LATER = timedelta(hours=1)
 SEARCH_OVERRUN = 1.2  # a view this little wider than the search is covered by the small print
 
 
@@ -37,13 +38,23 @@ def warnings(layers: Sequence[Layer], view: View, now: datetime, metric: bool) -
     return list(dict.fromkeys(said))
 
 
-def data_times(layers: Sequence[Layer], zone: ZoneInfo, metric: bool) -> list[str]:
+def data_times(layers: Sequence[Layer], zone: ZoneInfo, metric: bool, now: datetime) -> list[str]:
+    """A list of fires is checked often, while the outlines in it may be weeks old."""
     groups: dict[str, list[Layer]] = {}
     for layer in layers:
         if layer.as_of:
-            when = f"{_within(layer, metric)} as of {local_time(layer.as_of, zone)}".lstrip()
+            verb = "checked" if layer.frames_nearest else "as of"
+            when = f"{_within(layer, metric)} {verb} {local_time(layer.as_of, zone)}".lstrip()
             groups.setdefault(when, []).append(layer)
-    return [_sentence(f"{_nouns(group)} {when}") for when, group in groups.items()]
+    said = [_sentence(f"{_nouns(group)} {when}") for when, group in groups.items()]
+    dated = [layer.as_of for layer in layers if layer.as_of and layer.frames_nearest]
+    if dated and now - max(dated) >= DRAWN_LATER:
+        said.append(f"Ages count from {local_time(now, zone)}.")
+    return said
+
+
+def inset_title(is_close_up: bool, width_miles: float, metric: bool) -> str:
+    return f"{'Close-up' if is_close_up else 'Wider view'}, {_distance(width_miles, metric)} across"
 
 
 def what_is_not_seen(shown: Sequence[Shown]) -> str:
@@ -69,10 +80,12 @@ def local_time(moment: datetime, zone: ZoneInfo) -> str:
 
 
 def _within(layer: Layer, metric: bool) -> str:
-    if not layer.radius_miles:
-        return ""
-    distance = layer.radius_miles * (KM_PER_MILE if metric else 1)
-    return f"within {round(distance, 1 if distance < 10 else 0):,g} {'km' if metric else 'mi'}"
+    return f"within {_distance(layer.radius_miles, metric)}" if layer.radius_miles else ""
+
+
+def _distance(miles: float, metric: bool) -> str:
+    distance = miles * (KM_PER_MILE if metric else 1)
+    return f"{round(distance, 1 if distance < 10 else 0):,g} {'km' if metric else 'mi'}"
 
 
 def _nouns(layers: Sequence[Layer], conjunction: str = "and") -> str:

@@ -13,12 +13,15 @@ INK, PAPER = "#1b1b1f", "#ffffff"
 FIRE, FIRE_EDGE, GROWTH = "#f0421c", "#9c1206", "#a3000f"
 PRESCRIBED, PRESCRIBED_EDGE = "#e0b04a", "#6b4a08"
 TRAIL_BLUE, FLAME_YELLOW, CLOSURE_PURPLE, RESULT_TEAL = "#123fb8", "#ffe11a", "#6a1b7a", "#00665c"
+HEAT_ORANGE = "#c2410c"
+BURNING_PINK = "#ff6ee6"  # nothing else has it, and it shows against red
 
 _ROUND = {"line-cap": "round", "line-join": "round"}
 _POINT = ["==", ["geometry-type"], "Point"]
 _POLYGON = ["==", ["geometry-type"], "Polygon"]
 SMALLEST_OUTLINE_PX = 18
 _TOO_SMALL_TO_SEE = ["<", ["get", "sizePx"], SMALLEST_OUTLINE_PX]
+_NAME = ["to-string", ["get", "name"]]
 _ESTIMATED = ["has", "estimatedOutline"]
 
 
@@ -95,10 +98,14 @@ def _size(name: str, unit: str) -> list[Any]:
     return ["case", [">=", _number(name, 0), 1.5], ["concat", "\n", figure, f" {unit}"], ""]
 
 
-_SIZE = [
-    "concat",
-    ["case", ["has", "hectares"], _size("hectares", "ha"), _size("acres", "acres")],
-    ["case", _ESTIMATED, " (estimated outline)", ""],
+_SIZE = ["case", ["has", "hectares"], _size("hectares", "ha"), _size("acres", "acres")]
+_OUTLINE_AGE = ["to-string", ["get", "outline"]]  # see `maps.ages`
+_SMALL_PRINT = {"font-scale": 0.75}
+_FIRE_NAME_COLOR = ["case", _PRESCRIBED, PRESCRIBED_EDGE, "#7d0d04"]
+_FIRE_RANK = [
+    "-",
+    ["min", _number("distanceMiles", 0), 50],
+    ["ln", ["max", 1, _number("acres", 0)]],
 ]
 _LARGE_ESTIMATE = ["all", _ESTIMATED, ["!", _TOO_SMALL_TO_SEE]]
 WILDFIRES = [
@@ -119,12 +126,16 @@ WILDFIRES = [
     *_fires("wildfire", "Fire", ["!", _PRESCRIBED], FIRE, FIRE_EDGE),
     _label(
         "name",
-        ["format", ["to-string", ["get", "name"]], {}, _SIZE, {"font-scale": 0.75}],
-        ["case", _PRESCRIBED, PRESCRIBED_EDGE, "#7d0d04"],
+        ["format", _NAME, {}, _SIZE, _SMALL_PRINT, _OUTLINE_AGE, _SMALL_PRINT],
+        _FIRE_NAME_COLOR,
         28,
-        ["-", ["min", _number("distanceMiles", 0), 50], ["ln", ["max", 1, _number("acres", 0)]]],
+        _FIRE_RANK,
     ),
 ]
+FIRE_CASING = [  # for imagery, where dark red is lost in the forest
+    _style("line", "casing", {"color": PAPER, "width": 6}, layout=_ROUND)
+]
+INSET_FIRES = [_label("name", _NAME, _FIRE_NAME_COLOR, 23, _FIRE_RANK)]
 
 
 def growth(label: str) -> list[StyleLayer]:
@@ -170,7 +181,7 @@ TRAIL = [
     _style(
         "line",
         "burning",
-        {"color": FLAME_YELLOW, "width": 6.5},
+        {"color": BURNING_PINK, "width": 7},
         filter=_BURNING,
         layout=_ROUND,
         metadata=_legend(("Trail in fire", {"role": "burning"})),
@@ -185,21 +196,29 @@ TRAIL = [
     _label("mile", ["to-string", ["get", "mile"]], TRAIL_BLUE, 23, 100, filter=_TICK),
     _label("name", ["get", "name"], TRAIL_BLUE, 26, 200, filter=_is("role", "trail")),
 ]
+INSET_TRAIL = [
+    _style("line", "context", {"color": "#4f6fd0", "width": 1.5}, filter=_CONTEXT),
+    _style("line", "tread", {"color": TRAIL_BLUE, "width": 3}, filter=_LINE, layout=_ROUND),
+    _style("line", "closed-bed", {"color": INK, "width": 5}, filter=_CLOSED, layout=_ROUND),
+    _style("line", "closed", {"color": PAPER, "width": 2.5, "dasharray": [2, 2]}, filter=_CLOSED),
+    _style("line", "burning", {"color": BURNING_PINK, "width": 4}, filter=_BURNING, layout=_ROUND),
+]
 
 _AGE = _number("ageHours", 0)
 # From a county's scale on, a spot is wider than the trail that may be drawn over it.
-_HOTSPOT_RADIUS = ["interpolate", ["linear"], ["zoom"], 4, 3, 8, 8, 12, 11]
+_HOTSPOT_RADIUS = ["interpolate", ["linear"], ["zoom"], 4, 2.5, 8, 4.5, 10, 6, 13, 11]
+_HOTSPOT_COLOR = ["step", _AGE, FLAME_YELLOW, 12, "#ffa51f", 24, "#e2701f"]
 _NAMED = ["has", "name"]  # one spot of a cluster that no perimeter explains
 HOTSPOTS = [
-    _style("circle", "alert", _dot(15, "rgba(255, 255, 255, 0.7)", "#c2410c", 6), filter=_NAMED),
+    _style("circle", "alert", _dot(15, "rgba(255, 255, 255, 0.7)", HEAT_ORANGE, 6), filter=_NAMED),
     _style(
         "circle",
         "spot",
         _dot(
             _HOTSPOT_RADIUS,
-            ["step", _AGE, FLAME_YELLOW, 12, "#ffa51f", 24, "#e2701f"],
+            _HOTSPOT_COLOR,
             "#3d1500",
-            ["step", _AGE, 2.5, 12, 2, 24, 1.5],
+            ["step", _AGE, 2, 24, 1.5],
         )
         | {"opacity": ["step", _AGE, 1, 12, 0.9, 24, 0.75]},
         layout={"circle-sort-key": ["step", _AGE, 2, 12, 1, 24, 0]},
@@ -210,6 +229,20 @@ HOTSPOTS = [
         ),
     ),
     _label("name", ["get", "name"], "#8a3b00", 26, 20, filter=_NAMED),
+]
+INSET_HOTSPOTS = [
+    _style("circle", "alert", _dot(7, PAPER, HEAT_ORANGE, 3), filter=_NAMED),
+    _style("circle", "spot", _dot(3.5, _HOTSPOT_COLOR, "#3d1500", 1)),
+    _label("name", "Heat", "#8a3b00", 23, 20, filter=_NAMED),
+]
+FOOTPRINTS = [
+    _style(
+        "fill",
+        "area",
+        {"color": "#ffa51f", "opacity": 0.22},
+        metadata=_legend(("Heat somewhere in here", {})),
+    ),
+    _style("line", "edge", {"color": HEAT_ORANGE, "width": 2.5, "dasharray": [1, 2]}),
 ]
 
 _HEAT_COLORS = [
@@ -288,8 +321,6 @@ SMOKE = [
 
 WAY_GREEN = "#00753a"
 _WAY, _EXIT, _FIRST = _is("role", "way"), _is("role", "exit"), ["==", ["get", "first"], True]
-_ZOOM_PAST = ["-", ["zoom"], _number("zoom", 99)]
-_ARROW = ["all", _is("role", "arrow"), [">=", _ZOOM_PAST, 0], ["<", _ZOOM_PAST, 1]]
 _WALK = ["concat", "\n", ["/", ["round", ["*", ["get", "walkMiles"], 10]], 10], " mi walk"]
 WAY_OUT = [
     _style(
@@ -314,8 +345,6 @@ WAY_OUT = [
         layout=_ROUND,
         metadata=_legend(("Mapped way out", {"role": "way", "first": True})),
     ),
-    _style("line", "arrow-casing", {"color": PAPER, "width": 9}, filter=_ARROW, layout=_ROUND),
-    _style("line", "arrow", {"color": "#003d1e", "width": 4.5}, filter=_ARROW, layout=_ROUND),
     _style("circle", "exit", _dot(["case", _FIRST, 10, 7], WAY_GREEN, PAPER, 4), filter=_EXIT),
     _label(
         "name",
@@ -325,6 +354,25 @@ WAY_OUT = [
         ["case", _FIRST, -500, 30],
         filter=_EXIT,
     ),
+]
+
+INSET_EXITS = [_label("name", _NAME, "#004d26", 23, 30, filter=["all", _EXIT, _FIRST])]
+
+
+def _arrows(color: str) -> list[StyleLayer]:
+    return [
+        _style("line", "casing", {"color": PAPER, "width": 9}, layout=_ROUND),
+        _style("line", "arrow", {"color": color, "width": 4.5}, layout=_ROUND),
+    ]
+
+
+WAY_ARROWS, ROUTE_ARROWS = _arrows("#003d1e"), _arrows("#081f66")
+
+_IS_TOWN = _is("kind", "town")
+PLACE_NAMES = [
+    _style("circle", "place", _dot(["case", _IS_TOWN, 4.5, 3], PAPER, INK, 2)),
+    _label("name", _NAME, PAPER, 23, ["case", _IS_TOWN, 90, 95])
+    | {"paint": {"text-color": PAPER, "text-halo-color": INK, "text-halo-width": 2}},
 ]
 
 SATELLITE = [_style("raster", "imagery", {}, source="satellite")]
@@ -352,13 +400,28 @@ COMPUTED = [
         filter=_TOO_SMALL_TO_SEE,
         metadata=_legend(("Computed point", {"sizePx": 0})),
     ),
-    _label("name", ["to-string", ["get", "name"]], RESULT_TEAL, 26, 60),
+    _label("name", _NAME, RESULT_TEAL, 26, 60),
 ]
 
+YOU_BLUE = "#19c3ff"
 _YOU = _is("role", "hiker")
 POSITIONS = [
     _style("circle", "halo", {"radius": 17, "color": PAPER}),
-    _style("circle", "ring", _dot(10, ["case", _YOU, "#19c3ff", PAPER], INK, 4)),
+    _style("circle", "ring", _dot(10, ["case", _YOU, YOU_BLUE, PAPER], INK, 4)),
     _style("circle", "center", {"radius": 4, "color": INK}),
     _label("name", ["get", "name"], INK, 28, -1000),
+]
+INSET_POSITIONS = [
+    _style("circle", "ring", _dot(7, ["case", _YOU, YOU_BLUE, PAPER], INK, 3)),
+    _style("circle", "center", {"radius": 2.5, "color": INK}),
+    _label("name", _NAME, INK, 23, -1000),
+]
+HEADING = [
+    _style("line", "casing", {"color": PAPER, "width": 8}, layout=_ROUND),
+    _style("fill", "pointer", {"color": YOU_BLUE}),
+    _style("line", "edge", {"color": INK, "width": 3}, layout=_ROUND),
+]
+FRAME = [
+    _style("fill", "area", {"color": PAPER, "opacity": 0}, metadata=_legend(("This map", {}))),
+    _style("line", "edge", {"color": INK, "width": 2.5}),
 ]

@@ -8,18 +8,18 @@ import numpy as np
 from layers_store.features import Features, Floats
 from layers_store.layer import Layer
 from trailtext.domain.extent import Bounds, Point
-from trailtext.maps.layer_types import WAY_OUT
+from trailtext.maps.layer_types import SATELLITE, TRAIL, WAY_OUT
 from trailtext.maps.plane import (
     Plane,
     bounds_of,
     box_of,
-    heart_of,
+    middle,
     overlap,
     span,
     touching,
     union,
 )
-from trailtext.render.view import SIZE_PX, View, zoom_spanning
+from trailtext.render.view import View, zoom_spanning
 
 PADDING = 1.2  # room for labels
 REGION_MILES = 70  # anything wider is too large to be shown for its own sake
@@ -56,12 +56,12 @@ def fitted_view(layers: Sequence[Loaded], hiker: Point | None) -> View | None:
         box, smallest = union(found), IN_A_REGION_MILES
     else:
         extras = [plane.box(Bounds.of(hiker)).reshape(2, 2)] if hiker else []
-        hazards = [plane.place(one.xy) for one in _hazards(subjects, layers, plane)]
-        if any(one.layer.type == WAY_OUT.name and len(one.features) for one in layers):
+        hazards = [plane.place(one.xy) for one in nearest_hazards(subjects, layers, plane)]
+        if way_out_of(layers):
             near = span(box) + plane.units(BESIDE_A_WAY_MILES)
             hazards = [one for one in hazards if span(touching(box, one)) <= near]
         box = _reaching(box, hazards, extras, plane.units(REACH_MILES))
-    center = plane.point((box[:2] + box[2:]) / 2)
+    center = plane.point(middle(box))
     return View.at(center, zoom_spanning(max(span(box) * PADDING, plane.units(smallest))))
 
 
@@ -72,24 +72,17 @@ def view_of(bounds: Bounds, center: Point | None = None) -> View:
     return View.at(plane.origin, zoom_spanning(width))
 
 
-def zoomed(view: View, zoom: float, layers: Sequence[Loaded]) -> View:
-    """Zooming in moves to where the subject and its nearest hazard come closest."""
-    subjects = main_subjects(layers)
-    closer = View.at(view.center, zoom)
-    if closer.zoom <= view.zoom or not subjects:
-        return closer
-    plane = Plane(view.center)
-    ground = _ground(subjects, layers, plane)
-    hazards = _hazards(subjects, layers, plane)
-    if ground is None:
-        return View.at(heart_of(hazards[0]), zoom) if hazards else closer
-    target = _sampled(plane.place(hazards[0].xy)) if hazards else np.zeros((1, 2))
-    gaps = np.linalg.norm(ground[:, None] - target, axis=2)
-    start, end = np.unravel_index(gaps.argmin(), gaps.shape)
-    if len(ground) == 1 or not hazards:
-        return View.at(plane.point(ground[start]), zoom)
-    share = min(0.5, 0.3 * SIZE_PX * closer.units_per_px / max(gaps.min(), 1))
-    return View.at(plane.point(ground[start] + (target[end] - ground[start]) * share), zoom)
+def spot_asked_about(layers: Sequence[Loaded]) -> Focus | None:
+    """If the map is of the hazards around one spot. A trail is then only context."""
+    asked = [layer for layer, _ in layers if layer.type not in (TRAIL.name, SATELLITE.name)]
+    places = {layer.subject if layer.frames_nearest else None for layer in asked}
+    spot = places.pop() if len(places) == 1 else None
+    return Focus(spot, asked[0].title) if spot and spot.is_point else None
+
+
+def way_out_of(layers: Sequence[Loaded]) -> Features | None:
+    ways = (features for layer, features in layers if layer.type == WAY_OUT.name)
+    return next(filter(len, ways), None)
 
 
 def main_subjects(layers: Sequence[Loaded]) -> list[Focus]:
@@ -113,16 +106,18 @@ def _gives_way(large: Bounds, small: Bounds) -> bool:
     return is_larger and overlap(outer + margin, inner)
 
 
-def _hazard_layers(layers: Sequence[Loaded]) -> list[Loaded]:
+def hazard_layers(layers: Sequence[Loaded]) -> list[Loaded]:
     """Those of few, weighty features come first: a fire outranks a hotspot."""
     found = [one for one in layers if one.layer.frames_nearest and len(one.features)]
     return sorted(found, key=lambda one: not np.any(one.features.kinds))
 
 
-def _hazards(subjects: list[Focus], layers: Sequence[Loaded], plane: Plane) -> list[Features]:
+def nearest_hazards(
+    subjects: list[Focus], layers: Sequence[Loaded], plane: Plane
+) -> list[Features]:
     """The few nearest of each layer, each by itself."""
     hazards: list[Features] = []
-    for layer, features in _hazard_layers(layers):
+    for layer, features in hazard_layers(layers):
         nearest = np.arange(len(features))
         if layer.subject not in [subject.bounds for subject in subjects]:
             # Its own subject gave way, so its order says nothing of what is near this one.
@@ -152,7 +147,7 @@ def _found_in(
     if _drawn_subjects(subjects, layers):
         return []
     found = []
-    for _, features in _hazard_layers(layers):
+    for _, features in hazard_layers(layers):
         low, high = plane.place(features.boxes[:, :2]), plane.place(features.boxes[:, 2:])
         inside = (high >= box[:2]).all(1) & (low <= box[2:]).all(1)
         if inside.any():
@@ -171,7 +166,7 @@ def _drawn_subjects(subjects: list[Focus], layers: Sequence[Loaded]) -> list[Fea
     ]
 
 
-def _ground(subjects: list[Focus], layers: Sequence[Loaded], plane: Plane) -> Floats | None:
+def ground_of(subjects: list[Focus], layers: Sequence[Loaded], plane: Plane) -> Floats | None:
     """Points that stand for the subjects, or None for a region."""
     boxes = [plane.box(subject.bounds) for subject in subjects]
     if spots := [box[None, :2] for box in boxes if not span(box)]:
@@ -179,8 +174,8 @@ def _ground(subjects: list[Focus], layers: Sequence[Loaded], plane: Plane) -> Fl
     drawn = [plane.place(features.xy) for features in _drawn_subjects(subjects, layers)]
     points, box = np.vstack([np.empty((0, 2)), *drawn]), union(boxes)
     points = points[((points >= box[:2]) & (points <= box[2:])).all(1)]
-    return _sampled(points) if len(points) else None
+    return sampled(points) if len(points) else None
 
 
-def _sampled(points: Floats) -> Floats:
+def sampled(points: Floats) -> Floats:
     return points[:: len(points) // SAMPLES + 1]

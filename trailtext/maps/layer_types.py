@@ -34,6 +34,7 @@ class DrawnFire(TypedDict):
     percentContained: float | None
     kind: FireKind
     distanceMiles: float
+    mappedAt: NotRequired[str]  # of its outline, in ISO 8601
     stage: NotRequired[Stage]
     estimatedOutline: NotRequired[bool]
     hectares: NotRequired[float | None]  # for the label, if the hiker reads metric units
@@ -45,6 +46,7 @@ class DrawnHotspot(TypedDict):
     frpMw: float | None
     confidence: Confidence
     name: NotRequired[str]  # a label, on one of each cluster that no outline explains
+    pixelMiles: NotRequired[float]  # of that one: the length of the ground that its pixel covered
 
 
 class DrawnClosure(TypedDict):
@@ -67,11 +69,10 @@ class DrawnTrail(TypedDict):
 
 
 class DrawnWay(TypedDict):
-    role: Literal["way", "arrow", "exit"]
+    role: Literal["way", "exit"]
     first: bool  # of the ways out
     name: NotRequired[str]  # these two are the exit's
     walkMiles: NotRequired[float]
-    zoom: NotRequired[int]  # at which an arrow is drawn
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,7 @@ def queue_layer(
         radius_miles=radius_miles,
         note=note,
         as_of=as_of,
+        queued_at=store.table.clock(),
         credit=credit,
     )
     store.enqueue(context.attempt_id, layer, pack(features))

@@ -15,6 +15,7 @@ from trailtext.maps.layer_types import refuse_if_too_large
 from trailtext.maps.links import find_map
 from trailtext.maps.sheet import Cartographer
 from trailtext.maps.stacking import LayerStack, base_of, stack_layers
+from trailtext.maps.wind import wind_for
 from trailtext.render.compositor import Renderer
 from trailtext.render.sheet import render
 from trailtext.state.routes import RouteStore
@@ -49,7 +50,9 @@ class MapMaker:
         loaded = [self._load(layer, is_restored=layer not in queued) for layer in stack.layers]
         route_line_id = self._route_line_id(loaded, queued, earlier)
         camera = aim(request, loaded, earlier, self.context.hiker.position, self.locate)
-        sheet = self.cartographer.sheet(loaded, stack.base, camera)
+        known = wind_for(camera.view, self.context.winds, earlier, self.cartographer.now)
+        wind, wind_at = known or (None, None)
+        sheet = self.cartographer.sheet(loaded, stack.base, camera, wind)
         saved = SavedMap(
             id=new_link_id(),
             conversation_id=self.store.conversation_id,
@@ -72,6 +75,8 @@ class MapMaker:
             time_zone=time_zone_at(camera.view.center).key,
             unmatched=tuple(stack.unmatched),
             route_line_id=route_line_id,
+            wind=wind,
+            wind_at=wind_at,
         )
         if earlier:
             saved = saved.model_copy(update={"changes": changes_from(earlier, saved, loaded)})

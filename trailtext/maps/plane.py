@@ -25,9 +25,9 @@ class Plane:
         return np.stack([(xy[:, 0] - np.uint32(x)).view(np.int32), xy[:, 1] - float(y)], 1)
 
     def box(self, bounds: Bounds) -> Floats:
-        middle = bounds.center.longitude
+        meridian = bounds.center.longitude
         north, south = self.place(
-            project(np.array([[middle, bounds.north], [middle, bounds.south]]))
+            project(np.array([[meridian, bounds.north], [meridian, bounds.south]]))
         )
         half = (bounds.east - bounds.west) / 720 * WORLD_UNITS
         return np.array([north[0] - half, north[1], south[0] + half, south[1]])
@@ -62,7 +62,7 @@ def heart_of(features: Features) -> Point:
         deep = np.all([np.roll(inside, step, axis) for step in (-1, 0, 1) for axis in (0, 1)], 0)
         if (chosen := deep if deep.any() else inside).any():
             points = np.stack([x[chosen], y[chosen]], 1)
-    return plane.point(points[np.hypot(*(points - (box[:2] + box[2:]) / 2).T).argmin()])
+    return plane.point(points[np.hypot(*(points - middle(box)).T).argmin()])
 
 
 def miles_beyond(view: View, bounds: Bounds) -> float:
@@ -73,8 +73,14 @@ def miles_beyond(view: View, bounds: Bounds) -> float:
 
 
 def shows_any_of(view: View, bounds: Bounds) -> bool:
+    plane = Plane(view.center)
+    return overlap(plane.box(bounds), view_box(view, plane))
+
+
+def view_box(view: View, plane: Plane) -> Floats:
     half = SIZE_PX / 2 * view.units_per_px
-    return overlap(Plane(view.center).box(bounds), np.array([-half, -half, half, half]))
+    box: Floats = plane.box(Bounds.of(view.center)) + half * np.array([-1, -1, 1, 1])
+    return box
 
 
 def touching(box: Floats, points: Floats) -> Floats:
@@ -90,6 +96,11 @@ def box_of(points: Floats) -> Floats:
 
 def union(boxes: Sequence[Floats]) -> Floats:
     return box_of(np.reshape(boxes, (-1, 2)))
+
+
+def middle(box: Floats) -> Floats:
+    center: Floats = (box[:2] + box[2:]) / 2
+    return center
 
 
 def span(box: Floats) -> float:

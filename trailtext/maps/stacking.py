@@ -1,12 +1,15 @@
 """Which layers a map has, in what order, and over which base."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from layers_store.layer import Layer, SavedMap
+from trailtext.maps.layer_types import HEATMAP, SMOKE
 from trailtext.render.style import parse_descriptor
 
 DEFAULT_BASE = "topo"
+WASHES = (SMOKE.name, HEATMAP.name)  # they dim whatever lies under them
 
 
 class LayerStack(NamedTuple):
@@ -47,8 +50,11 @@ def base_of(layer: Layer) -> str | None:
 
 
 def _merged(restored: Sequence[Layer], queued: Sequence[Layer]) -> list[Layer]:
-    """A newer layer of the same thing takes the old one's place in the order."""
-    layers = list(restored)
+    """A newer layer of the same thing takes the old one's place in the order.
+
+    Other new layers keep their call order. Those up to the last wash go under the restored ones.
+    """
+    layers, added = list(restored), []
     for new in queued:
         same = [
             index
@@ -60,8 +66,10 @@ def _merged(restored: Sequence[Layer], queued: Sequence[Layer]) -> list[Layer]:
         if same:
             layers[same[0]] = new
         else:
-            layers.append(new)
-    return layers
+            added.append(new)
+    under = max((at + 1 for at, layer in enumerate(added) if layer.type in WASHES), default=0)
+    floor = len([*takewhile(lambda layer: layer.type == SMOKE.name or base_of(layer), layers)])
+    return [*layers[:floor], *added[:under], *layers[floor:], *added[under:]]
 
 
 def _named(layers: Sequence[Layer], name: str) -> list[Layer]:

@@ -1,6 +1,8 @@
-"""The scale bar and the north arrow, each in the corner where it hides least."""
+"""The scale bar, the north arrow and the wind, each in the corner where it hides least."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from trailtext.domain.units import FEET_PER_MILE, METRES_PER_MILE
 from trailtext.render.canvas import Canvas
 from trailtext.render.room import Room
 from trailtext.render.style import Color
-from trailtext.render.text import Font, Pen
+from trailtext.render.text import Font, Pen, text_width
 from trailtext.render.view import SIZE_PX, View
 
 MAX_BAR_PX = 250
@@ -18,6 +20,16 @@ _PEN = Pen(Font(25, "Semibold"), halo_px=3)
 _INK: Color = (0.1, 0.1, 0.12, 1)
 _PAPER: Color = (1, 1, 1, 1)
 _BOTTOM_LEFT, _BOTTOM_RIGHT, _TOP_RIGHT, _TOP_LEFT = (0, 1), (1, 1), (1, 0), (0, 0)
+_WIND_PEN = Pen(Font(27, "Bold"), halo_px=3)
+_WIND_DETAIL_PEN = Pen(Font(22, "Semibold"), halo_px=3)
+_DIAL_PX = 38  # its radius
+_WIND_ARROW = np.array([(30, 0), (6, 18), (6, 6), (-28, 6), (-28, -6), (6, -6), (6, -18), (30, 0)])
+
+
+class WindArrow(NamedTuple):
+    toward_degrees: float  # clockwise from north
+    title: str
+    details: Sequence[str]
 
 
 def scale_bars(view: View) -> list[tuple[str, float]]:
@@ -60,6 +72,24 @@ def draw_north_arrow(canvas: Canvas, room: Room) -> None:
     Pen(Font(26, "Bold"), halo_px=3).write(canvas.image, left + 22, top + 14, "N", align=0.5)
 
 
+def draw_wind(canvas: Canvas, wind: WindArrow, room: Room) -> None:
+    lines = [(wind.title, _WIND_PEN), *((text, _WIND_DETAIL_PEN) for text in wind.details)]
+    indent = 2 * _DIAL_PX + 12
+    width = indent + max(text_width(text, pen.font) for text, pen in lines) + 4
+    height = max(sum(pen.font.size_px + 3 for _, pen in lines), 2 * _DIAL_PX + 4)
+    corners = [_TOP_LEFT, _BOTTOM_RIGHT, _BOTTOM_LEFT, _TOP_RIGHT]
+    left, top = _take_corner(room, (width, height), corners)
+    center = np.array([[left + _DIAL_PX + 2, top + height / 2]])
+    canvas.dots(center, _DIAL_PX + 2, _INK)
+    canvas.dots(center, _DIAL_PX, _PAPER)
+    turn = math.radians(wind.toward_degrees)
+    x, y = math.sin(turn), -math.cos(turn)
+    canvas.fill([[center + _WIND_ARROW @ np.array([(x, y), (-y, x)])]], _INK)
+    for text, pen in lines:
+        pen.write(canvas.image, left + indent, top + pen.font.size_px / 2, text)
+        top += pen.font.size_px + 3
+
+
 def _take_corner(room: Room, size: tuple[float, float], corners: list[tuple[int, int]]) -> Floats:
     """Its left and top. Where a corner is taken, the spot just inside it will do."""
     span = SIZE_PX - 2 * INSET_PX - np.array(size)
@@ -69,5 +99,5 @@ def _take_corner(room: Room, size: tuple[float, float], corners: list[tuple[int,
     # On a crowded map every corner has a mark in it, and one of them has to give.
     costs = np.minimum(room.costs(boxes), 1) + 0.003 * np.arange(len(boxes))
     box = room.take_cheapest(boxes, costs)
-    assert box is not None, "only one other corner is taken"
+    assert box is not None, "at most two other corners are taken"
     return box[:2]

@@ -1,8 +1,10 @@
 """One layer as one view sees it. Renderers, labels and the legend all work from this."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from PIL.Image import Image
@@ -40,6 +42,12 @@ class Drawing:
             )
             for index in dict.fromkeys(self.shapes.feature.tolist())
         }
+
+    def restyled(self, styles: Sequence[Style]) -> Self:
+        """With all that has been worked out of its features, which styles do not change."""
+        other = copy(self)
+        vars(other).update(styles=styles, shapes=self.shapes)
+        return other
 
     @property
     def style_zoom(self) -> float:

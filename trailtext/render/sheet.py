@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from PIL.Image import Image
 
 from trailtext.render.canvas import Canvas
-from trailtext.render.compass import draw_north_arrow, draw_scale_bar
+from trailtext.render.compass import WindArrow, draw_north_arrow, draw_scale_bar, draw_wind
 from trailtext.render.compositor import Renderer, composite
 from trailtext.render.drawing import Drawing
+from trailtext.render.inset import INSET_PX, Inset, draw_inset
 from trailtext.render.jpeg import encode_jpeg
 from trailtext.render.labels import Label, labelled_marks, place_labels
 from trailtext.render.legend import ROW_PX, draw_legend, legend_rows
@@ -18,11 +19,13 @@ from trailtext.render.view import SIZE_PX, View
 
 MARGIN_PX = 18
 HEADER_PX = 64
+INSET_TITLE_PX = 42
 TEXT_PX = SIZE_PX - 2 * MARGIN_PX
 SLATE: Rgb = (32, 42, 52)
 AMBER: Rgb = (255, 214, 92)
 PALE_AMBER: Rgb = (255, 236, 170)
 _TITLE = Pen(Font(36, "Bold"), PAPER)
+_INSET_TITLE = Pen(Font(26, "Bold"), PAPER)
 _STAMP = Pen(Font(27, "Bold"))
 _WARNING = Pen(Font(27, "Semibold"))
 _REMARK = Pen(Font(24))
@@ -45,6 +48,8 @@ class Sheet:
     base_warning: str = ""
     has_base: bool = True  # or else other ground stands in for the one that was asked for
     base_credit_px: int = 0  # rows at the foot of the base that hold its own logo and credit
+    wind: WindArrow | None = None
+    inset: Inset | None = None
 
 
 def render(sheet: Sheet, renderer: Renderer = composite) -> bytes:
@@ -53,13 +58,16 @@ def render(sheet: Sheet, renderer: Renderer = composite) -> bytes:
 
 def draw_sheet(sheet: Sheet, renderer: Renderer = composite) -> Canvas:
     warnings = _lines([" ".join([*sheet.warnings, sheet.base_warning])], _WARNING)
-    legend = legend_rows(sheet.drawings, TEXT_PX)
-    small_print = _lines([sheet.remark, *sheet.data_times], _REMARK)
-    small_print += _lines(["; ".join(sheet.credits)], _CREDIT)
+    inset = sheet.inset
+    width_px = TEXT_PX - INSET_PX if inset else TEXT_PX
+    legend = legend_rows([*sheet.drawings, *(inset.drawings if inset else ())], width_px)
+    small_print = _lines([sheet.remark, *sheet.data_times], _REMARK, width_px)
+    small_print += _lines(["; ".join(sheet.credits)], _CREDIT, width_px)
     map_top = HEADER_PX + (_height(warnings) + 12 if warnings else 0)
     legend_top = map_top + SIZE_PX + 10
     print_top = legend_top + len(legend) * ROW_PX + 2
-    page = Canvas.blank(SIZE_PX, print_top + _height(small_print) + 10)
+    inset_bottom = map_top + SIZE_PX + INSET_TITLE_PX + INSET_PX + 2 if inset else 0
+    page = Canvas.blank(SIZE_PX, max(print_top + _height(small_print) + 10, inset_bottom))
 
     _draw_header(page, sheet)
     page.image.paste(PALE_AMBER, (0, HEADER_PX, SIZE_PX, map_top))
@@ -68,6 +76,8 @@ def draw_sheet(sheet: Sheet, renderer: Renderer = composite) -> Canvas:
     page.image.paste(SLATE, (0, map_top + SIZE_PX, SIZE_PX, map_top + SIZE_PX + 2))
     draw_legend(page, legend, MARGIN_PX, legend_top)
     _write(page, small_print, print_top)
+    if inset:
+        _draw_inset(page, inset, map_top + SIZE_PX, renderer)
     return page
 
 
@@ -79,6 +89,8 @@ def draw_map(canvas: Canvas, sheet: Sheet, renderer: Renderer = composite) -> li
     if sheet.base_credit_px:
         room.take((0, SIZE_PX - sheet.base_credit_px, SIZE_PX, SIZE_PX))
     draw_scale_bar(canvas, sheet.view, room)
+    if sheet.wind:
+        draw_wind(canvas, sheet.wind, room)
     draw_north_arrow(canvas, room)
     labels = place_labels(sheet.drawings, room)
     for label in labels:
@@ -98,8 +110,15 @@ def _draw_header(page: Canvas, sheet: Sheet) -> None:
         _TITLE.write(page.image, MARGIN_PX, HEADER_PX / 2, title)
 
 
-def _lines(paragraphs: Sequence[str], pen: Pen) -> Lines:
-    return [(line, pen) for text in paragraphs for line in wrap(text, pen.font, TEXT_PX)]
+def _draw_inset(page: Canvas, inset: Inset, top: int, renderer: Renderer) -> None:
+    left = SIZE_PX - INSET_PX
+    page.image.paste(SLATE, (left - 2, top, SIZE_PX, top + INSET_TITLE_PX + INSET_PX + 2))
+    _INSET_TITLE.write(page.image, left + 12, top + INSET_TITLE_PX / 2, inset.title)
+    page.image.paste(draw_inset(inset, renderer), (left, top + INSET_TITLE_PX))
+
+
+def _lines(paragraphs: Sequence[str], pen: Pen, width_px: int = TEXT_PX) -> Lines:
+    return [(line, pen) for text in paragraphs for line in wrap(text, pen.font, width_px)]
 
 
 def _height(lines: Lines) -> int:

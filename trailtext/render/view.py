@@ -42,6 +42,24 @@ class View:
         """At the center."""
         return self.units_per_px / units_per_mile(self.center)
 
+    @property
+    def width_miles(self) -> float:
+        return SIZE_PX * self.miles_per_px
+
+    def pixel_of(self, point: Point) -> Floats:
+        offset = np.subtract(units_of(point), self.center_units, dtype=float)
+        offset[0] = (offset[0] + WORLD_UNITS / 2) % WORLD_UNITS - WORLD_UNITS / 2
+        pixel: Floats = offset / self.units_per_px + SIZE_PX / 2
+        return pixel
+
+    def shows(self, point: Point) -> bool:
+        return all(0 <= pixel <= SIZE_PX for pixel in self.pixel_of(point))
+
+    def lonlat_at(self, pixels: Floats) -> Floats:
+        units = (pixels - SIZE_PX / 2) * self.units_per_px + self.center_units
+        units[:, 0] %= WORLD_UNITS
+        return unproject(units)
+
 
 def units_of(point: Point) -> tuple[int, int]:
     x, y = project(np.array([point.lonlat]))[0].tolist()

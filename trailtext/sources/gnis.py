@@ -1,5 +1,6 @@
 """Place names from the USGS Geographic Names Information System."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -18,6 +19,7 @@ from trailtext.text.names import fold
 
 NAME = DataKind.PLACES
 FRESH_FOR = timedelta(days=7)
+GRID_DEGREES = 0.25
 
 INCORPORATED, CENSUS, POPULATED, LANDFORMS, STREAMS, WATERS = 1, 2, 3, 5, 6, 7
 _FIELDS = ("gaz_id", "gaz_name", "gaz_featureclass", "state_alpha")
@@ -76,6 +78,21 @@ def within(sources: Sources, kind: str, bounds: Bounds) -> list[NamedPlace]:
     queries = [_Query(layer, where, box) for layer in _LAYERS_OF_KIND[kind] for box in boxes]
     # A place on a state line is listed once for each state.
     return list({(one.name, one.point): one for one in _cached(sources, queries)}.values())
+
+
+def on_the_grid(bounds: Bounds) -> Bounds:
+    """Grown, so that neighbours share a cached answer and USGS learns nobody's position."""
+
+    def down(degrees: float) -> float:
+        return math.floor(degrees / GRID_DEGREES) * GRID_DEGREES
+
+    turn = 360 if bounds.west < -180 else 0
+    return Bounds(
+        west=down(bounds.west) + turn,
+        south=down(bounds.south),
+        east=-down(-bounds.east) + turn,
+        north=-down(-bounds.north),
+    )
 
 
 class _Query(NamedTuple):

@@ -14,6 +14,7 @@ from trailtext.domain.gaps import Gap
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Place
 from trailtext.domain.shape import Shape
+from trailtext.domain.wind import Wind
 from trailtext.tools.contract import Arguments, Failure, R, Tool
 
 ROWS_FOR_THE_MODEL = 8
@@ -59,6 +60,7 @@ class Context(Envelope):
     layer_number: int = 0  # for a tool that queues a layer
     hiker: Hiker = Hiker()
     earlier_areas: list[Bounds] = Field(default=[])  # what this turn's earlier calls were about
+    winds: list[Wind] = Field(default=[])  # that they found, for a call that may draw a map
     resolved: list[Resolved] = Field(default=[])  # for this call's words; the locator adds to it
     max_rows: int = ROWS_FOR_THE_MODEL  # lists are cut here, with a count of the rest
     variables_scope: str = Field(default="conversation", pattern=r"^[\w-]{1,64}$")  # for `run_code`

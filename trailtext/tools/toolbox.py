@@ -17,6 +17,7 @@ from trailtext.settings import Settings
 from trailtext.tools.call import Call, Context, Hiker, Outcome, Resolved, Step, ToolRequest
 from trailtext.tools.contract import Failure, Role, Tool
 from trailtext.tools.invoker import Invoker
+from trailtext.tools.winds import winds_in
 
 MAX_SIDE_BY_SIDE = 10
 MOST_TOOLS_AT_ONCE = 1 + MAX_SIDE_BY_SIDE  # `run_code`, and those that it calls
@@ -139,11 +140,14 @@ class Toolbox:
         ]
         numbers = iter(self.take_layer_numbers(sum(queues)) if any(queues) else ())
         parent = self.context.call_id or self.context.attempt_id
+        draws = self._role(calls[0]) is Role.READS_LAYERS  # and so is alone
+        winds = [*self.context.winds, *winds_in(self.steps)] if draws else []
         return [
             self.context.model_copy(
                 update={
                     "call_id": f"{parent}.{next(self._call_numbers)}",
                     "layer_number": next(numbers) if queuing else 0,
+                    "winds": winds,
                 }
             )
             for queuing in queues
