@@ -223,8 +223,8 @@ def test_the_wind_is_dated_and_its_arrow_points_downwind():
         ("24 km/h, gusts 48", "forecast, Fri night"),
     )
     draw_map(canvas := Canvas.blank(1024, 1024), sheet_of(PCT, wind=WIND))
-    y, x = np.nonzero(canvas.pixels[30:78, 30:78, 0] < 60)
-    assert x.mean() + 2 < 23.5 < y.mean() - 2  # the head is the heavier end
+    barb, beside_the_tail = canvas.pixels[52, 39, 0], canvas.pixels[56, 69, 0]
+    assert (barb < 60, beside_the_tail) == (True, 255)
 
 
 def test_a_wind_is_shown_only_near_its_spot_and_its_time():

@@ -423,5 +423,5 @@ HEADING = [
 ]
 FRAME = [
     _style("fill", "area", {"color": PAPER, "opacity": 0}, metadata=_legend(("This map", {}))),
-    _style("line", "edge", {"color": INK, "width": 2.5}),
+    _style("line", "edge", {"color": INK, "width": 3}),
 ]
