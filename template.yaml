@@ -473,7 +473,7 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: dynamodb:PutItem
+            Action: dynamodb:BatchWriteItem
             Resource: !GetAtt Table.Arn
             Condition:
               ForAllValues:StringLike:
@@ -731,6 +731,18 @@ Resources:
             - Effect: Allow
               Action: sqs:SendMessage
               Resource: [!GetAtt DeadLetters.Arn, !GetAtt WatchQueue.Arn]
+            - Effect: Allow  # one call has to be allowed by one statement
+              Action: dynamodb:BatchGetItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["conversation#*", "standing#*", "trip#*", service]
+            - Effect: Allow
+              Action: dynamodb:BatchWriteItem
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["conversation#*"]
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -987,7 +999,7 @@ Resources:
         - !Ref QueueLayers
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem]
+              Action: [dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -1078,7 +1090,7 @@ Resources:
         - !Ref ReadFirmsKey
         - Statement:
             - Effect: Allow
-              Action: dynamodb:PutItem
+              Action: dynamodb:BatchWriteItem
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -1196,7 +1208,7 @@ Resources:
         - !Ref CallTools
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:

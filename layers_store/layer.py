@@ -28,6 +28,8 @@ class Layer(Record):
     as_of: AwareDatetime | None = None
     queued_at: AwareDatetime | None = None  # the ages of its hotspots count up to this
     credit: str = ""
+    small_geometry: str = ""  # packed, in base64. Any other is in the bucket
+    drawn_by: str = ""  # in a queue, the call whose map has taken it
 
     @property
     def id(self) -> str:

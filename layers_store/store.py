@@ -3,7 +3,8 @@
 import re
 import secrets
 import string
-from collections.abc import Callable, Iterable
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -18,6 +19,7 @@ from trailtext.storage import (
 )
 
 QUEUE_KEPT_FOR = timedelta(minutes=30)
+SMALL_BYTES = 4000  # of packed geometry, which is then kept in the layer's own record
 LAYER_ID = re.compile(r"[a-z]{1,30}-\d{1,9}")
 MAP_ID = re.compile(r"[A-Za-z0-9]{14}")
 
@@ -49,22 +51,29 @@ class LayerStore:
         end = self.table.add(self._key("counter#layers"), count, self.keep_for)
         return range(end - count, end)
 
-    def enqueue(self, attempt_id: str, layer: Layer, packed_geometry: bytes) -> None:
-        """A repeat writes the same keys again, so a retried call queues nothing twice."""
-        self._put(layer, packed_geometry)
-        self.table.put(self._queue_key(attempt_id, layer.number), layer, QUEUE_KEPT_FOR)
+    def enqueue(self, attempt_id: str, layer: Layer, packed_geometry: bytes) -> Layer:
+        """The layer as stored. A repeat writes the same keys, so nothing is queued twice."""
+        small = packed_geometry if len(packed_geometry) <= SMALL_BYTES else b""
+        layer = layer.model_copy(update={"small_geometry": b64encode(small).decode()})
+        with self.table.batch() as table:
+            self._put(table, layer, packed_geometry)
+            table.put(self._queue_key(attempt_id, layer.number), layer, QUEUE_KEPT_FOR)
+        return layer
 
     def renew(self, layer: Layer, packed_geometry: bytes) -> None:
         """Keep a layer for as long as a map made now. The bucket expires objects by their age."""
-        self._put(layer, packed_geometry)
+        self._put(self.table, layer, packed_geometry)
         self.take_numbers(0)  # a counter that expired first would give this number out again
 
-    def queued(self, attempt_id: str) -> list[Layer]:
-        return self.table.query(*self._key(f"queue#{attempt_id}#"), Layer)
+    def queued(self, attempt_id: str, call_id: str = "") -> list[Layer]:
+        """Those that no other call has drawn. So every try of one call sees the same."""
+        layers = self.table.query(*self._key(f"queue#{attempt_id}#"), Layer)
+        return [one for one in layers if one.drawn_by in ("", call_id)]
 
-    def drain(self, attempt_id: str, numbers: Iterable[int]) -> None:
-        for number in numbers:
-            self.table.delete(self._queue_key(attempt_id, number))
+    def unqueue(self, attempt_id: str, numbers: Iterable[int]) -> None:
+        with self.table.batch() as table:
+            for number in numbers:
+                table.delete(self._queue_key(attempt_id, number))
 
     def layer(self, layer_id: str) -> Layer | None:
         if not LAYER_ID.fullmatch(layer_id):
@@ -72,24 +81,29 @@ class LayerStore:
         return self.table.get(self._key(f"layer#{layer_id}"), Layer)
 
     def packed_geometry(self, layer: Layer) -> bytes:
+        if layer.small_geometry:
+            return b64decode(layer.small_geometry)
         blob = self.bucket.get(self._geometry_key(layer))
         if blob is None:
             raise GeometryGone(layer.id)
         return blob.body
 
-    def save_map(self, call_id: str, saved: SavedMap, jpeg: bytes) -> SavedMap:
-        """Store a map, and return the one that stands for this call: a retry may have won."""
+    def save_picture(self, map_id: str, jpeg: bytes) -> None:
+        self.bucket.put(self.image_key(map_id), jpeg, "image/jpeg")
+
+    def save_map(
+        self, call_id: str, saved: SavedMap, attempt_id: str = "", queued: Sequence[Layer] = ()
+    ) -> None:
+        """After its picture. It takes those layers from the attempt's queue."""
         pointer = MapPointer(conversation_id=self.conversation_id, map_id=saved.id)
-        self.bucket.put(self.image_key(saved.id), jpeg, "image/jpeg")
-        self.table.put(self._key(f"map#{saved.id}"), saved, self.keep_for)
-        self.table.put(_link_key(saved.id), pointer, self.keep_for)
-        self.table.put(self._key("last-map"), pointer, self.keep_for)
-        if self.table.put_new(self._key(f"made#{call_id}"), pointer, QUEUE_KEPT_FOR):
-            return saved
-        first = self.map_made_by(call_id) or saved
-        pointer = pointer.model_copy(update={"map_id": first.id})
-        self.table.put(self._key("last-map"), pointer, self.keep_for)
-        return first
+        with self.table.batch() as table:
+            table.put(self._key(f"map#{saved.id}"), saved, self.keep_for)
+            table.put(_link_key(saved.id), pointer, self.keep_for)
+            table.put(self._key("last-map"), pointer, self.keep_for)
+            table.put(self._key(f"made#{call_id}"), pointer, QUEUE_KEPT_FOR)
+            for layer in queued:
+                drawn = layer.model_copy(update={"drawn_by": call_id})
+                table.put(self._queue_key(attempt_id, layer.number), drawn, QUEUE_KEPT_FOR)
 
     def map_made_by(self, call_id: str) -> SavedMap | None:
         return self._follow(f"made#{call_id}")
@@ -108,7 +122,8 @@ class LayerStore:
             self.table.delete(_link_key(saved.id))
 
     def erase(self, is_unwanted: Callable[[Layer], bool]) -> None:
-        """Those layers, and every map that has one of them."""
+        """Those layers, every map that has one of them, and the queues, which hold copies."""
+        self.table.delete_all(*self._key("queue#"))
         for saved in self.table.query(*self._key("map#"), SavedMap):
             if any(map(is_unwanted, saved.layers)):
                 self.table.delete(_link_key(saved.id))
@@ -121,9 +136,10 @@ class LayerStore:
     def image_key(self, map_id: str) -> str:
         return f"{conversation_folder(self.conversation_id)}maps/{map_id}.jpg"
 
-    def _put(self, layer: Layer, packed_geometry: bytes) -> None:
-        self.bucket.put(self._geometry_key(layer), packed_geometry)
-        self.table.put(self._key(f"layer#{layer.id}"), layer, self.keep_for)
+    def _put(self, table: Table, layer: Layer, packed_geometry: bytes) -> None:
+        if not layer.small_geometry:
+            self.bucket.put(self._geometry_key(layer), packed_geometry)
+        table.put(self._key(f"layer#{layer.id}"), layer, self.keep_for)
 
     def _follow(self, sort: str) -> SavedMap | None:
         pointer = self.table.get(self._key(sort), MapPointer)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeVar
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 AWS_ERRORS = (BotoCoreError, ClientError)
 SHORT_LIFE = timedelta(days=1)  # the least that a lifecycle rule can give an object
 SHORT_LIVED = "life=short"  # the tag that the rule looks for
+MOST_WRITES = 25  # in one BatchWriteItem
+THROTTLED_PAUSE_S = 0.1  # when a batch is partly done. If none of it is, DynamoDB raises
 _IS_FREE = "attribute_not_exists(pk) OR expiresAt <= :now"
 
 
@@ -49,6 +52,8 @@ class Table:
     clock: Callable[[], datetime]
     note_unreadable: Callable[[Exception], None] = lambda error: None
     forgives: bool = False
+    _read_ahead: dict[Key, Item | None] = field(default_factory=dict)  # shared with its copies
+    _batch: dict[Key, Item | None] | None = None  # what is to be put, or with None deleted
 
     @property
     def forgiving(self) -> Self:
@@ -58,6 +63,30 @@ class Table:
     @property
     def in_real_time(self) -> Self:
         return replace(self, clock=real_now)
+
+    @contextmanager
+    def reading_ahead(self, keys: Sequence[Key]) -> Iterator[None]:
+        """One call for all of them. In the block, it serves each key's first read and no other."""
+        found = {_key_of(item): item for item in self._get_many(keys)}
+        self._read_ahead.update({key: found.get(key) for key in keys})
+        try:
+            yield
+        finally:
+            self._read_ahead.clear()
+
+    @contextmanager
+    def batch(self) -> Iterator[Self]:
+        """Its `put` and `delete` go in one call as the block ends. An error may leave some done."""
+        writes: dict[Key, Item | None] = {}
+        yield replace(self, _batch=writes)
+        requests = [
+            {"PutRequest": {"Item": item}} if item else {"DeleteRequest": {"Key": _key(key)}}
+            for key, item in writes.items()
+        ]
+        for start in range(0, len(requests), MOST_WRITES):
+            left: Item = {self.name: requests[start : start + MOST_WRITES]}
+            while left := self.client.batch_write_item(RequestItems=left)["UnprocessedItems"]:
+                pause(THROTTLED_PAUSE_S)
 
     def get(self, key: Key, kind: type[R]) -> R | None:
         item = self._get(key)
@@ -79,7 +108,11 @@ class Table:
         return [item["sk"]["S"] for item in islice(items, count)]
 
     def put(self, key: Key, record: Record, keep_for: timedelta) -> None:
-        self.client.put_item(TableName=self.name, Item=self._item(key, record, keep_for))
+        self._read_ahead.pop(key, None)
+        if self._batch is None:
+            self.client.put_item(TableName=self.name, Item=self._item(key, record, keep_for))
+        else:
+            self._batch[key] = self._item(key, record, keep_for)
 
     def put_new(self, key: Key, record: Record, keep_for: timedelta) -> bool:
         """Store `record` unless the key is taken. False if it was."""
@@ -117,6 +150,7 @@ class Table:
 
     def add(self, key: Key, amount: int, keep_for: timedelta) -> int:
         """Add to a counter atomically and return its new total."""
+        self._read_ahead.pop(key, None)
         response = self.client.update_item(
             TableName=self.name,
             Key=_key(key),
@@ -140,30 +174,39 @@ class Table:
     def totals(self, keys: Sequence[Key]) -> dict[Key, int]:
         """Of those of up to 100 keys that have an item. One that is no counter stands at zero."""
         return {
-            Key(item["pk"]["S"], item["sk"]["S"]): int(item.get("tally", {}).get("N", 0))
-            for item in self._get_many(keys)
+            _key_of(item): int(item.get("tally", {}).get("N", 0)) for item in self._get_many(keys)
         }
 
     def delete(self, key: Key) -> None:
-        self.client.delete_item(TableName=self.name, Key=_key(key))
+        self._read_ahead.pop(key, None)
+        if self._batch is None:
+            self.client.delete_item(TableName=self.name, Key=_key(key))
+        else:
+            self._batch[key] = None
 
     def delete_all(self, partition: str, prefix: str = "") -> None:
         for item in list(self._items(partition, prefix)):
             self.delete(Key(partition, item["sk"]["S"]))
 
     def _get(self, key: Key) -> Item | None:
+        if key in self._read_ahead:
+            return next(self._get_many([key]), None)
         response = self.client.get_item(TableName=self.name, Key=_key(key), ConsistentRead=True)
         item = response.get("Item")
         return item if item and self._alive(item) else None
 
     def _get_many(self, keys: Sequence[Key]) -> Iterator[Item]:
-        asked = [*map(_key, dict.fromkeys(keys))]  # DynamoDB refuses a repeat
+        keys = [*dict.fromkeys(keys)]  # DynamoDB refuses a repeat
+        if all(key in self._read_ahead for key in keys):
+            yield from filter(None, [self._read_ahead.pop(key) for key in keys])
+            return
+        asked = [*map(_key, keys)]
         wanted: Item = {self.name: {"Keys": asked, "ConsistentRead": True}}
         while wanted:
             response = self.client.batch_get_item(RequestItems=wanted)
             yield from filter(self._alive, response["Responses"].get(self.name, []))
             if wanted := response.get("UnprocessedKeys", {}):
-                pause(0.1)  # the table is being throttled; if it yields nothing, it raises
+                pause(THROTTLED_PAUSE_S)
 
     def _opened(self, items: Iterable[Item], kind: type[R]) -> Iterator[R]:
         for item in items:
@@ -189,6 +232,7 @@ class Table:
             yield from page["Items"]
 
     def _put_if(self, item: Item, condition: str, values: Item) -> bool:
+        self._read_ahead.pop(_key_of(item), None)
         try:
             self.client.put_item(
                 TableName=self.name,
@@ -228,6 +272,10 @@ class Table:
 
 def _key(key: Key) -> Item:
     return {"pk": {"S": key.partition}, "sk": {"S": key.sort}}
+
+
+def _key_of(item: Item) -> Key:
+    return Key(item["pk"]["S"], item["sk"]["S"])
 
 
 class Blob(NamedTuple):

@@ -50,7 +50,7 @@ def test_code_that_fails_takes_its_layers_back(deployed, hiker):
     code = 'await retrieve_trail_layer(trailName="PCT Washington Section J")\n[][0]'
     (ran,) = deployed.stack.call(("run_code", {"code": code}), sender=hiker)
     assert "IndexError" in ran.outcome.result["message"]
-    assert deployed.did("run_code", "dynamodb:DeleteItem")
+    assert deployed.did("run_code", "dynamodb:BatchWriteItem")
 
 
 def test_claude_runs_code_and_looks_at_a_map(deployed, hiker):

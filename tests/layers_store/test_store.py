@@ -5,7 +5,9 @@ from datetime import timedelta
 import pytest
 
 from layers_store.layer import Layer, SavedMap
-from layers_store.store import GeometryGone, LayerStore, follow_link, new_link_id
+from layers_store.store import SMALL_BYTES, GeometryGone, LayerStore, follow_link, new_link_id
+
+LARGE = b"x" * (SMALL_BYTES + 1)
 
 
 @pytest.fixture
@@ -29,8 +31,8 @@ def test_the_queue_is_in_call_order_whichever_finishes_first(store):
 
 
 def test_a_retried_call_queues_nothing_twice(store):
-    store.enqueue("attempt", layer(0), b"first")
-    store.enqueue("attempt", layer(0), b"second")
+    store.enqueue("attempt", layer(0), LARGE)
+    store.enqueue("attempt", layer(0), LARGE)
     assert store.queued("attempt") == [layer(0)]
 
 
@@ -51,7 +53,7 @@ def test_the_queue_lasts_half_an_hour_and_the_layer_longer(store, clock):
 def test_draining_leaves_what_was_queued_since(store):
     store.enqueue("attempt", layer(0), b"")
     store.enqueue("attempt", layer(1), b"")
-    store.drain("attempt", [0])
+    store.unqueue("attempt", [0])
     assert store.queued("attempt") == [layer(1)]
 
 
@@ -60,8 +62,8 @@ def test_numbers_are_never_given_out_twice(store):
 
 
 def test_another_conversation_can_read_nothing(store):
-    store.enqueue("attempt", layer(0), b"geometry")
-    saved = store.save_map("call", new_map(store, layer(0)), b"jpeg")
+    store.enqueue("attempt", layer(0), LARGE)
+    store.save_map("call", saved := new_map(store, layer(0)))
     other = replace(store, conversation_id="other")
     assert other.queued("attempt") == []
     assert other.layer("wildfires-0") is other.layer("../hiker/layers/wildfires-0") is None
@@ -70,25 +72,37 @@ def test_another_conversation_can_read_nothing(store):
         other.packed_geometry(layer(0))
 
 
-def test_of_two_tries_of_one_call_the_first_map_stands(store):
-    first = store.save_map("call", new_map(store), b"1")
-    assert store.save_map("call", new_map(store), b"2") == first == store.last_map()
+def test_a_drawn_layer_stays_queued_only_for_the_call_that_drew_it(store):
+    drawn = store.enqueue("attempt", layer(0), b"")
+    store.save_map("call", new_map(store, drawn), "attempt", [drawn])
+    assert store.queued("attempt") == store.queued("attempt", "next call") == []
+    assert [one.id for one in store.queued("attempt", "call")] == [drawn.id]
+
+
+@pytest.mark.parametrize(("geometry", "objects"), [(b"small", 0), (LARGE, 1)])
+def test_only_large_geometry_goes_to_the_bucket(store, bucket, geometry, objects):
+    copied = store.enqueue("attempt", layer(0), b"another layer's")
+    store.enqueue("attempt", copied, geometry)
+    assert store.packed_geometry(store.layer("wildfires-0")) == geometry
+    assert len(bucket.keys("")) == objects
+    store.erase(lambda _: True)
+    assert bucket.keys("") == store.table.keys("conversation#hiker", "") == []
 
 
 def test_a_link_expires_with_its_map(store, table, clock):
-    saved = store.save_map("call", new_map(store), b"jpeg")
+    store.save_map("call", saved := new_map(store))
     assert follow_link(table, saved.id).conversation_id == "hiker"
     clock.now += timedelta(days=30)
     assert follow_link(table, saved.id) is store.last_map() is None
 
 
 def test_a_renewed_layer_and_its_number_outlive_the_first_keeping(store, bucket, clock):
-    store.enqueue("attempt", layer(*store.take_numbers(1)), b"geometry")
+    store.enqueue("attempt", layer(*store.take_numbers(1)), LARGE)
     clock.now += timedelta(days=29)
     bucket.delete_all("")  # so that only a new object can be read
-    store.renew(layer(0), b"geometry")
+    store.renew(layer(0), LARGE)
     clock.now += timedelta(days=29)
-    assert store.packed_geometry(store.layer("wildfires-0")) == b"geometry"
+    assert store.packed_geometry(store.layer("wildfires-0")) == LARGE
     assert [*store.table.totals([store._key("counter#layers")]).values()] == [1]
 
 

@@ -92,10 +92,9 @@ def test_a_failed_render_loses_nothing(desk):
 
 
 def test_a_retry_returns_the_same_map_and_finishes_draining(desk):
-    drawn, dropped = desk.queue(WILDFIRES, fire(3, 3)), desk.queue(SMOKE)
+    _, dropped = desk.queue(WILDFIRES, fire(3, 3)), desk.queue(SMOKE)
     first = desk.make("call", without=["smoke"])
-    for layer in (drawn, dropped):  # as if the first try had died before draining
-        desk.store.enqueue("attempt", layer, b"")
+    desk.store.enqueue("attempt", dropped, b"")  # as if only part of its batch had been written
     later = desk.queue(TRAIL)
     assert desk.make("call", without=["smoke"]) == first
     assert desk.waiting() == [later]
@@ -187,7 +186,8 @@ def test_restored_layers_last_as_long_as_the_new_map(desk, clock):
     assert desk.store.layer(layer.id) == layer
 
 
-def test_a_map_is_never_drawn_without_a_layer_that_has_gone(desk, bucket):
+def test_a_map_is_never_drawn_without_a_layer_that_has_gone(desk, bucket, monkeypatch):
+    monkeypatch.setattr("layers_store.store.SMALL_BYTES", 0)
     desk.queue(WILDFIRES, fire(3, 3))
     desk.make()
     bucket.delete_all("conversations/hiker/layers/")

@@ -18,7 +18,7 @@ def test_code_finds_trails_and_fires_without_writing_a_feed_or_its_lease(demo, a
 
     def watch(call, proceed):
         request = call.request
-        if request.method == "PUT" or "PutItem" in request.headers.get("x-amz-target", ""):
+        if request.method == "PUT" or b'"Item"' in request.body:
             writes.append(request.path + request.body[:200].decode(errors="replace"))
         return proceed()
 

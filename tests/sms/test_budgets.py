@@ -126,7 +126,7 @@ def test_a_watch_can_be_ended_past_every_budget(sms_stack, notices_spent, confir
 def test_the_tokens_of_a_try_that_fails_are_counted(sms_stack):
     stack = sms_stack(saying("Hello."))
     fail_calls(
-        stack, lambda call: b'"reply#one"' in call.request.body and b"Item" in call.request.body
+        stack, lambda call: b'"reply#one"' in call.request.body and b'"Item"' in call.request.body
     )
     assert "could not be answered" in stack.text("anyone there", message_id="one").replies[0]
     spent = [int(one["tally"]["N"]) for one in items(stack) if "spent#tokens" in one["sk"]["S"]]

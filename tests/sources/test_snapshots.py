@@ -75,6 +75,20 @@ def test_a_feed_that_is_down_gives_its_last_copy_until_that_is_too_old(after, fe
             after(elapsed).read(feed)
 
 
+def test_a_process_asks_the_store_about_a_missing_feed_only_now_and_then(
+    after, feed, publisher, table
+):
+    publisher.error = Unavailable("test feed", "HTTP 500")
+    for _ in range(2):
+        with pytest.raises(Unavailable):
+            after().read(feed)
+    publisher.error = None
+    table.delete(LEASE)
+    with pytest.raises(Unavailable, match="HTTP 500"):
+        after(module.OUTAGE_HELD_FOR / 2).read(feed)
+    assert after(module.OUTAGE_HELD_FOR / 2).read(feed).features
+
+
 @pytest.mark.parametrize("error", [Unavailable("test feed", "HTTP 429"), KeyError("features")])
 def test_an_upstream_is_left_alone_for_a_minute_after_failing(after, feed, publisher, error):
     publisher.error = error

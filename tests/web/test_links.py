@@ -33,7 +33,7 @@ def save_map(stack, features, words=""):
     layer = Layer(
         type="wildfires", number=0, descriptor=[], feature_count=len(features), note=words
     )
-    store.enqueue("attempt", layer, pack(from_geojson(features)))
+    layer = store.enqueue("attempt", layer, pack(from_geojson(features)))
     saved = SavedMap(
         id=new_link_id(),
         conversation_id=store.conversation_id,
@@ -43,7 +43,8 @@ def save_map(stack, features, words=""):
         label=words,
         credits=(words,),
     )
-    store.save_map("call", saved, b"\xff\xd8")
+    store.save_picture(saved.id, b"\xff\xd8")
+    store.save_map("call", saved)
     answer = MapAnswer(map_id=saved.id, text=words, sentences=[words])
     save_map_answer(stack.table, store.conversation_id, answer, store.keep_for)
     return f"{stack.web_url}/m/{saved.id}"

@@ -17,4 +17,6 @@ def save_chart(chart: Chart, store: LayerStore, now: datetime) -> SavedMap:
         title=chart.title,
         label=chart.label,
     )
-    return store.save_map(f"chart.{saved.id}", saved, draw_chart(chart))
+    store.save_picture(saved.id, draw_chart(chart))
+    store.save_map(f"chart.{saved.id}", saved)
+    return saved

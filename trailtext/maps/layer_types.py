@@ -130,8 +130,7 @@ def queue_layer(
         queued_at=store.table.clock(),
         credit=credit,
     )
-    store.enqueue(context.attempt_id, layer, pack(features))
-    return layer
+    return store.enqueue(context.attempt_id, layer, pack(features))
 
 
 def plain_features(layer: Layer | None, packed: bytes) -> Features:

@@ -34,13 +34,15 @@ class MapMaker:
 
     def make(self, request: MapRequest) -> SavedMap:
         """A retry gets the map that its first try made. A failure leaves the queue as it was."""
-        call_id = self.context.call_id or new_link_id()
-        # In this order: a first try that is still running drains only after it has saved.
-        queued = self.store.queued(self.context.attempt_id)
-        saved = self.store.map_made_by(call_id)
+        attempt_id, call_id = self.context.attempt_id, self.context.call_id or new_link_id()
+        queued = self.store.queued(attempt_id, call_id)
+        may_be_made = request.from_map or any(layer.drawn_by for layer in queued)
+        saved = self.store.map_made_by(call_id) if may_be_made else None
         if not saved:
-            saved = self.store.save_map(call_id, *self._draw(request, queued))
-        self.store.drain(self.context.attempt_id, saved.queue_numbers)
+            saved, jpeg = self._draw(request, queued)
+            self.store.save_picture(saved.id, jpeg)
+        taken = [layer for layer in queued if layer.number in saved.queue_numbers]
+        self.store.save_map(call_id, saved, attempt_id, taken)  # a first try may have saved part
         return saved
 
     def _draw(self, request: MapRequest, queued: list[Layer]) -> tuple[SavedMap, bytes]:

@@ -202,8 +202,7 @@ class Helpers:
                 "note": ". ".join(filter(None, notes)),
             }
         )
-        self.store.enqueue(self.context.attempt_id, layer, pack(features))
-        return layer
+        return self.store.enqueue(self.context.attempt_id, layer, pack(features))
 
     def _queue_computed(self, features: Features, title: str) -> Layer:
         sources = self.tables.layers_read

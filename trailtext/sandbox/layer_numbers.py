@@ -18,4 +18,4 @@ class LayerNumbers:
 
     def unqueue(self) -> None:
         """Or the corrected code would draw every layer twice."""
-        self.store.drain(self.attempt_id, sorted(self._taken))
+        self.store.unqueue(self.attempt_id, sorted(self._taken))

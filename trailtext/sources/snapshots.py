@@ -24,6 +24,7 @@ from trailtext.storage import Blob, Bucket, Key, Record, Table
 
 FOLDER = "feeds/v1/"
 REST_AFTER_FAILURE = timedelta(seconds=60)  # what ArcGIS asks for when its quota is spent
+OUTAGE_HELD_FOR = timedelta(seconds=20)  # by a process, before it asks the store again
 POLL_S = 0.1
 SUSPECT_EMPTYING_FROM = 5  # features; in winter a feed may go from a handful to none
 SUSPECT_EMPTYING_FOR = timedelta(hours=24)
@@ -90,6 +91,18 @@ class _Opened(NamedTuple):
     features: Features
 
 
+class _Outage(NamedTuple):
+    """A feed has no usable copy, and is resting."""
+
+    reason: str
+    data_at: datetime
+    real_at: datetime
+
+    def holds(self, data_now: datetime, real_now: datetime) -> bool:
+        return max(abs(data_now - self.data_at), real_now - self.real_at) < OUTAGE_HELD_FOR
+
+
+_outages: dict[tuple[str, str], _Outage] = {}  # what this process last failed to read
 _held: dict[tuple[str, str], _Opened] = {}  # what this process last read
 
 
@@ -104,6 +117,9 @@ class Snapshots:
         held = _held.get((self.bucket.name, feed.key))
         if held and not self._is_due(feed, held.header.fetched_at):
             return self._hold(feed, held)  # nobody replaces a snapshot before it is due
+        outage = _outages.get((self.bucket.name, feed.key))
+        if outage and outage.holds(self.upstream.now, self.leases.clock()):
+            raise Unavailable(feed.provides, outage.reason)
         stored = self.stored(feed)
         if stored and not stored.stale:
             return stored
@@ -155,7 +171,7 @@ class Snapshots:
 
     def _refresh_once(self, feed: Feed, stored: Snapshot | None) -> Snapshot:
         key, deadline = lease_key(feed), self.upstream.http.deadline
-        lease = self.leases.get(key, Lease)  # while a feed is down, this is all that a read costs
+        lease = self.leases.get(key, Lease)
         if not lease:
             held_for = timedelta(seconds=deadline.remaining_s + 5)
             lasts = feed.rest if self.upstream.http.is_patient else REST_AFTER_FAILURE
@@ -165,6 +181,9 @@ class Snapshots:
                     return self._fetch(feed, stored)
         if stored and self._usable(feed, stored):
             return stored
+        if lease and lease.failure:
+            outage = _Outage(lease.failure, self.upstream.now, self.leases.clock())
+            _outages[self.bucket.name, feed.key] = outage
         wait_for_holder(self.leases, key, lease or Lease(), feed.provides, deadline, POLL_S)
         return self.read(feed)
 
@@ -205,6 +224,7 @@ class Snapshots:
 
     def _hold(self, feed: Feed, opened: _Opened) -> Snapshot:
         _held[self.bucket.name, feed.key] = opened._replace(blob=opened.blob._replace(body=b""))
+        _outages.pop((self.bucket.name, feed.key), None)
         fetched_at = opened.header.fetched_at
         stale = self.upstream.now - fetched_at > 2 * feed.refresh_every
         return Snapshot(opened.features, fetched_at, stale, opened.header.caveats)

@@ -28,6 +28,7 @@ KEPT_FOR_FIRSTS = 1 / 2  # of the strangers' budget for that kind
 REPORTS_SHARE = 1 / 2  # of the alerts, so that forecasts and code leave room for fires
 
 Counter = Literal["texts", "short", "tokens", "alerts", "emergencies", "notices"]
+_OF_ANSWERS: tuple[Counter, ...] = ("texts", "short", "tokens")
 
 
 class BudgetSettings(Settings):
@@ -83,7 +84,7 @@ class Budgets:
         return f"{self.table.clock():%Y-%m-%d}"
 
     def left(self, conversation_id: str) -> Left:
-        texts, short, tokens = self._spent(conversation_id, "texts", "short", "tokens")
+        texts, short, tokens = self._spent(conversation_id, *_OF_ANSWERS)
         own, everyones = self.limits.sender_texts_per_day, self.limits.service_texts_per_day
         if texts.leaves_a_share(own, everyones) and texts.in_all < everyones * RESERVE_FROM:
             ration = Ration.FULL
@@ -93,6 +94,9 @@ class Budgets:
             ration = Ration.NONE
         limits = self.limits.sender_tokens_per_day, self.limits.service_tokens_per_day
         return Left(ration, tokens.leaves_a_share(*limits))
+
+    def keys_of_left(self, conversation_id: str) -> list[Key]:
+        return [key for counter in _OF_ANSWERS for key in self._keys(counter, conversation_id)]
 
     def has_alerts(self, conversation_id: str, *, is_of_fires: bool) -> bool:
         (alerts,) = self._spent(conversation_id, "alerts")

@@ -146,6 +146,11 @@ def save_conversation(
     table.put(_key(conversation_id), conversation, keep_for)
 
 
+def conversation_keys(conversation_id: str) -> list[Key]:
+    """Those that loading it reads."""
+    return [_key(conversation_id), _undelivered_key(conversation_id)]
+
+
 def _key(conversation_id: str) -> Key:
     return Key(conversation_partition(conversation_id), "conversation")
 

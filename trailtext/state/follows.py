@@ -35,6 +35,12 @@ class FollowPointer(Record):
     hiker_id: str
 
 
+class MayFollow(Record):
+    """Outlasts a number's pointers, so that the many who have none need no query."""
+
+    until: AwareDatetime
+
+
 @dataclass(frozen=True)
 class Follows:
     """A follow that cannot be read has ended."""
@@ -46,6 +52,8 @@ class Follows:
         return sorted(found, key=lambda follow: follow.since)
 
     def followed_by(self, follower_id: str) -> list[Follow]:
+        if not self.table.forgiving.get(may_follow_key(follower_id), MayFollow):
+            return []
         pointers = self.table.forgiving.query(
             trip_partition(follower_id), "follows#", FollowPointer
         )
@@ -92,8 +100,18 @@ class Follows:
         self.table.delete(_pointer_key(follow))
 
     def _point_to(self, follow: Follow) -> None:
+        self.table.forgiving.change(
+            may_follow_key(follow.follower_id),
+            MayFollow,
+            lambda now: now if now and now.until >= follow.until else MayFollow(until=follow.until),
+            lambda one: one.until - self.table.clock(),
+        )
         pointer = FollowPointer(hiker_id=follow.hiker_id)
         self.table.put(_pointer_key(follow), pointer, follow.until - self.table.clock())
+
+
+def may_follow_key(follower_id: str) -> Key:
+    return Key(trip_partition(follower_id), "may-follow")
 
 
 def _key(follower_id: str, hiker_id: str) -> Key:

@@ -56,11 +56,11 @@ class LastSeenStore:
 
     def get(self, conversation_id: str) -> LastSeen | None:
         """None once it is no longer trusted."""
-        return self.table.forgiving.get(_key(conversation_id), LastSeen)
+        return self.table.forgiving.get(last_seen_key(conversation_id), LastSeen)
 
     def put(self, last_seen: LastSeen) -> None:
         keep_for = last_seen.trusted_until - self.table.clock()
-        self.table.put(_key(last_seen.conversation_id), last_seen, keep_for)
+        self.table.put(last_seen_key(last_seen.conversation_id), last_seen, keep_for)
 
 
 def trip_partition(conversation_id: str) -> str:
@@ -68,5 +68,5 @@ def trip_partition(conversation_id: str) -> str:
     return f"trip#{conversation_id}"
 
 
-def _key(conversation_id: str) -> Key:
+def last_seen_key(conversation_id: str) -> Key:
     return Key(trip_partition(conversation_id), "last-seen")

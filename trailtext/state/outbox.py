@@ -100,7 +100,7 @@ class Outbox:
         return cls(table, standing_partition(conversation_id))
 
     def get(self, reply_id: str) -> Reply | None:
-        return self.table.forgiving.get(self._key(reply_id), Reply)
+        return self.table.forgiving.get(self.key(reply_id), Reply)
 
     def is_finished(self, reply_id: str) -> bool:
         reply = self.get(reply_id)
@@ -109,7 +109,7 @@ class Outbox:
     def put(self, reply_id: str, reply: Reply) -> None:
         if len(reply.model_dump_json().encode()) > MAX_RECORD_BYTES:
             reply = reply.model_copy(update={"steps": [], "own_steps": []})
-        self.table.put(self._key(reply_id), reply, self.keep_for)
+        self.table.put(self.key(reply_id), reply, self.keep_for)
 
-    def _key(self, reply_id: str) -> Key:
+    def key(self, reply_id: str) -> Key:
         return Key(self.partition, f"reply#{reply_id}")

@@ -102,10 +102,10 @@ class Senders:
         return self._stored(conversation_id) is not None
 
     def put(self, conversation_id: str, sender: Sender, keep_for: timedelta) -> None:
-        self.table.put(_sender_key(conversation_id), sender, keep_for)
+        self.table.put(sender_key(conversation_id), sender, keep_for)
 
     def standing(self, conversation_id: str) -> Standing:
-        keys = [_standing_key(conversation_id, one) for one in ("opt-out", "opt-in", "forget")]
+        keys = standing_keys(conversation_id)
         return Standing(*map(self.table.totals(keys).get, keys))
 
     def opt_out(self, conversation_id: str, sender: Sender, at: datetime) -> None:
@@ -120,15 +120,19 @@ class Senders:
         self.table.raise_to(_standing_key(conversation_id, "forget"), _ms(at), FORGET_KEPT_FOR)
 
     def _stored(self, conversation_id: str) -> Sender | None:
-        return self.table.forgiving.get(_sender_key(conversation_id), Sender)
+        return self.table.forgiving.get(sender_key(conversation_id), Sender)
 
 
 def _ms(at: datetime) -> int:
     return round(at.timestamp() * 1000)
 
 
-def _sender_key(conversation_id: str) -> Key:
+def sender_key(conversation_id: str) -> Key:
     return Key(conversation_partition(conversation_id), "sender")
+
+
+def standing_keys(conversation_id: str) -> list[Key]:
+    return [_standing_key(conversation_id, one) for one in ("opt-out", "opt-in", "forget")]
 
 
 def _standing_key(conversation_id: str, sort: str) -> Key:

@@ -70,7 +70,10 @@ def _s3(call: AwsCall, response: HttpResponse) -> Iterator[Access]:
 def _dynamodb(call: AwsCall, known: Known) -> Iterator[Access]:
     action, body = _json_call(call)
     for table, request in (body.get("RequestItems") or {body["TableName"]: body}).items():
-        if "KeyConditionExpression" in request:
+        if isinstance(request, list):
+            writes = (write for one in request for write in one.values())
+            keys = [write.get("Key") or write["Item"] for write in writes]
+        elif "KeyConditionExpression" in request:
             keys = [{"pk": request["ExpressionAttributeValues"][":pk"]}]
         else:
             keys = request.get("Keys") or [request.get("Key") or request["Item"]]

@@ -49,7 +49,8 @@ def test_run_code_can_read_no_secret_and_send_no_text(carrier):
 
 @pytest.mark.parametrize("partition", ["standing#a", "watches#0", "pairing#a", "service", "pace"])
 def test_run_code_cannot_reach_opt_outs_watches_or_budgets(partition):
-    for action in ("GetItem", "Query", "PutItem", "UpdateItem", "DeleteItem"):
+    batches = ("BatchGetItem", "BatchWriteItem")
+    for action in ("GetItem", "Query", "PutItem", "UpdateItem", "DeleteItem", *batches):
         access = Access(f"dynamodb:{action}", KNOWN["Table.Arn"], (partition,))
         assert "run_code" not in holders(access)
 

@@ -30,6 +30,7 @@ MAX_TRIES_WITH_MODEL = 2  # the model's path may be what fails, and each try of 
 LEAST_FOR_MODEL_S = 40
 APOLOGY_S = 12
 WRAP_UP_S = 2
+PROMPT_S = 10  # a first try that starts within this makes do with the queue's own timeout
 RETRY_PAUSE_S = 3
 LONGEST_PAUSE_S = 60  # in an outage
 OUTLASTS = timedelta(minutes=30)  # after which the hiker is no longer where they asked from
@@ -119,6 +120,9 @@ class Delivery:
 
     def _hold_for(self, seconds: float) -> Deadline:
         """The queue's own timeout ran from before the function began, which may be long before."""
+        waited_s = max(0, (self.table.clock() - self.text.at).total_seconds())
+        if self.number == 1 and waited_s < PROMPT_S:  # it is no shorter than the function's
+            return self.deadline.within(min(seconds, self.deadline.remaining_s - waited_s))
         deadline = self.deadline.within(seconds)
         with suppress(*AWS_ERRORS):  # a twin is only a risk, and no answer would be worse
             self.bring_back(deadline.remaining_s)

@@ -21,6 +21,7 @@ from trailtext.sms.inbound import commands, pairing
 from trailtext.sms.inbound.country import answering
 from trailtext.sms.inbound.echoes import is_echo, note_text
 from trailtext.sms.inbound.emergencies import answer_if_owed, emergency_texts
+from trailtext.sms.inbound.first_reads import first_reads
 from trailtext.sms.inbound.incoming import Incoming, sender_of
 from trailtext.sms.inbound.keywords import Keyword, keyword_of
 from trailtext.sms.inbound.more import note_given, rest_of_the_reply
@@ -49,8 +50,9 @@ from trailtext.state.follows import Follow
 from trailtext.state.last_seen import LastSeenStore
 from trailtext.state.map_answers import save_map_answer
 from trailtext.state.outbox import Effects, Outbox, Reply
-from trailtext.state.senders import Sender
+from trailtext.state.senders import Sender, Senders
 from trailtext.state.watches import Recipient, WatchStore
+from trailtext.storage import AWS_ERRORS, Table
 from trailtext.text.emergency import emergency_language
 from trailtext.text.language import language_of
 from trailtext.text.reading import Reading
@@ -103,14 +105,10 @@ class Turn:
 
     def take(self) -> None:
         """The turn takes effect only once its reply has gone, so an unsent one can be replaced."""
-        reply = self._outbox.get(self.text.id)
-        if reply is None and (confirmation := self._erase()):  # whatever holds back a reply
-            self._record(reply := confirmation if self._may_reply() else Reply())
-        elif reply is None and not self._to.still_wants_it():
+        with self.service.table.reading_ahead(first_reads(self.text, self.service)):
+            reply = self._reply_to_send()
+        if reply is None:
             return
-        elif reply is None or _is_stale(reply):
-            self.service.budgets.spend("texts", self._id, reply.sent if reply else 0)
-            self._record(reply := self._respond())
         try:
             self._deliver(reply)
         except Unwanted:
@@ -121,6 +119,17 @@ class Turn:
         self._finish(reply)
         if reply.effects and reply.effects.confirmation and not reply.emergency_texts:
             confirm_opt_in(self.text, reply.language, self.service)
+
+    def _reply_to_send(self) -> Reply | None:
+        reply, is_wanted = self._outbox.get(self.text.id), self._to.still_wants_it()
+        if reply is None and (confirmation := self._erase()):  # whatever holds back a reply
+            return confirmation if self._may_reply() else Reply()
+        if reply is None and not is_wanted:
+            return None
+        if reply is None or _is_stale(reply):
+            self.service.budgets.spend("texts", self._id, reply.sent if reply else 0)
+            return self._respond()
+        return reply
 
     def _erase(self) -> Reply | None:
         if erase := _ERASERS.get(self._keyword):
@@ -141,20 +150,39 @@ class Turn:
             self._finish(reply)
         return not (reply and reply.finished and not reply.effects)
 
-    def _finish(self, reply: Reply) -> None:
-        if reply.effects:
-            self._apply(reply.effects, reply.size)
-            self._record(reply.done())
-
     def _deliver(self, reply: Reply) -> None:
-        if reply.effects and reply.effects.map_answer and not reply.sent:  # the link's page
-            save_map_answer(self.service.table, self._id, reply.effects.map_answer, self._keep_for)
+        if not reply.sent:
+            with self.service.table.batch() as table:
+                self._record(reply, table)
+                if reply.effects and reply.effects.map_answer:  # the link's page
+                    save_map_answer(table, self._id, reply.effects.map_answer, self._keep_for)
         to = permitted(self._to, reply.permit, self.service)
-        if not self.service.courier.deliver(reply, to, Priority.ANSWER, self._record):
+        if not self.service.courier.deliver(reply, to, Priority.ANSWER, self._note_sent):
             note_undelivered(self.service.table, self._id)
 
-    def _record(self, reply: Reply) -> None:
-        self._outbox.put(self.text.id, reply)
+    def _note_sent(self, reply: Reply) -> None:
+        if not (reply.finished and reply.effects):  # or else `_finish` does so, at once
+            self._record(reply)
+
+    def _finish(self, reply: Reply) -> None:
+        if not (effects := reply.effects):
+            return
+        reply = reply.model_copy(update={"sent": reply.size})
+        try:
+            with self.service.table.batch() as table:
+                self._record(reply, table)
+                if effects.conversation:
+                    save_conversation(table, self._id, effects.conversation, self._keep_for)
+                if effects.sender:
+                    Senders(table).put(self._id, effects.sender, self._keep_for)
+        except AWS_ERRORS:
+            self._record(reply)  # or the next try would send its last part again
+            raise
+        self._apply(effects, reply.size)
+        self._record(reply.done())
+
+    def _record(self, reply: Reply, table: Table | None = None) -> None:
+        replace(self._outbox, table=table or self.service.table).put(self.text.id, reply)
 
     def _may_reply(self) -> bool:
         if self._left.ration is Ration.NONE:
@@ -344,10 +372,6 @@ class Turn:
         return arrived
 
     def _apply(self, effects: Effects, messages: int) -> None:
-        if effects.conversation:
-            save_conversation(self.service.table, self._id, effects.conversation, self._keep_for)
-        if effects.sender:
-            self.service.senders.put(self._id, effects.sender, self._keep_for)
         if effects.last_seen:
             last_seen = keep_up(self.service, effects.last_seen, effects.check_in, self._recipient)
             effects = effects.model_copy(update={"last_seen": last_seen})
