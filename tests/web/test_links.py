@@ -17,7 +17,7 @@ from layers_store.store import LayerStore, new_link_id
 from tests.trails.made import WALK, gpx
 from trailtext.state.map_answers import MapAnswer, save_map_answer
 from trailtext.trails.route_files.unwrapping import MAX_FILE_BYTES
-from trailtext.web import layer_download
+from trailtext.web.downloads import fitting
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -79,12 +79,12 @@ def test_the_page_of_a_map(demo, web):
     demo.set_now(demo.scene.now + timedelta(hours=9))
     assert "made 9h ago and is not updated" in web.get(url).text
 
-    endings = ("", ".jpg", ".geojson")
+    endings = ("", ".jpg", ".geojson", ".kml")
     for headers in (web.get(url + one).headers for one in endings):
         assert "noindex" in headers["x-robots-tag"]
         assert headers["cache-control"] == "no-store"
     demo.text("FORGET")
-    assert [web.get(url + one).status_code for one in endings] == [404] * 3
+    assert [web.get(url + one).status_code for one in endings] == [404] * 4
 
 
 def test_words_stay_text_and_links_expire(demo, web):
@@ -119,8 +119,18 @@ def test_a_download_is_whole_and_zipped_if_it_can_be_and_refused_if_it_must(demo
     with web.stream("GET", url, headers={"Accept-Encoding": "gzip"}) as response:
         (fire,) = json.loads(gzip.decompress(b"".join(response.iter_raw())))["features"]
     assert len(fire["geometry"]["coordinates"][0]) == 501
-    monkeypatch.setattr(layer_download, "MAX_BYTES", 100)
+    monkeypatch.setattr(fitting, "MAX_BYTES", 100)
     assert "smaller area" in web.get(url).text
+
+
+def test_a_large_kml_file_fits_too(demo, web, monkeypatch):
+    monkeypatch.setattr(fitting, "MAX_BYTES", 8_000)
+    url = save_map(demo, [ragged_fire(-120, 0.05, 500)]) + ".kml"
+    response = web.get(url, headers={"Accept-Encoding": "identity"})
+    assert len(response.content) <= 8_000
+    assert "Outlines are simplified by up to 5 m" in response.text
+    assert response.headers["content-type"] == "application/vnd.google-earth.kml+xml"
+    assert response.headers["content-disposition"].endswith('map-2026-08-14.kml"')
 
 
 def test_an_upload_link_outlives_a_preview_but_not_a_newer_link_or_two_hours(demo, web):

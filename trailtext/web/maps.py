@@ -1,15 +1,15 @@
-"""What a map's short link shows: its page, its picture, and its layers as GeoJSON."""
+"""What a map's short link shows: its page, its picture, and its layers as GeoJSON or KML."""
 
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from layers_store.layer import SavedMap
 from layers_store.store import GeometryGone, LayerStore, follow_link
 from trailtext.geo.countries import country_at
 from trailtext.state.map_answers import load_map_answer
@@ -20,6 +20,8 @@ from trailtext.wording.ages import age_in_words
 from trailtext.wording.voice import Voice
 
 OLD_AFTER = timedelta(hours=6)
+Ending = Literal["geojson", "kml"]
+_MEDIA_TYPES = {"geojson": "application/geo+json", "kml": "application/vnd.google-earth.kml+xml"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class MapPages:
     def routes(self) -> list[Route]:
         return [
             Route("/m/{id}.jpg", self.picture),
-            Route("/m/{id}.geojson", self.layers),
+            Route("/m/{id}.geojson", partial(self.layers, "geojson")),
+            Route("/m/{id}.kml", partial(self.layers, "kml")),
             Route("/m/{id}", self.overview),
         ]
 
@@ -73,38 +76,32 @@ class MapPages:
         image = store and self.bucket.get(store.image_key(request.path_params["id"]))
         return Response(image.body, 200, PRIVATE, "image/jpeg") if image else _gone(self.brand)
 
-    def layers(self, request: Request) -> Response:
+    def layers(self, ending: Ending, request: Request) -> Response:
         store = self._store(request)
-        saved = store and store.map(request.path_params["id"])
+        if not store or not (saved := store.map(request.path_params["id"])):
+            return _gone(self.brand)
+        from trailtext.web.downloads.fitting import file_of  # numpy would slow a page's cold start
+
+        zipped = "gzip" in request.headers.get("accept-encoding", "")
         try:
-            return (
-                _download(store, saved, request, self.brand)
-                if store and saved
-                else _gone(self.brand)
-            )
+            body = file_of(store, saved, ending, zipped)
         except GeometryGone:
             return _gone(self.brand)
+        if body is None:
+            advice = "Ask for a map of a smaller area."
+            return notice(413, "Too much to download", advice, self.brand)
+        headers = PRIVATE | {
+            "Content-Disposition": f'attachment; filename="map-{saved.made_at:%Y-%m-%d}.{ending}"',
+            "Vary": "Accept-Encoding",
+            **({"Content-Encoding": "gzip"} if zipped else {}),
+        }
+        return Response(body, 200, headers, _MEDIA_TYPES[ending])
 
     def _store(self, request: Request) -> LayerStore | None:
         link = follow_link(self.table, request.path_params["id"])
         if link is None or is_shared(link.conversation_id):  # which opens only to a follower
             return None
         return LayerStore(self.table, self.bucket, link.conversation_id, timedelta())
-
-
-def _download(store: LayerStore, saved: SavedMap, request: Request, brand: str) -> Response:
-    from trailtext.web.layer_download import geojson_of  # numpy would slow the page's cold start
-
-    zipped = "gzip" in request.headers.get("accept-encoding", "")
-    body = geojson_of(store, saved, zipped)
-    if body is None:
-        return notice(413, "Too much to download", "Ask for a map of a smaller area.", brand)
-    headers = PRIVATE | {
-        "Content-Disposition": f'attachment; filename="map-{saved.made_at:%Y-%m-%d}.geojson"',
-        "Vary": "Accept-Encoding",
-        **({"Content-Encoding": "gzip"} if zipped else {}),
-    }
-    return Response(body, 200, headers, "application/geo+json")
 
 
 def _gone(brand: str) -> Response:

@@ -11,6 +11,7 @@ AGES = Phrase("Age of the data")
 AGE = Phrase("{age} old")
 MAY_LAG = Phrase("A fire's outline can be much older than its feed, and a new fire can be missing.")
 DOWNLOAD = Phrase("Download the layers (GeoJSON)")
+DOWNLOAD_KML = Phrase("Download for CalTopo or Gaia GPS (KML)")
 CREDITS = Phrase("Credits")
 
 # A follower's page
