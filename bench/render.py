@@ -34,6 +34,7 @@ RUNS = [
     ("pymgl", "text"),  # it has no other form
     *((peer, form) for peer in PEERS if peer != "pymgl" for form in ("ready", "text")),
 ]
+DENSE_SCENE = "s2000"
 LEAST_LIKENESS = 0.3  # staticmap has no holes and moves vertices; a blank picture scores 0
 
 
@@ -51,7 +52,8 @@ def main() -> None:
     else:
         print("The real scenes need TRAILTEXT_SHARED_DATA.")
     scene = "northwest" if "northwest" in ratios else options.scenes[0]
-    print(json.dumps(ratios[scene] | {"scene": scene}))
+    dense = {"dense": ratios[DENSE_SCENE]["floor"]} if DENSE_SCENE in ratios else {}
+    print(json.dumps(ratios[scene] | dense | {"scene": scene}))
 
 
 def install_peers() -> None:

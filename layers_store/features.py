@@ -13,6 +13,7 @@ from typing_extensions import TypeVar
 WORLD_UNITS = 2**32  # one unit is under a centimetre
 MAX_LATITUDE = 85.0511287798  # where the Web Mercator square ends
 _SLICED_FROM_VERTICES = 100  # in the average feature; an index of each would outweigh them
+_PROJECTED_AT_ONCE = 16_000  # vertices, which stay in the processor's cache
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -110,7 +111,10 @@ class Features(Generic[P]):
 
 
 def offsets(lengths: ArrayLike) -> Indices:
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    counts = np.asarray(lengths, np.int64)
+    starts = np.zeros(len(counts) + 1, np.int64)
+    np.add.accumulate(counts, out=starts[1:])
+    return starts
 
 
 def children(starts: Indices, parents: Indices) -> tuple[Indices, Indices]:
@@ -127,12 +131,14 @@ def spans(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
 
 
 def project(lonlat: Floats) -> NDArray[np.uint32]:
-    latitude = np.clip(lonlat[:, 1], -MAX_LATITUDE, MAX_LATITUDE)
-    x = lonlat[:, 0] / 360 + 0.5
-    y = 0.5 - np.log(np.tan(latitude * (np.pi / 360) + np.pi / 4)) / (2 * np.pi)
     xy = np.empty(lonlat.shape, np.uint32)
-    for axis, share in enumerate((x, y)):
-        xy[:, axis] = np.clip(share * WORLD_UNITS + 0.5, 0, WORLD_UNITS - 1)
+    for start in range(0, len(xy), _PROJECTED_AT_ONCE):
+        block = slice(start, start + _PROJECTED_AT_ONCE)
+        latitude = np.minimum(np.maximum(lonlat[block, 1], -MAX_LATITUDE), MAX_LATITUDE)
+        x = lonlat[block, 0] / 360 + 0.5
+        y = 0.5 - np.log(np.tan(latitude * (np.pi / 360) + np.pi / 4)) / (2 * np.pi)
+        for axis, share in enumerate((x, y)):
+            xy[block, axis] = np.minimum(np.maximum(share * WORLD_UNITS + 0.5, 0), WORLD_UNITS - 1)
     return xy
 
 

@@ -7,7 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from layers_store.features import Features, Floats, GeometryKind, offsets, project, unproject
+from layers_store.features import (
+    Features,
+    Floats,
+    GeometryKind,
+    Indices,
+    offsets,
+    project,
+    unproject,
+)
 from layers_store.rings import regroup
 
 Ring = list[list[float]]
@@ -34,7 +42,7 @@ def from_geojson(features: Iterable[Mapping[str, Any]]) -> Features:
         parts = [part for _, own_parts, _ in shapes for part in own_parts]
         rings = list(chain.from_iterable(parts))
         ring_offsets = offsets([len(ring) for ring in rings])
-        lonlat = _coordinates(rings)
+        lonlat = _coordinates(rings, ring_offsets)
     except (
         AttributeError,
         LookupError,
@@ -44,10 +52,11 @@ def from_geojson(features: Iterable[Mapping[str, Any]]) -> Features:
         struct.error,
     ) as error:
         raise InvalidGeometry(f"malformed GeoJSON: {error!r}") from error
-    if not (np.abs(lonlat) <= (360, 90)).all():
+    longitudes, latitudes = lonlat.T
+    if not (_is_within(longitudes, 360) and _is_within(latitudes, 90)):
         raise InvalidGeometry("coordinates are not longitude and latitude in degrees")
-    beyond = np.abs(lonlat[:, 0]) > 180
-    lonlat[beyond, 0] -= np.copysign(360, lonlat[beyond, 0])
+    longitudes[longitudes > 180] -= 360
+    longitudes[longitudes < -180] += 360
 
     ring_order: list[int] = []
     part_lengths: list[int] = []
@@ -142,14 +151,18 @@ def _rings(kind: GeometryKind, member: Any) -> Part:
     ]
 
 
-def _coordinates(rings: list[Ring]) -> Floats:
+def _coordinates(rings: list[Ring], ring_offsets: Indices) -> Floats:
     """Drops elevations and takes only numbers. `struct` reads lists faster than numpy does."""
-    longitudes, latitudes = bytearray(), bytearray()
-    for ring in rings:
-        x, y, *_ = zip(*ring, strict=False)
-        longitudes += struct.pack(f"{len(x)}d", *x)
-        latitudes += struct.pack(f"{len(y)}d", *y)
-    return np.stack([np.frombuffer(longitudes), np.frombuffer(latitudes)]).T
+    both = np.empty((2, ring_offsets[-1]))
+    for ring, (start, end) in zip(rings, pairwise(ring_offsets.tolist()), strict=True):
+        pack = struct.Struct(f"{len(ring)}d").pack
+        for axis in (0, 1):
+            both[axis, start:end] = np.frombuffer(pack(*[point[axis] for point in ring]))
+    return both.T
+
+
+def _is_within(degrees: Floats, limit: float) -> bool:
+    return bool(-limit <= degrees.min(initial=0) and degrees.max(initial=0) <= limit)
 
 
 def _unwrapped(lonlat: Floats) -> Floats:

@@ -57,13 +57,27 @@ def unpack(blob: bytes) -> Features:
     vertices, rings, parts, count = _COUNTS.unpack_from(body)
     ends = np.cumsum([_COUNTS.size, 4 * rings, 4 * parts, 4 * count, count, 8 * vertices])
     _, *lengths, kinds, planes, properties = np.split(np.frombuffer(body, np.uint8), ends)
-    xy = np.empty((vertices, 2), np.uint32)
-    for axis in (0, 1):
-        zigzag = np.stack(list(planes.reshape(4, 2, vertices)[:, axis]), 1).view("<u4").ravel()
-        xy[:, axis] = ((zigzag >> 1) ^ -(zigzag & 1)).cumsum(dtype=np.uint32)
+    xy = _vertices(planes.reshape(4, 2, vertices))
     ring_offsets, part_offsets, feature_offsets = (offsets(one.view("<u4")) for one in lengths)
     rows = orjson.loads(properties.data)
     return Features(xy, ring_offsets, part_offsets, feature_offsets, kinds.copy(), rows)
+
+
+def _vertices(planes: NDArray[np.uint8]) -> NDArray[np.uint32]:
+    xy = np.empty((planes.shape[2], 2), np.uint32)
+    for start in range(0, len(xy), _VERTICES_AT_ONCE):
+        block = slice(start, start + _VERTICES_AT_ONCE)
+        for axis in (0, 1):
+            steps = planes[3, axis, block].astype(np.uint32)
+            for plane in planes[2::-1, axis, block]:
+                steps <<= 8
+                steps |= plane
+            signs = -(steps & 1)
+            steps >>= 1
+            steps ^= signs
+            steps[:1] += xy[start - 1, axis] if start else 0
+            steps.cumsum(dtype=np.uint32, out=xy[block, axis])
+    return xy
 
 
 def pack_as_text(features: Features) -> str:

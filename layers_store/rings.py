@@ -23,6 +23,11 @@ def regroup(points: Floats, ring_offsets: Indices) -> list[list[int]]:
     edges = starts[:, None] + (np.diff(ring_offsets)[:, None] - 1) * np.arange(_PROBES) // _PROBES
     probe_x, probe_y = (x[edges] + x[edges + 1]) / 2, (y[edges] + y[edges + 1]) / 2
 
+    # To lie within a ring, another must be no larger by any of these.
+    measures = np.array([areas, -west, east, -south, north])
+    limits = measures.T.copy()[:, :, None]
+    limits[:, 0, 0] = np.nextafter(areas * (1 - 1e-6), -1)  # a repeated ring is not its own hole
+
     parents = np.full(len(starts), -1)
     outline_of: dict[int, list[int]] = {}
     for ring in np.argsort(-areas, kind="stable").tolist():  # so the smallest container wins
@@ -30,14 +35,7 @@ def regroup(points: Floats, ring_offsets: Indices) -> list[list[int]]:
             polygon.append(ring)
         else:
             outline_of[ring] = [ring]
-        # A repeated ring is not its own hole, hence the margin on area.
-        boxed = np.flatnonzero(
-            (areas < areas[ring] * (1 - 1e-6))
-            & (west >= west[ring])
-            & (east <= east[ring])
-            & (south >= south[ring])
-            & (north <= north[ring])
-        )
+        (boxed,) = (measures <= limits[ring]).all(0).nonzero()
         if len(boxed):
             span = slice(ring_offsets[ring], ring_offsets[ring + 1])
             votes = contains(x[span], y[span], probe_x[boxed].ravel(), probe_y[boxed].ravel())

@@ -1,15 +1,18 @@
 """Pixels that the rasteriser (shapes) and Pillow (pictures and text) both draw on, with no copy."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Self
 
 import celiagg as agg
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from layers_store.features import Floats
-from trailtext.render.style import CLEAR, Color
+from trailtext.render import brush
+from trailtext.render.style import CLEAR, Color, rgb
 
 _CAPS = {
     "butt": agg.LineCap.CapButt,
@@ -22,6 +25,9 @@ _JOINS = {
     "bevel": agg.LineJoin.JoinBevel,
 }
 _IDENTITY = agg.Transform()
+_NON_ZERO = agg.GraphicsState(drawing_mode=agg.DrawingMode.DrawFill)
+_FILL_SPREAD_PX = 0.5  # the rasteriser widens what it fills, and a dot matches that
+_BRUSHED_FROM_VERTICES = 1000  # with fewer, the rasteriser is quicker
 _VERTICES_AT_ONCE = 2000  # the rasteriser holds only so many pixels of one path
 
 
@@ -42,7 +48,10 @@ class Canvas:
         return type(self)(self.pixels[top : top + height])
 
     def cover(self, picture: Image.Image) -> None:
-        self.image.paste(picture)
+        picture = picture if picture.mode == "RGB" else picture.convert("RGB")
+        picture.load()
+        # RGB is held as RGBX already. Given the picture itself, Pillow would convert it.
+        self.image.im.paste(picture.im, (0, 0, *picture.size))
 
     def fill(self, polygons: Iterable[Sequence[Floats]], color: Color) -> None:
         """Each polygon is its rings, filled even-odd so that winding does not matter."""
@@ -54,11 +63,11 @@ class Canvas:
                 path.lines(ring)
             self._agg.draw_shape(path, _IDENTITY, state, fill=paint)
         # The even-odd rule outlives the call, and would cut gaps where a line crosses itself.
-        self.dots(np.zeros((1, 2)), 1, CLEAR)
+        self._agg.draw_shape(agg.Path(), _IDENTITY, _NON_ZERO, fill=agg.SolidPaint(*CLEAR))
 
     def stroke(
         self,
-        lines: Iterable[Floats],
+        lines: Sequence[Floats],
         color: Color,
         width: float,
         *,
@@ -67,7 +76,15 @@ class Canvas:
         join: str = "round",
         dashes: Sequence[float] = (),  # in widths
     ) -> None:
-        if width == 0:
+        if not (width and lines):
+            return
+        is_round = join == "round" and (closed or cap == "round") and not dashes
+        if (
+            is_round
+            and width <= brush.MAX_WIDTH_PX
+            and sum(map(len, lines)) >= _BRUSHED_FROM_VERTICES
+        ):
+            self._tint(brush.brushed(lines, width, color[3], self.pixels.shape[:2]), color)
             return
         lengths = [max(length * width, 1) for length in dashes]
         state = agg.GraphicsState(
@@ -79,29 +96,62 @@ class Canvas:
             line_dash_pattern=list(zip(lengths[::2], lengths[1::2], strict=True)),
         )
         paint = agg.SolidPaint(*color)
-        for line in lines:
-            for start in range(0, len(line) - 1, _VERTICES_AT_ONCE):
-                path = agg.Path()
-                path.lines(line[start : start + _VERTICES_AT_ONCE + 1])
-                if closed and len(line) <= _VERTICES_AT_ONCE:
-                    path.close()
-                self._agg.draw_shape(path, _IDENTITY, state, stroke=paint)
+        for path in _paths(lines, closed):
+            self._agg.draw_shape(path, _IDENTITY, state, stroke=paint)
 
     def dots(self, centers: Floats, radius: float, color: Color) -> None:
-        state = agg.GraphicsState(drawing_mode=agg.DrawingMode.DrawFill)
-        self._circles(centers, radius, state, color)
+        if radius:
+            self._stamp(centers, 0, radius + _FILL_SPREAD_PX, color)
 
     def circles(self, centers: Floats, radius: float, color: Color, width: float) -> None:
-        state = agg.GraphicsState(drawing_mode=agg.DrawingMode.DrawStroke, line_width=width)
-        self._circles(centers, radius, state, color)
+        self._stamp(centers, radius - width / 2, radius + width / 2, color)
 
-    def _circles(self, centers: Floats, radius: float, state: object, color: Color) -> None:
-        if radius == 0:
+    def _tint(self, mask: brush.Mask, color: Color) -> None:
+        """Pillow blends every pixel that it is given, so it is given only those that change."""
+        pixels, changed = self.pixels.view(np.uint32).ravel(), np.flatnonzero(mask > 0)
+        if len(changed):
+            row = Canvas(pixels.take(changed).view(np.uint8).reshape(1, -1, 4))
+            row.image.paste(rgb(color), mask=Image.fromarray(mask.take(changed)[None]))
+            pixels[changed] = row.pixels.view(np.uint32).ravel()
+
+    def _stamp(self, centers: Floats, inner_px: float, outer_px: float, color: Color) -> None:
+        """Copying a mark is quicker than rasterising it. It lands on the nearest half pixel."""
+        if not len(centers):
             return
-        turns = np.linspace(0, 2 * np.pi, 8 + 2 * int(radius), endpoint=False)
-        path, paint = agg.Path(), agg.SolidPaint(*color)
-        path.lines(radius * np.stack([np.cos(turns), np.sin(turns)], 1))
-        path.close()
-        for start in range(0, len(centers), _VERTICES_AT_ONCE):
-            batch = centers[start : start + _VERTICES_AT_ONCE]
-            self._agg.draw_shape_at_points(path, batch, _IDENTITY, state, stroke=paint, fill=paint)
+        marks = _marks(round(inner_px * 4) / 4, round(outer_px * 4) / 4, round(255 * color[3]))
+        halves = np.rint(2 * centers).astype(int) - marks[0][0].width
+        pen, ink = ImageDraw.Draw(self.image), rgb(color)
+        for x, y in halves.tolist():
+            pen.bitmap((x >> 1, y >> 1), marks[x & 1][y & 1], ink)
+
+
+def _paths(lines: Iterable[Floats], closed: bool) -> Iterator[agg.Path]:
+    """Short lines share a path, and a long one is cut into several."""
+    path, vertices = agg.Path(), 0
+    for line in lines:
+        for start in range(0, len(line) - 1, _VERTICES_AT_ONCE):
+            piece = line[start : start + _VERTICES_AT_ONCE + 1]
+            if vertices + len(piece) > _VERTICES_AT_ONCE:
+                yield path
+                path, vertices = agg.Path(), 0
+            path.lines(piece)
+            vertices += len(piece)
+            if closed and len(line) <= _VERTICES_AT_ONCE:
+                path.close()
+    yield path
+
+
+@lru_cache(maxsize=256)
+def _marks(inner_px: float, outer_px: float, opacity: int) -> list[list[Image.Image]]:
+    """Masks of a disc or a ring: centered, and moved half a pixel right, down or both."""
+    reach = math.ceil(outer_px + 0.5)
+    steps = np.arange(-reach, reach) + 0.5
+
+    def mask(right: float, down: float) -> Image.Image:
+        apart = np.hypot(steps - right, steps[:, None] - down)
+        covered = (outer_px + 0.5 - apart).clip(0, 1)
+        if inner_px:
+            covered -= (inner_px + 0.5 - apart).clip(0, 1)
+        return Image.fromarray(np.rint(covered * opacity).astype(np.uint8))
+
+    return [[mask(right, down) for down in (0, 0.5)] for right in (0, 0.5)]

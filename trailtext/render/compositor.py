@@ -1,7 +1,7 @@
 """The default renderer. It knows the types of style layer, and nothing of fires or trails."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -77,9 +77,11 @@ def _batches(drawing: Drawing, style: Style) -> Iterator[tuple[Paint, Indices]]:
 
 def _fill(canvas: Canvas, shapes: Rings, rings: Indices, paint: Paint) -> None:
     rings = rings[shapes.extents_px[rings] >= SPECK_PX]
-    points = _points(shapes, rings)
-    starts = np.flatnonzero(np.diff(shapes.part[rings], prepend=-1, append=-1)).tolist()
-    fill_polygons(canvas, [points[start:end] for start, end in pairwise(starts)], paint)
+    points = shapes.outlines(rings)
+    starts = np.flatnonzero(np.diff(shapes.part[rings], prepend=-1, append=-1))
+    order = shapes.boxes[rings[starts[:-1]], 1].argsort()  # from the top down, for the cache's sake
+    spans = zip(starts[order].tolist(), starts[order + 1].tolist(), strict=True)
+    fill_polygons(canvas, [points[start:end] for start, end in spans], paint)
 
 
 def _line(canvas: Canvas, shapes: Rings, rings: Indices, paint: Paint) -> None:
@@ -87,7 +89,7 @@ def _line(canvas: Canvas, shapes: Rings, rings: Indices, paint: Paint) -> None:
     canvas.dots(shapes.centers[rings[is_speck]], paint["line-width"] / 2, _faded(paint, "line"))
     rings = rings[~is_speck]
     for kind in (GeometryKind.POLYGON, GeometryKind.LINE):
-        lines = _points(shapes, rings[shapes.kind[rings] == kind])
+        lines = shapes.outlines(rings[shapes.kind[rings] == kind])
         stroke_lines(canvas, lines, paint, closed=kind == GeometryKind.POLYGON)
 
 
@@ -99,11 +101,6 @@ def _raster(canvas: Canvas, drawing: Drawing, style: Style) -> None:
     if image := drawing.rasters.get(style.source["source"]):
         opacity = style.value("raster-opacity", Inputs({}, "", drawing.style_zoom))
         canvas.image.paste(image, mask=Image.new("L", image.size, round(255 * opacity)))
-
-
-def _points(shapes: Rings, rings: Indices) -> list[Floats]:
-    spans = zip(shapes.offsets[rings].tolist(), shapes.offsets[rings + 1].tolist(), strict=True)
-    return [shapes.xy[start:end] for start, end in spans]
 
 
 def _faded(paint: Paint, prefix: str) -> Color:

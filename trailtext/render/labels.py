@@ -14,8 +14,8 @@ from trailtext.render.drawing import Drawing
 from trailtext.render.expressions import Inputs
 from trailtext.render.room import Room
 from trailtext.render.shapes import Rings, on_picture
-from trailtext.render.style import Color, Style
-from trailtext.render.text import Font, Pen, Rgb, text_width, wrap
+from trailtext.render.style import Style, rgb
+from trailtext.render.text import Font, Pen, text_width, wrap
 from trailtext.render.view import SIZE_PX
 
 MAX_LABELS = 20  # of one style layer; more would be a page of text
@@ -127,7 +127,7 @@ def _lines(look: Mapping[str, Any]) -> list[Line]:
     lines = []
     for text, scale in look["text-field"]:
         font = Font(round(look["text-size"] * scale), look["text-font"])
-        pen = Pen(font, _rgb(look["text-color"]), halo_px, _rgb(look["text-halo-color"]))
+        pen = Pen(font, rgb(look["text-color"]), halo_px, rgb(look["text-halo-color"]))
         lines += [Line(line, pen) for line in wrap(text, font, MAX_WIDTH_PX, max_lines=2)]
     return lines
 
@@ -196,7 +196,3 @@ def _within(shapes: Rings, ring: int, size: Floats) -> tuple[Floats, Floats]:
         inside ^= contains(*shapes.ring(int(other)).T, *probes.T)
     fits = inside.reshape(len(centers), -1).all(1)
     return centers[fits], 0.02 * np.abs(spread[fits]).sum(1) - 1
-
-
-def _rgb(color: Color) -> Rgb:
-    return round(color[0] * 255), round(color[1] * 255), round(color[2] * 255)

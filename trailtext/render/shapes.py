@@ -12,6 +12,10 @@ from trailtext.render.view import SIZE_PX, View
 
 REACH_PX = 128  # the widest mark, a heatmap's, shows this far from its point
 CLIP_MARGIN_PX = 40  # more than half the widest line, so that cut edges are never seen
+TOLERANCE_PX = 0.35  # how far from the line between its neighbours a vertex can be, and not show
+_SIMPLIFYING_PASSES = 3
+_FEWEST_TO_SIMPLIFY = 7  # so that a ring keeps an inside
+_VERTICES_AT_ONCE = 100_000  # which stay in the processor's cache
 
 Flags = NDArray[np.bool_]
 
@@ -31,6 +35,16 @@ class Rings:
 
     def ring(self, index: int) -> Floats:
         return self.xy[self.offsets[index] : self.offsets[index + 1]]
+
+    def outlines(self, rings: Indices) -> list[Floats]:
+        """Those rings for the rasteriser, whose time goes by the vertex."""
+        xy, offsets = self._simplified
+        spans = zip(offsets[rings].tolist(), offsets[rings + 1].tolist(), strict=True)
+        return [xy[start:end] for start, end in spans]
+
+    @cached_property
+    def _simplified(self) -> tuple[Floats, Indices]:
+        return simplify(self.xy, self.offsets)
 
     @cached_property
     def extents_px(self) -> Floats:
@@ -101,13 +115,13 @@ def _thinned(features: Features, view: View) -> tuple[Floats, Floats, Indices]:
     """Keep a vertex when it enters a new cell of about a pixel. Kept vertices are not moved."""
     mask = WORLD_UNITS - (1 << round(math.log2(view.units_per_px)))
     both = np.ascontiguousarray(features.xy).view(np.uint64).ravel()
-    cells = both & np.uint64(mask << 32 | mask)
-    keep = np.empty(len(cells), bool)
-    np.not_equal(cells[1:], cells[:-1], out=keep[1:])
-    del cells
+    keep = np.empty(len(both), bool)
+    for start in range(0, len(both), _VERTICES_AT_ONCE):
+        cells = both[start : start + _VERTICES_AT_ONCE + 1] & np.uint64(mask << 32 | mask)
+        np.not_equal(cells[1:], cells[:-1], out=keep[start + 1 : start + len(cells)])
     keep[features.ring_offsets[:-1]] = keep[features.ring_offsets[1:] - 1] = True
     kept = np.flatnonzero(keep)
-    units = both[kept].view(np.uint32).reshape(-1, 2)
+    units = both.take(kept).view(np.uint32).reshape(-1, 2)
     center_x, center_y = view.center_units
     # Unsigned subtraction wraps round, just as longitude does.
     x = (units[:, 0] - np.uint32(center_x)).view(np.int32) / view.units_per_px + SIZE_PX / 2
@@ -156,3 +170,20 @@ def clip(xy: Floats, offsets: Indices) -> tuple[Floats, Indices]:
         xy[:, axis] = side * np.minimum(side * xy[:, axis], side * limit)
         offsets = np.searchsorted(kept, offsets) + np.searchsorted(edges, offsets)
     return xy, offsets
+
+
+def simplify(xy: Floats, offsets: Indices) -> tuple[Floats, Indices]:
+    """Each pass drops every other vertex, where its two neighbours draw the same line."""
+    points = np.ascontiguousarray(xy).view(np.complex128).ravel()
+    for _ in range(_SIMPLIFYING_PASSES):
+        before = points[:-2:2]
+        step, chord = points[1:-1:2] - before, points[2::2] - before
+        along = (step * chord.conj()).real / ((chord * chord.conj()).real + 1e-9)
+        aside = step - chord * along.clip(0, 1)
+        lengths = offsets[1:] - offsets[:-1]
+        keep = np.repeat(lengths < _FEWEST_TO_SIMPLIFY, lengths)
+        keep[1:-1:2] |= (aside * aside.conj()).real > TOLERANCE_PX**2
+        keep[::2] = keep[offsets[:-1]] = keep[offsets[1:] - 1] = True
+        kept = np.flatnonzero(keep)
+        points, offsets = points.take(kept), np.searchsorted(kept, offsets)
+    return points.view(np.float64).reshape(-1, 2), offsets

@@ -35,6 +35,10 @@ def color(text: str) -> Color:
     return red, green, blue, alpha[0] if alpha else opacity
 
 
+def rgb(color: Color) -> tuple[int, int, int]:
+    return round(color[0] * 255), round(color[1] * 255), round(color[2] * 255)
+
+
 def _between(low: float, high: float, value: Any) -> float:
     if isinstance(value, bool) or not low <= value <= high:
         raise ValueError(f"it must be from {low:g} to {high:g}")

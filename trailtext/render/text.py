@@ -9,12 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import font_source_sans_pro
-import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 Rgb = tuple[int, int, int]
-Mask = NDArray[np.uint8]
 
 INK: Rgb = (27, 27, 31)
 PAPER: Rgb = (255, 255, 255)
@@ -40,12 +37,14 @@ class Pen:
     def write(self, image: Image.Image, x: float, y: float, text: str, align: float = 0) -> None:
         """One line, its middle at `y`. `align` is 0 to start at `x`, 0.5 to center, 1 to end."""
         face, text = _face(self.font), printable(text)
-        left = round(x - align * face.width_px(text)) - face.pad_px
-        top = round(y + 0.33 * self.font.size_px) - face.baseline_px
-        letters, *halo = face.masks(text, self.halo_px)
-        if halo:
-            image.paste(self.halo_color, (left, top), halo[0])
-        image.paste(self.color, (left, top), letters)
+        start = round(x - align * face.width_px(text))
+        origins = list(accumulate(map(face.advance_px, text), initial=start))
+        baseline, draw = round(y + 0.33 * self.font.size_px), ImageDraw.Draw(image)
+        halo = [(self.halo_px, self.halo_color)] if self.halo_px else []
+        for stroke_px, color in (*halo, (0, self.color)):
+            for origin, character in zip(origins, text, strict=False):
+                left, top, mask = face.glyph(character, stroke_px)
+                draw.bitmap((origin + left, baseline + top), mask, color)
 
 
 def text_width(text: str, font: Font) -> int:
@@ -82,7 +81,7 @@ def _stand_in(character: str) -> str:
         return ""
     face = _face(Font(24))
     for candidate in (character, unicodedata.normalize("NFKD", character)[0]):
-        if not np.array_equal(face.glyph(candidate, 0), face.glyph(_NOT_A_CHARACTER, 0)):
+        if face.glyph(candidate, 0) != face.glyph(_NOT_A_CHARACTER, 0):
             return candidate
     return "?"
 
@@ -93,6 +92,12 @@ def _fitting(text: str, font: Font, width_px: int) -> int:
     return max(bisect_right(ends_px, width_px), 1)
 
 
+class _Glyph(NamedTuple):
+    left: int  # from where the letter starts on the baseline
+    top: int
+    mask: Image.Image
+
+
 class _Face:
     def __init__(self, font: Font) -> None:
         path = Path(font_source_sans_pro.font_directory, f"SourceSansPro-{font.weight}.ttf")
@@ -100,41 +105,23 @@ class _Face:
         self._outlines = ImageFont.truetype(
             path, font.size_px, layout_engine=ImageFont.Layout.BASIC
         )
-        self.pad_px = font.size_px // 4 + 3  # for descenders, overhangs and a halo
-        self.baseline_px = font.size_px + 1
         self.advance_px = lru_cache(1024)(self._advance_px)
         self.glyph = lru_cache(1024)(self._glyph)
 
     def width_px(self, text: str) -> int:
         return sum(map(self.advance_px, text))
 
-    def masks(self, text: str, halo_px: int) -> list[Image.Image]:
-        """The letters, and then their halo if they have one."""
-        line = np.zeros(
-            (self.width_px(text) + 2 * self.pad_px, *self.glyph(" ", halo_px).shape[1:]), np.uint8
-        )
-        x = 0
-        for character in text:
-            glyph = self.glyph(character, halo_px)
-            place = line[x : x + len(glyph)]
-            np.maximum(place, glyph, out=place)
-            x += self.advance_px(character)
-        planes = np.ascontiguousarray(line.transpose(1, 2, 0))
-        return [Image.frombuffer("L", mask.shape[::-1], mask, "raw", "L", 0, 1) for mask in planes]
-
     def _advance_px(self, character: str) -> int:
         return round(self._outlines.getlength(character))
 
-    def _glyph(self, character: str, halo_px: int) -> Mask:
-        """By column, mask and row, so that copying it into a line is one run of memory."""
-        size = (self.advance_px(character) + 2 * self.pad_px, self.baseline_px + self.pad_px)
-        masks = []
-        for stroke_px in sorted({0, halo_px}):
-            pen = ImageDraw.Draw(mask := Image.new("L", size))
-            origin = (self.pad_px, self.baseline_px)
-            pen.text(origin, character, 255, self._outlines, "ls", stroke_width=stroke_px)
-            masks.append(np.asarray(mask).T)
-        return np.ascontiguousarray(np.stack(masks, 1))
+    def _glyph(self, character: str, stroke_px: int) -> _Glyph:
+        font = self._outlines
+        left, top, right, bottom = map(
+            int, font.getbbox(character, stroke_width=stroke_px, anchor="ls")
+        )
+        mask = Image.new("L", (right - left, bottom - top))
+        ImageDraw.Draw(mask).text((-left, -top), character, 255, font, "ls", stroke_width=stroke_px)
+        return _Glyph(left, top, mask)
 
 
 _face = cache(_Face)
