@@ -228,12 +228,14 @@ class TestConversations:
         assert zoomed != before
         link = [one for one in old.stack.carrier.sent if one.image][-1].context["link"]
         assert "Alder" in old.get(LOOPBACK.sub("", link) + ".geojson").text
+        assert holds(old.get(LOOPBACK.sub("", link)).text, "Alder", "2408", "2411")
 
     def test_old_links_open(self, old):
         link = old.given["map"]
         assert holds(old.get(link).text, "Alder", "2408", "2411")
         features = old.get(f"{link}.geojson").json()["features"]
         assert any("Alder" in json.dumps(one["properties"]) and one["geometry"] for one in features)
+        assert "Alder" in old.get(f"{link}.kml").text
         assert "Miles a day" in old.get(old.given["chart"]).text
         for picture in (link, old.given["chart"]):
             assert old.get(f"{picture}.jpg").content.startswith(JPEG)
