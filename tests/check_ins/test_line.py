@@ -15,6 +15,8 @@ from infra.local.server import serving
 from tests.sharing.people import fetch, page_of
 from tests.sms.helpers import fail_calls, items
 from trailtext.state.check_ins import CheckInStore
+from trailtext.state.following_watches import start_following_watch
+from trailtext.state.follows import Follows
 from trailtext.state.senders import standing_partition
 from trailtext.storage import Key
 
@@ -28,7 +30,7 @@ class Line:
     def overdue(self, followers=1):
         """A hiker and their followers, whom the next scheduled run will tell."""
         trip = next(self._trips)
-        hiker, *others = (f"+120655501{trip}{at}" for at in range(followers + 1))
+        hiker, *others = (f"+12065551{trip:02}{at}" for at in range(followers + 1))
         fall_overdue(self.stack, Trip(hiker, others, None))
         return hiker, *others
 
@@ -101,6 +103,28 @@ class TestOnTheLine:
         assert (told, ENDED in line.sent_to(mum)) == ([False, True, False], True)
         assert "Your check-in is off, because nobody follows you" in line.sent_to(loner)
 
+    @pytest.mark.parametrize("opening", [MISSED, "Ann, whom you follow"])
+    def test_a_follow_that_runs_out_stops_a_notice_or_an_alert_halfway(self, line, opening):
+        """Nothing tidies up after one that runs out, so only the last look can hold a part back."""
+        (hiker, mum), stack = line.overdue(), line.stack
+        (follow,) = Follows(stack.table).followers_of(stack.conversation_id(hiker))
+        if opening != MISSED:
+            stack.text("OK", hiker)
+            start_following_watch(stack.table, follow)
+        untouched = stack.aws.intercept
+
+        def running_out(call, proceed):
+            response = proceed()
+            if call.service == "sms-voice" and stack.carrier.sent[-1].to == mum:
+                Follows(stack.table).end(follow)
+            return response
+
+        stack.aws.intercept = running_out
+        line.check()
+        stack.aws.intercept = untouched
+        assert re.findall(r"DEMO (\d)/", line.sent_to(mum)) == ["1"]
+        assert opening in line.sent_to(mum)
+
     def test_a_notice_that_the_carrier_refuses_is_tried_again(self, line):
         _, mum = line.overdue()
         line.stack.carrier.rejections["SendTextMessage"] = [Rejection("AccessDeniedException")] * 2
@@ -137,6 +161,19 @@ class TestOnTheLine:
         _, mum = line.overdue()
         line.check()
         assert MISSED in fetch(page_of(line.stack.text("where is she? no map", mum))).text
+
+    def test_after_pair_the_earlier_phone_can_still_see_and_end_it(self, line):
+        hiker, mum = line.overdue()
+
+        def said(text):
+            return " ".join(line.stack.text(text, hiker).replies)
+
+        line.stack.text(re.search(r"PAIR \w{8}", said("PAIR"))[0], "+12065550298")
+        assert "Check-in due" in said("when is my check-in?")
+        assert "on your other number" in said("check in by 9pm")
+        assert "is off" in said("cancel my check in")
+        line.check()
+        assert (ENDED in line.sent_to(mum), MISSED in line.sent_to(mum)) == (True, False)
 
     def test_after_pair_the_earlier_phone_can_still_send_the_ok(self, line):
         hiker, mum = line.overdue()

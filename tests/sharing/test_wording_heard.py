@@ -111,4 +111,5 @@ def test_a_question_with_no_place_is_the_hikers_only_if_the_sender_has_none():
 
 def test_a_hikers_name_is_not_taken_for_a_place_nor_a_place_for_it():
     assert asked("is Hope near the fire?", ["Ana", "Hope"]).name == "Hope"
+    assert asked("what about ana", ["Ana", "Hope"]).name == "Ana"
     assert asked("fires near Hope Lake", ["Ana", "Hope"]) is None

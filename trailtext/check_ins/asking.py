@@ -9,6 +9,7 @@ from trailtext.geo.time_zones import time_zone_at
 from trailtext.state.check_ins import CheckInStore
 from trailtext.state.follows import Follows
 from trailtext.state.last_seen import LastSeen, LastSeenStore
+from trailtext.state.paired import PairedNumbers
 from trailtext.storage import Table
 from trailtext.tools.call import Context
 from trailtext.tools.check_ins import CheckInResult, CheckInWish, Terms
@@ -19,16 +20,18 @@ from trailtext.wording import fixed
 def answer_wish(wish: CheckInWish, context: Context, table: Table) -> CheckInResult:
     if not context.is_vouched:
         raise Invalid(fixed.NOT_RECOGNISED)
-    hiker_id = context.conversation_id
+    own_id, follows = context.conversation_id, Follows(table)
+    hiker_id = own_id if wish.action == "set" else CheckInStore(table).holder_for(own_id)
     last_seen = LastSeenStore(table).get(hiker_id)
     stored = CheckInStore(table).get(hiker_id)
     is_theirs = last_seen is not None and course.is_of(stored, last_seen)
     terms, is_missed = (stored.terms, bool(stored.missed)) if is_theirs else (None, False)
-    followers = [one.follower_label for one in Follows(table).followers_of(hiker_id)]
+    followers = [one.follower_label for one in follows.followers_of(hiker_id)]
     replaces = None
     if wish.action == "set":
         if not followers:
-            raise Invalid(words.NO_FOLLOWER)
+            has_moved = any(map(follows.followers_of, PairedNumbers(table).with_later(own_id)))
+            raise Invalid(words.FOLLOWERS_HAVE_MOVED if has_moved else words.NO_FOLLOWER)
         replaces, terms = terms, _terms(wish, context, last_seen, table.clock())
     if context.is_direct and wish.action != "list":
         raise Invalid("A check-in is set or ended only by a text, since a reply must confirm it.")

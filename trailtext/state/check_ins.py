@@ -14,6 +14,7 @@ from pydantic import AwareDatetime, Field
 from trailtext.state.conversations import RecordPart
 from trailtext.state.last_seen import LastSeen
 from trailtext.state.outbox import Reply
+from trailtext.state.paired import PairedNumbers
 from trailtext.state.watches import Recipient
 from trailtext.storage import Key, Record, Table
 from trailtext.tools.check_ins import GRACE, Terms
@@ -105,6 +106,11 @@ class CheckInStore:
     def get(self, hiker_id: str) -> CheckIn:
         """An empty one if there is none."""
         return self.table.forgiving.get(_key(hiker_id), CheckIn) or CheckIn(hiker_id=hiker_id)
+
+    def holder_for(self, conversation_id: str) -> str:
+        """PAIR moves a check-in, but the phone that they go back to in town is still theirs."""
+        own, *later = PairedNumbers(self.table).with_later(conversation_id)
+        return next((one for one in reversed(later) if self.get(one).last_seen), own)
 
     def with_work(self) -> list[CheckIn]:
         stored = self.table.forgiving.query(PARTITION, "", CheckIn)

@@ -14,6 +14,9 @@ from trailtext.wording.voice import Voice
 NO_FOLLOWER = Phrase(
     "Nobody follows you, so nobody would be told. Text SHARE for a code to give them."
 )
+FOLLOWERS_HAVE_MOVED = Phrase(
+    "Your followers are on your other number. Set it there, or first text PAIR and your code here."
+)
 NO_POSITION = Phrase("I need your position and time zone. Ask again with your mile or coordinates.")
 UNREADABLE_TIME = Phrase(
     'Give a time that is still to come, such as "check in by 6pm" or "check in every evening".'

@@ -82,7 +82,8 @@ def question_in(
     asks_of_check_in = bool(_CHECK_IN.search(words) and (_THEM.search(words) or wished))
     is_sure = is_sure or asks_of_check_in
     is_of_them = is_sure or bool(_THEM.search(words) or _ONLY_WHERE.fullmatch(words))
-    asks_where = bool(_WHERE.search(words) or _ONLY_WHERE.fullmatch(words)) or words == "she"
+    is_only_named = re.fullmatch("((what|how) about |and |y |et |und )?she", words)
+    asks_where = bool(_WHERE.search(words) or _ONLY_WHERE.fullmatch(words) or is_only_named)
     places = [one for one in request.places if one.sure]
     spots = [one for one in places if one.form != "fire"]
     is_asked = request.kinds or request.map != MapWish() or request.days

@@ -46,7 +46,7 @@ def end_if_wished(service: SmsService, hiker_id: str, wished: CheckInResult | No
     """At once, so that a reply that is held back cannot leave it to raise a false alarm."""
     if not (wished and wished.action == "end" and wished.status == "ok"):
         return False
-    end_own(service.table, hiker_id)
+    end_own(service.table, CheckInStore(service.table).holder_for(hiker_id))
     service.start_relaying()
     return True
 

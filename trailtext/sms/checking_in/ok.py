@@ -14,7 +14,6 @@ from trailtext.sms.inbound.vouching import Vouching
 from trailtext.sms.service import SmsService
 from trailtext.state.check_ins import CheckIn, CheckInStore
 from trailtext.state.last_seen import LastSeen
-from trailtext.state.paired import PairedNumbers
 from trailtext.text.folding import fold
 from trailtext.wording import check_ins as words
 from trailtext.wording import fixed, sharing
@@ -131,9 +130,7 @@ class OkText:
 
     @cached_property
     def _hiker_id(self) -> str:
-        """PAIR moves a check-in, but the phone that they go back to in town is still theirs."""
-        own, *later = PairedNumbers(self.service.table).with_later(self.text.conversation_id)
-        return next((one for one in reversed(later) if self._store.get(one).last_seen), own)
+        return self._store.holder_for(self.text.conversation_id)
 
     @property
     def _is_from_before_pair(self) -> bool:
