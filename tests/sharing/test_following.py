@@ -94,6 +94,16 @@ def test_a_code_admits_to_a_private_line_unless_it_was_guessed_at(sms_stack):  #
     assert "sent no position yet" in said(stack.text("WHERE", MOM))
 
 
+def test_a_private_line_takes_an_inreachs_ok_for_as_long_as_its_sharing_lasts(sms_stack):  # noqa: F811
+    stack = sms_stack(allowed_numbers=HIKER)
+    stack.text(f"FOLLOW {code_in(stack.text('SHARE'))}", MOM)
+    stack.text(f"PAIR {code_in(stack.text('PAIR'))}{INREACH}", DAD)
+    stack.text(f"check in in 8 hours{INREACH}", DAD)
+    stack.set_now(stack.table.clock() + timedelta(hours=7))
+    assert "private line" in said(stack.text("OK inreachlink.com/gAb (39.5, -106.0)", DAD))
+    assert "OK received" in said(stack.text(f"OK{INREACH}", DAD))
+
+
 def test_claude_hears_other_wordings_and_is_never_shown_the_position(sms_stack):  # noqa: F811
     model = ScriptedClaude(
         reply(), reply(sharing="share"), reply(sharing="ask"), reply(sharing="list")

@@ -21,6 +21,7 @@ from trailtext.sms.inbound.keywords import Keyword, is_yes, keyword_of
 from trailtext.sms.inbound.noise import is_auto_reply, is_tapback, split_part
 from trailtext.sms.inbound.pairing import Pairings
 from trailtext.sms.inbound.parts import Parts, join
+from trailtext.sms.inbound.vouching import Vouching
 from trailtext.sms.numbers import conversation_id_of, in_countries
 from trailtext.sms.operator import REQUIRED_REPLIES
 from trailtext.sms.outbound.courier import Addressee
@@ -202,9 +203,16 @@ class Intake:
         if self._has_a_valid_code(text):
             keep_for = Sender(device=text.reading.device).keep_for(self.service.keep_for)
             pairings.admit(text.conversation_id, keep_for)
-        return pairings.admitted(text.conversation_id) or bool(
-            Follows(self.service.table).followed_by(text.conversation_id)
+        return (
+            pairings.admitted(text.conversation_id)
+            or bool(Follows(self.service.table).followed_by(text.conversation_id))
+            or self._is_on_a_trip(text)
         )
+
+    def _is_on_a_trip(self, text: Incoming) -> bool:
+        """An inReach's check-in outlasts the hours for which a code admits it."""
+        vouching = Vouching.of(text, Sender(), self.service)
+        return vouching.is_pooled and vouching.is_vouched
 
     def _has_a_valid_code(self, text: Incoming) -> bool:
         table, words = self.service.table, text.reading.text
