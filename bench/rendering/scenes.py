@@ -16,6 +16,7 @@ from layers_store.geojson import from_geojson
 
 REAL = {"northwest": (5, 5, 11), "oregon": (7, 20, 46)}
 SYNTHETIC = {"s847": (847, 400_000, 6), "s2000": (2000, 2_000_000, 4)}  # count, vertices, radius
+OUTLINE_AGE = "mapped 9h ago"  # the third line of a fire's label
 SYNTHETIC_TILE = (7, 20, 44)
 SIZE = 1024
 
@@ -58,7 +59,10 @@ def _real(tile):
         if in_tile(rings[0][:1])[0]:
             fires.append(
                 _feature(
-                    geometry, name=row["attr_IncidentName"].title(), acres=row["poly_GISAcres"]
+                    geometry,
+                    name=row["attr_IncidentName"].title(),
+                    acres=row["poly_GISAcres"],
+                    outline=OUTLINE_AGE,
                 )
             )
     pct = from_geojson(read_features("trails/pct_centerline.geojson.gz"))
@@ -78,7 +82,11 @@ def _synthetic(random, count, vertices, median_radius_px):
         polygon = [_lonlat(center + _ragged_ring(random, *ring), SYNTHETIC_TILE) for ring in rings]
         polygon[1:] = [hole[::-1] for hole in polygon[1:]]
         geometry = {"type": "Polygon", "coordinates": polygon}
-        fires.append(_feature(geometry, name=f"Fire {number}", acres=round(90 * radius**2)))
+        fires.append(
+            _feature(
+                geometry, name=f"Fire {number}", acres=round(90 * radius**2), outline=OUTLINE_AGE
+            )
+        )
     down = np.linspace(50, SIZE - 50, 20_000) + 15 * _wander(random, 20_000)
     line = _lonlat(np.stack([SIZE / 2 + 100 * _wander(random, 20_000), down], 1), SYNTHETIC_TILE)
     return fires, [_feature({"type": "LineString", "coordinates": line}, name="PCT", role="trail")]

@@ -33,7 +33,7 @@ NOBODY = Hiker()
 SECTION = extent(0, -25, 0, 25)
 NORTHWARD = [(0, step / 10) for step in range(-250, 251)]
 PCT = loaded(TRAIL, SECTION, line(*NORTHWARD), heat(0, 25, role="mile", mile=50))
-WIND = Wind(at=SPOT, blows_from="NE", mph=15, gust_mph=30, period="Fri night")
+WIND = Wind(place="Camp", at=SPOT, blows_from="NE", mph=15, gust_mph=30, period="Fri night")
 
 
 def sheet_of(*layers, hiker=NOBODY, zoom=None, wind=None, now=NOW):
@@ -81,6 +81,9 @@ def test_each_fire_has_its_own_age_which_grows_when_the_map_is_drawn_again():
         "Fires checked Oct 20, 2022, 7:00 PM PDT.",
         "Fire outlines mapped 5h to 29 days ago.",
     ]
+    picture = draw(*sheet.drawings)
+    old, new = (sheet.view.pixel_of(at(east, 0.5)).astype(int) for east in (7.5, -7.5))
+    assert color_at(picture, *old) == (27, 27, 31) != color_at(picture, *new)
     later = sheet_of(fires, now=NOW + timedelta(days=1))
     assert "Bolt / estimated 29h ago" in labels_of(later)
     assert "Ages count from Oct 21, 2022, 7:00 PM PDT." in later.data_times
@@ -111,6 +114,12 @@ def test_heat_beside_the_hiker_is_drawn_large_and_the_far_fire_is_in_the_inset()
     assert sheet.view.shows(at(0.3, 0))
     assert sheet.inset.title.startswith("Wider view")
     assert in_the_inset(sheet, SPOT, at(-11, 5))
+
+
+@pytest.mark.parametrize("wash", [SMOKE, HEATMAP])
+def test_a_map_of_smoke_or_a_heatmap_is_not_narrowed_to_the_nearest_fire(wash):
+    layers = loaded(wash, SPOT, heat(9, 9)), loaded(WILDFIRES, SPOT, fire(2, 0), fire(-11, 5))
+    assert sheet_of(*layers).view.shows(at(-11, 5))
 
 
 def test_a_section_stays_whole_and_heat_beside_the_hiker_gets_a_close_up():
@@ -222,7 +231,9 @@ def test_the_wind_is_dated_and_its_arrow_points_downwind():
         "Wind from NE",
         ("24 km/h, gusts 48", "forecast, Fri night"),
     )
-    draw_map(canvas := Canvas.blank(1024, 1024), sheet_of(PCT, wind=WIND))
+    sheet = sheet_of(PCT, wind=WIND)
+    assert sheet.data_times == ["Wind is the forecast for Camp, and may turn."]
+    draw_map(canvas := Canvas.blank(1024, 1024), sheet)
     barb, beside_the_tail = canvas.pixels[52, 39, 0], canvas.pixels[56, 69, 0]
     assert (barb < 60, beside_the_tail) == (True, 255)
 

@@ -56,6 +56,11 @@ def test_the_nearest_fire_is_shown_however_far_it_is():
     assert shows(view_of(loaded(WILDFIRES, SPOT, fire(200, 0))), SPOT, at(200, 0))
 
 
+def test_far_fires_do_not_push_nearer_heat_out_of_the_view():
+    fires = loaded(WILDFIRES, SPOT, fire(-33, -10), fire(0, -40))
+    assert shows(view_of(fires, loaded(HOTSPOTS, SPOT, heat(3, 9))), at(3, 9), at(-32, -10))
+
+
 def test_a_way_out_is_large_with_the_fire_beside_it():
     way = loaded(WAY_OUT, extent(0, -4, 1, 0), line((0, 0), (1, -4)))
     view = view_of(loaded(WILDFIRES, SPOT, fire(2, 1), fire(-12, -12)), way)

@@ -8,6 +8,7 @@ from trailtext.domain.extent import Point
 class Wind(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
+    place: str
     at: Point
     blows_from: str  # "NE"
     mph: int

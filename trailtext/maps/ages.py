@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 
 from layers_store.features import GeometryKind
+from trailtext.maps import descriptors
 from trailtext.maps.framing import Loaded
 from trailtext.maps.layer_types import HOTSPOTS, WILDFIRES
 from trailtext.render.drawing import Drawing
 from trailtext.wording.ages import age_in_words
+
+OLD_OUTLINE = timedelta(days=7)
 
 
 def aged(one: Loaded, now: datetime) -> Loaded:
@@ -21,9 +24,12 @@ def aged(one: Loaded, now: datetime) -> Loaded:
     if layer.type == WILDFIRES.name:
         are_outlines = (features.kinds == GeometryKind.POLYGON).tolist()
         rows = [
-            row | {"outline": _outline_in_words(row, now) if is_outline else "no outline yet"}
+            row | (_dated(row, now) if is_outline else {"outline": "no outline yet"})
             for row, is_outline in zip(rows, are_outlines, strict=True)
         ]
+        if any("isOld" in row for row in rows):
+            look = descriptors.old_outlines(f"Outline over {OLD_OUTLINE.days} days old")
+            layer = layer.model_copy(update={"descriptor": [*layer.descriptor, *look]})
     elif layer.type == HOTSPOTS.name:
         hours = (now - (layer.queued_at or layer.as_of or now)) / timedelta(hours=1)
         rows = [row | {"ageHours": row.get("ageHours", 0) + hours} for row in rows]
@@ -44,11 +50,12 @@ def outline_ages(fires: Sequence[Drawing], now: datetime) -> str:
     return f"Fire outlines mapped {' to '.join(span)} ago." if ages else ""
 
 
-def _outline_in_words(fire: dict[str, Any], now: datetime) -> str:
+def _dated(fire: dict[str, Any], now: datetime) -> dict[str, Any]:
     is_estimate = "estimatedOutline" in fire
     if (age := _outline_age(fire, now)) is None:
-        return "estimate, undated" if is_estimate else "outline undated"
-    return f"{'estimated' if is_estimate else 'mapped'} {age_in_words(age)} ago"
+        return {"outline": "estimate, undated" if is_estimate else "outline undated"}
+    words = f"{'estimated' if is_estimate else 'mapped'} {age_in_words(age)} ago"
+    return {"outline": words, "isOld": True} if age > OLD_OUTLINE else {"outline": words}
 
 
 def _outline_age(fire: dict[str, Any], now: datetime) -> timedelta | None:

@@ -19,7 +19,7 @@ from trailtext.maps.framing import (
     spot_asked_about,
     way_out_of,
 )
-from trailtext.maps.layer_types import CLOSURES
+from trailtext.maps.layer_types import CLOSURES, HEATMAP
 from trailtext.maps.plane import Plane, box_of, heart_of, middle, span, touching, union
 from trailtext.render.view import SIZE_PX, View, zoom_spanning
 
@@ -74,8 +74,8 @@ def leading(layers: Sequence[Loaded], hiker: Point | None, plane: Plane) -> Appr
 
 
 def close_view(layers: Sequence[Loaded]) -> View | None:
-    """For a map of the hazards around one spot, when some are urgent."""
-    spot = spot_asked_about(layers)
+    """For a map of the hazards around one spot, when some are urgent. A heatmap is of an area."""
+    spot = all(layer.type != HEATMAP.name for layer, _ in layers) and spot_asked_about(layers)
     if not (spot and (threats := threats_to(spot.bounds.center, layers))):
         return None
     plane, nearest = Plane(spot.bounds.center), threats[0]
@@ -99,8 +99,8 @@ def zoomed(
         return closer
     plane, width = Plane(view.center), SIZE_PX * closer.units_per_px
     if way := way_out_of(layers):
-        first = max(at for at, row in enumerate(way.properties) if row.get("role") != "exit")
-        line = plane.place(way.take([first]).xy)  # it is drawn last
+        lines = [at for at, row in enumerate(way.properties) if row.get("role") == "way"]
+        line = plane.place(way.take(lines[-1:] or [0]).xy)  # the first way is drawn last
         return View.at(plane.point(_holding(line[:1], box_of(line), OFF_CENTER * width)), zoom)
     if lead := leading(layers, hiker, plane):
         return View.at(plane.point(_toward(lead, width, follows_hazard)), zoom)

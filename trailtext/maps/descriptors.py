@@ -133,9 +133,30 @@ WILDFIRES = [
     ),
 ]
 FIRE_CASING = [  # for imagery, where dark red is lost in the forest
-    _style("line", "casing", {"color": PAPER, "width": 6}, layout=_ROUND)
+    _style(
+        "line",
+        "casing",
+        {"color": PAPER, "width": 6},
+        filter=["!", _TOO_SMALL_TO_SEE],
+        layout=_ROUND,
+    )
 ]
 INSET_FIRES = [_label("name", _NAME, _FIRE_NAME_COLOR, 23, _FIRE_RANK)]
+
+
+def old_outlines(label: str) -> list[StyleLayer]:
+    """So that an outline with no room for its label cannot borrow its neighbour's age."""
+    old = ["all", ["has", "isOld"], ["!", _TOO_SMALL_TO_SEE]]
+    return [
+        _style(
+            "fill",
+            "old-area",
+            {"color": FIRE, "opacity": 0.05},
+            filter=old,
+            metadata=_legend((label, {"isOld": True, "sizePx": 99})),
+        ),
+        _style("line", "old-edge", {"color": INK, "width": 3.5}, filter=old, layout=_ROUND),
+    ]
 
 
 def growth(label: str) -> list[StyleLayer]:

@@ -13,6 +13,7 @@ from trailtext.maps.plane import (
     Plane,
     bounds_of,
     box_of,
+    gaps_to,
     middle,
     overlap,
     span,
@@ -130,10 +131,12 @@ def nearest_hazards(
 
 
 def _reaching(box: Floats, hazards: list[Floats], extras: list[Floats], reach: float) -> Floats:
-    """Grow `box` for the nearest hazard however far it is, and for others while they are near."""
+    """Grow `box` for the first and the nearest hazard, however far, and for others while near."""
     limit = max(reach, REACH_TIMES * span(box))
     if hazards:
-        limit = max(limit, 1.3 * span(touching(box, hazards[0])))
+        nearest = min(hazards, key=lambda points: gaps_to(box, points).min())
+        box = union([touching(box, hazards[0]), touching(box, nearest)])
+        limit = max(limit, 1.3 * span(box))
     for points in [*hazards[:1], *extras, *hazards[1:]]:
         choices = (union([box, box_of(points)]), touching(box, points))
         box = next((choice for choice in choices if span(choice) <= limit), box)

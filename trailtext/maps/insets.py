@@ -17,7 +17,8 @@ from trailtext.render.view import SIZE_PX, View, zoom_spanning
 TOO_NEAR_PX = 40  # to tell from the marker, or to judge the gap
 CLOSE_UP_TIMES = 4  # the gap, across
 SMALLEST_MILES = 1
-WORTH_TIMES = 1.5  # an inset's ground or scale differs from the map's by at least this
+CLOSER_TIMES = 1.5  # a close-up's scale is at least this many times the map's
+WHOLE_TIMES = 1.5  # a wider view grows this much to show all of a hazard
 PADDING = 1.3
 
 
@@ -42,7 +43,7 @@ def inset_for(view: View, layers: Sequence[Loaded], hiker: Point | None) -> Inse
 def _close_up(view: View, spot: Point, layers: Sequence[Loaded]) -> View | None:
     for nearest in threats_to(spot, layers)[:1]:
         miles = max(CLOSE_UP_TIMES * nearest.miles, SMALLEST_MILES)
-        is_closer = WORTH_TIMES * miles / INSET_PX <= view.miles_per_px
+        is_closer = CLOSER_TIMES * miles / INSET_PX <= view.miles_per_px
         if nearest.miles < TOO_NEAR_PX * view.miles_per_px and is_closer:
             plane = Plane(spot)
             return _spanning(plane.point(nearest.there / 2), plane.units(miles))
@@ -58,7 +59,9 @@ def _wider(view: View, layers: Sequence[Loaded], hiker: Point | None) -> View | 
     seen, around = view_box(view, plane), view_box(fitted, plane)
     lead = leading(layers, hiker, plane)
     if lead and not _within(seen, pair := np.array([lead.here, lead.there])).all():
-        return _around(union([seen, box_of(pair)]), plane)
+        least = union([seen, box_of(pair)])
+        whole = union([least, lead.box])
+        return _around(whole if span(whole) <= WHOLE_TIMES * span(least) else least, plane)
     hazards = (plane.place(one.xy) for one in nearest_hazards(main_subjects(layers), layers, plane))
     missed = [
         box_of(points[framed])

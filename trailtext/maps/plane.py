@@ -85,8 +85,12 @@ def view_box(view: View, plane: Plane) -> Floats:
 
 def touching(box: Floats, points: Floats) -> Floats:
     """`box`, grown to the nearest of `points`."""
-    nearest = np.linalg.norm(points - points.clip(box[:2], box[2:]), axis=1).argmin()
-    return union([box, np.tile(points[nearest], 2)])
+    return union([box, np.tile(points[gaps_to(box, points).argmin()], 2)])
+
+
+def gaps_to(box: Floats, points: Floats) -> Floats:
+    gaps: Floats = np.hypot(*(points - points.clip(box[:2], box[2:])).T)
+    return gaps
 
 
 def box_of(points: Floats) -> Floats:

@@ -22,7 +22,7 @@ from trailtext.maps.framing import Loaded, main_subjects, sampled, spot_asked_ab
 from trailtext.maps.insets import InsetView, inset_for
 from trailtext.maps.layer_types import TRAIL, WILDFIRES
 from trailtext.maps.stacking import base_of
-from trailtext.maps.wind import wind_arrow
+from trailtext.maps.wind import wind_arrow, wind_caption
 from trailtext.render.drawing import Drawing
 from trailtext.render.inset import Inset
 from trailtext.render.labels import labelled_marks
@@ -71,7 +71,7 @@ class Cartographer:
             warnings=captions.warnings(layers, view, self.now, metric),
             data_times=[
                 *captions.data_times(layers, time_zone_at(view.center), metric, self.now),
-                *filter(None, [outline_ages(fires, self.now)]),
+                *_distinct([outline_ages(fires, self.now), wind_caption(wind) if wind else ""]),
             ],
             remark=captions.what_is_not_seen(
                 [captions.Shown(layer, int(one.shapes.visible.sum())) for layer, one in drawn]

@@ -45,3 +45,7 @@ def wind_arrow(wind: Wind, metric: bool) -> WindArrow:
         title=f"Wind from {wind.blows_from}",
         details=(f"{wind.mph * per_mph:.0f} {unit}{gusts}", f"forecast, {wind.period}"),
     )
+
+
+def wind_caption(wind: Wind) -> str:
+    return f"Wind is the forecast for {wind.place}, and may turn."

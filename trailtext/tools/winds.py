@@ -22,6 +22,7 @@ def winds_in(steps: Sequence[Step]) -> Iterator[Wind]:
         )
         if is_current and now.wind_mph and now.wind_from and now.wind_from in POINTS:
             yield Wind(
+                place=spot.name,
                 at=spot.point,
                 blows_from=now.wind_from,
                 mph=now.wind_mph,
