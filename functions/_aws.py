@@ -31,7 +31,8 @@ _QUICK = Config(
 _ONCE = Config(retries={"mode": "standard", "total_max_attempts": 1})
 _CONFIGS = {
     # If it hangs, `sms_inbound` must still have time to put off what it was doing.
-    "dynamodb": _QUICK.merge(Config(read_timeout=5)),
+    # `Table` makes every request, so checking their shapes again would only cost CPU.
+    "dynamodb": _QUICK.merge(Config(read_timeout=5, parameter_validation=False)),
     "lambda": _QUICK.merge(_ONCE).merge(Config(read_timeout=65)),  # the toolbox retries
     # A send has no idempotency token, so a blind retry could text twice.
     "pinpoint-sms-voice-v2": _QUICK.merge(_ONCE),

@@ -1,8 +1,11 @@
 """The land borders of the United States."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from layers_store.features import Features
+from trailtext.geo.shapes import boxes_in_degrees
 
 DRAWN_TO_MILES = 10
 
@@ -34,3 +37,5 @@ BORDERS = Features.lines(
     [np.array(corners) for _, corners in _LINES],
     [{"country": country} for country, _ in _LINES],
 )
+_EDGES = [np.array(edge) for _, corners in _LINES for edge in pairwise(corners)]
+BORDER_BOXES = boxes_in_degrees(Features.lines(_EDGES, [{}] * len(_EDGES)))  # most places miss all

@@ -2,7 +2,7 @@
 
 All of the shapes are searched at once. A run of segments lies within its own length of its middle
 vertex, so a pair of runs that cannot beat the best distance yet found is dropped, and the rest are
-halved until single segments are left. The work is in earth-centred coordinates, so no projection
+cut until single segments are left. The work is in earth-centred coordinates, so no projection
 can favour the wrong candidate, and a shape need not be valid.
 """
 
@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from layers_store.features import Floats, Indices
 from trailtext.geo.earth import MEAN_RADIUS_MILES, chord_to_miles, to_space
 
 _LONG_MILES = 0.1
 _SHAPES_AT_ONCE = 1000  # each may have hundreds of pairs in play
+_PAIRS_A_ROUND, _MOST_PIECES = 2000, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,26 +111,33 @@ def _narrowed(runs: Indices, shapes: Segments, target: Segments, best: Floats) -
         own_whole, other_whole = runs[2] - runs[1] == 1, runs[4] - runs[3] == 1
         middles = shapes.space.take(own_middle, 0)
         apart = _lengths(middles - target.space.take(other_middle, 0))
-        # A long segment cannot be halved, and its ball would keep the whole of a small shape in.
-        long = np.flatnonzero(other_whole & (other_reach > _LONG_MILES))
-        starts = other_middle[long]
-        ends = target.ends[starts]
-        apart[long], _ = _to_segment(middles[long], target.space[starts], target.space[ends])
-        other_reach[long] = other_reach[long] ** 2 / MEAN_RADIUS_MILES  # more than a chord strays
+        # A long segment cannot be cut, and its ball would keep the whole of a small shape in.
+        if len(long := np.flatnonzero(other_whole & (other_reach > _LONG_MILES))):
+            starts = other_middle[long]
+            ends = target.ends[starts]
+            apart[long], _ = _to_segment(middles[long], target.space[starts], target.space[ends])
+            other_reach[long] = other_reach[long] ** 2 / MEAN_RADIUS_MILES  # a chord strays less
         np.minimum.at(best, runs[0], apart)
         hopeful = apart - own_reach - other_reach <= best[runs[0]] + 1e-6
         single = own_whole & other_whole
         finished.append(runs.compress(hopeful & single, 1)[[0, 1, 3]])
 
         going_on = hopeful & ~single
-        halve_own = (other_whole | (~own_whole & (own_reach >= other_reach)))[going_on]
-        left = runs.compress(going_on, 1)
-        right = left.copy()
-        for start, middle, halved in ((1, own_middle, halve_own), (3, other_middle, ~halve_own)):
-            np.copyto(left[start + 1], middle[going_on], where=halved)
-            np.copyto(right[start], middle[going_on], where=halved)
-        runs = np.concatenate([left, right], 1)
+        is_own_larger = other_whole | (~own_whole & (own_reach >= other_reach))
+        runs = _cut(runs.compress(going_on, 1), is_own_larger[going_on])
     return np.concatenate(finished, 1)
+
+
+def _cut(runs: Indices, cuts_own: NDArray[np.bool_]) -> Indices:
+    """One run of each pair, in pieces. With few pairs the cost is per round, so they are many."""
+    pieces = min(max(2, _PAIRS_A_ROUND // max(1, len(cuts_own))), _MOST_PIECES)
+    starts, stops = np.where(cuts_own, runs[1:3], runs[3:5])
+    cuts = starts + (stops - starts) * np.arange(pieces + 1)[:, None] // pieces
+    spans = np.stack([cuts[:-1], cuts[1:]])
+    cut = np.repeat(runs[:, None], pieces, 1)
+    np.copyto(cut[1:3], spans, where=cuts_own)
+    np.copyto(cut[3:5], spans, where=~cuts_own)
+    return cut.reshape(5, -1).compress((spans[0] < spans[1]).ravel(), 1)
 
 
 def _ball(segments: Segments, starts: Indices, stops: Indices) -> tuple[Indices, Floats]:

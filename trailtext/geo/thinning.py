@@ -13,7 +13,7 @@ from trailtext.geo.earth import EQUATOR_RADIUS_MILES
 from trailtext.geo.segments import Segments, close_pairs
 
 RUN_EDGES = 32
-WORTH_THINNING_FROM = 50_000  # vertices
+WORTH_THINNING_FROM = 5_000  # vertices
 _LONGEST_UNIT_MILES = 1.01 * 2 * np.pi * EQUATOR_RADIUS_MILES / WORLD_UNITS
 
 

@@ -254,8 +254,8 @@ def _continuations(sources: Sources, stretch: Trail) -> list[Trail]:
 
 
 def _outlines(around: Surroundings, fires: Features) -> Features:
-    near = (each.feature for each in around.contacts(fires))
-    return fires.take([index for index in near if fires.kinds[index] == GeometryKind.POLYGON])
+    near = around.boxed(fires)
+    return near.take((near.kinds == GeometryKind.POLYGON).nonzero()[0])
 
 
 def _covered(trail: Trail, contacts: Sequence[Contact]) -> list[Trail]:

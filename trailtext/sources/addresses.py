@@ -47,8 +47,8 @@ class Addresses(Settings):
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
         urls = {
             name.removeprefix(PREFIX).lower(): url
-            for name, url in environment.items()
-            if url and name.startswith(PREFIX) and name.endswith("_URL")
+            for name in environment
+            if name.startswith(PREFIX) and name.endswith("_URL") and (url := environment[name])
         }
         return super().from_environment(environment).model_copy(update=urls)
 

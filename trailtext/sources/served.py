@@ -38,13 +38,16 @@ class Served(Settings):
         return next((key for key in keys if key in self.regions), None)
 
 
+_VARIABLES = [Served.variable(field) for field in _CHOICES]
+
+
 def served() -> Served:
-    return _served(*(os.environ.get(Served.variable(field), "") for field in _CHOICES))
+    return _served(*[os.environ.get(name, "") for name in _VARIABLES])
 
 
 @lru_cache(maxsize=1)
 def _served(*given: str) -> Served:
-    return Served.from_environment(dict(zip(map(Served.variable, _CHOICES), given, strict=True)))
+    return Served.from_environment(dict(zip(_VARIABLES, given, strict=True)))
 
 
 def trails_on() -> list[LongTrail]:

@@ -80,6 +80,8 @@ def _convert_line(line: str) -> str:
 
 
 def _convert_words(words: str) -> str:
+    if words.isascii() and words.isprintable():
+        return _apply(_WORDING, words)
     words = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", words)  # or "1½" would become "11/2"
     words = re.sub(r"(?<=\d)(?=[¹²³⁰⁴-⁹])", "^", words)
     words = unicodedata.normalize("NFC", words).translate(_SYMBOLS)

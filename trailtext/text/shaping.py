@@ -113,7 +113,8 @@ def _end_of_part(text: str, room: int) -> int:
     def best_of(spaces: Sequence[int]) -> int:
         """Rating a space is slow, and the last end of a sentence cannot be beaten."""
         backward = spaces[::-1]
-        last = next((at for at in backward if rating(at) is _Break.SENTENCE), None)
+        stops = (at for at in backward if _is_after_a_stop(text, at))
+        last = next((at for at in stops if rating(at) is _Break.SENTENCE), None)
         return last or max(backward, key=rating)
 
     best = best_of(fitting)
@@ -131,13 +132,17 @@ def _rate(text: str, space: int) -> _Break:
     after = text[space + 1 : space + _LOOK_AROUND]
     if _ABBREVIATION.search(before) or (_SHORT_FOR_A_NUMBER.search(before) and after[0].isdigit()):
         return _Break.BOND
-    if _SENTENCE_END.search(text[text.rfind(" ", 0, space) + 1 : space]):
+    if _is_after_a_stop(text, space):
         return _Break.CLAUSE if after[0].islower() else _Break.SENTENCE
     if any(left.search(before) and right.match(after) for left, right in _BONDS):
         return _Break.BOND
     if before.endswith(";"):
         return _Break.SEMICOLON
     return _Break.CLAUSE if before.endswith((",", " -")) else _Break.WORD
+
+
+def _is_after_a_stop(text: str, space: int) -> bool:
+    return _SENTENCE_END.search(text, text.rfind(" ", 0, space) + 1, space) is not None
 
 
 def _end_inside_word(text: str, room: int) -> int:
