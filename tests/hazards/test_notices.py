@@ -6,6 +6,7 @@ from infra.aws.notices import NoticeBoard
 from infra.local.scenes.demo import demo_scene
 from infra.local.stack import LocalStack
 from layers_store.packing import unpack
+from layers_store.store import LayerStore
 from tests.brains.rules.conftest import Chat
 from trailtext.errors import Invalid
 from trailtext.sources import notices
@@ -49,9 +50,9 @@ def test_it_is_in_answers_and_maps_as_the_operators(stack, board):
     (step,) = stack.call(
         ("retrieve_closure_layer", {"location": "PCT mile 2448", "radiusMiles": 2})
     )
-    (key,) = (one for one in stack.bucket.keys("conv") if stack.conversation_id() in one)
+    store = LayerStore(stack.table, stack.bucket, stack.conversation_id())
     assert step.result.feature_count == 1
-    drawn = unpack(stack.bucket.get(key).body).properties
+    drawn = unpack(store.packed_geometry(store.layer(step.result.layer_id))).properties
     assert drawn == [{"name": "Slide Closure (operator's notice)"}]
 
 
