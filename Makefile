@@ -10,7 +10,7 @@ SAM := .tools/sam/bin/sam
 COMPILE := $(UV) pip compile --quiet --no-header --no-annotate
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: demo serve test lint build validate test-lambda pin catalogues
+.PHONY: demo serve test test-long lint build validate test-lambda pin catalogues
 
 demo: .venv/installed
 	@$(BIN)/trailtext ask --demo "$(QUESTION)"
@@ -19,7 +19,10 @@ serve: .venv/installed
 	@$(BIN)/trailtext serve --demo
 
 test: .venv/installed-test
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist loadfile -m "not long"
+
+test-long: .venv/installed-test
+	$(BIN)/pytest -q -n auto --dist loadfile -m long
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

@@ -20,6 +20,8 @@ from trailtext.state.follows import Follows
 from trailtext.state.senders import standing_partition
 from trailtext.storage import Key
 
+pytestmark = pytest.mark.long
+
 MISSED, ENDED = "Ann missed a check-in", "Ann ended their check-in"
 
 

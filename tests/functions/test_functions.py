@@ -5,11 +5,14 @@ from datetime import timedelta
 from pathlib import Path
 
 import httpx2
+import pytest
 
 import functions
 from infra.aws import template
 from infra.local.scenes.demo import demo_scene
 from trailtext.tools.registry import TOOLS
+
+pytestmark = pytest.mark.long
 
 QUESTION = "Show me fires near PCT Washington section J"
 IN_A_NEW_PROCESS = """

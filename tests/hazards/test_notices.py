@@ -50,7 +50,7 @@ def test_it_is_in_answers_and_maps_as_the_operators(stack, board):
     (step,) = stack.call(
         ("retrieve_closure_layer", {"location": "PCT mile 2448", "radiusMiles": 2})
     )
-    store = LayerStore(stack.table, stack.bucket, stack.conversation_id())
+    store = LayerStore(stack.table, stack.bucket, stack.conversation_id(), timedelta(days=1))
     assert step.result.feature_count == 1
     drawn = unpack(store.packed_geometry(store.layer(step.result.layer_id))).properties
     assert drawn == [{"name": "Slide Closure (operator's notice)"}]

@@ -22,6 +22,8 @@ from tests.extras import NODE_MODULES, need_extra
 from trailtext.tools.contract import Failure
 from trailtext.tools.registry import WITHOUT_WATCHES
 
+pytestmark = pytest.mark.long
+
 TOKEN = "server-token-1"
 EVENTS = Path(__file__).parents[2] / "infra/aws/events"
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}

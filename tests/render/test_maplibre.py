@@ -86,7 +86,7 @@ def test_both_renderers_draw_each_descriptor_alike(name, longitude):
         ),
         feature("LineString", [(100, 900), (500, 700), (900, 950)], view, role=role, first=True),
         *(
-            feature("Point", (x, 150), view, name="", ageHours=x / 20, frpMw=x)
+            feature("Point", (x, 150), view, name="", kind="town", ageHours=x / 20, frpMw=x)
             for x in range(100, 999, 50)
         ),
     ]

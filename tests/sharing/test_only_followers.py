@@ -16,6 +16,8 @@ import pytest
 from infra.local.server import HttpResponse
 from tests.sharing.people import SPOT, code_in, fetch, said
 
+pytestmark = pytest.mark.long
+
 SEEDS = range(int(os.environ.get("SHARING_SEEDS", "1")))
 # Nobody but the hiker ever names a place, so any of these comes of their position.
 OF_THE_HIKER = re.compile(r"47\.\d|PCT mi|Alder|Birch|Dogwood|Red Flag|Snoqualmie|/[fm]/")

@@ -14,6 +14,8 @@ from trailtext.state.senders import Sender, Senders
 from trailtext.state.tokens import tokens_of
 from trailtext.state.watches import WatchStore
 
+pytestmark = pytest.mark.long
+
 OTHER = "+12065550199"
 FALL = "buddy fell hit his head not waking up"
 

@@ -24,6 +24,8 @@ from trailtext.sms.carriers.carrier import Throttled
 from trailtext.sms.outbound.courier import Addressee
 from trailtext.tools import invoker
 
+pytestmark = pytest.mark.long
+
 
 def test_the_text_goes_first_and_then_the_map(sms_stack):
     stack = sms_stack(mapping())

@@ -6,6 +6,8 @@ from infra.local import events
 from infra.local.stack import HIKER
 from tests.sms.helpers import arrive, saying, texts_sent, turns
 
+pytestmark = pytest.mark.long
+
 shared_stack = settings(max_examples=25, suppress_health_check=list(HealthCheck))
 
 

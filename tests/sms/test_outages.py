@@ -22,6 +22,8 @@ from tests.sms.helpers import (
 from trailtext.clock import real_now
 from trailtext.sms.inbound.tries import MAX_TRIES, RETRY_PAUSE_S, Tries
 
+pytestmark = pytest.mark.long
+
 FALL = "buddy fell hit his head not waking up" + INREACH
 
 

@@ -17,6 +17,8 @@ from tests.sms.helpers import (
 )
 from trailtext.state.watches import WatchStore
 
+pytestmark = pytest.mark.long
+
 FIRES = "fires near 47.428,-121.4135"
 
 

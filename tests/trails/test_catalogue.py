@@ -13,6 +13,8 @@ import pytest
 import trailtext
 from tests.locate.made import fire, write_scene
 
+pytestmark = pytest.mark.long
+
 ROOT = Path(__file__).parents[2]
 # Both run from 47 N to 48 N, which is 69 miles. The markers of the first say 80.
 ENTRIES = """

@@ -1,7 +1,11 @@
 from pathlib import Path
 
+import pytest
+
 from tests.infra.cli.conftest import trailtext  # noqa: F401
 from tests.trips.test_following import played
+
+pytestmark = pytest.mark.long
 
 HIKER, HOME = "+12065550101", "+12065550188"
 

@@ -1,7 +1,11 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.infra.cli.conftest import trailtext  # noqa: F401
+
+pytestmark = pytest.mark.long
 
 HIKER, MOM, DAD = "+12065550123", "+12065550142", "+12065550177"
 

@@ -1,5 +1,9 @@
+import pytest
+
 from tests.infra.cli.conftest import trailtext  # noqa: F401
 from tests.trips.test_following import HIKER, played
+
+pytestmark = pytest.mark.long
 
 
 def test_a_watch_near_me_walks_to_the_dogwood_fire_and_one_on_here_does_not(trailtext):  # noqa: F811

@@ -13,6 +13,8 @@ from trailtext.state.watches import SHARDS
 from trailtext.storage import Key
 from trailtext.watches import rounds
 
+pytestmark = pytest.mark.long
+
 WATCH = "watch PCT mile 2330"
 ELM = incident("Elm", point(6, 30))
 SMALL = Storm(

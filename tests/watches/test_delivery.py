@@ -14,6 +14,8 @@ from tests.hazards.made import incident, point
 from tests.sms.helpers import items, take_carrier_down_for_long
 from trailtext.state.watches import WatchStore
 
+pytestmark = pytest.mark.long
+
 WATCH = "watch PCT mile 2330"
 INREACH = " inreachlink.com/gAb-12_cD  (47.4280, -121.0)"
 ELM, FIR = incident("Elm", point(6, 30)), incident("Fir", point(-9, 30))

@@ -2,10 +2,14 @@
 
 import re
 
+import pytest
+
 from tests.hazards.made import at, incident, point
 from trailtext.domain.extent import Bounds
 from trailtext.state.watches import Known, Told, WatchStore
 from trailtext.watches.carrying import carried
+
+pytestmark = pytest.mark.long
 
 ELM, FIR = incident("Elm", point(3, 10)), incident("Fir", point(4, 50))
 FOLLOWER = "+12065550177"

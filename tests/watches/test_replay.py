@@ -2,8 +2,12 @@
 
 from datetime import timedelta
 
+import pytest
+
 from tests.hazards.made import NOW, box, incident, ms, perimeter, point, record
 from tests.watches.conftest import whole
+
+pytestmark = pytest.mark.long
 
 
 def after(hours):

@@ -2,9 +2,13 @@
 
 from datetime import timedelta
 
+import pytest
+
 from tests.trails.made import gpx
 from trailtext.state.watches import WatchStore
 from trailtext.trails.route_files.course import read_course
+
+pytestmark = pytest.mark.long
 
 QUIET = [(-121.80, 47.55), (-121.80, 47.65)]  # over 5 miles from any of the demo's fires
 THROUGH_ALDER = [(-121.30, 47.35), (-121.30, 47.55)]

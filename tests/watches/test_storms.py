@@ -2,6 +2,8 @@
 
 from datetime import date, timedelta
 
+import pytest
+
 from tests.hazards.made import NOW, spot
 from tests.watches.conftest import whole
 from trailtext.errors import Unavailable
@@ -9,6 +11,8 @@ from trailtext.tools.conditions import Alert, Period, Weather
 from trailtext.wording.storms import storm_facts
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice
+
+pytestmark = pytest.mark.long
 
 STORM = "Saturday at PCT mi 2451: showers and thunderstorms likely 60% after 1pm"
 

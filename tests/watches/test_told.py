@@ -8,6 +8,8 @@ from tests.hazards.made import NOW, incident, point
 from tests.sms.helpers import items, spoil, take_carrier_down_for_long
 from trailtext.storage import Key
 
+pytestmark = pytest.mark.long
+
 WATCH = "watch PCT mile 2330"
 NAMES = [f"{first}{vowel}rk Mountain Lookout Road" for first in "BD" for vowel in "aeiouy"]
 TWELVE = [incident(name, point(2 + n, 30)) for n, name in enumerate(NAMES)]

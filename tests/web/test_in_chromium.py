@@ -6,6 +6,8 @@ import pytest
 from tests.trails.made import WALK, gpx, kml, zipped
 from trailtext.trails.route_files.unwrapping import MAX_FILE_BYTES
 
+pytestmark = pytest.mark.long
+
 DESKTOP = {"width": 1280, "height": 800}
 LAPTOP = {"width": 1366, "height": 650}
 MARKUP = '<img src=x onerror="alert(1)">'

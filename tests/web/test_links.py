@@ -64,7 +64,7 @@ def test_the_page_of_a_map(demo, web):
     for words in (
         "Alder Fire crosses PCT",
         "DEMO: not live data",
-        "as of Aug 14",
+        "checked Aug 14, 2026, 3:00 PM PDT",
         "Invented fires",
     ):
         assert words in page.text

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import httpx2
+import pytest
 
 from infra.local.phone.handsets import Handsets
 from infra.local.scenes.demo import demo_scene
@@ -11,6 +12,8 @@ from infra.local.scripted_claude import ScriptedClaude, environment, reply, tool
 from infra.local.server import serving
 from tests.infra.cli.conftest import trailtext  # noqa: F401
 from tests.trails.made import WALK, gpx
+
+pytestmark = pytest.mark.long
 
 SERVE = [sys.executable, "-c", "from infra.cli.main import main; main()", "serve", "--demo"]
 HELP = {"device": "phone", "text": "HELP"}

@@ -15,6 +15,8 @@ from infra.local.stack import LocalStack
 from trailtext.tools.invoker import Invoker
 from trailtext.tools.reply import AboutTheHiker, Plan
 
+pytestmark = pytest.mark.long
+
 CASES = [
     json.loads(line)
     for line in Path(__file__).with_name("drafts.jsonl").read_text("utf-8").splitlines()

@@ -13,6 +13,8 @@ from infra.local.server import serving
 from tests.brains.rules.conftest import INREACH, Chat
 from trailtext.state.conversations import MAX_EXCHANGES, TOLD_FOR, Conversation, Exchange
 
+pytestmark = pytest.mark.long
+
 
 def test_what_is_ahead(chat):
     text = chat.say("pct nobo mm 2396 anything ahead")

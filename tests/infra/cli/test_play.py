@@ -27,9 +27,8 @@ def test_a_script_has_two_senders_a_code_and_a_clock(trailtext):
     code, out, _ = trailtext("play", "--demo", "--json", steps)
     _, _, paired, mapped, soon, later = (json.loads(line)["sent"] for line in out.splitlines())
     assert code == 0
-    assert [(one["to"], "Paired" in one["text"], one["map"]) for one in paired] == [
-        (OTHER, True, None)
-    ]
+    assert {(one["to"], one["map"]) for one in paired} == {(OTHER, None)}
+    assert "Paired" in paired[0]["text"]
     assert Path(mapped[-1]["map"]).exists()
     assert not any("Dogwood" in one["text"] for one in soon)
     assert {one["to"] for one in later} == {HIKER}

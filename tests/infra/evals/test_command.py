@@ -15,6 +15,8 @@ from infra.local.scripted_claude import (
 )
 from infra.local.server import serving
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 def evaluate(monkeypatch, capsys):

@@ -16,6 +16,8 @@ from infra.local.scripted_claude import ScriptedClaude, environment, say
 from infra.local.server import serving
 from tests.infra.local.examples import MILE, SECRETS, wrong_answers
 
+pytestmark = pytest.mark.long
+
 ROOT = template_path().parent
 # SAM's own command line, as far as the container: it prints the environment that it would pass.
 SAM_UNTIL_DOCKER = """
