@@ -3,12 +3,11 @@ import os
 import subprocess
 
 import pytest
-import yaml
 
 from infra.aws.build import MAX_BYTES, ROOT, size_bytes
 from infra.aws.template import functions
 from infra.local.runtime import BUILD, artefact
-from infra.local.sam_local import declaring, offer_to_sam
+from infra.local.sam_local import offer_to_sam
 from infra.local.scenes.demo import demo_scene
 
 ONE_OF_EACH = {function.bundle: artefact(function) for function in functions().values()}
@@ -49,9 +48,8 @@ def test_code_is_compiled_for_lambdas_python_and_platform(bundle):
 def test_sam_passes_the_environment_file_on_to_the_function(open_stack, tmp_path):
     offer_to_sam(open_stack(demo_scene()), given := tmp_path / "env.json")
     variables = json.loads(given.read_text())
-    built = yaml.safe_load((BUILD / "template.yaml").read_text())
-    (local := tmp_path / "local.json").write_text(json.dumps(declaring(built, variables)))
     python = ROOT / ".tools" / "sam" / "bin" / "python"
-    printed = subprocess.check_output([python, "-c", AS_SAM_WOULD, local, given], env=os.environ)
+    command = [python, "-c", AS_SAM_WOULD, BUILD / "template.yaml", given]
+    printed = subprocess.check_output(command, env=os.environ)
     assert json.loads(printed).items() >= variables["RunCode"].items()
     assert variables["RunCode"]["MONTY_BIN"] == "/var/task/bin/monty"

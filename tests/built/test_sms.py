@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import httpx2
 
-from infra.local.scripted_claude import reply
+from infra.local.scripted_claude import reply, say
 from infra.local.server import HttpResponse
 from tests.infra.aws.test_template import our_alarms
 from tests.sharing.people import fetch
@@ -32,6 +32,7 @@ def test_a_text_goes_from_the_sns_event_to_the_mms(deployed, hiker):
 def test_metrics_come_out_as_the_alarms_name_them(deployed, hiker):
     stack = deployed.stack
     stack.router.invoke("refresh_feeds", {})
+    deployed.model.turns.append(say("Hello."))  # which costs tokens and is no reply
     stack.text("fires near Stevens Pass", hiker)
     lines = (deployed.log("refresh_feeds") + deployed.log("converse")).splitlines()
     emitted = [

@@ -19,7 +19,7 @@ from tests.infra.aws.conftest import TWILIO
 from trailtext.sources.wfigs import INCIDENTS, read_fires
 from trailtext.tools.registry import TOOLS
 
-pytestmark = pytest.mark.usefixtures("account")
+pytestmark = [pytest.mark.long, pytest.mark.usefixtures("account")]
 
 
 def verdicts(findings):
