@@ -69,6 +69,7 @@ PRICES = {
     "S3 reads": 0.4e-6,
     "SQS and SNS requests": 0.5e-6,
 }
+READ_UNIT_BYTES, WRITE_UNIT_BYTES = 4096, 1024
 CARRIERS = ("SMS in", "SMS out", "MMS out")
 # These cannot be measured without AWS and the model.
 CONVERSE_S, OTHER_FUNCTION_S, FUNCTION_GB = 12, 1, 1769 / 1024
@@ -163,11 +164,17 @@ def _billed(call: AwsCall, response: HttpResponse) -> tuple[str, int]:
     request = call.request
     match call.service, request.headers.get("x-amz-target", "").rpartition(".")[2]:
         case "dynamodb", "GetItem" | "Query":
-            return "DynamoDB read units", ceil(len(response.body) / 4096)
-        case "dynamodb", "BatchGetItem":  # each key costs a unit, whether or not it has an item
-            return "DynamoDB read units", request.body.count(b'"pk"')
+            return "DynamoDB read units", ceil(len(response.body) / READ_UNIT_BYTES)
+        case "dynamodb", "BatchGetItem":  # a key with no item costs a unit too
+            [asked] = json.loads(request.body)["RequestItems"].values()
+            [items] = json.loads(response.body)["Responses"].values()
+            missing = len(asked["Keys"]) - len(items)
+            return "DynamoDB read units", missing + _units(items, READ_UNIT_BYTES)
+        case "dynamodb", "BatchWriteItem":
+            [writes] = json.loads(request.body)["RequestItems"].values()
+            return "DynamoDB write units", _units(writes, WRITE_UNIT_BYTES)
         case "dynamodb", _:
-            return "DynamoDB write units", ceil(len(request.body) / 1024)
+            return "DynamoDB write units", ceil(len(request.body) / WRITE_UNIT_BYTES)
         case "s3", _:
             dear = request.method == "PUT" or "list-type" in request.query
             return "S3 writes and lists" if dear else "S3 reads", 1
@@ -178,6 +185,11 @@ def _billed(call: AwsCall, response: HttpResponse) -> tuple[str, int]:
         case "sqs" | "sns", _:
             return "SQS and SNS requests", 1
     raise LookupError(f"{call.service} has no price here")
+
+
+def _units(items: Iterable[Any], unit_bytes: int) -> int:
+    """Each item of a batch is rounded up by itself."""
+    return sum(ceil(len(json.dumps(item)) / unit_bytes) for item in items)
 
 
 def _usd(used: Counter[str], items: Iterable[str]) -> float:
