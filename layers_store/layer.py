@@ -1,5 +1,6 @@
 """What is known about a layer and a finished map, apart from their bytes."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import AwareDatetime, model_validator
@@ -26,7 +27,7 @@ class Layer(Record):
     radius_miles: float | None = None  # how far around it features were looked for
     note: str = ""  # printed on the map
     as_of: AwareDatetime | None = None
-    queued_at: AwareDatetime | None = None  # the ages of its hotspots count up to this
+    queued_at: AwareDatetime | None = None
     credit: str = ""
     small_geometry: str = ""  # packed, in base64. Any other is in the bucket
     drawn_by: str = ""  # in a queue, the call whose map has taken it
@@ -34,6 +35,11 @@ class Layer(Record):
     @property
     def id(self) -> str:
         return f"{self.type}-{self.number}"
+
+    @property
+    def ages_from(self) -> datetime | None:
+        """When its hotspots were `ageHours` old. Their feed may have been read long before."""
+        return self.queued_at or self.as_of
 
 
 class SavedMap(Record):
@@ -58,6 +64,7 @@ class SavedMap(Record):
     changes: MapChanges | None = None  # if it starts from an earlier map
     time_zone: str = "UTC"  # at its center
     unmatched: tuple[str, ...] = ()  # layers that were to be left out, but were not there
+    hidden: tuple[str, ...] = ()  # the nouns of the hazards that were taken off it
     route_line_id: str = ""  # of the hiker's route as it was drawn, if it was
     wind: Wind | None = None  # that it shows
     wind_at: AwareDatetime | None = None  # when that was looked up

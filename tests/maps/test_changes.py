@@ -5,11 +5,12 @@ import pytest
 from infra.local.server import HttpResponse
 from tests.maps.made import fire
 from tests.maps.test_making import desk
+from trailtext.maps.captions import left_off
 from trailtext.maps.layer_types import CLOSURES, SATELLITE, SMOKE, WILDFIRES
 from trailtext.maps.links import link_to, picture_of
 from trailtext.tools.call import Outcome, Step
 from trailtext.tools.maps import MapRequest
-from trailtext.wording.maps import map_facts
+from trailtext.wording.maps import _place, map_facts
 from trailtext.wording.voice import Voice
 
 __all__ = ["desk"]
@@ -39,8 +40,8 @@ def test_a_zoom_at_its_limit(redraw):
     assert redraw(zoom_by=-1) == ". It zooms out no further."
     assert redraw(zoom=2) == ". It is still at zoom 3."
     assert redraw(zoom_by=1) == ", zoomed in."
-    assert redraw(zoom=18) == ", at zoom 18."
-    assert redraw(zoom_by=1) == ". It zooms in no further."
+    assert redraw(zoom=18) == ", at zoom 18. The place itself is out of view."
+    assert redraw(zoom_by=1).startswith(". It zooms in no further.")
 
 
 def test_a_center_that_it_has(redraw):
@@ -76,3 +77,18 @@ def test_imagery_is_claimed_once_it_is_drawn(desk, redraw, base_server):
     del base_server.instead["imagery"]
     assert redraw(style="satellite") == ", on satellite imagery (old, shows no fire)."
     assert redraw(without=["satellite"]) == ", on topo."
+
+
+def test_a_hazard_that_was_taken_off_is_owned_up_to_until_it_is_back(desk):
+    for kind in (WILDFIRES, CLOSURES, SMOKE):
+        desk.queue(kind, fire(3, 3))
+    desk.make(style="plain")
+    desk.make(from_map="last", without=["closures", "smoke"])
+    saved = desk.make(from_map="last", without=["fires"])
+    assert left_off(saved.layers, saved.hidden) == "Does not show fires or closures."
+    desk.queue(CLOSURES)
+    assert desk.make(from_map="last").hidden == ("fires",)
+
+
+def test_a_route_is_not_a_proper_name(clock):
+    assert _place("Your route mile 5", Voice(clock.now)) == "your route mile 5"

@@ -14,7 +14,7 @@ from trailtext.domain.wind import Wind
 from trailtext.maps import descriptors
 from trailtext.maps.base_maps import BaseMaps, BaseMapSettings
 from trailtext.maps.camera import Camera, aim
-from trailtext.maps.layer_types import HEATMAP, HOTSPOTS, SMOKE, TRAIL, WAY_OUT, WILDFIRES
+from trailtext.maps.layer_types import CLOSURES, HEATMAP, HOTSPOTS, SMOKE, TRAIL, WAY_OUT, WILDFIRES
 from trailtext.maps.sheet import Cartographer
 from trailtext.maps.stacking import stack_layers
 from trailtext.maps.wind import wind_arrow, wind_for
@@ -173,10 +173,12 @@ def test_a_fires_edge_shows_through_a_carpet_of_hotspots():
         ([SMOKE, WILDFIRES], [HEATMAP, HOTSPOTS], "smoke heatmap wildfires hotspots"),
         ([HEATMAP, WILDFIRES], [SMOKE], "smoke heatmap wildfires"),
         ([WILDFIRES], [TRAIL, SMOKE], "trail smoke wildfires"),
+        ([HOTSPOTS, TRAIL], [WILDFIRES], "wildfires hotspots trail"),
+        ([WILDFIRES, WAY_OUT], [CLOSURES, TRAIL], "closures wildfires trail wayout"),
         ([], [WILDFIRES, SMOKE, TRAIL], "wildfires smoke trail"),
     ],
 )
-def test_washes_go_under_a_saved_map_and_call_order_holds(restored, queued, stacked):
+def test_added_layers_go_under_what_they_would_hide_and_call_order_holds(restored, queued, stacked):
     earlier = saved_map(*(loaded(kind, SPOT) for kind in restored))
     stack = stack_layers(earlier, [loaded(kind, SPOT).layer for kind in queued], [], None)
     assert [layer.type for layer in stack.layers] == stacked.split()
@@ -246,3 +248,35 @@ def test_a_wind_is_shown_only_near_its_spot_and_its_time():
     assert wind_for(view, [], earlier, NOW + timedelta(hours=3)) is None
     assert wind_for(View.at(at(40, 0), 11), [WIND], earlier, NOW) is None
     assert wind_for(View.at(SPOT, 7), [WIND], earlier, NOW) is None
+
+
+def test_a_map_without_fires_says_so():
+    assert sheet_of(PCT).warnings == ["Does not show fires."]
+    assert sheet_of(loaded(WILDFIRES, SECTION), PCT).warnings == []
+
+
+@pytest.mark.parametrize(("subject", "title"), [(SPOT, "Camp"), (SECTION, "Section J")])
+def test_a_view_that_has_left_its_place_says_where_that_is(subject, title):
+    layers = [loaded(WILDFIRES, subject, fire(6, 0), title=title), PCT]
+    cartographer = Cartographer(BaseMaps(None, BaseMapSettings()), ReplaySettings(), NOBODY, NOW)
+
+    def warnings(center, zoom, name=""):
+        return cartographer.sheet(layers, "plain", Camera(View.at(center, zoom), name)).warnings
+
+    assert warnings(at(5, 0), 15) == [f"{title} is off this map, 5 mi W of its center."]
+    assert warnings(at(5, 0), 11) == warnings(SPOT, 18) == warnings(at(5, 0), 15, "Alder") == []
+
+
+def test_smoke_leaves_the_title_alone():
+    layers = [loaded(kind, SPOT, fire(3, 0), title="Camp") for kind in (SMOKE, WILDFIRES)]
+    trail = loaded(TRAIL, SECTION, line(*NORTHWARD), title="Section J")
+    assert sheet_of(*layers, trail).title == "Camp"
+
+
+def test_a_closures_name_does_not_cover_the_fire_within_it():
+    closure = loaded(CLOSURES, SPOT, fire(0, 0, radius=3.2, name="Alder Fire Closure"))
+    sheet = sheet_of(closure, loaded(WILDFIRES, None, fire(0, 0, radius=2.2)), zoom=11.5)
+    labels = draw_map(Canvas.blank(1024, 1024), sheet)
+    (box,) = [one.box for one in labels if one.lines[0].text == "Alder Fire Closure"]
+    nearest = np.clip(512, box[:2], box[2:])
+    assert np.abs(nearest - 512).sum() * sheet.view.miles_per_px > 2

@@ -1,6 +1,6 @@
 """The files that a map's page offers, read back."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from xml.etree import ElementTree
 
 import pytest
@@ -86,3 +86,19 @@ def test_names_stay_text():
     _, (mark,) = placemarks("computed", rows, note=note)
     assert mark.findtext("name", namespaces=KML) == "Computed: </name><b>A & B]]>  "
     assert mark.findtext("description", namespaces=KML).endswith("PDT. &lt;img src=x&gt;")
+
+
+def test_a_hotspot_is_dated_by_when_it_was_seen_and_not_by_its_feed():
+    rows = portable("Point", [-121, 45], ageHours=5)
+    _, (mark,) = placemarks("hotspots", rows, queued_at=NOW + timedelta(hours=3))
+    assert mark.findtext("description", namespaces=KML).startswith(
+        "Seen about Aug 14, 2026, 1:00 PM"
+    )
+
+
+def test_a_heatmap_does_not_double_the_hotspots():
+    kinds = ("heatmap", "hotspots")
+    layers = [Layer(type=one, number=1, descriptor=[], feature_count=1) for one in kinds]
+    saved = SavedMap(id="a", conversation_id="b", made_at=NOW, layers=layers)
+    by_layer = {one.id: portable("Point", [-121, 45]) for one in layers}
+    assert kml_file(saved, by_layer, 0).count(b"<Placemark>") == 1

@@ -31,11 +31,16 @@ def test_the_answer_outlasts_redrawing_and_is_dated(demo):
     assert "From 20min ago: Cedar Flat" in more
 
     demo.set_now(demo.scene.now + timedelta(hours=5))
-    page = page_of(demo.text("zoom out"))
+    page = page_of(redrawn := demo.text("zoom out"))
     assert "Made under 1min ago. This page is not updated. Map of PCT WA Section J, zoomed" in page
     assert "As of Fri Aug 14, 3pm PDT, 5h ago. Ages and days below count from then. Alder" in page
     assert "Cedar Flat" in page
     assert "closures hidden" not in page
+
+    demo.set_now(demo.scene.now + timedelta(hours=8))
+    page = page_of(redrawn)
+    assert "As of 3h ago: Map of PCT WA Section J, zoomed out. Its oldest layer is 5h" in page
+    assert re.search(r"As of 3h ago: Fires .* Fire outlines mapped 14h", page)
 
 
 def test_claude_redraws_twice_from_the_map_that_was_sent(demo, scripted):

@@ -13,6 +13,7 @@ class MapChanges(Shape):
     zoom: float
     zoomed_by: float = 0
     moved: bool = False
+    leaves_place: bool = False  # the view has followed a hazard away from what it is named for
     style: str
     base: Literal["same", "changed", "missing"] = "same"  # missing: none of `style` is drawn
     # These are layers' types. A layer with no features was neither added nor dropped.

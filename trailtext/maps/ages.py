@@ -31,7 +31,7 @@ def aged(one: Loaded, now: datetime) -> Loaded:
             look = descriptors.old_outlines(f"Outline over {OLD_OUTLINE.days} days old")
             layer = layer.model_copy(update={"descriptor": [*layer.descriptor, *look]})
     elif layer.type == HOTSPOTS.name:
-        hours = (now - (layer.queued_at or layer.as_of or now)) / timedelta(hours=1)
+        hours = (now - (layer.ages_from or now)) / timedelta(hours=1)
         rows = [row | {"ageHours": row.get("ageHours", 0) + hours} for row in rows]
     return Loaded(layer, replace(features, properties=rows))
 

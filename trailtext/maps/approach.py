@@ -19,7 +19,7 @@ from trailtext.maps.framing import (
     spot_asked_about,
     way_out_of,
 )
-from trailtext.maps.layer_types import CLOSURES, HEATMAP
+from trailtext.maps.layer_types import CLOSURES, HEATMAP, SMOKE
 from trailtext.maps.plane import Plane, box_of, heart_of, middle, span, touching, union
 from trailtext.render.view import SIZE_PX, View, zoom_spanning
 
@@ -74,8 +74,9 @@ def leading(layers: Sequence[Loaded], hiker: Point | None, plane: Plane) -> Appr
 
 
 def close_view(layers: Sequence[Loaded]) -> View | None:
-    """For a map of the hazards around one spot, when some are urgent. A heatmap is of an area."""
-    spot = all(layer.type != HEATMAP.name for layer, _ in layers) and spot_asked_about(layers)
+    """For a map of the hazards around one spot, when some are urgent."""
+    is_of_an_area = any(layer.type in (HEATMAP.name, SMOKE.name) for layer, _ in layers)
+    spot = None if is_of_an_area else spot_asked_about(layers)
     if not (spot and (threats := threats_to(spot.bounds.center, layers))):
         return None
     plane, nearest = Plane(spot.bounds.center), threats[0]

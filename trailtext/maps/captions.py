@@ -6,7 +6,11 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from layers_store.layer import Layer
+from trailtext.domain.compass import compass_point
+from trailtext.domain.extent import Point
 from trailtext.domain.units import KM_PER_MILE
+from trailtext.geo.earth import bearing_degrees, miles_between
+from trailtext.maps.layer_types import COMPUTED, WILDFIRES
 from trailtext.maps.plane import miles_beyond
 from trailtext.render.view import View
 from trailtext.wording.ages import age_in_words
@@ -32,10 +36,23 @@ def warnings(layers: Sequence[Layer], view: View, now: datetime, metric: bool) -
         reach_miles = SEARCH_OVERRUN * (layer.radius_miles or 0)
         if layer.subject and miles_beyond(view, layer.subject) > reach_miles:
             place = layer.title or "the place asked about"
-            narrow.setdefault(f"{_within(layer, metric)} of {place}", []).append(layer)
+            narrow.setdefault(f"{_radius(layer, metric)} of {place}", []).append(layer)
     said += [f"Data on {_nouns(group)} is {age} old." for age, group in old.items()]
     said += [f"Shows {_nouns(group)} only {where}." for where, group in narrow.items()]
     return list(dict.fromkeys(said))
+
+
+def left_off(layers: Sequence[Layer], hidden: Sequence[str]) -> str:
+    """A picture is passed on without its text. What code computed may itself be fires."""
+    may_show_fires = any(layer.type in (WILDFIRES.name, COMPUTED.name) for layer in layers)
+    nouns = [*hidden] if may_show_fires else [WILDFIRES.noun, *hidden]
+    return f"Does not show {_listed(nouns, 'or')}." if nouns else ""
+
+
+def off_the_map(title: str, place: Point, view: View, metric: bool) -> str:
+    ends = view.center.lonlat, place.lonlat
+    far, way = _distance(float(miles_between(*ends)), metric), compass_point(bearing_degrees(*ends))
+    return _sentence(f"{title} is off this map, {far} {way} of its center")
 
 
 def data_times(layers: Sequence[Layer], zone: ZoneInfo, metric: bool, now: datetime) -> list[str]:
@@ -44,7 +61,7 @@ def data_times(layers: Sequence[Layer], zone: ZoneInfo, metric: bool, now: datet
     for layer in layers:
         if layer.as_of:
             verb = "checked" if layer.frames_nearest else "as of"
-            when = f"{_within(layer, metric)} {verb} {local_time(layer.as_of, zone)}".lstrip()
+            when = f"{_radius(layer, metric)} {verb} {local_time(layer.as_of, zone)}".lstrip()
             groups.setdefault(when, []).append(layer)
     said = [_sentence(f"{_nouns(group)} {when}") for when, group in groups.items()]
     dated = [layer.as_of for layer in layers if layer.as_of and layer.frames_nearest]
@@ -79,7 +96,7 @@ def local_time(moment: datetime, zone: ZoneInfo) -> str:
     return f"{local:%b} {local.day}, {local.year}, {clock} {name}"
 
 
-def _within(layer: Layer, metric: bool) -> str:
+def _radius(layer: Layer, metric: bool) -> str:
     return f"within {_distance(layer.radius_miles, metric)}" if layer.radius_miles else ""
 
 
@@ -89,7 +106,11 @@ def _distance(miles: float, metric: bool) -> str:
 
 
 def _nouns(layers: Sequence[Layer], conjunction: str = "and") -> str:
-    *others, last = dict.fromkeys(layer.noun or layer.type for layer in layers)
+    return _listed([layer.noun or layer.type for layer in layers], conjunction)
+
+
+def _listed(nouns: Sequence[str], conjunction: str) -> str:
+    *others, last = dict.fromkeys(nouns)
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 

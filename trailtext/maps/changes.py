@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from layers_store.layer import Layer, SavedMap
 from trailtext.domain.map_changes import MapChanges
-from trailtext.maps.framing import Loaded
+from trailtext.maps.framing import Loaded, place_out_of_view
 from trailtext.render.drawing import Drawing
 from trailtext.render.style import parse_descriptor
 from trailtext.render.view import View
@@ -25,6 +25,7 @@ def changes_from(earlier: SavedMap, saved: SavedMap, loaded: Sequence[Loaded]) -
         zoom=saved.zoom,
         zoomed_by=round(saved.zoom - earlier.zoom, 2),
         moved=saved.center != earlier.center,
+        leaves_place=not saved.centered_on and place_out_of_view(loaded, view) is not None,
         style=saved.style,
         base="missing" if not saved.has_base else "same" if is_same_base else "changed",
         added=in_view,

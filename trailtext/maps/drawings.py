@@ -20,7 +20,7 @@ from trailtext.render.inset import INSET_PX
 from trailtext.render.style import Style, parse_descriptor
 from trailtext.render.view import SIZE_PX, View
 
-SMALLEST_FRAME_PX = 14
+SMALLEST_FRAME_PX = 30  # so that it shows around the hiker's mark
 _INSET_LOOKS = {TRAIL.name: descriptors.INSET_TRAIL, HOTSPOTS.name: descriptors.INSET_HOTSPOTS}
 _INSET_NAMES = {WILDFIRES.name: descriptors.INSET_FIRES, WAY_OUT.name: descriptors.INSET_EXITS}
 

@@ -8,7 +8,7 @@ import numpy as np
 from layers_store.features import Features, Floats
 from layers_store.layer import Layer
 from trailtext.domain.extent import Bounds, Point
-from trailtext.maps.layer_types import SATELLITE, TRAIL, WAY_OUT
+from trailtext.maps.layer_types import SATELLITE, SMOKE, TRAIL, WAY_OUT
 from trailtext.maps.plane import (
     Plane,
     bounds_of,
@@ -19,6 +19,7 @@ from trailtext.maps.plane import (
     span,
     touching,
     union,
+    view_box,
 )
 from trailtext.render.view import View, zoom_spanning
 
@@ -76,9 +77,32 @@ def view_of(bounds: Bounds, center: Point | None = None) -> View:
 def spot_asked_about(layers: Sequence[Loaded]) -> Focus | None:
     """If the map is of the hazards around one spot. A trail is then only context."""
     asked = [layer for layer, _ in layers if layer.type not in (TRAIL.name, SATELLITE.name)]
-    places = {layer.subject if layer.frames_nearest else None for layer in asked}
+    places = {
+        layer.subject if layer.frames_nearest or layer.type == SMOKE.name else None
+        for layer in asked
+    }
     spot = places.pop() if len(places) == 1 else None
     return Focus(spot, asked[0].title) if spot and spot.is_point else None
+
+
+def namesakes(layers: Sequence[Loaded]) -> list[Focus]:
+    """What a map is named for, unless it was centered on something else."""
+    spot = spot_asked_about(layers)
+    return [spot] if spot else main_subjects(layers)
+
+
+def place_out_of_view(layers: Sequence[Loaded], view: View) -> Point | None:
+    """The nearest point of the spot or trail that the map is named for, if none of it shows."""
+    named, plane = namesakes(layers), Plane(view.center)
+    seen = view_box(view, plane)
+    if len(named) != 1 or (union([seen, plane.box(named[0].bounds)]) == seen).all():
+        return None
+    if (ground := ground_of(named, layers, plane)) is None:
+        return None
+    between_samples = np.hypot(*np.diff(ground, axis=0).T).max(initial=0) / 2
+    if gaps_to(seen, ground).min() <= between_samples:
+        return None
+    return plane.point(ground[np.hypot(*ground.T).argmin()])
 
 
 def way_out_of(layers: Sequence[Loaded]) -> Features | None:

@@ -54,7 +54,7 @@ class MapMaker:
         camera = aim(request, loaded, earlier, self.context.hiker.position, self.locate)
         known = wind_for(camera.view, self.context.winds, earlier, self.cartographer.now)
         wind, wind_at = known or (None, None)
-        sheet = self.cartographer.sheet(loaded, stack.base, camera, wind)
+        sheet = self.cartographer.sheet(loaded, stack.base, camera, wind, stack.hidden)
         saved = SavedMap(
             id=new_link_id(),
             conversation_id=self.store.conversation_id,
@@ -76,6 +76,7 @@ class MapMaker:
             has_base=sheet.has_base,
             time_zone=time_zone_at(camera.view.center).key,
             unmatched=tuple(stack.unmatched),
+            hidden=tuple(stack.hidden),
             route_line_id=route_line_id,
             wind=wind,
             wind_at=wind_at,

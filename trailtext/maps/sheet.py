@@ -2,25 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import numpy as np
 
-from layers_store.features import Features
-from trailtext.domain.direction import Direction
-from trailtext.domain.extent import Point
 from trailtext.domain.wind import Wind
-from trailtext.geo.earth import miles_between
 from trailtext.geo.time_zones import time_zone_at
 from trailtext.maps import captions, descriptors, place_names
 from trailtext.maps.ages import aged, outline_ages
-from trailtext.maps.arrows import Heading, heading_of
 from trailtext.maps.base_maps import Base, BaseMaps
 from trailtext.maps.camera import Camera
 from trailtext.maps.drawings import Drawn, drawing_of, frame_of, in_an_inset, stacked
-from trailtext.maps.framing import Loaded, main_subjects, sampled, spot_asked_about
+from trailtext.maps.framing import Loaded, namesakes, place_out_of_view, sampled
 from trailtext.maps.insets import InsetView, inset_for
 from trailtext.maps.layer_types import TRAIL, WILDFIRES
+from trailtext.maps.marks import Marks
 from trailtext.maps.stacking import base_of
 from trailtext.maps.wind import wind_arrow, wind_caption
 from trailtext.render.drawing import Drawing
@@ -31,12 +27,7 @@ from trailtext.render.style import parse_descriptor
 from trailtext.render.view import SIZE_PX, View
 from trailtext.settings import ReplaySettings
 from trailtext.tools.call import Hiker
-from trailtext.wording.ages import age_in_words
 from trailtext.wording.customs import is_metric
-
-SAME_SPOT_PX = 20  # closer than this, two marks would cover each other
-POSITION_DATED_AFTER = timedelta(hours=1)
-_SPELLED: dict[Direction, str] = {"nobo": "northbound", "sobo": "southbound"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +38,12 @@ class Cartographer:
     now: datetime
 
     def sheet(
-        self, loaded: Sequence[Loaded], base_name: str, camera: Camera, wind: Wind | None = None
+        self,
+        loaded: Sequence[Loaded],
+        base_name: str,
+        camera: Camera,
+        wind: Wind | None = None,
+        hidden: Sequence[str] = (),
     ) -> Sheet:
         view, metric = camera.view, is_metric(self.hiker, [camera.view.center])
         bases = [self.base_maps.get(base_name, view)]
@@ -59,16 +55,22 @@ class Cartographer:
         second = inset_for(view, loaded, self.hiker.position)
         in_inset = in_an_inset(loaded, second.view) if second else []
         fires = [drawing for layer, drawing in (*drawn, *in_inset) if layer.type == WILDFIRES.name]
-        spot = spot_asked_about(loaded)
-        titles = [subject.title for subject in ([spot] if spot else main_subjects(loaded))]
+        titles = [subject.title for subject in namesakes(loaded)]
         title = camera.centered_on or ", ".join(_distinct(titles)) or str(view.center)
+        away = None if camera.centered_on else place_out_of_view(loaded, view)
+        warnings = [
+            captions.off_the_map(title, away, view, metric) if away and any(titles) else "",
+            captions.left_off(layers, hidden),
+            *captions.warnings(layers, view, self.now, metric),
+        ]
+        marks = Marks(self.hiker, self.now, loaded, camera)
         return Sheet(
             view=view,
             base=bases[0].image,
-            drawings=[*names, *stacked(drawn, self.now, is_imagery), *self._marks(loaded, camera)],
+            drawings=[*names, *stacked(drawn, self.now, is_imagery), *marks.on_the_map()],
             title=title[0].upper() + title[1:],
             stamp=self.replay.label,
-            warnings=captions.warnings(layers, view, self.now, metric),
+            warnings=_distinct(warnings),
             data_times=[
                 *captions.data_times(layers, time_zone_at(view.center), metric, self.now),
                 *_distinct([outline_ages(fires, self.now), wind_caption(wind) if wind else ""]),
@@ -81,7 +83,7 @@ class Cartographer:
             has_base=not bases[0].is_stand_in,
             base_credit_px=bases[0].credit_px,
             wind=wind_arrow(wind, metric) if wind else None,
-            inset=second and self._inset(second, in_inset, loaded, camera, metric),
+            inset=second and self._inset(second, in_inset, marks, view, metric),
         )
 
     def _drawing(self, one: Loaded, view: View, bases: list[Base]) -> Drawing:
@@ -101,18 +103,11 @@ class Cartographer:
         return [drawing_of(descriptors.PLACE_NAMES, places, view)] if len(places) else []
 
     def _inset(
-        self,
-        second: InsetView,
-        drawn: Sequence[Drawn],
-        loaded: Sequence[Loaded],
-        camera: Camera,
-        metric: bool,
+        self, second: InsetView, drawn: Sequence[Drawn], marks: Marks, view: View, metric: bool
     ) -> Inset:
-        frame = [] if second.is_close_up else [frame_of(camera.view, second.view)]
-        positions = self._positions(loaded, camera, second.view, heading=None)
-        marks = drawing_of(descriptors.INSET_POSITIONS, positions, second.view)
+        frame = [] if second.is_close_up else [frame_of(view, second.view)]
         title = captions.inset_title(second.is_close_up, second.width_miles, metric)
-        return Inset(title, [*stacked(drawn, self.now), *frame, marks])
+        return Inset(title, [*stacked(drawn, self.now), *frame, marks.in_an_inset(second.view)])
 
     def _credits(
         self, loaded: Sequence[Loaded], bases: Sequence[Base], has_names: bool
@@ -121,44 +116,6 @@ class Cartographer:
             return _distinct([self.replay.credit, *(one.credit for one in bases if one.credit_px)])
         credits = [layer.credit for layer, _ in loaded] + [base.credit for base in bases]
         return _distinct([*credits, place_names.CREDIT if has_names else ""])
-
-    def _marks(self, loaded: Sequence[Loaded], camera: Camera) -> list[Drawing]:
-        is_sure = self._position_age < POSITION_DATED_AFTER and not self.hiker.is_doubted
-        heading = heading_of(self.hiker, loaded, camera.view) if is_sure else None
-        positions = self._positions(loaded, camera, camera.view, heading)
-        marks = drawing_of(descriptors.POSITIONS, positions, camera.view)
-        return [heading.pointer, marks] if heading else [marks]
-
-    def _positions(
-        self, loaded: Sequence[Loaded], camera: Camera, view: View, heading: Heading | None
-    ) -> Features:
-        """The hiker, and each spot that was asked about."""
-        marks: list[tuple[Point, str, str]] = []
-        if self.hiker.position:
-            marks.append((self.hiker.position, self._hiker_name(heading), "hiker"))
-        if camera.pinned:
-            marks.append((camera.view.center, camera.centered_on, "place"))
-        for layer, _ in loaded:
-            if layer.subject and layer.subject.is_point:
-                marks.append((layer.subject.center, layer.title, "place"))
-        lonlats: list[tuple[float, float]] = []
-        rows = []
-        apart_miles = SAME_SPOT_PX * view.miles_per_px
-        for point, name, role in marks:
-            if all(miles_between(point.lonlat, other) > apart_miles for other in lonlats):
-                lonlats.append(point.lonlat)
-                rows.append({"name": name, "role": role})
-        return Features.points(lonlats, rows)
-
-    def _hiker_name(self, heading: Heading | None) -> str:
-        who, age = "Hiker" if self.hiker.is_followed else "You", self._position_age
-        if heading:
-            return f"{who}, {_SPELLED.get(heading.direction, heading.direction)}"
-        return who if age < POSITION_DATED_AFTER else f"{who}, {age_in_words(age)} ago"
-
-    @property
-    def _position_age(self) -> timedelta:
-        return self.now - (self.hiker.positioned_at or self.now)
 
 
 def _distinct(texts: Sequence[str]) -> list[str]:

@@ -1,21 +1,22 @@
 """Which layers a map has, in what order, and over which base."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from layers_store.layer import Layer, SavedMap
-from trailtext.maps.layer_types import HEATMAP, SMOKE
+from trailtext.maps.layer_types import CLOSURES, HEATMAP, HOTSPOTS, SMOKE, TRAIL, WILDFIRES
 from trailtext.render.style import parse_descriptor
 
 DEFAULT_BASE = "topo"
-WASHES = (SMOKE.name, HEATMAP.name)  # they dim whatever lies under them
+# Each would hide those after it. Any other type comes last.
+_BOTTOM_FIRST = [one.name for one in (SMOKE, HEATMAP, CLOSURES, WILDFIRES, HOTSPOTS, TRAIL)]
 
 
 class LayerStack(NamedTuple):
     layers: list[Layer]  # from the bottom up
     base: str
     unmatched: list[str]  # names to drop that were not on the map
+    hidden: list[str]  # the nouns of the hazards that were dropped, now or earlier
 
 
 def stack_layers(
@@ -24,10 +25,11 @@ def stack_layers(
     """`style` outranks a queued base, which outranks the earlier map's."""
     layers = _merged(earlier.layers if earlier else [], queued)
     base = earlier.style if earlier else DEFAULT_BASE
-    unmatched = []
+    unmatched, hidden = [], [*earlier.hidden] if earlier else []
     for name in without:
         dropped = _named(layers, name)
         layers = [layer for layer in layers if layer not in dropped]
+        hidden += [layer.noun for layer in dropped if layer.frames_nearest]
         if base in (name.casefold(), *map(base_of, dropped)):
             base = DEFAULT_BASE
         elif not dropped:
@@ -36,9 +38,10 @@ def stack_layers(
     newest = max(bases, key=lambda layer: layer.number, default=None)
     base = style or (newest and base_of(newest)) or base
     bottom = [newest] if newest and base_of(newest) == base else []
-    return LayerStack(
-        [*bottom, *(layer for layer in layers if layer not in bases)], base, unmatched
-    )
+    layers = [*bottom, *(layer for layer in layers if layer not in bases)]
+    shown = {layer.noun for layer in layers}
+    hidden = [noun for noun in dict.fromkeys(hidden) if noun not in shown]
+    return LayerStack(layers, base, unmatched, hidden)
 
 
 def base_of(layer: Layer) -> str | None:
@@ -52,7 +55,7 @@ def base_of(layer: Layer) -> str | None:
 def _merged(restored: Sequence[Layer], queued: Sequence[Layer]) -> list[Layer]:
     """A newer layer of the same thing takes the old one's place in the order.
 
-    Other new layers keep their call order. Those up to the last wash go under the restored ones.
+    Other new layers keep their call order, and go under any restored layer that they would hide.
     """
     layers, added = list(restored), []
     for new in queued:
@@ -67,9 +70,18 @@ def _merged(restored: Sequence[Layer], queued: Sequence[Layer]) -> list[Layer]:
             layers[same[0]] = new
         else:
             added.append(new)
-    under = max((at + 1 for at, layer in enumerate(added) if layer.type in WASHES), default=0)
-    floor = len([*takewhile(lambda layer: layer.type == SMOKE.name or base_of(layer), layers)])
-    return [*layers[:floor], *added[:under], *layers[floor:], *added[under:]]
+    at = len(layers)
+    for new in reversed(added):
+        if not base_of(new):
+            at = next((i for i, old in enumerate(layers[:at]) if _height(old) > _height(new)), at)
+        layers.insert(at, new)
+    return layers
+
+
+def _height(layer: Layer) -> int:
+    if base_of(layer):
+        return -1
+    return _BOTTOM_FIRST.index(layer.type) if layer.type in _BOTTOM_FIRST else len(_BOTTOM_FIRST)
 
 
 def _named(layers: Sequence[Layer], name: str) -> list[Layer]:

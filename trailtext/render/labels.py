@@ -151,7 +151,21 @@ def _candidates(wish: _Wish, size: Floats) -> tuple[Floats, Floats]:
     if shapes.kind[ring] != GeometryKind.POLYGON:
         return centers, doubts
     inner, inner_doubts = _within(shapes, ring, size)
-    return np.vstack([inner, centers]), np.append(inner_doubts, doubts)
+    return np.vstack([inner, centers]), np.append(inner_doubts - _allowance(wish), doubts)
+
+
+def _allowance(wish: _Wish) -> float:
+    """What a label may hide for the sake of lying inside its polygon.
+
+    It is more than the polygon's own fill costs. A fire within a pale closure costs more still.
+    """
+    drawing, feature = wish.drawing, wish.drawing.shapes.feature[wish.ring]
+    opacities = [
+        style.value("fill-opacity", wish.subject)
+        for style in drawing.styles
+        if style.type == "fill" and drawing.accepted(style)[feature]
+    ]
+    return float(0.02 + 2 * max(opacities, default=0) ** 2)
 
 
 def _mark_radius_px(wish: _Wish) -> float:
@@ -183,7 +197,7 @@ def _along(shapes: Rings, ring: int) -> tuple[Floats, Floats]:
 
 
 def _within(shapes: Rings, ring: int, size: Floats) -> tuple[Floats, Floats]:
-    """Places wholly inside a large polygon. They beat any outside, and the middle is best."""
+    """Places wholly inside a large polygon. The middle is best."""
     low, high = shapes.boxes[ring].clip(0, SIZE_PX).reshape(2, 2)
     if (high - low < 1.3 * size).any():
         return np.empty((0, 2)), np.empty(0)
@@ -195,4 +209,4 @@ def _within(shapes: Rings, ring: int, size: Floats) -> tuple[Floats, Floats]:
     for other in np.flatnonzero((shapes.part == shapes.part[ring]) & (shapes.extents_px > 20)):
         inside ^= contains(*shapes.ring(int(other)).T, *probes.T)
     fits = inside.reshape(len(centers), -1).all(1)
-    return centers[fits], 0.02 * np.abs(spread[fits]).sum(1) - 1
+    return centers[fits], 0.02 * np.abs(spread[fits]).sum(1)

@@ -65,6 +65,7 @@ class MapPages:
             captions=answer.captions if answer else [],
             answers=answers,
             age=age_in_words(now - saved.made_at),
+            is_dated=now - saved.made_at > DATED_AFTER,
             is_old=now - saved.made_at >= OLD_AFTER,
             data_ages={noun: age_in_words(age) for age, noun in ages},  # the oldest of each kind
             notes=dict.fromkeys(layer.note for layer in saved.layers if layer.note),

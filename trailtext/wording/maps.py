@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from trailtext.domain.map_changes import MapChanges
 from trailtext.domain.phrase import Phrase
+from trailtext.domain.place import OWN_ROUTE
 from trailtext.tools import layers
 from trailtext.tools.call import Step
 from trailtext.tools.contract import Failure
@@ -53,13 +54,19 @@ def map_facts(drawing: Step, queued: Sequence[Step], voice: Voice) -> list[Fact]
     if not drawn.changes:
         return facts
     fetched = [one for one in queued if one not in failed]
-    title = voice.say("Map of {place}", place=drawn.title)
+    title = voice.say("Map of {place}", place=_place(drawn.title or "", voice))
     captions = [
         Fact(sentence(title, *_done(drawn.changes, request, voice))),
         *map(Fact, _not_done(drawn, drawn.changes, request, voice)),
         *_caveats(drawn, drawn.changes, fetched, voice),
     ]
     return [*(replace(one, is_caption=True) for one in captions), *facts]
+
+
+def _place(title: str, voice: Voice) -> str:
+    """A title starts with a capital, which "your route" loses within a sentence."""
+    start, rest = title[: len(OWN_ROUTE)], title[len(OWN_ROUTE) :]
+    return voice.trail(OWN_ROUTE) + rest if start.lower() == OWN_ROUTE else title
 
 
 def _done(changes: MapChanges, request: MapRequest, voice: Voice) -> Iterator[str]:
@@ -115,6 +122,8 @@ def _caveats(
 ) -> Iterator[Fact]:
     """Bare ground must not pass for ground that is known to be clear."""
     say = voice.say
+    if changes.leaves_place:
+        yield Fact(say("The place itself is out of view."), Need.REQUIRED)
     if changes.added_out_of_view:
         beyond = _names(changes.added_out_of_view, voice)
         yield Fact(say("Zoom out to see {layers}.", layers=beyond), Need.REQUIRED)

@@ -7,6 +7,7 @@ NOT_RESCUE = Phrase("{brand} is not a rescue service. In an emergency use SOS or
 MADE = Phrase("Made {age} ago. This page is not updated.")
 MADE_LONG_AGO = Phrase("This was made {age} ago and is not updated. Text again for the latest.")
 WRITTEN = Phrase("As of {time}, {age} ago. Ages and days below count from then.")
+THEN = Phrase("As of {age} ago:")
 AGES = Phrase("Age of the data")
 AGE = Phrase("{age} old")
 MAY_LAG = Phrase("A fire's outline can be much older than its feed, and a new fire can be missing.")

@@ -19,7 +19,12 @@ def geojson_file(
         "credits": saved.credits,
         "simplifiedMetres": tolerance_m,
         "layers": [
-            {"id": one.id, "asOf": one.as_of and one.as_of.isoformat(), "note": one.note}
+            {
+                "id": one.id,
+                "asOf": one.as_of and one.as_of.isoformat(),
+                "agesFrom": one.ages_from and one.ages_from.isoformat(),
+                "note": one.note,
+            }
             for one in saved.layers
         ],
     }

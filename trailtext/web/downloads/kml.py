@@ -26,12 +26,12 @@ def kml_file(saved: SavedMap, by_layer: Mapping[str, Sequence[Feature]], toleran
     folders = [
         _folder(saved, layer, by_layer.get(layer.id, ()))
         for layer in saved.layers
-        if layer.type != "satellite"
+        if layer.type != "satellite" and not _repeats_hotspots(layer, saved)
     ]
     root = Element("kml", xmlns="http://www.opengis.net/kml/2.2")
     document = SubElement(root, "Document")
     about = [
-        f"Made {local_time(saved.made_at, zone)}, and not updated.",
+        f"Made {local_time(saved.made_at, zone)}, and not updated. Ages count from then.",
         *saved.data_times,
         f"Outlines are simplified by up to {tolerance_m} m." if tolerance_m else "",
         ", ".join(saved.credits),
@@ -43,10 +43,20 @@ def kml_file(saved: SavedMap, by_layer: Mapping[str, Sequence[Feature]], toleran
     return body
 
 
+def _repeats_hotspots(layer: Layer, saved: SavedMap) -> bool:
+    """A heatmap is made of the same points, and an app may limit their number."""
+    search = ("hotspots", layer.subject, layer.radius_miles, layer.feature_count)
+    return layer.type == "heatmap" and any(
+        (one.type, one.subject, one.radius_miles, one.feature_count) == search
+        for one in saved.layers
+    )
+
+
 def _folder(saved: SavedMap, layer: Layer, features: Sequence[Feature]) -> Element:
     zone = ZoneInfo(saved.time_zone)
     # A trail has no time of its own, but its closed and burning stretches are as old as the rest.
-    oldest = min((one.as_of for one in saved.layers if one.as_of), default=saved.made_at)
+    times = [one.as_of for one in saved.layers if one.as_of and one.type != "smoke"]
+    oldest = min([*times, layer.queued_at or saved.made_at])
     dated = [
         f"{saved.label}: not live data." if saved.label else "",
         f"As of {local_time(layer.as_of or oldest, zone)}.",

@@ -54,12 +54,12 @@ def _trail_mark(row: Row) -> Mark | None:
         case {"role": "closed"}:
             return Mark("Trail closed", colors.INK, name)
         case {"role": "burning"}:
-            return Mark("Trail in fire", colors.FLAME_YELLOW, name)
+            return Mark("Trail in fire", colors.BURNING_PINK, name)
     return Mark("Trail", colors.TRAIL_BLUE, name)
 
 
 def _way_mark(row: Row) -> Mark | None:
-    if row.get("role") == "arrow":
+    if row.get("role") == "arrow":  # a layer stored by an earlier release has them
         return None
     way = "Mapped way out" if row.get("first") else "Other way out"
     return Mark("Exit" if row.get("role") == "exit" else way, colors.WAY_GREEN, row.get("name"))
@@ -72,8 +72,8 @@ def details(layer: Layer, row: Row, is_area: bool, zone: ZoneInfo) -> Iterator[s
         yield f"{percent:.0f}% contained."
     if layer.type == "wildfires":
         yield _outline(row, zone) if is_area else "No outline yet."
-    if isinstance(hours := row.get("ageHours"), int | float) and layer.as_of:
-        yield f"Seen about {local_time(layer.as_of - timedelta(hours=hours), zone)}."
+    if isinstance(hours := row.get("ageHours"), int | float) and layer.ages_from:
+        yield f"Seen about {local_time(layer.ages_from - timedelta(hours=hours), zone)}."
     if isinstance(miles := row.get("walkMiles"), int | float):
         yield f"{miles:.1f} mi walk."
 
