@@ -54,6 +54,7 @@ def test_each_layer_is_queued_with_its_place(demo):
     assert stored(demo, "wildfires-0")[1].properties[0]["name"] == "Alder"
     labels = [row["name"] for row in stored(demo, "hotspots-1")[1].properties if "name" in row]
     assert labels == ["Heat, no perimeter"]
+    assert sum("pixelMiles" in row for row in stored(demo, "hotspots-1")[1].properties) > 1
     roles = {row["role"] for row in stored(demo, "trail-5")[1].properties}
     assert roles == {"context", "trail", "closed", "burning", "mile"}
 

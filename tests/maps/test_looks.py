@@ -11,7 +11,7 @@ from tests.maps.made import SPOT, at, extent, fire, heat, line, loaded
 from tests.render.helpers import color_at, draw, need_maplibre
 from trailtext.domain.place import OWN_ROUTE
 from trailtext.domain.wind import Wind
-from trailtext.maps import descriptors
+from trailtext.maps import descriptors, making
 from trailtext.maps.base_maps import BaseMaps, BaseMapSettings
 from trailtext.maps.camera import Camera, aim
 from trailtext.maps.layer_types import CLOSURES, HEATMAP, HOTSPOTS, SMOKE, TRAIL, WAY_OUT, WILDFIRES
@@ -22,7 +22,7 @@ from trailtext.render.canvas import Canvas
 from trailtext.render.compositor import composite
 from trailtext.render.inset import HIGH_PX, INSET_PX, LOW_PX, draw_inset
 from trailtext.render.maplibre import draw_with_maplibre
-from trailtext.render.sheet import draw_map, draw_sheet
+from trailtext.render.sheet import draw_map, draw_sheet, render
 from trailtext.render.view import View
 from trailtext.settings import ReplaySettings
 from trailtext.tools.call import Hiker
@@ -156,6 +156,25 @@ def test_a_close_view_shows_the_ground_that_the_heat_may_be_in():
     (footprint,) = with_look(sheet, descriptors.FOOTPRINTS)
     assert footprint.shapes.extents_px * sheet.view.miles_per_px == pytest.approx([1], abs=0.01)
     assert not with_look(sheet_of(hotspots, zoom=10), descriptors.FOOTPRINTS)
+
+
+def test_the_ground_under_neighbouring_heat_is_one_shape():
+    both = heat(0.3, 0, name="Heat", pixelMiles=1), heat(0.8, 0, pixelMiles=1)
+    sheet = sheet_of(loaded(HOTSPOTS, SPOT, *both), zoom=14)
+    (footprint,) = with_look(sheet, descriptors.FOOTPRINTS)
+    assert footprint.shapes.extents_px * sheet.view.miles_per_px == pytest.approx([1.5], abs=0.01)
+
+
+def test_imagery_names_towns_and_passes_and_the_place_asked_about_once(demo, monkeypatch):
+    sheets = []
+    monkeypatch.setattr(making, "render", lambda *given: sheets.append(given[0]) or render(*given))
+    demo.call(
+        ("retrieve_wildfire_layer", {"location": "Stevens Pass"}),
+        ("generate_map", {"style": "satellite"}),
+    )
+    labels = labels_of(*sheets)
+    assert "Skykomish" in labels
+    assert [one for one in labels if "Stevens" in one] == ["Stevens Pass, WA"]
 
 
 def test_a_fires_edge_shows_through_a_carpet_of_hotspots():

@@ -137,8 +137,10 @@ def retrieve_hazard_layer(
     )
     if outline_feeds and DataKind.PERIMETERS not in read.unavailable:
         heat = every.take([each.feature for each in contacts])
-        for index in one_of_each_cluster(heat, _outlines(around, read.fires()), read.match):
+        unexplained = read.match.beyond(heat, _outlines(around, read.fires()))
+        for index in one_of_each_cluster(heat, unexplained):
             found.properties[index]["name"] = "Heat, no perimeter"
+        for index in unexplained:
             found.properties[index]["pixelMiles"] = round(heat.properties[index]["pixelMiles"], 2)
     if kind is WILDFIRES and is_metric(context.hiker, [around.area.bounds.center]):
         for row in found.properties:

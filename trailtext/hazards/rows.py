@@ -216,11 +216,9 @@ def rounded_miles(miles: float) -> float:
     return max(round(miles, 2), 0.01) if miles else 0
 
 
-def one_of_each_cluster(hotspots: Features, outlines: Features, match: Match) -> Indices:
-    """The first detection of each group that no outline explains."""
-    unexplained = match.beyond(hotspots, outlines)
-    labels = cluster_labels(hotspots.take(unexplained), CLUSTER_LINK_MILES)
-    return unexplained[np.unique(labels, return_index=True)[1]]
+def one_of_each_cluster(hotspots: Features, among: Indices) -> Indices:
+    labels = cluster_labels(hotspots.take(among), CLUSTER_LINK_MILES)
+    return among[np.unique(labels, return_index=True)[1]]
 
 
 def _moment(epoch_s: int | None) -> datetime | None:

@@ -1,9 +1,10 @@
 """The ground that a satellite's pixel covered. In a close view, a dot would claim too much."""
 
 import numpy as np
+import shapely
 
-from layers_store.features import Features
 from layers_store.layer import Layer
+from trailtext.geo.shapes import as_features
 from trailtext.maps import descriptors
 from trailtext.maps.layer_types import HOTSPOTS
 from trailtext.render.drawing import Drawing
@@ -20,10 +21,12 @@ def footprint_drawings(layer: Layer, hotspots: Drawing) -> list[Drawing]:
         return []
     view, rows, shapes = hotspots.view, hotspots.features.properties, hotspots.shapes
     circles = [
-        view.lonlat_at(center + radius_px * _CIRCLE)
+        shapely.Polygon(view.lonlat_at(center + radius_px * _CIRCLE))
         for center, at in zip(shapes.centers, shapes.feature.tolist(), strict=True)
         if (radius_px := rows[at].get("pixelMiles", 0) / 2 / view.miles_per_px)
         >= SMALLEST_RADIUS_PX
     ]
-    ground: Features = Features.polygons(circles, [{} for _ in circles])
-    return [Drawing(parse_descriptor(descriptors.FOOTPRINTS), ground, view)] if circles else []
+    if not circles:
+        return []
+    ground = as_features(shapely.union_all(circles))  # piled up, they would hide the map
+    return [Drawing(parse_descriptor(descriptors.FOOTPRINTS), ground, view)]

@@ -46,7 +46,7 @@ class DrawnHotspot(TypedDict):
     frpMw: float | None
     confidence: Confidence
     name: NotRequired[str]  # a label, on one of each cluster that no outline explains
-    pixelMiles: NotRequired[float]  # of that one: the length of the ground that its pixel covered
+    pixelMiles: NotRequired[float]  # on all such heat: how long the ground under its pixel was
 
 
 class DrawnClosure(TypedDict):

@@ -1,6 +1,6 @@
 """The hiker and each spot that was asked about, drawn over every layer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -40,15 +40,19 @@ class Marks:
     def in_an_inset(self, view: View) -> Drawing:
         return drawing_of(descriptors.INSET_POSITIONS, self._positions(view, heading=None), view)
 
+    def spots(self) -> Iterator[tuple[Point, str]]:
+        """Those that were asked about, with their names."""
+        if self.camera.pinned:
+            yield self.camera.view.center, self.camera.centered_on
+        for layer, _ in self.layers:
+            if layer.subject and layer.subject.is_point:
+                yield layer.subject.center, layer.title
+
     def _positions(self, view: View, heading: Heading | None) -> Features:
         marks: list[tuple[Point, str, str]] = []
         if self.hiker.position:
             marks.append((self.hiker.position, self._hiker_name(heading), "hiker"))
-        if self.camera.pinned:
-            marks.append((self.camera.view.center, self.camera.centered_on, "place"))
-        for layer, _ in self.layers:
-            if layer.subject and layer.subject.is_point:
-                marks.append((layer.subject.center, layer.title, "place"))
+        marks += [(point, name, "place") for point, name in self.spots()]
         lonlats: list[tuple[float, float]] = []
         rows = []
         apart_miles = SAME_SPOT_PX * view.miles_per_px

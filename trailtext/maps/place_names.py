@@ -1,6 +1,6 @@
 """The names of towns and passes, which imagery lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 import numpy as np
@@ -22,7 +22,9 @@ APART_PX = 90
 FROM_A_MARK_PX = 130
 
 
-def place_names(sources: Sources, view: View, near: Floats, marks: Floats) -> Features:
+def place_names(
+    sources: Sources, view: View, near: Floats, marks: Floats, named: Collection[str]
+) -> Features:
     """A few of each kind, or none if the feed is down. `near` and `marks` are pixels.
 
     Those closest to `near` come first. None takes the room that the label of a mark needs.
@@ -36,7 +38,7 @@ def place_names(sources: Sources, view: View, near: Floats, marks: Floats) -> Fe
         [partial(gnis.within, sources, kind, gnis.on_the_grid(box)) for kind in kinds]
     ):
         if not isinstance(found, Unavailable):
-            seen = [one for one in found if view.shows(one.point)]
+            seen = [one for one in found if view.shows(one.point) and one.name not in named]
             clear = [one for one in seen if _gap_px(view, one, marks) > FROM_A_MARK_PX]
             chosen += _spread(sorted(clear, key=lambda one: _gap_px(view, one, near)), chosen, view)
     rows = [{"name": one.name, "kind": one.kind} for one in chosen]

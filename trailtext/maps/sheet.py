@@ -51,7 +51,8 @@ class Cartographer:
         layers = [layer for layer, _ in loaded]
         drawn = [(one.layer, self._drawing(one, view, bases)) for one in loaded]
         is_imagery = base_name == "satellite"
-        names = self._place_names(drawn, view) if is_imagery and not bases[0].has_names else []
+        marks = Marks(self.hiker, self.now, loaded, camera)
+        names = self._place_names(drawn, marks) if is_imagery and not bases[0].has_names else []
         second = inset_for(view, loaded, self.hiker.position)
         in_inset = in_an_inset(loaded, second.view) if second else []
         fires = [drawing for layer, drawing in (*drawn, *in_inset) if layer.type == WILDFIRES.name]
@@ -63,7 +64,6 @@ class Cartographer:
             captions.left_off(layers, hidden),
             *captions.warnings(layers, view, self.now, metric),
         ]
-        marks = Marks(self.hiker, self.now, loaded, camera)
         return Sheet(
             view=view,
             base=bases[0].image,
@@ -94,12 +94,14 @@ class Cartographer:
         bases += rasters.values()
         return Drawing(styles, one.features, view, {n: base.image for n, base in rasters.items()})
 
-    def _place_names(self, drawn: Sequence[Drawn], view: View) -> list[Drawing]:
-        """One, or none. Places by the trail come first."""
+    def _place_names(self, drawn: Sequence[Drawn], marks: Marks) -> list[Drawing]:
+        """One, or none. Places by the trail come first. A spot with a mark has its name already."""
+        view = marks.camera.view
         trails = [sampled(one.shapes.xy) for layer, one in drawn if layer.type == TRAIL.name]
         near = np.vstack([*trails, (SIZE_PX / 2, SIZE_PX / 2)])
-        marks = labelled_marks([one for layer, one in drawn if layer.type == WILDFIRES.name])
-        places = place_names.place_names(self.base_maps.sources, view, near, marks)
+        fires = labelled_marks([one for layer, one in drawn if layer.type == WILDFIRES.name])
+        named = {name.partition(",")[0] for _, name in marks.spots()}
+        places = place_names.place_names(self.base_maps.sources, view, near, fires, named)
         return [drawing_of(descriptors.PLACE_NAMES, places, view)] if len(places) else []
 
     def _inset(

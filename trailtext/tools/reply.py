@@ -13,15 +13,13 @@ from pydantic import (
 )
 from pydantic_core import PydanticUseDefault
 
+from trailtext.domain.days import Weekday
 from trailtext.domain.direction import Direction
 from trailtext.domain.phrase import Language
 from trailtext.domain.shape import Shape
 from trailtext.tools.contract import Arguments, Text, Tool
 
-Day = Literal[
-    "today", "tonight", "tomorrow", "overmorrow", "week", "nights", "and_before",
-    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
-]  # fmt: skip
+Day = Literal["today", "tonight", "tomorrow", "overmorrow", "week", "nights", "and_before", Weekday]
 Sky = Literal["storms", "rain", "snow", "wind", "frost", "dry"]
 Sharing = Literal["share", "list", "ask"]
 

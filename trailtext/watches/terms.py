@@ -4,11 +4,11 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from trailtext.domain.days import END_OF_DAY
 from trailtext.state.last_seen import POOLED_TRUSTED_FOR
 from trailtext.tools.call import Context
 from trailtext.tools.watches import NewWatch
 from trailtext.watches.times import read_end
-from trailtext.wording.watches import END_OF_DAY
 
 USUAL_DAYS = 7
 LONGEST = timedelta(days=30)

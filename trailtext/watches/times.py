@@ -5,11 +5,10 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from trailtext.domain.days import END_OF_DAY, WEEKDAYS
 from trailtext.errors import Invalid
 from trailtext.state.watches import Schedule
 from trailtext.wording import notes
-from trailtext.wording.watches import END_OF_DAY
-from trailtext.wording.weather import WEEKDAYS
 
 _CLOCK = re.compile(
     r"(?:at )?\b(?:(?P<word>noon|midnight|morning|afternoon|evening)"

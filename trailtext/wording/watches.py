@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from trailtext.domain.days import END_OF_DAY, WEEKDAYS
 from trailtext.domain.hazards import Closure
 from trailtext.domain.phrase import Phrase
 from trailtext.domain.place import Spot, Stretch
@@ -21,9 +22,8 @@ from trailtext.wording.storms import storm_facts
 from trailtext.wording.unchecked import as_title, quotation_facts
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, sentence
-from trailtext.wording.weather import WEEKDAYS, warning_fact
+from trailtext.wording.weather import warning_fact
 
-END_OF_DAY = time(23, 59)
 NOT_SET = Phrase("No watch was set.")
 UNREACHED = Phrase("I could not reach your watches, so they may still be on. Try again.")
 UNREADABLE = Phrase(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from trailtext.domain.compass import same_way
+from trailtext.domain.days import WEEKDAYS
 from trailtext.domain.gaps import DataKind
 from trailtext.domain.hazards import Closure
 from trailtext.domain.must_tell import MustTell
@@ -20,15 +21,6 @@ from trailtext.wording.skies import NONE_FORECAST, WINDY_MPH, periods_with
 from trailtext.wording.viewpoint import Viewpoint
 from trailtext.wording.voice import Voice, sentence
 
-WEEKDAYS: tuple[Day, ...] = (
-    "monday",
-    "tuesday",
-    "wednesday",
-    "thursday",
-    "friday",
-    "saturday",
-    "sunday",
-)
 PERIODS_WANTED = 2
 STRONG_WIND_MPH = 30  # is told of any period
 WIND_MATTERS_MILES = 15

@@ -169,6 +169,12 @@ def test_sightings(text, is_seen):
     assert (Note.SIGHTING in understand(text).notes) == is_seen
 
 
+@pytest.mark.parametrize("side", ["east of", "just nw of", "outside of", "near"])
+def test_a_sighting_beside_a_town_is_about_the_town(side):
+    request = understand(f"theres smoke {side} cle elum, what is it")
+    assert [one.location for one in request.places] == ["cle elum"]
+
+
 def test_someone_who_sees_fire_is_told_what_to_do_wherever_they_are(chat, briefed):
     advice = "If you see fire, move away and report it to 911: it may be unlisted."
     assert briefed().say("flames across trail").startswith(advice)

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from trailtext.domain.days import WEEKDAYS
 from trailtext.domain.phrase import Language
 from trailtext.text.folding import fold
 from trailtext.tools.check_ins import Action, CheckInWish
-from trailtext.wording.weather import WEEKDAYS
 
 _WORDS: dict[Language, dict[str, str]] = tomllib.loads(  # type: ignore[assignment]
     Path(__file__).with_name("check_in_words.toml").read_text(encoding="utf-8")

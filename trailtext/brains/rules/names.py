@@ -40,6 +40,8 @@ _NOT_A_FIRE_NAME = {"forest", "brush", "grass", "bush", "wildland", "mountain", 
 _DESCRIBE_ANY_PLACE = {"north", "south", "east", "west", "upper", "lower", "middle", "big"}
 _DESCRIBE_ANY_PLACE |= {"little", "high", "old", "new", "main", "top", "mountain"}
 _POINTING = {"near", "around", "at"}
+_SIDES = {"north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest"}
+_SIDES |= {"n", "s", "e", "w", "ne", "nw", "se", "sw", "outside"}
 _FIRE_BEFORE_ITS_NAME = {"incendio", "fuego", "feu", "incendie", "feuer", "waldbrand"}
 _OBJECTS = {"me", "us", "my", "our"}
 _INTRODUCING = {("name", "is"), ("this", "is"), ("i", "am")}
@@ -222,7 +224,8 @@ class _Reader:
             return True
         if self._is_ordinary(start, end, before):
             return None
-        if before in PLACE_PREPOSITIONS or self._at(end).key == "trail":
+        is_beside = before == "of" and earlier in _SIDES and is_unusual
+        if before in PLACE_PREPOSITIONS or is_beside or self._at(end).key == "trail":
             return True
         is_gone_to = before in _GOING_TO and not self._words[start].is_common
         is_name_like = is_gone_to or keys[0] in _LANDMARKS or (keys[0] in PREFIXES and is_unusual)
