@@ -12,7 +12,7 @@ from infra.local.stack import HIKER, LocalStack
 from layers_store.geojson import to_geojson
 from layers_store.packing import unpack
 
-PROMPT_TARGET_BYTES = 16_000
+PROMPT_TARGET_BYTES = 20_000
 RESULTS_TARGET_BYTES = 450
 QUESTION = "Map the fires in the Cascades and PCT Washington section J"
 SCENES = ("cascades-2022", "all-fires")

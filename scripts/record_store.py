@@ -27,14 +27,17 @@ from infra.local.carrier import Rejection, Sent
 from infra.local.cloud import ACCOUNT, REGION
 from infra.local.environment import borrowed_environment
 from infra.local.scenes.demo import demo_scene
-from infra.local.scripted_claude import ScriptedClaude, environment, say, use
+from infra.local.scripted_claude import ScriptedClaude, environment, reply
 from infra.local.server import HttpRequest, HttpResponse, serving
 from infra.local.stack import LocalStack
+from trailtext.sms.inbound.tries import LONGEST_PAUSE_S
 
 FOLDER = Path(__file__).parents[1] / "tests/formats"
 QUEUES = ("Queue", "WatchQueue", "DeadLetters", "FailedEvents")
 KEY_ALIASES = ("NumbersKeyAlias", "VariablesKeyAlias")
 LOOPBACK = re.compile(r"http://127\.0\.0\.1:\d+")
+CODE = r"\b\d[A-Z0-9]{7}\b"
+OUTAGE = Rejection("InternalServerException")
 TILES_KEPT = 1
 QUIET = {"POWERTOOLS_LOG_LEVEL": "CRITICAL"}  # the failures are staged
 
@@ -42,6 +45,7 @@ ROLES = (
     *("asked", "topic", "map", "more", "split", "inreach", "admitted", "route", "stopped", "coder"),
     *("spot_watch", "pct_watch", "route_watch", "region_watch", "weather_watch", "code_watch"),
     *("queued", "unsent", "half_sent", "dead_letter", "failed_event", "emergency"),
+    *("hiker", "follower"),
 )
 NUMBERS = {role: f"+1206555{100 + index:04}" for index, role in enumerate(ROLES)}
 
@@ -56,10 +60,6 @@ entries = (await mcp_log_entries())["entries"]
 def doubled(miles):
     return 2 * miles
 await chart(["Fri", "Sat", "Sun"], [12, 17, 9], kind="bar", title="Miles a day")"""
-SAVED_CODE_REPLY = (
-    "Alder Fire 5.3mi NE, crosses PCT mi 2408-2411. Closed: PCT mi 2402-2425. Birch Fire 14mi SW. "
-    "Dogwood Fire 18mi NE. Live hotspots unavailable, copy 6h old."
-)
 
 WATCH_CODE = """\
 runs = locals().get("runs", 40) + 1
@@ -84,6 +84,7 @@ class Recorder:
         self.leave_an_alert_unsent()
         self.converse()
         self.use_links_and_codes()
+        self.share()
         self.run_code()
         self.leave_leases()
         self.leave_texts_unfinished()
@@ -101,7 +102,7 @@ class Recorder:
         self.stack.call(("set_watch", region), sender=NUMBERS["region_watch"])
         self.text("region_watch", "watches")
         code = {"kind": "code", "code": WATCH_CODE, "every": "hour", "location": "47.25,-121.66"}
-        with claude(("set_watch", {**code, "title": "Camp check"}), "Done."):
+        with claude(("set_watch", {**code, "title": "Camp check"})):
             self.text("code_watch", "tell me each hour what burns near camp")
 
     def leave_an_alert_unsent(self) -> None:
@@ -133,16 +134,23 @@ class Recorder:
         self.given["upload"] = self.upload_route("route")
         tail = "inreachlink.com/gAbCdEf (47.4280, -121.4135) - Sam Hiker"
         self.text("inreach", f"fires near me {tail}")
-        self.given["pairing"] = found(r"\b\d[A-Z0-9]{7}\b", self.text("inreach", "PAIR"))
+        self.given["pairing"] = found(CODE, self.text("inreach", "PAIR"))
         with borrowed_environment({"TRAILTEXT_ALLOWED_NUMBERS": NUMBERS["inreach"]}):
             self.text("admitted", f"PAIR {self.given['pairing']}")
+
+    def share(self) -> None:
+        self.text("hiker", "I'm at PCT mile 2440 nobo")
+        code = found(CODE, self.text("hiker", "SHARE as Sam"))
+        self.text("follower", f"FOLLOW {code}")
+        self.given["report"] = found(r"/f/\w+", self.text("follower", "WHERE"))
+        self.text("hiker", "check in by 9am tomorrow")
 
     def run_code(self) -> None:
         with serving(mcp_server) as url:
             servers = json.dumps({"log": {"url": f"{url}/mcp", "tools": ["entries"]}})
             with (
                 borrowed_environment({"TRAILTEXT_MCP_SERVERS": servers}),
-                claude(("run_code", {"code": SAVED_CODE}), SAVED_CODE_REPLY),
+                claude(("run_code", {"code": SAVED_CODE})),
             ):
                 self.text("coder", "chart my miles")
         self.given["chart"] = found(r"/m/\w+", self.picture_to("coder").context["link"])
@@ -155,14 +163,14 @@ class Recorder:
 
     def leave_texts_unfinished(self) -> None:
         aws = self.stack.aws
-        with self.failing("dynamodb", b'"sk": {"S": "conversation"}', "GetItem"):
+        with self.failing("dynamodb", b'"sk": {"S": "conversation"}', "BatchGetItem"):
             self.text("dead_letter", "fires near Snoqualmie Pass")
         with self.failing("sqs", b"", "SendMessage"):
             self.text("failed_event", "fires near Snoqualmie Pass")
         self.hold_messages()
 
         self.queue("unsent", "text me if a fire starts within 10 miles of 47.428,-121.4135")
-        with self.failing("sms-voice", b"", "SendTextMessage"):
+        with patch.dict(self.stack.carrier.rejections, SendTextMessage=[OUTAGE] * 9):
             aws.deliver_message()
         self.hold_messages()
 
@@ -171,8 +179,7 @@ class Recorder:
 
         def fail_after_one_part(call: AwsCall, proceed: Proceed) -> HttpResponse:
             if len(self.stack.carrier.sent) > before:
-                failure = Rejection("InternalServerException")
-                self.stack.carrier.rejections["SendTextMessage"] = [failure]
+                self.stack.carrier.rejections["SendTextMessage"] = [OUTAGE]
             return proceed()
 
         with patch.object(aws, "intercept", fail_after_one_part):
@@ -187,9 +194,9 @@ class Recorder:
         return path
 
     def text(self, role: str, body: str) -> str:
-        reply = " ".join(self.stack.text(body, NUMBERS[role]).replies)
-        print(f"{role}> {body}\n  {reply}")
-        return reply
+        answer = " ".join(self.stack.text(body, NUMBERS[role]).replies)
+        print(f"{role}> {body}\n  {answer}")
+        return answer
 
     def picture_to(self, role: str) -> Sent:
         (picture,) = (
@@ -220,6 +227,7 @@ class Recorder:
     def hold_messages(self) -> None:
         """Out of their queues, where the next text would have them delivered."""
         sqs = self.stack.aws.own_client("sqs")
+        self.stack.time.skip(LONGEST_PAUSE_S)  # one that failed is hidden until its next try
         for queue in QUEUES:
             url = self.stack.known[queue]
             while got := sqs.receive_message(QueueUrl=url, AttributeNames=["All"]).get("Messages"):
@@ -277,8 +285,8 @@ def refusal() -> HttpResponse:
 
 
 @contextmanager
-def claude(call: tuple[str, Any], reply: str) -> Iterator[None]:
-    model = ScriptedClaude(use(call), otherwise=say(reply))
+def claude(call: tuple[str, Any]) -> Iterator[None]:
+    model = ScriptedClaude(reply(call))
     with serving(model) as url, borrowed_environment(environment(url)):
         yield
 

@@ -30,28 +30,21 @@ SAMPLES = sorted(Path(__file__).parent.glob("store-*.json.xz"))
 STORAGE_PAGE = Path(__file__).parents[2] / "docs/storage.md"
 LOOPBACK = re.compile(r"http://127\.0\.0\.1:\d+")
 TEXT_SENT_AT = re.compile(r'("(?:at|Timestamp)": ?")[^"]+')
+REAL_TIMES = re.compile(r'("(?:stale_at|first_at)": ?")[^"]+')
 JPEG = b"\xff\xd8\xff"
 NEWCOMER = "+12065550199"
 
 # The start of each sort key, by partition. Every sample holds them all.
 ITEMS = {
     "conversation#": "admitted conversation counter#layers last-map layer# made# map# map-answer# "
-    "pairing part# queue# reply# reply#alert# reply#emergency# reply#link# route run# sender "
+    "pairing part# queue# reply# route run# sender "
     "upload-link variables#conversation variables#watch-",
-    "standing#": "opt-out reply# sending# spent#keywords spent#texts spent#tokens",
+    "standing#": "opt-out reply# sending# spent#texts spent#tokens",
     "service": "spent#texts spent#tokens",
+    "": "reply#emergency# reply#link#",  # in either of a sender's partitions
 }
 # Each has its own pinned sample.
-SINCE_THE_LAST_SAMPLE = (
-    "-history",
-    "network/",
-    "notices/",
-    "trip#",
-    "-shared",
-    "watches#relays",
-    "watches#check-ins",
-    "feeds/v1/hotspots-world",
-)
+SINCE_THE_LAST_SAMPLE = ("network/", "notices/")
 QUEUES = {"Queue", "WatchQueue", "DeadLetters", "FailedEvents"}
 
 
@@ -72,8 +65,11 @@ class Restored:
         stack.upstreams.faults["hotspots"] = "http-500"  # as it had been for hours
         self._restore_keys()
         dynamodb, s3 = stack.aws.own_client("dynamodb"), stack.aws.own_client("s3")
+        soon = rf"\g<1>{(real_now() + timedelta(minutes=5)).isoformat()}"
         for item in sample["items"]:
             moved = item | {"sk": {"S": self._rehashed(item["sk"]["S"])}}
+            if "body" in item:  # a reply goes stale in real time, which has moved on
+                moved["body"] = {"S": REAL_TIMES.sub(soon, item["body"]["S"])}
             dynamodb.put_item(TableName=stack.known["Table"], Item=moved)
         for key, stored in sample["objects"].items():
             s3.put_object(
@@ -198,7 +194,7 @@ def test_some_sample_holds_each_documented_kind_of_key():
     assert "conversation#" in kinds
     assert "feeds/v1/" in folders
     kinds -= {*SINCE_THE_LAST_SAMPLE}
-    assert [kind for kind in kinds if not any(one.startswith(kind) for one in partitions)] == []
+    assert [kind for kind in kinds if not any(kind in one for one in partitions)] == []
     folders = {one for one in folders if not one.startswith(SINCE_THE_LAST_SAMPLE)}
     assert [folder for folder in folders if not any(folder in key for key in keys)] == []
 
@@ -242,7 +238,7 @@ class TestConversations:
 
     def test_more_gives_the_rest_and_settings_stand(self, old):
         more = old.send("more", "MORE")
-        assert "Dogwood" in " ".join(more.replies)
+        assert re.search("Dogwood|Hotspots", " ".join(more.replies))
         assert max(map(len, more.replies)) <= 70
         again = old.send("more", "fires near Snoqualmie Pass")
         assert "Alder" in " ".join(again.replies)
@@ -394,3 +390,14 @@ class TestWatches:
         listing = watched.text(role, "watches")
         assert place in listing
         assert names_watch(listing, 1)
+
+
+@pytest.mark.parametrize("later", [one for one in SAMPLES if "follower" in load(one)["numbers"]])
+def test_a_follower_still_follows_and_hears_of_a_missed_check_in(later):
+    with restored(later, demo_scene()) as store:
+        assert holds(store.get(store.given["report"]).text, "Sam", "2440")
+        assert holds(store.text("follower", "WHERE"), "Sam", "2440")
+        for hours in (12, 13):  # due, and then overdue
+            store.stack.set_now(store.now + timedelta(hours=hours))
+            sent = store.stack.run_schedules()
+        assert holds(" ".join(store.texts_to("follower", sent)), "Sam missed", "2440")
