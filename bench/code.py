@@ -110,7 +110,7 @@ def ranking_fires() -> None:
                 sent = " ".join(stack.text("Which are the five largest in the country?").replies)
                 direct = _every_fire(stack)
         largest = sorted((fire["acres"] or 0 for fire in direct), reverse=True)[:5]
-        told = re.findall(r"([\d,]+) acres", sent.partition("Largest")[2])[:5]
+        told = re.findall(r"([\d,]+) acres", sent.partition("Computed")[2])[:5]
         figures = [int(one.replace(",", "")) for one in told]
         arrived.append(len(figures) == 5 and np.allclose(figures, largest, rtol=0.01))
         (result,) = tool_results(model.requests[1])
