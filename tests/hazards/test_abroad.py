@@ -81,6 +81,12 @@ def test_the_side_that_is_off_is_named(regions, on, place, across):
     assert [gap.country for gap in gaps] == across
 
 
+def test_the_whole_country_is_not_answered_with_a_list_of_states(demo):
+    reply = " ".join(demo.text("fires in the United States").replies)
+    assert "I have hotspots only for the lower 48, PR and HI." in reply
+    assert "Alder Fire" in reply
+
+
 def quiet(place, down=()):
     """An answer where every feed that is up lists nothing."""
     feeds = around(place).feeds(*HAZARD_DATA)

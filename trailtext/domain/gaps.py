@@ -32,6 +32,7 @@ class DataKind(StrEnum):
     NETWORK = "trail network"
 
 
+THE_LOWER_48 = "the lower 48"  # in `Gap.only_in`, where their codes would fill two texts
 FIRE_LISTS = (DataKind.PERIMETERS, DataKind.INCIDENTS)  # named fires, the better kind first
 FIRE_DATA = frozenset({*FIRE_LISTS, DataKind.HOTSPOTS})
 HAZARD_DATA = (*FIRE_LISTS, DataKind.HOTSPOTS, DataKind.CLOSURES, DataKind.EVACUATIONS)

@@ -28,6 +28,7 @@ STATE_NAMES = {
     "AS": "American Samoa", "GU": "Guam", "MP": "Northern Mariana Islands", "PR": "Puerto Rico",
     "VI": "Virgin Islands",
 }
+LOWER_48 = STATE_NAMES.keys() - {"AK", "HI", "AS", "GU", "MP", "PR", "VI"}
 STATE_CODES = {
     **{code.lower(): code for code in STATE_NAMES},
     **{name.lower(): code for code, name in STATE_NAMES.items()},

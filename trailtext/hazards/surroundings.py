@@ -7,10 +7,11 @@ import shapely
 
 from layers_store.features import Features, P
 from trailtext.domain.extent import Bounds
-from trailtext.domain.gaps import FIRE_DATA, FIRE_LISTS, HAZARD_DATA, DataKind, Gap
+from trailtext.domain.gaps import FIRE_DATA, FIRE_LISTS, HAZARD_DATA, THE_LOWER_48, DataKind, Gap
 from trailtext.geo.borders import BORDER_BOXES, BORDERS, DRAWN_TO_MILES
 from trailtext.geo.nearest import Contact, Target
 from trailtext.geo.shapes import boxes_in_degrees, grown, overlapping
+from trailtext.geo.states import LOWER_48
 from trailtext.locate.area import Area
 from trailtext.locate.regions import states_in
 from trailtext.sources.catalogue import providing
@@ -90,6 +91,7 @@ class Surroundings:
             is_whole = (self.states and self.states <= states) or any(map(self._fills, coverages))
             if not is_whole and kind is not DataKind.EVACUATIONS:
                 boxes = dict.fromkeys(one.name for one in coverages if one.box)
+                states = states - LOWER_48 | {THE_LOWER_48} if states >= LOWER_48 else states
                 only_in = [*sorted(states, reverse=True), *boxes]
                 gaps.append(Gap(provides=kind, state="not_covered", only_in=only_in))
         return gaps

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from trailtext.domain.gaps import FIRE_DATA, FIRE_LISTS, DataKind, Gap
+from trailtext.domain.gaps import FIRE_DATA, FIRE_LISTS, THE_LOWER_48, DataKind, Gap
 from trailtext.domain.must_tell import MustTell
 from trailtext.domain.phrase import Phrase
 from trailtext.wording.fact import Fact, Need
@@ -87,8 +87,11 @@ def uncovered_facts(gaps: Sequence[Gap], place: str, voice: Voice) -> list[Fact]
         if gap.country:
             text = voice.say("I have no data on fires in {country}", country=_country(gap))
         elif gap.only_in:
+            each = [
+                voice.say("the lower 48") if one == THE_LOWER_48 else one for one in gap.only_in
+            ]
             text = voice.say(
-                "I have {feeds} only for {states}", feeds=feeds, states=voice.listing(gap.only_in)
+                "I have {feeds} only for {states}", feeds=feeds, states=voice.listing(each)
             )
         else:
             text = voice.say("I have no data on {feeds} at {place}", feeds=feeds, place=place)
