@@ -26,6 +26,8 @@ from infra.local.server import serving
 from infra.local.stack import LocalStack
 from trailtext.clock import real_now
 
+pytestmark = pytest.mark.long
+
 SAMPLES = sorted(Path(__file__).parent.glob("store-*.json.xz"))
 STORAGE_PAGE = Path(__file__).parents[2] / "docs/storage.md"
 LOOPBACK = re.compile(r"http://127\.0\.0\.1:\d+")

@@ -1,6 +1,8 @@
 import json
 from datetime import timedelta
 
+import pytest
+
 from infra.local.scripted_claude import ScriptedClaude, reply
 from infra.local.stack import HIKER
 from tests.sharing.people import DAD, MOM, SPOT, code_in, fetch, page_of, said, start_following
@@ -9,6 +11,8 @@ from tests.sms.helpers import INREACH, items
 from trailtext.sms.inbound.guesses import TRIES_PER_DAY
 from trailtext.state.conversations import load_conversation
 from trailtext.storage import Key
+
+pytestmark = pytest.mark.long
 
 
 def test_a_report_its_page_and_what_forget_leaves(demo):

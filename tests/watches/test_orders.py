@@ -2,9 +2,13 @@
 
 from datetime import date
 
+import pytest
+
 from infra.aws.notices import NoticeBoard
 from tests.hazards.made import box, record
 from trailtext.sources import notices
+
+pytestmark = pytest.mark.long
 
 ENDED = "is no longer listed as in force, but the area may still be closed or dangerous"
 

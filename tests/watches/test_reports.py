@@ -5,6 +5,8 @@ import pytest
 
 from tests.watches.conftest import whole
 
+pytestmark = pytest.mark.long
+
 NEW_FIRES = """
 seen = locals().get("seen", [])
 found = await hazards_near(location="47.64, -121.15", radiusMiles=4)

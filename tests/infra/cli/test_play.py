@@ -6,6 +6,8 @@ import pytest
 
 from infra.cli.script import Text, Wait, read_script
 
+pytestmark = pytest.mark.long
+
 HIKER, OTHER = "+12065550101", "+12065550188"
 HELP = b'{"from": "+12065550101", "text": "HELP"}'
 
