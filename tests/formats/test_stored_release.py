@@ -39,15 +39,30 @@ NEWCOMER = "+12065550199"
 # The start of each sort key, by partition. Every sample holds them all.
 ITEMS = {
     "conversation#": "admitted conversation counter#layers last-map layer# made# map# map-answer# "
-    "pairing part# queue# reply# route run# sender "
-    "upload-link variables#conversation variables#watch-",
+    "pairing part# queue# reply# route run# sender upload-link variables#conversation "
+    "variables#watch-",
     "standing#": "opt-out reply# sending# spent#texts spent#tokens",
     "service": "spent#texts spent#tokens",
-    "": "reply#emergency# reply#link#",  # in either of a sender's partitions
 }
+# And where they differ, by release.
+OWN_ITEMS = {
+    "2ea450a": {
+        "conversation#": "reply#alert# reply#emergency# reply#link#",
+        "standing#": "spent#keywords",
+    },
+    "8f1db37": {
+        "standing#": "reply#emergency# reply#link# spent#alerts spent#notices tries#",
+        "trip#": "follower# follows# last-seen may-follow paired-to report# share-code#",
+    },
+}
+LEFT_FOR_MORE = {"2ea450a": "Dogwood", "8f1db37": "Hotspots 12mi from PCT mi 2463"}
 # Each has its own pinned sample.
 SINCE_THE_LAST_SAMPLE = ("network/", "notices/")
 QUEUES = {"Queue", "WatchQueue", "DeadLetters", "FailedEvents"}
+
+
+def release_of(path):
+    return path.name.removeprefix("store-").removesuffix(".json.xz")
 
 
 @cache
@@ -195,8 +210,9 @@ def test_some_sample_holds_each_documented_kind_of_key():
     kinds, folders = documented("Table"), documented("Bucket")
     assert "conversation#" in kinds
     assert "feeds/v1/" in folders
-    kinds -= {*SINCE_THE_LAST_SAMPLE}
-    assert [kind for kind in kinds if not any(kind in one for one in partitions)] == []
+    assert any(one.startswith("conversation#") and one.endswith("-shared") for one in partitions)
+    kinds.remove("-shared")  # the only one that is an ending
+    assert [kind for kind in kinds if not any(one.startswith(kind) for one in partitions)] == []
     folders = {one for one in folders if not one.startswith(SINCE_THE_LAST_SAMPLE)}
     assert [folder for folder in folders if not any(folder in key for key in keys)] == []
 
@@ -204,7 +220,7 @@ def test_some_sample_holds_each_documented_kind_of_key():
 def test_a_sample_holds_each_kind_of_item_and_message(path):
     sample = load(path)
     keys = [(item["pk"]["S"], item["sk"]["S"]) for item in sample["items"]]
-    for partition, sorts in ITEMS.items():
+    for partition, sorts in (*ITEMS.items(), *OWN_ITEMS[release_of(path)].items()):
         for sort in sorts.split():
             assert any(pk.startswith(partition) and sk.startswith(sort) for pk, sk in keys), sort
     assert {message["queue"] for message in sample["messages"]} == QUEUES
@@ -238,9 +254,9 @@ class TestConversations:
         for picture in (link, old.given["chart"]):
             assert old.get(f"{picture}.jpg").content.startswith(JPEG)
 
-    def test_more_gives_the_rest_and_settings_stand(self, old):
+    def test_more_gives_the_rest_and_settings_stand(self, old, path):
         more = old.send("more", "MORE")
-        assert re.search("Dogwood|Hotspots", " ".join(more.replies))
+        assert LEFT_FOR_MORE[release_of(path)] in " ".join(more.replies)
         assert max(map(len, more.replies)) <= 70
         again = old.send("more", "fires near Snoqualmie Pass")
         assert "Alder" in " ".join(again.replies)
