@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from layers_store.features import Features
+from trailtext.geo.nearest import Target
 from trailtext.geo.shapes import boxes_in_degrees
 
 DRAWN_TO_MILES = 10
@@ -33,9 +34,15 @@ _LINES = [
 ]
 # fmt: on
 
-BORDERS = Features.lines(
+_BORDERS = Features.lines(
     [np.array(corners) for _, corners in _LINES],
     [{"country": country} for country, _ in _LINES],
 )
 _EDGES = [np.array(edge) for _, corners in _LINES for edge in pairwise(corners)]
 BORDER_BOXES = boxes_in_degrees(Features.lines(_EDGES, [{}] * len(_EDGES)))  # most places miss all
+
+
+def countries_within(target: Target, miles: float) -> list[str]:
+    """Those whose border with the US is that near."""
+    near = target.edges_near(_BORDERS, miles)
+    return list(dict.fromkeys(_BORDERS.properties[index]["country"] for index in near))

@@ -8,7 +8,7 @@ import shapely
 from layers_store.features import Features, P
 from trailtext.domain.extent import Bounds
 from trailtext.domain.gaps import FIRE_DATA, FIRE_LISTS, HAZARD_DATA, THE_LOWER_48, DataKind, Gap
-from trailtext.geo.borders import BORDER_BOXES, BORDERS, DRAWN_TO_MILES
+from trailtext.geo.borders import BORDER_BOXES, DRAWN_TO_MILES, countries_within
 from trailtext.geo.nearest import Contact, Target
 from trailtext.geo.shapes import boxes_in_degrees, grown, overlapping
 from trailtext.geo.states import LOWER_48
@@ -139,8 +139,7 @@ class Surroundings:
     def _borders_within(self, miles: float) -> list[str]:
         if not len(overlapping(BORDER_BOXES, grown(self.area.bounds, miles))):
             return []
-        near = self.target.edges_near(BORDERS, miles)
-        return list(dict.fromkeys(BORDERS.properties[index]["country"] for index in near))
+        return countries_within(self.target, miles)
 
 
 @cache

@@ -5,7 +5,7 @@ from contextlib import suppress
 from layers_store.features import Features
 from trailtext.domain.compass import compass_point
 from trailtext.errors import Invalid, NotCovered, Unavailable
-from trailtext.geo.borders import BORDERS
+from trailtext.geo.borders import countries_within
 from trailtext.geo.earth import miles_between
 from trailtext.geo.nearest import Contact, Target
 from trailtext.geo.shapes import box, grown
@@ -78,8 +78,7 @@ def nearest_places(sources: Sources, area: Area, kind: str, max_rows: int) -> Ne
 
 
 def _is_canada_within(target: Target, miles: float) -> bool:
-    near = (BORDERS.properties[at]["country"] for at in target.edges_near(BORDERS, miles))
-    return "canada" in served().regions and "Canada" in near
+    return "canada" in served().regions and "Canada" in countries_within(target, miles)
 
 
 def _nearest(target: Target, places: list[NamedPlace], miles: float, area: Area) -> list[Contact]:

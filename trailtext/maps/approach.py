@@ -7,7 +7,7 @@ import numpy as np
 
 from layers_store.features import Features, Floats
 from trailtext.domain.extent import Bounds, Point
-from trailtext.domain.thresholds import URGENT_MILES
+from trailtext.domain.thresholds import CLOSURE_YIELDS_MILES, URGENT_MILES
 from trailtext.maps.framing import (
     PADDING,
     Loaded,
@@ -24,7 +24,6 @@ from trailtext.maps.plane import Plane, box_of, heart_of, middle, span, touching
 from trailtext.render.view import SIZE_PX, View, zoom_spanning
 
 FOLLOWED_MILES = 25  # zooming in goes to a hazard this near, and otherwise stays on the place
-CLOSURE_YIELDS_MILES = 5  # a fire or heat that is less than this much farther comes first
 MEASURED = 5  # of each layer's features, those whose boxes are nearest
 CLOSE_MILES = (2, 4)  # the least that a close view is across, by how near the hazard is
 CLOSE_TIMES = 3  # a close view grows to this many times the gap, to take in more

@@ -13,7 +13,7 @@ INK, PAPER = "#1b1b1f", "#ffffff"
 FIRE, FIRE_EDGE, GROWTH = "#f0421c", "#9c1206", "#a3000f"
 PRESCRIBED, PRESCRIBED_EDGE = "#e0b04a", "#6b4a08"
 TRAIL_BLUE, FLAME_YELLOW, CLOSURE_PURPLE, RESULT_TEAL = "#123fb8", "#ffe11a", "#6a1b7a", "#00665c"
-HEAT_ORANGE = "#c2410c"
+HEAT_ORANGE, HOTSPOT_AMBER, SMOKE_GRAY, CONTEXT_BLUE = "#c2410c", "#ffa51f", "#5d5a60", "#4f6fd0"
 BURNING_PINK = "#ff6ee6"  # nothing else has it, and it shows against red
 
 _ROUND = {"line-cap": "round", "line-join": "round"}
@@ -176,7 +176,7 @@ TRAIL = [
     _style(
         "line",
         "context",
-        {"color": "#4f6fd0", "width": 2},
+        {"color": CONTEXT_BLUE, "width": 2},
         filter=_CONTEXT,
         layout=_ROUND,
         metadata=_legend(("Trail beyond, not checked", {"role": "context"})),
@@ -218,7 +218,7 @@ TRAIL = [
     _label("name", ["get", "name"], TRAIL_BLUE, 26, 200, filter=_is("role", "trail")),
 ]
 INSET_TRAIL = [
-    _style("line", "context", {"color": "#4f6fd0", "width": 1.5}, filter=_CONTEXT),
+    _style("line", "context", {"color": CONTEXT_BLUE, "width": 1.5}, filter=_CONTEXT),
     _style("line", "tread", {"color": TRAIL_BLUE, "width": 3}, filter=_LINE, layout=_ROUND),
     _style("line", "closed-bed", {"color": INK, "width": 5}, filter=_CLOSED, layout=_ROUND),
     _style("line", "closed", {"color": PAPER, "width": 2.5, "dasharray": [2, 2]}, filter=_CLOSED),
@@ -228,7 +228,7 @@ INSET_TRAIL = [
 _AGE = _number("ageHours", 0)
 # From a county's scale on, a spot is wider than the trail that may be drawn over it.
 _HOTSPOT_RADIUS = ["interpolate", ["linear"], ["zoom"], 4, 2.5, 8, 4.5, 10, 6, 13, 11]
-_HOTSPOT_COLOR = ["step", _AGE, FLAME_YELLOW, 12, "#ffa51f", 24, "#e2701f"]
+_HOTSPOT_COLOR = ["step", _AGE, FLAME_YELLOW, 12, HOTSPOT_AMBER, 24, "#e2701f"]
 _NAMED = ["has", "name"]  # one spot of a cluster that no perimeter explains
 HOTSPOTS = [
     _style("circle", "alert", _dot(15, "rgba(255, 255, 255, 0.7)", HEAT_ORANGE, 6), filter=_NAMED),
@@ -260,7 +260,7 @@ FOOTPRINTS = [
     _style(
         "fill",
         "area",
-        {"color": "#ffa51f", "opacity": 0.22},
+        {"color": HOTSPOT_AMBER, "opacity": 0.22},
         metadata=_legend(("Heat somewhere in here", {})),
     ),
     _style("line", "edge", {"color": HEAT_ORANGE, "width": 2.5, "dasharray": [1, 2]}),
@@ -330,14 +330,14 @@ SMOKE = [
     _style(
         "fill",
         "plume",
-        {"color": "#5d5a60", "opacity": _SMOKE_OPACITY},
+        {"color": SMOKE_GRAY, "opacity": _SMOKE_OPACITY},
         metadata=_legend(
             ("Smoke: light", {"density": "light"}),
             ("Medium", {"density": "medium"}),
             ("Heavy", {"density": "heavy"}),
         ),
     ),
-    _style("line", "edge", {"color": "#5d5a60", "width": 1.5, "opacity": 0.8}),
+    _style("line", "edge", {"color": SMOKE_GRAY, "width": 1.5, "opacity": 0.8}),
 ]
 
 WAY_GREEN = "#00753a"

@@ -9,12 +9,13 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from layers_store.store import LayerStore
+from trailtext.domain.thresholds import DATED_AFTER
 from trailtext.geo.countries import country_at
 from trailtext.state.follows import Follows
 from trailtext.state.last_seen import LastSeenStore
 from trailtext.state.reports import shared_conversation
 from trailtext.storage import Bucket, Table
-from trailtext.web.pages import DATED_AFTER, PRIVATE, notice, page
+from trailtext.web.pages import PRIVATE, notice, page
 from trailtext.wording.ages import age_in_words
 from trailtext.wording.sharing import hiker_called
 from trailtext.wording.voice import Voice

@@ -11,11 +11,12 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from layers_store.store import GeometryGone, LayerStore, follow_link
+from trailtext.domain.thresholds import DATED_AFTER
 from trailtext.geo.countries import country_at
 from trailtext.state.map_answers import load_map_answer
 from trailtext.state.reports import is_shared
 from trailtext.storage import Bucket, Table
-from trailtext.web.pages import DATED_AFTER, PRIVATE, notice, page
+from trailtext.web.pages import PRIVATE, notice, page
 from trailtext.wording.ages import age_in_words
 from trailtext.wording.voice import Voice
 

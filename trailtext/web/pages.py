@@ -1,7 +1,6 @@
 """Every page: escaped, with nothing from elsewhere, and kept out of indexes and referrers."""
 
 from base64 import b64encode
-from datetime import timedelta
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -13,7 +12,6 @@ from starlette.responses import HTMLResponse
 from trailtext.wording import page_words
 from trailtext.wording.voice import Voice
 
-DATED_AFTER = timedelta(minutes=10)  # after which an answer's own "1h ago" could mislead
 PRIVATE = {
     "Cache-Control": "no-store",  # or a browser would still show it after FORGET
     "Referrer-Policy": "no-referrer",

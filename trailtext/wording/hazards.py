@@ -9,7 +9,7 @@ from trailtext.domain.gaps import FIRE_DATA, DataKind
 from trailtext.domain.hazards import Closure, Fire, Hazard, HotspotCluster
 from trailtext.domain.must_tell import MustTell
 from trailtext.domain.place import Region, Spot
-from trailtext.domain.thresholds import CLOSE_MILES, URGENT_MILES
+from trailtext.domain.thresholds import CLOSE_MILES, CLOSURE_YIELDS_MILES, URGENT_MILES
 from trailtext.tools.hazards import Hazards
 from trailtext.tools.places import NearPlace
 from trailtext.tools.reply import Asked
@@ -21,7 +21,6 @@ from trailtext.wording.viewpoint import Viewpoint
 NEARBY_MILES = 25
 BESIDE_REQUIRED_MILES = 15  # when something has to be told, further hazards can wait for MORE
 FIRES_WANTED = 3
-CLOSURE_YIELDS_MILES = 5  # a closure is drawn around its fire, and the fire is the news
 TRAIL_MILES_PER_MILE = 10  # a hazard 10 miles up the trail ranks with one a mile off it
 _KINDS: dict[frozenset[Asked], type[Hazard]] = {
     frozenset({Asked.CLOSURES}): Closure,

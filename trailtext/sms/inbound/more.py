@@ -1,7 +1,8 @@
 """MORE: what did not fit in the last reply, or in an alert. The latest goes first."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
+from trailtext.domain.thresholds import DATED_AFTER
 from trailtext.sms.outbound.replies import fit
 from trailtext.sms.service import SmsService
 from trailtext.state.following_watches import follow_of
@@ -11,9 +12,6 @@ from trailtext.state.senders import MORE_KEPT_FOR, Sender
 from trailtext.state.watches import WatchStore
 from trailtext.wording import fixed
 from trailtext.wording.ages import age_in_words
-
-# What MORE gives was worded when it was asked for, with "today" and "9h old".
-DATED_AFTER = timedelta(minutes=10)
 
 
 def more(conversation_id: str, sender: Sender, service: SmsService) -> Reply:

@@ -10,7 +10,6 @@ from trailtext.maps import descriptors as colors
 from trailtext.maps.captions import local_time
 
 MILES_BETWEEN_MARKS = 10
-_SMOKE_GRAY, _HEAT_ORANGE, _CONTEXT_BLUE = "#5d5a60", "#ffa51f", "#4f6fd0"
 Row = Mapping[str, Any]  # code may have made it, so any key can be absent
 
 
@@ -29,13 +28,13 @@ def mark_of(layer: Layer, row: Row) -> Mark | None:
         case "wildfires", _:
             return Mark("Fire", colors.FIRE, name)
         case "hotspots" | "heatmap", _:
-            return Mark("Hotspot", _HEAT_ORANGE, name)
+            return Mark("Hotspot", colors.HOTSPOT_AMBER, name)
         case "closures", {"evacuation": level}:
             return Mark(f"Evacuation {level}", colors.EVACUATION_BROWN, name)
         case "closures", _:
             return Mark("Closure", colors.CLOSURE_PURPLE, name)
         case "smoke", _:
-            return Mark("Smoke", _SMOKE_GRAY, row.get("density"))
+            return Mark("Smoke", colors.SMOKE_GRAY, row.get("density"))
         case "trail", _:
             return _trail_mark(row)
         case "wayout", _:
@@ -50,7 +49,7 @@ def _trail_mark(row: Row) -> Mark | None:
             is_marked = every >= MILES_BETWEEN_MARKS
             return Mark(f"Mile {mile:g}", colors.TRAIL_BLUE) if is_marked else None
         case {"role": "context"}:
-            return Mark("Trail beyond, not checked", _CONTEXT_BLUE, name)
+            return Mark("Trail beyond, not checked", colors.CONTEXT_BLUE, name)
         case {"role": "closed"}:
             return Mark("Trail closed", colors.INK, name)
         case {"role": "burning"}:
@@ -58,9 +57,7 @@ def _trail_mark(row: Row) -> Mark | None:
     return Mark("Trail", colors.TRAIL_BLUE, name)
 
 
-def _way_mark(row: Row) -> Mark | None:
-    if row.get("role") == "arrow":  # a layer stored by an earlier release has them
-        return None
+def _way_mark(row: Row) -> Mark:
     way = "Mapped way out" if row.get("first") else "Other way out"
     return Mark("Exit" if row.get("role") == "exit" else way, colors.WAY_GREEN, row.get("name"))
 
