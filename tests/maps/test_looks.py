@@ -37,8 +37,8 @@ WIND = Wind(place="Camp", at=SPOT, blows_from="NE", mph=15, gust_mph=30, period=
 
 
 def sheet_of(*layers, hiker=NOBODY, zoom=None, wind=None, now=NOW):
-    fitted = aim(MapRequest(), layers, None, hiker.position, None)
-    camera = Camera(View.at(SPOT, zoom)) if zoom else fitted
+    camera = aim(MapRequest(), layers, None, hiker.position, None)
+    camera = camera._replace(view=View.at(SPOT, zoom)) if zoom else camera
     cartographer = Cartographer(BaseMaps(None, BaseMapSettings()), ReplaySettings(), hiker, now)
     return cartographer.sheet(layers, "plain", camera, wind)
 

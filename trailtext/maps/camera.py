@@ -22,6 +22,7 @@ class Camera(NamedTuple):
     view: View
     centered_on: str = ""  # if the center was asked for, its name
     pinned: bool = False  # it is a spot that no layer marks
+    fitted: View | None = None  # to all the layers, wherever `view` has gone
 
 
 def aim(
@@ -32,9 +33,10 @@ def aim(
     locate: Locate,
 ) -> Camera:
     camera = restored = _restored(earlier, layers)
-    if not camera and (view := fitted_view(layers, hiker)):
+    fitted = fitted_view(layers, hiker)
+    if not camera and fitted:
         close = close_view(layers)
-        camera = Camera(close if close and close.zoom > view.zoom else view)
+        camera = Camera(close if close and close.zoom > fitted.zoom else fitted)
     if request.center:
         camera = _centered(request.center, camera, layers, locate)
     if not camera and hiker:
@@ -43,10 +45,10 @@ def aim(
         raise Empty("No layer is of any place. Retrieve one first, or give a center.")
     zoom = (camera.view.zoom if request.zoom is None else request.zoom) + (request.zoom_by or 0)
     if camera.centered_on:
-        return camera._replace(view=View.at(camera.view.center, zoom))
+        return camera._replace(view=View.at(camera.view.center, zoom), fitted=fitted)
     # A new map with a zoom is a close look at the place that it names.
     view = zoomed(camera.view, zoom, layers, hiker, follows_hazard=bool(restored))
-    return camera._replace(view=view)
+    return camera._replace(view=view, fitted=fitted)
 
 
 def _restored(earlier: SavedMap | None, layers: Sequence[Loaded]) -> Camera | None:

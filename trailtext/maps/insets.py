@@ -8,7 +8,8 @@ import numpy as np
 from layers_store.features import Floats
 from trailtext.domain.extent import Point
 from trailtext.maps.approach import leading, threats_to
-from trailtext.maps.framing import Loaded, fitted_view, main_subjects, nearest_hazards
+from trailtext.maps.camera import Camera
+from trailtext.maps.framing import Loaded, main_subjects, nearest_hazards
 from trailtext.maps.plane import Plane, box_of, middle, span, union, view_box
 from trailtext.render.inset import INSET_PX
 from trailtext.render.shapes import Flags
@@ -31,12 +32,13 @@ class InsetView(NamedTuple):
         return INSET_PX * self.view.miles_per_px
 
 
-def inset_for(view: View, layers: Sequence[Loaded], hiker: Point | None) -> InsetView | None:
+def inset_for(camera: Camera, layers: Sequence[Loaded], hiker: Point | None) -> InsetView | None:
+    view, fitted = camera.view, camera.fitted
     spots = [one.bounds.center for one in main_subjects(layers) if one.bounds.is_point]
     for spot in filter(None, [hiker, *spots]):
         if view.shows(spot) and (close_up := _close_up(view, spot, layers)):
             return InsetView(close_up, is_close_up=True)
-    wider = _wider(view, layers, hiker)
+    wider = _wider(view, fitted, layers, hiker) if fitted and fitted != view else None
     return InsetView(wider, is_close_up=False) if wider else None
 
 
@@ -50,11 +52,8 @@ def _close_up(view: View, spot: Point, layers: Sequence[Loaded]) -> View | None:
     return None
 
 
-def _wider(view: View, layers: Sequence[Loaded], hiker: Point | None) -> View | None:
+def _wider(view: View, fitted: View, layers: Sequence[Loaded], hiker: Point | None) -> View | None:
     """The place with its nearest hazard if the map lacks one, or else with the others around."""
-    fitted = fitted_view(layers, hiker)
-    if not fitted or fitted == view:
-        return None
     plane = Plane(view.center)
     seen, around = view_box(view, plane), view_box(fitted, plane)
     lead = leading(layers, hiker, plane)

@@ -53,7 +53,7 @@ class Cartographer:
         is_imagery = base_name == "satellite"
         marks = Marks(self.hiker, self.now, loaded, camera)
         names = self._place_names(drawn, marks) if is_imagery and not bases[0].has_names else []
-        second = inset_for(view, loaded, self.hiker.position)
+        second = inset_for(camera, loaded, self.hiker.position)
         in_inset = in_an_inset(loaded, second.view) if second else []
         fires = [drawing for layer, drawing in (*drawn, *in_inset) if layer.type == WILDFIRES.name]
         titles = [subject.title for subject in namesakes(loaded)]
